@@ -1,0 +1,6 @@
+// Apollo's source API. Without the plugin every loop runs on the host.
+#pragma once
+
+#include <apollo/features.hpp>
+#include <apollo/forall.hpp>
+#include <apollo/policies.hpp>

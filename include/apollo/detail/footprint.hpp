@@ -1,0 +1,148 @@
+// The language in which generated code describes what a kernel touches:
+//
+//   Term i = data.index();
+//   Term in = data.pointer(data.closure(), 0);
+//   data.access(Use::read, in, 8 * (i - 1), 8, i > 0);
+//
+// The description is built once. The runtime evaluates it at each launch.
+#pragma once
+
+#include <apollo/detail/interface.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace apollo::runtime {
+struct Description;
+} // namespace apollo::runtime
+
+namespace apollo::detail {
+inline namespace APOLLO_INTERFACE {
+
+/// Holds any signed or unsigned 64-bit value, and a product of two.
+__extension__ using Wide = __int128;
+
+/// Arithmetic is on mathematical integers; only `wrap_*` reduces them.
+enum class Op : std::uint8_t {
+  constant,
+  index,
+  counter,
+  input,
+  maybe,
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  shift_left,
+  shift_right,
+  bit_and,
+  bit_or,
+  bit_xor,
+  min,
+  max,
+  less,
+  less_equal,
+  equal,
+  not_equal,
+  both,
+  either,
+  choose,
+  wrap_signed,
+  wrap_unsigned,
+};
+
+class Footprint;
+
+/// A constant, or a node of a Footprint's graph.
+struct Term {
+  template <class Integer,
+            std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
+  Term(Integer constant) : value(constant) {}
+  Term(Footprint *graph, Wide node) : owner(graph), value(node) {}
+
+  Footprint *owner = nullptr;
+  Wide value;
+};
+
+enum class Use : std::uint8_t {
+  read,
+  write,
+  fill, ///< A write that leaves no gap between its lowest and highest byte.
+};
+
+/// Whether an input's address is known to be valid at every launch.
+enum class Address : bool { valid, unchecked };
+
+class APOLLO_EXPORT Footprint {
+public:
+  explicit Footprint(runtime::Description &result) : description(result) {}
+
+  Term index();
+  /// The variable of an inner loop, from 0 up to and including `last`.
+  Term counter(Term last);
+  /// A condition on data that only the kernel will see.
+  Term maybe();
+
+  /// The address of the body. It is input 0; the others follow in the order
+  /// in which they are declared.
+  Term closure();
+  /// Tells that the kernel needs all of the body, not just some inputs in it.
+  void whole_closure(std::int64_t size);
+  Term global(const void *address);
+  Term pointer(Term parent, std::int64_t offset,
+               Address address = Address::valid);
+  /// Any other value. As a term it is a signed integer.
+  Term scalar(Term parent, std::int64_t offset, int size,
+              Address address = Address::valid);
+
+  /// The kernel uses `size` bytes at `array + offset` where `guard` holds.
+  void access(Use use, Term array, Term offset, Term size, Term guard = true);
+  /// The kernel uses `array`, nobody knows where.
+  void unbounded(Term array);
+
+  /// At least one operand is not a constant.
+  static Term apply(Op op, Term first, Term second, Term third = 0);
+
+private:
+  runtime::Description &description;
+};
+
+#define APOLLO_TERM_FUNCTION(name, op)                                         \
+  inline Term name(Term left, Term right) {                                    \
+    return Footprint::apply(Op::op, left, right);                              \
+  }
+APOLLO_TERM_FUNCTION(operator+, add)
+APOLLO_TERM_FUNCTION(operator-, subtract)
+APOLLO_TERM_FUNCTION(operator*, multiply)
+APOLLO_TERM_FUNCTION(operator/, divide)
+APOLLO_TERM_FUNCTION(operator%, remainder)
+APOLLO_TERM_FUNCTION(operator<<, shift_left)
+APOLLO_TERM_FUNCTION(operator>>, shift_right)
+APOLLO_TERM_FUNCTION(operator&, bit_and)
+APOLLO_TERM_FUNCTION(operator|, bit_or)
+APOLLO_TERM_FUNCTION(operator^, bit_xor)
+APOLLO_TERM_FUNCTION(operator<, less)
+APOLLO_TERM_FUNCTION(operator<=, less_equal)
+APOLLO_TERM_FUNCTION(operator==, equal)
+APOLLO_TERM_FUNCTION(operator!=, not_equal)
+APOLLO_TERM_FUNCTION(operator&&, both)
+APOLLO_TERM_FUNCTION(operator||, either)
+APOLLO_TERM_FUNCTION(min, min)
+APOLLO_TERM_FUNCTION(max, max)
+APOLLO_TERM_FUNCTION(as_signed, wrap_signed)     // (value, bits)
+APOLLO_TERM_FUNCTION(as_unsigned, wrap_unsigned) // (value, bits)
+#undef APOLLO_TERM_FUNCTION
+
+inline Term operator>(Term left, Term right) { return right < left; }
+inline Term operator>=(Term left, Term right) { return right <= left; }
+
+inline Term choose(Term condition, Term if_true, Term if_false) {
+  return Footprint::apply(Op::choose, condition, if_true, if_false);
+}
+
+/// Descriptions assume that a 64-bit index stays below this in magnitude.
+inline constexpr int described_index_bits = 48;
+
+} // namespace APOLLO_INTERFACE
+} // namespace apollo::detail

@@ -1,0 +1,62 @@
+// The fast path of a tuned launch: no clock, lock, allocation or look-up.
+#pragma once
+
+#include <apollo/detail/kernel.hpp>
+
+#include <atomic>
+#include <cstdint>
+
+namespace apollo::detail {
+inline namespace APOLLO_INTERFACE {
+
+inline constexpr unsigned size_class_count = 64;
+
+/// Two classes to each power of two. `trips` is not zero.
+constexpr unsigned size_class(std::uint64_t trips) {
+  const auto octave = static_cast<unsigned>(63 - __builtin_clzll(trips));
+  const auto upper_half = static_cast<unsigned>((trips << 1U) >> octave) & 1U;
+  const unsigned index = (2 * octave) + upper_half;
+  return index < size_class_count ? index : size_class_count - 1;
+}
+
+constexpr std::uint64_t trip_count(std::int64_t begin, std::int64_t end) {
+  return static_cast<std::uint64_t>(end) - static_cast<std::uint64_t>(begin);
+}
+
+/// Moves whenever the choices made so far may no longer be legal.
+APOLLO_EXPORT extern std::atomic<std::uint32_t> routing_epoch;
+
+/// A variant, and how many more launches may take it unmeasured.
+class Route {
+public:
+  static constexpr std::uint32_t most_launches = 0xFFFFFF;
+
+  Route() = default;
+  Route(Variant variant, std::uint32_t launches)
+      : bits((launches * one_launch) + static_cast<std::uint8_t>(variant)) {}
+
+  bool is_open() const { return bits >= one_launch; }
+
+  Variant take() {
+    bits -= one_launch;
+    return static_cast<Variant>(bits % one_launch);
+  }
+
+private:
+  static constexpr std::uint32_t one_launch = 0x100;
+  std::uint32_t bits = 0;
+};
+
+/// One thread's routes for one kernel, so that threads share no cache line.
+struct Routes {
+  std::uint32_t epoch = 0;
+  Route by_size[size_class_count];
+};
+
+/// Runs an auto_exec loop that has no open route, and may open one.
+APOLLO_EXPORT void launch_tuned(Kernel &kernel, Routes &routes,
+                                std::int64_t begin, std::int64_t end,
+                                void *body);
+
+} // namespace APOLLO_INTERFACE
+} // namespace apollo::detail
