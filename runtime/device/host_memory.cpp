@@ -1,0 +1,67 @@
+#include "device/host_memory.hpp"
+
+#include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr int most_missing_pages = 4096;
+
+bool is_missing(std::uintptr_t page) {
+  unsigned char resident = 0;
+  return mincore(to_pointer(page), 1, &resident) != 0 && errno == ENOMEM;
+}
+
+bool copy_existing_pages(char *to, ByteRange from) {
+  static const auto page_size =
+      static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+  int missing_pages = 0;
+  while (!from.empty()) {
+    const iovec local{to, from.size()};
+    const iovec remote{to_pointer(from.begin), from.size()};
+    const ssize_t copied = process_vm_readv(getpid(), &local, 1, &remote, 1, 0);
+    auto done = static_cast<std::size_t>(copied);
+    if (copied <= 0) {
+      const std::uintptr_t page = from.begin - (from.begin % page_size);
+      if (!is_missing(page) || ++missing_pages > most_missing_pages)
+        return false;
+      done = std::min(page + page_size - from.begin, from.size());
+      std::memset(to, 0, done);
+    }
+    to += done;
+    from.begin += done;
+  }
+  return true;
+}
+
+} // namespace
+
+bool read_speculatively(char *to, ByteRange from) {
+  const int applications_errno = errno;
+  const bool succeeded = copy_existing_pages(to, from);
+  errno = applications_errno;
+  return succeeded;
+}
+
+void store_changes(char *host, const char *before, const char *after,
+                   std::size_t size) {
+  constexpr std::size_t chunk = 32;
+  volatile char sink = 0;
+  for (std::size_t start = 0; start < size; start += chunk) {
+    const std::size_t end = std::min(start + chunk, size);
+    if (end - start == chunk &&
+        std::memcmp(before + start, after + start, chunk) == 0)
+      continue;
+    // Which bytes differ is unpredictable, so choose an address, not a branch.
+    for (std::size_t i = start; i < end; ++i)
+      *(before[i] != after[i] ? host + i : &sink) = after[i];
+  }
+}
+
+} // namespace apollo::runtime

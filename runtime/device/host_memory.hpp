@@ -1,0 +1,20 @@
+// Host memory accesses that must leave no trace.
+#pragma once
+
+#include "sections/byte_ranges.hpp"
+
+#include <cstddef>
+
+namespace apollo::runtime {
+
+/// Copies from addresses that the kernel may never use, without faulting. Pages
+/// that do not exist read as zeros. False if some page exists but cannot be
+/// read, or if so many are missing that the range is surely nonsense.
+bool read_speculatively(char *to, ByteRange from);
+
+/// Stores only the bytes in which `after` differs from `before`. Another thread
+/// or an MPI_Irecv may be filling the others.
+void store_changes(char *host, const char *before, const char *after,
+                   std::size_t size);
+
+} // namespace apollo::runtime

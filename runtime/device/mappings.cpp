@@ -1,0 +1,145 @@
+#include "device/mappings.hpp"
+
+#include "device/libomptarget.hpp"
+#include "support/immortal.hpp"
+
+#include <apollo/detail/routes.hpp>
+
+#include <dlfcn.h>
+#include <omp.h>
+
+#include <algorithm>
+
+namespace apollo::runtime {
+namespace {
+
+bool wrappers_come_first() {
+  constexpr const char *entry = "__tgt_target_data_begin_mapper";
+  void *real = find_in_libomptarget(entry);
+  void *first = dlsym(dlopen(nullptr, RTLD_LAZY), entry);
+  return real == nullptr || (first != nullptr && first != real);
+}
+
+bool is_present(int device, std::uintptr_t address) {
+  const Libomptarget *api = libomptarget();
+  return api != nullptr && device >= 0 && device < api->device_count() &&
+         api->is_present(to_pointer(address), device) != 0;
+}
+
+/// The first address in `(from, to]` where `is_like_from` is false.
+template <class Test>
+std::uintptr_t boundary(std::uintptr_t from, std::uintptr_t to,
+                        Test is_like_from) {
+  while (to - from > 1) {
+    const std::uintptr_t middle = from + ((to - from) / 2);
+    (is_like_from(middle) ? from : to) = middle;
+  }
+  return to;
+}
+
+/// Without a list, finds the mappings at the two ends of `bytes`.
+std::vector<Mapping> ask_libomptarget(ByteRange bytes) {
+  const int device = omp_get_default_device();
+  const auto shift = [&](std::uintptr_t host) -> std::uintptr_t {
+    if (!is_present(device, host))
+      return 0;
+    return reinterpret_cast<std::uintptr_t>(
+               libomptarget()->mapped_pointer(to_pointer(host), device)) -
+           host;
+  };
+  const std::uintptr_t last = bytes.end - 1;
+  const std::uintptr_t at_begin = shift(bytes.begin);
+  const std::uintptr_t at_end = shift(last);
+  if (at_begin == at_end)
+    return std::vector<Mapping>(at_begin != 0 ? 1 : 0, {device, bytes});
+
+  std::vector<Mapping> found;
+  if (at_begin != 0)
+    found.push_back(
+        {device, {bytes.begin, boundary(bytes.begin, last, [&](auto host) {
+                    return shift(host) == at_begin;
+                  })}});
+  if (at_end != 0)
+    found.push_back(
+        {device,
+         {boundary(bytes.begin, last,
+                   [&](auto host) { return shift(host) != at_end; }),
+          bytes.end}});
+  return found;
+}
+
+} // namespace
+
+Mappings::Mappings() : is_watching(wrappers_come_first()) {}
+
+std::vector<Mapping> Mappings::find(ByteRange bytes) {
+  if (bytes.empty() || !may_exist())
+    return {};
+  if (!is_watching)
+    return ask_libomptarget(bytes);
+
+  std::vector<Mapping> found;
+  const std::lock_guard lock(mutex);
+  for (auto &[listed_device, ranges] : by_device) {
+    for (auto at = first_overlap(ranges, bytes);
+         at != ranges.end() && at->first < bytes.end; ++at) {
+      const int device = listed_device == every_device
+                             ? omp_get_default_device()
+                             : listed_device;
+      // An `exit data nowait` takes effect after its call has returned.
+      if (is_present(device, at->first))
+        found.push_back({device, {at->first, at->second}});
+    }
+  }
+  return found;
+}
+
+void Mappings::add(int device, ByteRange bytes) {
+  if (bytes.empty() ||
+      (device != every_device && !is_present(device, bytes.begin)))
+    return;
+  const std::lock_guard lock(mutex);
+  // Ranges that overlap are parts of one mapping: libomptarget allows no other.
+  EndByBegin &ranges = by_device[device];
+  auto at = first_overlap(ranges, bytes);
+  while (at != ranges.end() && at->first < bytes.end) {
+    bytes = hull(bytes, {at->first, at->second});
+    at = ranges.erase(at);
+  }
+  ranges.emplace(bytes.begin, bytes.end);
+  publish();
+}
+
+void Mappings::prune(ByteRange bytes) {
+  bytes.end = std::max(bytes.end, bytes.begin + 1);
+  const std::lock_guard lock(mutex);
+  for (auto &[device, ranges] : by_device) {
+    if (device == every_device)
+      continue;
+    auto at = first_overlap(ranges, bytes);
+    while (at != ranges.end() && at->first < bytes.end)
+      at = is_present(device, at->first) ? std::next(at) : ranges.erase(at);
+  }
+  publish();
+}
+
+Mappings::EndByBegin::iterator Mappings::first_overlap(EndByBegin &ranges,
+                                                       ByteRange bytes) {
+  const auto after = ranges.upper_bound(bytes.begin);
+  if (after != ranges.begin() && std::prev(after)->second > bytes.begin)
+    return std::prev(after);
+  return after;
+}
+
+void Mappings::publish() {
+  const bool any =
+      std::any_of(by_device.begin(), by_device.end(),
+                  [](const auto &entry) { return !entry.second.empty(); });
+  // The epoch stays even: see launch_tuned.
+  if (has_any.exchange(any) != any)
+    detail::routing_epoch += 2;
+}
+
+Mappings &mappings() { return immortal<Mappings>(); }
+
+} // namespace apollo::runtime

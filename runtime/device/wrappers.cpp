@@ -1,0 +1,149 @@
+// Stands between the application and the libomptarget entry points that change
+// what is mapped. The signatures are those of LLVM 19.
+#include "device/libomptarget.hpp"
+#include "device/mappings.hpp"
+#include "support/messages.hpp"
+
+#include <apollo/detail/interface.hpp>
+
+#include <omp.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace apollo::runtime {
+namespace {
+
+struct OffloadEntry {
+  void *address;
+  const char *name;
+  std::size_t size; ///< Zero for a kernel.
+  std::int32_t flags;
+  std::int32_t data;
+};
+
+struct BinaryDescriptor {
+  std::int32_t image_count;
+  void *images;
+  const OffloadEntry *entries_begin;
+  const OffloadEntry *entries_end;
+};
+
+/// Calls the function of libomptarget that `Wrapper` hides.
+template <auto Wrapper, class... Arguments>
+auto forward(const char *name, Arguments... arguments) {
+  static const auto real =
+      reinterpret_cast<decltype(Wrapper)>(find_in_libomptarget(name));
+  if (real == nullptr)
+    fail(std::string("the program calls ") + name +
+         ", but has not loaded " APOLLO_LIBOMPTARGET_SONAME);
+  return real(arguments...);
+}
+
+/// Lives for one data directive, and then brings the list up to date.
+class DataDirective {
+public:
+  enum class Kind : bool { enter, exit };
+
+  DataDirective(Kind kind, std::int64_t device, std::int32_t count,
+                void **pointers, const std::int64_t *sizes)
+      : kind(kind), device(device < 0 ? omp_get_default_device()
+                                      : static_cast<int>(device)) {
+    for (std::int32_t i = 0; i < count; ++i)
+      mention(pointers[i], sizes[i]);
+    current = this;
+  }
+  DataDirective(const DataDirective &) = delete;
+  DataDirective &operator=(const DataDirective &) = delete;
+
+  ~DataDirective() {
+    current = nullptr;
+    for (const ByteRange bytes : mentioned) {
+      if (kind == Kind::enter)
+        mappings().add(device, bytes);
+      else
+        mappings().prune(bytes);
+    }
+  }
+
+  void mention(void *pointer, std::int64_t size) {
+    mentioned.push_back(ByteRange::at(pointer, static_cast<std::size_t>(size)));
+    if (kind == Kind::enter)
+      mappings().prune(mentioned.back());
+  }
+
+  /// For the parts that a `declare mapper` adds.
+  static inline thread_local DataDirective *current = nullptr;
+
+private:
+  Kind kind;
+  int device;
+  std::vector<ByteRange> mentioned;
+};
+
+} // namespace
+} // namespace apollo::runtime
+
+using namespace apollo::runtime;
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" {
+
+// The nowait forms declare four more parameters, which libomptarget ignores.
+#define APOLLO_WRAP_DIRECTIVE(name, kind)                                      \
+  APOLLO_EXPORT void name(void *location, std::int64_t device,                 \
+                          std::int32_t count, void **bases, void **pointers,   \
+                          std::int64_t *sizes, std::int64_t *types,            \
+                          void **names, void **mappers) {                      \
+    const DataDirective directive(DataDirective::Kind::kind, device, count,    \
+                                  pointers, sizes);                            \
+    forward<&(name)>(#name, location, device, count, bases, pointers, sizes,   \
+                     types, names, mappers);                                   \
+  }
+APOLLO_WRAP_DIRECTIVE(__tgt_target_data_begin_mapper, enter)
+APOLLO_WRAP_DIRECTIVE(__tgt_target_data_begin_nowait_mapper, enter)
+APOLLO_WRAP_DIRECTIVE(__tgt_target_data_end_mapper, exit)
+APOLLO_WRAP_DIRECTIVE(__tgt_target_data_end_nowait_mapper, exit)
+#undef APOLLO_WRAP_DIRECTIVE
+
+APOLLO_EXPORT void __tgt_push_mapper_component(void *handle, void *base,
+                                               void *pointer, std::int64_t size,
+                                               std::int64_t type, void *name) {
+  if (DataDirective::current != nullptr)
+    DataDirective::current->mention(pointer, size);
+  forward<&__tgt_push_mapper_component>(__func__, handle, base, pointer, size,
+                                        type, name);
+}
+
+APOLLO_EXPORT void __tgt_register_lib(void *descriptor) {
+  forward<&__tgt_register_lib>(__func__, descriptor);
+  const auto *binary = static_cast<const BinaryDescriptor *>(descriptor);
+  for (const auto *entry = binary->entries_begin; entry != binary->entries_end;
+       ++entry)
+    mappings().add(Mappings::every_device,
+                   ByteRange::at(entry->address, entry->size));
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+APOLLO_EXPORT int omp_target_associate_ptr(const void *host,
+                                           const void *pointer,
+                                           std::size_t size, std::size_t offset,
+                                           int device) {
+  const int status = forward<&omp_target_associate_ptr>(__func__, host, pointer,
+                                                        size, offset, device);
+  if (status == 0)
+    mappings().add(device, ByteRange::at(host, size));
+  return status;
+}
+
+APOLLO_EXPORT int omp_target_disassociate_ptr(const void *host, int device) {
+  const int status =
+      forward<&omp_target_disassociate_ptr>(__func__, host, device);
+  mappings().prune(ByteRange::at(host, 1));
+  return status;
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+} // extern "C"
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

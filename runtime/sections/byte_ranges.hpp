@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace apollo::runtime {
+
+/// The addresses `[begin, end)`.
+struct ByteRange {
+  std::uintptr_t begin = 0;
+  std::uintptr_t end = 0;
+
+  static ByteRange at(const void *pointer, std::size_t size) {
+    const auto begin = reinterpret_cast<std::uintptr_t>(pointer);
+    return {begin, begin + size};
+  }
+
+  std::size_t size() const { return end - begin; }
+  bool empty() const { return begin >= end; }
+  bool overlaps(ByteRange other) const {
+    return begin < other.end && other.begin < end;
+  }
+  bool contains(ByteRange other) const {
+    return begin <= other.begin && other.end <= end;
+  }
+  bool operator==(ByteRange other) const {
+    return begin == other.begin && end == other.end;
+  }
+};
+
+ByteRange intersect(ByteRange one, ByteRange other);
+/// An empty operand is ignored.
+ByteRange hull(ByteRange one, ByteRange other);
+
+inline char *to_pointer(std::uintptr_t address) {
+  return reinterpret_cast<char *>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
+/// A set of addresses, as sorted ranges that neither overlap nor touch.
+class ByteRanges {
+public:
+  void add(ByteRange range);
+  ByteRanges operator-(const ByteRanges &other) const;
+  ByteRanges operator&(const ByteRanges &other) const;
+  bool overlaps(ByteRange range) const;
+
+  auto begin() const { return ranges.begin(); }
+  auto end() const { return ranges.end(); }
+
+private:
+  std::vector<ByteRange> ranges;
+};
+
+} // namespace apollo::runtime

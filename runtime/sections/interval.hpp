@@ -1,0 +1,41 @@
+// Interval arithmetic for footprints. A result holds every value that the
+// operands allow, and is a single value when they are.
+#pragma once
+
+#include "sections/description.hpp"
+
+#include <algorithm>
+
+namespace apollo::runtime {
+
+/// Both ends are included. Conditions are 0, 1 or both.
+struct Interval {
+  Wide low;
+  Wide high;
+
+  static constexpr Interval point(Wide value) { return {value, value}; }
+  /// Also what an overflow gives.
+  static constexpr Interval everything() {
+    constexpr Wide half = Wide{1} << 126U;
+    return {-half - half, half - 1 + half};
+  }
+
+  bool is_empty() const { return low > high; }
+  bool is_point() const { return low == high; }
+  bool operator==(const Interval &other) const {
+    return low == other.low && high == other.high;
+  }
+};
+
+inline Interval intersect(Interval one, Interval other) {
+  return {std::max(one.low, other.low), std::min(one.high, other.high)};
+}
+
+inline Interval hull(Interval one, Interval other) {
+  return {std::min(one.low, other.low), std::max(one.high, other.high)};
+}
+
+/// For any `op` that has operands, other than a counter.
+Interval apply(Op op, Interval first, Interval second, Interval third);
+
+} // namespace apollo::runtime

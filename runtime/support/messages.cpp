@@ -1,0 +1,19 @@
+#include "support/messages.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace apollo::runtime {
+
+void warn(const std::string &message) {
+  std::fprintf(stderr, "apollo: warning: %s\n", message.c_str());
+}
+
+void fail(const std::string &message) {
+  std::fprintf(stderr, "apollo: error: %s\n", message.c_str());
+  // Exit handlers would tear down OpenMP under threads that still use it.
+  std::fflush(nullptr);
+  std::_Exit(EXIT_FAILURE);
+}
+
+} // namespace apollo::runtime

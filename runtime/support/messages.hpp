@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+namespace apollo::runtime {
+
+void warn(const std::string &message);
+
+/// For when going on would give a wrong answer.
+[[noreturn]] void fail(const std::string &message);
+
+} // namespace apollo::runtime
