@@ -1,0 +1,205 @@
+#include "Analyse/Inputs.h"
+
+#include "Lower/GlobalMarks.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace apollo {
+namespace {
+
+constexpr StringLiteral InputPrefix = "apollo.input.";
+constexpr StringLiteral ReadShadow = "apollo.shadow.read";
+constexpr StringLiteral WriteShadow = "apollo.shadow.write";
+constexpr StringLiteral PinMark = "apollo.pinned";
+constexpr unsigned PointerSize = 8;
+
+StringRef calleeName(const Value *V) {
+  const auto *Call = dyn_cast<CallBase>(V);
+  const Function *Callee =
+      Call != nullptr ? Call->getCalledFunction() : nullptr;
+  return Callee != nullptr ? Callee->getName() : "";
+}
+
+Function *declare(Module &M, const Twine &Name, FunctionType *Type,
+                  MemoryEffects Effects) {
+  auto *F = cast<Function>(M.getOrInsertFunction(Name.str(), Type).getCallee());
+  F->setMemoryEffects(Effects);
+  F->setDoesNotThrow();
+  F->setWillReturn();
+  return F;
+}
+
+Input::Type classify(const Type *Loaded) {
+  if (Loaded->isPointerTy())
+    return Input::Type::Pointer;
+  return Loaded->isFloatTy() || Loaded->isDoubleTy() ? Input::Type::Float
+                                                     : Input::Type::Integer;
+}
+
+} // namespace
+
+InputTable::InputTable(Function &F, const std::set<InputPath> &Excluded)
+    : Inputs(1), F(F), Excluded(Excluded), Values{F.getArg(0)} {
+  Inputs[Input::Closure].Size = PointerSize;
+}
+
+std::optional<unsigned> InputTable::find(const Value *V) {
+  if (V == F.getArg(0))
+    return Input::Closure;
+  if (calleeName(V).starts_with(InputPrefix))
+    return cast<ConstantInt>(cast<CallBase>(V)->getArgOperand(0))
+        ->getZExtValue();
+
+  const auto *Global = dyn_cast<GlobalVariable>(V);
+  if (Global == nullptr || Global->isConstant() ||
+      !Global->hasAttribute(NameableMark))
+    return std::nullopt;
+  for (const auto &[Number, Known] : enumerate(Inputs))
+    if (Known.Symbol == Global->getName())
+      return Number;
+  Input &New = Inputs.emplace_back();
+  New.Size = PointerSize;
+  New.Symbol = Global->getName();
+  Values.emplace_back(nullptr);
+  return Inputs.size() - 1;
+}
+
+std::optional<InputTable::Location>
+InputTable::locate(Value *Pointer, Type *Loaded, std::int64_t Further) {
+  const DataLayout &Layout = F.getDataLayout();
+  if (!Loaded->isSingleValueType() || Loaded->isScalableTy())
+    return std::nullopt;
+  const std::uint64_t Size = Layout.getTypeStoreSize(Loaded);
+  if (Size > PointerSize || !isPowerOf2_64(Size))
+    return std::nullopt;
+
+  std::int64_t Offset = 0;
+  const auto Parent =
+      find(GetPointerBaseWithConstantOffset(Pointer, Offset, Layout));
+  if (!Parent)
+    return std::nullopt;
+  Offset += Further;
+  InputPath Path = pathOf(*Parent);
+  Path.second.push_back(Offset);
+  if (Excluded.count(Path) != 0)
+    return std::nullopt;
+  return Location{*Parent, Offset};
+}
+
+Value *InputTable::load(Location From, Type *Loaded, Align Alignment,
+                        bool Always) {
+  const auto [Entry, IsNew] =
+      Loads.try_emplace({From.Parent, From.Offset, Loaded}, Inputs.size());
+  const unsigned Number = Entry->second;
+  if (IsNew) {
+    Input &New = Inputs.emplace_back();
+    New.Parent = From.Parent;
+    New.Offset = From.Offset;
+    New.Size = F.getDataLayout().getTypeStoreSize(Loaded);
+    New.Held = classify(Loaded);
+    Values.emplace_back(nullptr);
+  }
+  Inputs[Number].IsAlwaysLoaded |= Always;
+  std::uint64_t &Needed = Inputs[From.Parent].ObjectAlignment;
+  Needed = std::max(Needed, Alignment.value());
+
+  if (Values[Number] == nullptr) {
+    std::string TypeName;
+    raw_string_ostream(TypeName) << *Loaded;
+    IRBuilder<> Builder(&F.getEntryBlock(), F.getEntryBlock().begin());
+    Function *Marker =
+        declare(*F.getParent(), InputPrefix + TypeName,
+                FunctionType::get(Loaded, Builder.getInt32Ty(), false),
+                MemoryEffects::none());
+    Values[Number] = Builder.CreateCall(Marker, Builder.getInt32(Number));
+  }
+  return Values[Number];
+}
+
+bool InputTable::isUsed(unsigned Number) const {
+  return Values[Number] != nullptr && !Values[Number]->use_empty();
+}
+
+InputPath InputTable::pathOf(unsigned Number) const {
+  const Input &Last = Inputs[Number];
+  if (!Last.Parent)
+    return {Last.Symbol, {}};
+  InputPath Path = pathOf(*Last.Parent);
+  Path.second.push_back(Last.Offset);
+  return Path;
+}
+
+bool isDeviceConstant(const GlobalVariable &Global) {
+  return Global.isConstant() && Global.hasInitializer() &&
+         !Global.getInitializer()->needsRelocation() &&
+         (Global.hasPrivateLinkage() || Global.hasAttribute(OnDeviceMark));
+}
+
+bool isPrivate(const Value *Pointer) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  return all_of(Objects, [](const Value *Object) {
+    const auto *Global = dyn_cast<GlobalVariable>(Object);
+    return isa<AllocaInst>(Object) ||
+           (Global != nullptr && Global->isConstant());
+  });
+}
+
+GlobalVariable *nowhere(Function &F) {
+  constexpr StringLiteral Name = "apollo.nowhere";
+  Module &M = *F.getParent();
+  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+    return Known;
+  Type *Byte = Type::getInt8Ty(M.getContext());
+  return new GlobalVariable(M, Byte, /*isConstant=*/true,
+                            GlobalValue::PrivateLinkage,
+                            Constant::getNullValue(Byte), Name);
+}
+
+bool updatePin(Instruction &Access) {
+  const bool Pin = !isPrivate(getLoadStorePointerOperand(&Access));
+  if (Access.isVolatile() == Pin)
+    return false;
+  if (auto *Load = dyn_cast<LoadInst>(&Access))
+    Load->setVolatile(Pin);
+  else
+    cast<StoreInst>(Access).setVolatile(Pin);
+  Access.setMetadata(PinMark, MDNode::get(Access.getContext(), {}));
+  return true;
+}
+
+bool isPinned(const Instruction &Access) { return Access.hasMetadata(PinMark); }
+
+void addShadow(Instruction &Before, Use Kind, Value *Pointer, Value *Size) {
+  IRBuilder<> Builder(&Before);
+  Type *Wide = Builder.getInt64Ty();
+  Function *Marker = declare(
+      *Before.getModule(), Kind == Use::Read ? ReadShadow : WriteShadow,
+      FunctionType::get(Builder.getVoidTy(), {Builder.getPtrTy(), Wide}, false),
+      MemoryEffects::inaccessibleMemOnly());
+  Builder.CreateCall(Marker, {Pointer, Builder.CreateZExt(Size, Wide)});
+}
+
+std::optional<Use> shadowKind(const Instruction &I) {
+  const StringRef Name = calleeName(&I);
+  if (Name != ReadShadow && Name != WriteShadow)
+    return std::nullopt;
+  return Name == ReadShadow ? Use::Read : Use::Write;
+}
+
+bool isMarker(const CallBase &Call) {
+  return shadowKind(Call) || calleeName(&Call).starts_with(InputPrefix);
+}
+
+bool isHint(const IntrinsicInst &Call) {
+  return Call.getType()->isVoidTy() &&
+         (Call.isAssumeLikeIntrinsic() ||
+          Call.getIntrinsicID() == Intrinsic::prefetch);
+}
+
+} // namespace apollo

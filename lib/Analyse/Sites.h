@@ -1,0 +1,36 @@
+// The accesses of normalised IR, instruction by instruction.
+#pragma once
+
+#include "Analyse/Footprint.h"
+#include "Analyse/Refuser.h"
+
+#include <vector>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace apollo {
+
+class Symboliser;
+
+struct Site : Access {
+  llvm::Instruction *At;
+  /// The whole of a copy, of which the kernel needs only what other sites show.
+  bool IsShadow;
+  /// The instruction may go through other pointers instead.
+  bool HasAlternatives;
+};
+
+/// Refuses the accesses whose pointers cannot be traced to an input.
+std::vector<Site> collectSites(llvm::Function &F, Symboliser &Symbols,
+                               TermPool &Terms, Refuser &Out);
+
+/// How many bytes `Later` starts after `Earlier`, if that is a constant.
+std::optional<std::int64_t> distance(const Access &Earlier,
+                                     const Access &Later);
+
+/// Whether in any one iteration `Outer`'s bytes include `Inner`'s.
+bool covers(const Access &Outer, const Access &Inner);
+
+} // namespace apollo

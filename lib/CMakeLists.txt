@@ -1,0 +1,67 @@
+# What everything that includes LLVM's or Clang's headers is compiled with.
+add_library(apollo-llvm-headers INTERFACE)
+target_include_directories(apollo-llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(apollo-llvm-headers INTERFACE .)
+target_compile_options(apollo-llvm-headers INTERFACE
+  -fno-exceptions -fvisibility=hidden $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+
+# The stages that need no AST.
+add_library(apollo-ir STATIC
+  Analyse/Analyse.cpp
+  Analyse/Density.cpp
+  Analyse/DeviceCode.cpp
+  Analyse/Directions.cpp
+  Analyse/Escapes.cpp
+  Analyse/Guards.cpp
+  Analyse/Inputs.cpp
+  Analyse/Normalise.cpp
+  Analyse/Paths.cpp
+  Analyse/Pointers.cpp
+  Analyse/Polynomial.cpp
+  Analyse/Races.cpp
+  Analyse/Recurrences.cpp
+  Analyse/Refuser.cpp
+  Analyse/Regions.cpp
+  Analyse/Sites.cpp
+  Analyse/Term.cpp
+  Analyse/Unfold.cpp
+  Analyse/Values.cpp
+  Emit/Appendix.cpp
+  Emit/Describe.cpp
+  Emit/Identifiers.cpp
+  Emit/Report.cpp
+  Emit/TargetRegion.cpp
+  Emit/TermPrinter.cpp
+  Features/Disassemble.cpp
+  Features/MachineCode.cpp
+  Features/Mnemonics.cpp
+  Lower/Inline.cpp
+  Lower/Passes.cpp
+  Plan/KernelPlan.cpp)
+target_link_libraries(apollo-ir PUBLIC apollo-llvm-headers)
+target_precompile_headers(apollo-ir PRIVATE
+  <llvm/Analysis/LoopInfo.h>
+  <llvm/Analysis/ScalarEvolutionExpressions.h>
+  <llvm/Analysis/ValueTracking.h>
+  <llvm/IR/Dominators.h>
+  <llvm/IR/IRBuilder.h>
+  <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/Module.h>)
+
+add_library(apollo-frontend STATIC
+  Discover/Identity.cpp
+  Discover/InputNames.cpp
+  Discover/Kernels.cpp
+  Discover/Places.cpp
+  Driver/Diagnose.cpp
+  Driver/Handover.cpp
+  Driver/Options.cpp
+  Driver/Transform.cpp
+  Driver/Translate.cpp
+  Lower/Lower.cpp)
+target_link_libraries(apollo-frontend PUBLIC apollo-ir)
+target_precompile_headers(apollo-frontend PRIVATE
+  <clang/AST/ASTContext.h>
+  <clang/AST/DeclTemplate.h>
+  <clang/Frontend/CompilerInstance.h>
+  <llvm/IR/Module.h>)

@@ -1,0 +1,20 @@
+// The names by which a kernel is recognised.
+#pragma once
+
+#include "Discover/Kernels.h"
+
+#include <string>
+
+namespace apollo {
+
+/// Tells the body from all others in the file, and changes with its layout.
+/// Every pass over the file must find the fingerprint that the analysis found.
+std::uint64_t fingerprintOf(const Kernel &K, clang::ASTContext &Context);
+
+/// Ids that survive a rebuild, a moved checkout and edits to other functions.
+std::vector<std::string> loopIdsOf(const std::vector<Kernel> &Kernels,
+                                   clang::ASTContext &Context);
+
+std::string functionNameOf(const Kernel &K, clang::ASTContext &Context);
+
+} // namespace apollo

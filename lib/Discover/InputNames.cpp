@@ -1,0 +1,144 @@
+#include "Discover/InputNames.h"
+
+#include "Discover/Kernels.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+/// An expression and its type. The type is null once it is lost.
+struct Named {
+  std::string Text;
+  QualType Type;
+  /// What joins `Text` and the name of a member.
+  const char *Joint = ".";
+  /// The members of library types, such as a vector's pointer, get no names.
+  bool IsInsideLibrary = false;
+  bool IsThis = false;
+};
+
+std::int64_t sizeOf(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || Type->isIncompleteType() || !Type->isConstantSizeType())
+    return 0;
+  return Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+std::string nameOf(const FieldDecl *Field, bool &IsThis) {
+  const auto *Record = cast<CXXRecordDecl>(Field->getParent());
+  if (!Record->isLambda())
+    return Field->getName().str();
+  const LambdaCapture *Capture = Record->getCapture(Field->getFieldIndex());
+  IsThis = Capture->capturesThis();
+  if (Capture->capturesVariable())
+    return Capture->getCapturedVar()->getName().str();
+  return IsThis ? "this" : "";
+}
+
+Named member(Named Object, std::int64_t Offset, ASTContext &Context);
+
+std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
+                             std::int64_t Offset, ASTContext &Context) {
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Record);
+  for (const FieldDecl *Field : Record.fields()) {
+    const auto Start = static_cast<std::int64_t>(
+        Layout.getFieldOffset(Field->getFieldIndex()) / Context.getCharWidth());
+    if (Offset < Start || Offset >= Start + sizeOf(Field->getType(), Context) ||
+        Field->isZeroSize(Context))
+      continue;
+    Named Part = Object;
+    Part.Type = Field->getType();
+    Part.IsInsideLibrary |= !isUserCode(Record.getLocation(), Context);
+    Part.IsThis = false;
+    const std::string Name = nameOf(Field, Part.IsThis);
+    if (!Part.IsInsideLibrary && !Name.empty()) {
+      Part.Text = Object.Text.empty() || Object.IsThis
+                      ? Name
+                      : Object.Text + Object.Joint + Name;
+      Part.Joint = ".";
+    }
+    return member(Part, Offset - Start, Context);
+  }
+
+  for (const CXXBaseSpecifier &Base : Record.bases()) {
+    const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+    if (Base.isVirtual())
+      continue;
+    const std::int64_t Start = Layout.getBaseClassOffset(Parent).getQuantity();
+    if (auto Found = fieldAt(Object, *Parent, Offset - Start, Context))
+      return Found;
+  }
+  return std::nullopt;
+}
+
+/// The scalar at `Offset` in the object.
+Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
+  if (Object.Type.isNull())
+    return Object;
+  if (const auto *Array = Context.getAsConstantArrayType(Object.Type)) {
+    Object.Type = Array->getElementType();
+    const std::int64_t Size =
+        std::max<std::int64_t>(sizeOf(Object.Type, Context), 1);
+    Object.Text += "[" + std::to_string(Offset / Size) + "]";
+    return member(Object, Offset % Size, Context);
+  }
+  const CXXRecordDecl *Record = Object.Type->getAsCXXRecordDecl();
+  if (Record == nullptr)
+    return Object;
+  if (Record->hasDefinition())
+    if (auto Found = fieldAt(Object, *Record->getDefinition(), Offset, Context))
+      return *Found;
+  Object.Type = QualType();
+  return Object;
+}
+
+Named loadFrom(Named Pointer, std::int64_t Offset, ASTContext &Context) {
+  if (Pointer.Type.isNull())
+    return Pointer;
+  const bool IsReference = Pointer.Type->isReferenceType();
+  Pointer.Type = Pointer.Type->getPointeeType();
+  const std::int64_t Size = sizeOf(Pointer.Type, Context);
+  if (IsReference || Size == 0)
+    return member(Pointer, Offset, Context);
+  if (Pointer.Type->isRecordType() && Offset >= 0 && Offset < Size) {
+    Pointer.Joint = "->";
+    return member(Pointer, Offset, Context);
+  }
+  const std::int64_t Within = ((Offset % Size) + Size) % Size;
+  Pointer.Text += "[" + std::to_string((Offset - Within) / Size) + "]";
+  return member(Pointer, Within, Context);
+}
+
+} // namespace
+
+std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
+                                  QualType Body, ASTContext &Context) {
+  std::vector<Named> Found;
+  std::vector<InputName> Names;
+  for (const Input &In : Inputs) {
+    if (In.Parent)
+      Found.push_back(loadFrom(Found[*In.Parent], In.Offset, Context));
+    else if (In.Symbol.empty())
+      Found.push_back({"", Context.getLValueReferenceType(Body)});
+    else
+      Found.push_back({llvm::demangle(In.Symbol), QualType()});
+
+    const Named &Value = Found.back();
+    InputName &Name = Names.emplace_back();
+    Name.Expression = Value.Text.empty() ? "body" : Value.Text;
+    if (Value.Type.isNull() || Value.Type->getPointeeType().isNull())
+      continue;
+    Name.IsReference = In.Parent == Input::Closure &&
+                       (Value.Type->isReferenceType() || Value.IsThis);
+    Name.ElementSize = sizeOf(
+        Context.getBaseElementType(Value.Type->getPointeeType()), Context);
+  }
+  return Names;
+}
+
+} // namespace apollo

@@ -1,0 +1,176 @@
+#include "Discover/Kernels.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+using Specialization = ClassTemplateSpecializationDecl;
+
+template <class Wanted>
+Wanted *lookUp(const DeclContext *Scope, StringRef Name) {
+  return Scope == nullptr
+             ? nullptr
+             : Scope->lookup(&Scope->getParentASTContext().Idents.get(Name))
+                   .template find_first<Wanted>();
+}
+
+NamespaceDecl *apolloNamespace(ASTContext &Context) {
+  return lookUp<NamespaceDecl>(Context.getTranslationUnitDecl(), "apollo");
+}
+
+std::vector<const Specialization *> instantiationsOf(StringRef Name,
+                                                     ASTContext &Context) {
+  const auto *Detail =
+      lookUp<NamespaceDecl>(apolloNamespace(Context), "detail");
+  const auto *Template = lookUp<ClassTemplateDecl>(
+      Detail != nullptr ? Detail->getAnonymousNamespace() : nullptr, Name);
+  std::vector<const Specialization *> Found;
+  if (Template != nullptr)
+    for (const Specialization *Instance : Template->specializations())
+      if (Instance->hasDefinition())
+        Found.push_back(Instance);
+  return Found;
+}
+
+const Specialization *argumentOf(const Specialization *Instance,
+                                 unsigned Number) {
+  return cast<Specialization>(Instance->getTemplateArgs()[Number]
+                                  .getAsType()
+                                  ->getAsCXXRecordDecl()
+                                  ->getCanonicalDecl());
+}
+
+llvm::DenseMap<const Decl *, const Specialization *>
+byFirstArgument(StringRef Name, ASTContext &Context) {
+  llvm::DenseMap<const Decl *, const Specialization *> Result;
+  for (const Specialization *Instance : instantiationsOf(Name, Context))
+    Result[argumentOf(Instance, 0)] = Instance;
+  return Result;
+}
+
+std::optional<Policy> policyOf(QualType Tag) {
+  const CXXRecordDecl *Record = Tag->getAsCXXRecordDecl();
+  const auto *Found =
+      llvm::find(PolicyNames, Record != nullptr ? Record->getName() : "");
+  if (Found == PolicyNames.end())
+    return std::nullopt;
+  return static_cast<Policy>(Found - PolicyNames.begin());
+}
+
+SourceLocation firstCall(const Kernel &K, ASTContext &Context) {
+  const auto *Forall =
+      lookUp<FunctionTemplateDecl>(apolloNamespace(Context), "forall");
+  for (const FunctionDecl *Call : Forall->specializations()) {
+    const TemplateArgumentList &Arguments =
+        *Call->getTemplateSpecializationArgs();
+    QualType Body =
+        Arguments.asArray().back().getAsType().getNonReferenceType();
+    if (Body->isFunctionType())
+      Body = Context.getPointerType(Body);
+    if (policyOf(Arguments[0].getAsType()) == K.Runs &&
+        Context.hasSameType(Body, K.Body) &&
+        isUserCode(Call->getPointOfInstantiation(), Context))
+      return Call->getPointOfInstantiation();
+  }
+  return Forall->getLocation();
+}
+
+const FunctionDecl *functionAround(SourceLocation Location,
+                                   const DeclContext &Scope,
+                                   const SourceManager &Sources) {
+  for (const Decl *Member : Scope.decls()) {
+    const SourceRange Range =
+        Sources.getExpansionRange(Member->getSourceRange()).getAsRange();
+    if (Range.isInvalid() ||
+        !Sources.isPointWithin(Location, Range.getBegin(), Range.getEnd()))
+      continue;
+    if (const auto *Template = dyn_cast<TemplateDecl>(Member))
+      Member = Template->getTemplatedDecl();
+    if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Member))
+      return Function;
+    if (const auto *Inner = dyn_cast_or_null<DeclContext>(Member))
+      if (const auto *Function = functionAround(Location, *Inner, Sources))
+        return Function;
+  }
+  return nullptr;
+}
+
+void locate(Kernel &K, ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  const CXXRecordDecl *Record = K.Body->getAsCXXRecordDecl();
+  const bool IsLambda = Record != nullptr && Record->isLambda();
+  K.Location = Sources.getExpansionLoc(IsLambda ? Record->getLocation()
+                                                : firstCall(K, Context));
+  if (!IsLambda) {
+    K.Enclosing =
+        functionAround(K.Location, *Context.getTranslationUnitDecl(), Sources);
+    return;
+  }
+  for (const DeclContext *Scope = Record->getDeclContext();
+       Scope != nullptr && K.Enclosing == nullptr; Scope = Scope->getParent())
+    if (!isLambdaCallOperator(Scope))
+      K.Enclosing = dyn_cast<FunctionDecl>(Scope);
+}
+
+} // namespace
+
+std::vector<Kernel> findKernels(ASTContext &Context) {
+  const auto Probes = byFirstArgument("Probed", Context);
+  const auto Plans = byFirstArgument("Plan", Context);
+  std::vector<Kernel> Kernels;
+  for (const Specialization *Binding : instantiationsOf("Binding", Context)) {
+    const Specialization *Key = argumentOf(Binding, 0);
+    const Specialization *Loop = argumentOf(Binding, 1);
+    const auto Number = [&](unsigned Position) {
+      return static_cast<std::uint32_t>(
+          Key->getTemplateArgs()[Position].getAsIntegral().getZExtValue());
+    };
+    const TemplateArgumentList &Parts = Loop->getTemplateArgs();
+
+    Kernel K{};
+    K.Site = Number(0);
+    K.Ordinal = Number(1);
+    K.Runs = policyOf(Parts[0].getAsType()).value_or(Policy::Serial);
+    K.Index = Parts[1].getAsType();
+    K.Body = Parts[2].getAsType();
+    locate(K, Context);
+    K.Iteration = lookUp<FunctionDecl>(Probes.lookup(Loop), "iteration");
+    if (const auto *Planned =
+            lookUp<EnumConstantDecl>(Plans.lookup(Key), "fingerprint"))
+      K.PlannedFingerprint = Planned->getInitVal().getZExtValue();
+    Kernels.push_back(K);
+  }
+
+  const SourceManager &Sources = Context.getSourceManager();
+  llvm::sort(Kernels, [&](const Kernel &A, const Kernel &B) {
+    if (A.Location != B.Location)
+      return Sources.isBeforeInTranslationUnit(A.Location, B.Location);
+    return std::tie(A.Ordinal, A.Site) < std::tie(B.Ordinal, B.Site);
+  });
+  return Kernels;
+}
+
+bool isUserCode(SourceLocation Location, ASTContext &Context) {
+  const SourceManager &Sources = Context.getSourceManager();
+  if (Location.isInvalid() || Sources.isInSystemHeader(Location))
+    return false;
+  const auto FileOf = [&](SourceLocation At) {
+    return StringRef(Sources.getPresumedLoc(At).getFilename());
+  };
+  const auto *Forall =
+      lookUp<FunctionTemplateDecl>(apolloNamespace(Context), "forall");
+  const StringRef Header = FileOf(Forall->getLocation());
+  const StringRef File = FileOf(Location);
+  return File != Header &&
+         !File.starts_with(
+             (llvm::sys::path::parent_path(Header) + "/detail/").str());
+}
+
+} // namespace apollo

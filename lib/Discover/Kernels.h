@@ -1,0 +1,43 @@
+// Finds the kernels of a file: one for each key that its foralls have bound.
+#pragma once
+
+#include "Support/Policy.h"
+
+#include "clang/AST/Type.h"
+#include "clang/Basic/SourceLocation.h"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class FunctionDecl;
+} // namespace clang
+
+namespace apollo {
+
+struct Kernel {
+  std::uint32_t Site;
+  unsigned Ordinal;
+  Policy Runs;
+  clang::QualType Index;
+  clang::QualType Body;
+  /// The lambda, or else the forall that first uses the body.
+  clang::SourceLocation Location;
+  /// The function around that. Null at namespace scope.
+  const clang::FunctionDecl *Enclosing = nullptr;
+
+  /// Only while a file is analysed.
+  const clang::FunctionDecl *Iteration = nullptr;
+  /// Only in the final compile: the body that the plan was made for.
+  std::optional<std::uint64_t> PlannedFingerprint;
+};
+
+/// In source order.
+std::vector<Kernel> findKernels(clang::ASTContext &Context);
+
+/// Whether the user wrote the code there, and not a library or Apollo.
+bool isUserCode(clang::SourceLocation Location, clang::ASTContext &Context);
+
+} // namespace apollo

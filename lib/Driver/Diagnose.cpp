@@ -1,0 +1,117 @@
+#include "Driver/Diagnose.h"
+
+#include "Discover/Identity.h"
+#include "Discover/Places.h"
+#include "Emit/Report.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/Diagnostic.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+using Level = DiagnosticsEngine::Level;
+
+void report(DiagnosticsEngine &Diagnostics, Level Severity,
+            SourceLocation Location, const Twine &Message) {
+  Diagnostics.Report(Location, Diagnostics.getCustomDiagID(Severity, "%0"))
+      << Message.str();
+}
+
+class Reporter {
+public:
+  Reporter(Devices Target, Remarks Shown, ASTContext &Context)
+      : Target(Target), Shown(Shown), Context(Context) {}
+
+  void visit(const KernelPlan &Plan) {
+    if (Shown == Remarks::All) {
+      at(Plan.Location, Level::Remark, headlineOf(Plan));
+      for (const std::string &Line : detailsOf(Plan))
+        at(Plan.Location, Level::Note, Line);
+    }
+    for (const Refusal &Why : Plan.Refusals)
+      refuse(Plan, Why);
+    if (Plan.Runs == Policy::Gpu && Plan.Refusals.empty() &&
+        Target == Devices::None)
+      once(Plan.Location, Level::Warning,
+           "this gpu_parallel_exec loop runs on host threads, because the file "
+           "is compiled without an offload target");
+  }
+
+private:
+  void refuse(const KernelPlan &Plan, const Refusal &Why) {
+    Level Severity = Level::Remark;
+    const char *Outcome = "this loop stays on the host: ";
+    if (Plan.Runs == Policy::Gpu) {
+      Severity = Level::Error;
+      Outcome = "cannot offload this loop: ";
+    } else if (Plan.Data.Race) {
+      Severity = Level::Warning;
+      Outcome = "this loop runs serially: ";
+    } else if (Shown == Remarks::None ||
+               (Shown == Remarks::Refusals && Target == Devices::None)) {
+      return;
+    }
+
+    const Place &Where = Why.Stack.empty() ? Plan.Location : Why.Stack.front();
+    if (!once(Where, Severity, Outcome + Why.Reason + "; " + Why.Mend,
+              Plan.Location.str()) ||
+        Why.Stack.empty())
+      return;
+    for (const Place &Caller : llvm::drop_begin(Why.Stack))
+      at(Caller, Level::Note, "called from here");
+    at(Plan.Location, Level::Note,
+       Twine("in this forall<") + nameOf(Plan.Runs) + ">");
+  }
+
+  /// The instantiations of a template would each say the same.
+  bool once(const Place &Where, Level Severity, const std::string &Message,
+            const std::string &Kernel = "") {
+    // Clang does not apply -w to the diagnostics of a plugin.
+    if (Severity == Level::Warning &&
+        Context.getDiagnostics().getIgnoreAllWarnings())
+      return false;
+    if (!Said.insert(Where.str() + Message + Kernel).second)
+      return false;
+    at(Where, Severity, Message);
+    return true;
+  }
+
+  void at(const Place &Where, Level Severity, const Twine &Message) {
+    const SourceLocation Location =
+        locationOf(Where, Context.getSourceManager());
+    report(Context.getDiagnostics(), Severity, Location,
+           (Location.isValid() ? "" : Where.str() + ": ") + Message);
+  }
+
+  Devices Target;
+  Remarks Shown;
+  ASTContext &Context;
+  llvm::StringSet<> Said;
+};
+
+} // namespace
+
+void diagnose(const FilePlan &File, Remarks Shown, ASTContext &Context) {
+  Reporter Out(File.Target, Shown, Context);
+  for (const KernelPlan &Plan : File.Kernels)
+    Out.visit(Plan);
+}
+
+void checkPlansFit(ASTContext &Context) {
+  for (const Kernel &K : findKernels(Context))
+    if (K.PlannedFingerprint != fingerprintOf(K, Context))
+      report(Context.getDiagnostics(), Level::Error, K.Location,
+             "this loop's body is not the one that was analysed: its captures, "
+             "or the order of the loops, differ between host and device code; "
+             "move conditional compilation out of the kernel's way");
+}
+
+void reportError(DiagnosticsEngine &Diagnostics, const Twine &Message) {
+  report(Diagnostics, Level::Error, {}, Message);
+}
+
+} // namespace apollo

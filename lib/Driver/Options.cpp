@@ -1,0 +1,50 @@
+#include "Driver/Options.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+#include <array>
+
+using namespace llvm;
+
+namespace apollo {
+namespace {
+
+struct Option {
+  StringLiteral Name;
+  StringLiteral Usage;
+  bool (*Parse)(StringRef Value, Options &Into);
+};
+
+constexpr std::array<Option, 2> Table{{
+    {"remarks", "remarks[=all|refusals|none]",
+     [](StringRef Value, Options &Into) {
+       const auto Shown = StringSwitch<std::optional<Remarks>>(Value)
+                              .Cases("", "all", Remarks::All)
+                              .Case("refusals", Remarks::Refusals)
+                              .Case("none", Remarks::None)
+                              .Default(std::nullopt);
+       Into.Shown = Shown.value_or(Into.Shown);
+       return Shown.has_value();
+     }},
+    {"save-rewritten", "save-rewritten[=FILE|FOLDER]",
+     [](StringRef Value, Options &Into) {
+       Into.SaveTo = Value.str();
+       return true;
+     }},
+}};
+
+} // namespace
+
+Error parseOption(StringRef Argument, Options &Into) {
+  const auto [Name, Value] = Argument.split('=');
+  std::string Known;
+  for (const Option &Entry : Table) {
+    if (Entry.Name == Name && Entry.Parse(Value, Into))
+      return Error::success();
+    Known += (Known.empty() ? "" : " or ") + Entry.Usage.str();
+  }
+  return createStringError("invalid Apollo option '" + Argument +
+                           "': expected " + Known);
+}
+
+} // namespace apollo

@@ -1,0 +1,150 @@
+#include "Driver/Transform.h"
+
+#include "Driver/Diagnose.h"
+#include "Driver/Handover.h"
+#include "Emit/Appendix.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+FileEntryRef mainFile(const SourceManager &Sources) {
+  return *Sources.getFileEntryRefForID(Sources.getMainFileID());
+}
+
+void appendToMainFile(SourceManager &Sources, const Twine &Text) {
+  const FileEntryRef File = mainFile(Sources);
+  const SrcMgr::CharacteristicKind Kind = Sources.getFileCharacteristic(
+      Sources.getLocForStartOfFile(Sources.getMainFileID()));
+  Sources.overrideFileContents(
+      File, llvm::MemoryBuffer::getMemBufferCopy(
+                (Sources.getBufferData(Sources.getMainFileID()) + Text).str(),
+                File.getName()));
+  // The old id has room only for the old size.
+  Sources.setMainFileID(Sources.createFileID(File, SourceLocation(), Kind));
+}
+
+llvm::Error save(StringRef Rewritten, StringRef Original, StringRef Wanted) {
+  SmallString<128> Path(Wanted);
+  if (Wanted.empty() || llvm::sys::fs::is_directory(Wanted))
+    llvm::sys::path::append(Path,
+                            llvm::sys::path::stem(Original) + ".apollo.cpp");
+  if (llvm::sys::fs::equivalent(Path, Original))
+    return llvm::createStringError("'" + Path + "' is the source file itself");
+  return llvm::writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Rewritten;
+    return llvm::Error::success();
+  });
+}
+
+class HostPass : public ASTConsumer {
+public:
+  HostPass(CompilerInstance &Compiler, Request Asked)
+      : Wanted(std::move(Asked)) {
+    SourceManager &Sources = Compiler.getSourceManager();
+    const StringRef Source = Sources.getBufferData(Sources.getMainFileID());
+    if (llvm::Error Failure =
+            translate(Compiler, Source, Wanted.Target).moveInto(Result)) {
+      Problem = llvm::toString(std::move(Failure));
+      return;
+    }
+    if (Wanted.User.SaveTo || Wanted.Done)
+      Rewritten = standaloneSource(mainFile(Sources).getName(), Source,
+                                   Result.Appendix);
+    if (Result.Appendix.empty())
+      return;
+    appendToMainFile(Sources,
+                     Result.Appendix +
+                         (devicesOf(Compiler) == Devices::None
+                              ? ""
+                              : embedForDevicePasses(Result.Appendix)));
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    DiagnosticsEngine &Diagnostics = Context.getDiagnostics();
+    if (Diagnostics.hasUncompilableErrorOccurred())
+      return;
+    if (Problem)
+      return reportError(Diagnostics,
+                         "Apollo cannot analyse this file: " + *Problem);
+    if (!Result.Appendix.empty())
+      checkPlansFit(Context);
+    if (Wanted.Diagnoses)
+      diagnose(Result.File, Wanted.User.Shown, Context);
+    if (Diagnostics.hasErrorOccurred())
+      return;
+
+    if (Wanted.User.SaveTo)
+      if (llvm::Error Failure =
+              save(Rewritten, mainFile(Context.getSourceManager()).getName(),
+                   *Wanted.User.SaveTo))
+        reportError(Diagnostics, "cannot save the rewritten source: " +
+                                     llvm::toString(std::move(Failure)));
+    if (Wanted.Done)
+      Wanted.Done(std::move(Result.File), std::move(Rewritten));
+  }
+
+private:
+  Request Wanted;
+  Translation Result;
+  std::string Rewritten;
+  std::optional<std::string> Problem;
+};
+
+class DevicePass : public ASTConsumer {
+public:
+  explicit DevicePass(CompilerInstance &Compiler) {
+    // The host pass has shown them all.
+    Compiler.getDiagnostics().setIgnoreAllWarnings(true);
+    const std::string &HostIR = Compiler.getLangOpts().OMPHostIRFile;
+    if (HostIR.empty())
+      return;
+    auto Appendix = readFromHostPass(HostIR);
+    if (!Appendix) {
+      reportError(Compiler.getDiagnostics(),
+                  "Apollo cannot read the host's IR: " +
+                      llvm::toString(Appendix.takeError()));
+      return;
+    }
+    HasPlans = !Appendix->empty();
+    if (HasPlans)
+      appendToMainFile(Compiler.getSourceManager(), *Appendix);
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    if (HasPlans && !Context.getDiagnostics().hasErrorOccurred())
+      checkPlansFit(Context);
+  }
+
+private:
+  bool HasPlans = false;
+};
+
+} // namespace
+
+Devices devicesOf(const CompilerInstance &Compiler) {
+  const auto &Triples = Compiler.getLangOpts().OMPTargetTriples;
+  if (Triples.empty())
+    return Devices::None;
+  return llvm::any_of(
+             Triples,
+             [](const llvm::Triple &T) { return T.isNVPTX() || T.isAMDGPU(); })
+             ? Devices::Gpu
+             : Devices::HostOnly;
+}
+
+std::unique_ptr<ASTConsumer> transformMainFile(CompilerInstance &Compiler,
+                                               Request Wanted) {
+  if (Compiler.getLangOpts().OpenMPIsTargetDevice)
+    return std::make_unique<DevicePass>(Compiler);
+  return std::make_unique<HostPass>(Compiler, std::move(Wanted));
+}
+
+} // namespace apollo

@@ -1,0 +1,26 @@
+// Emits the function that tells the runtime what a kernel touches:
+//
+//   [=](int i) { if (i > 0) out[i] = in[i - 1]; }
+//
+//   static void describe(Footprint &data) {
+//     const Term i = data.index();
+//     const Term closure = data.closure();
+//     const Term out = data.pointer(closure, 0);
+//     const Term in = data.pointer(closure, 8);
+//     data.access(Use::read, in, 8 * (i - 1), 8, i > 0);
+//     data.access(Use::write, out, 8 * i, 8, i > 0);
+//   }
+#pragma once
+
+#include "Plan/KernelPlan.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace apollo {
+
+void emitDescribe(const KernelPlan &Plan, llvm::raw_ostream &Out);
+
+/// The array through which `describe` takes the address of a global.
+std::string aliasOfGlobal(llvm::StringRef Symbol);
+
+} // namespace apollo

@@ -1,0 +1,169 @@
+#include "Emit/Report.h"
+
+#include "Emit/TermPrinter.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace apollo {
+namespace {
+
+constexpr int JsonVersion = 1;
+
+/// Null unless the division is plainly exact.
+Term divide(Term T, std::int64_t Divisor, TermPool &Terms) {
+  if (Divisor <= 1)
+    return Divisor == 1 ? T : nullptr;
+  if (const auto Value = T->constant())
+    return *Value % Divisor == 0 ? Terms.constant(*Value / Divisor) : nullptr;
+  if (T->Kind != Op::Mul && T->Kind != Op::Add)
+    return nullptr;
+  const Term Left = divide(T->Operands[0], Divisor, Terms);
+  const Term Right = T->Kind == Op::Mul
+                         ? T->Operands[1]
+                         : divide(T->Operands[1], Divisor, Terms);
+  return Left != nullptr && Right != nullptr ? Terms.make(T->Kind, Left, Right)
+                                             : nullptr;
+}
+
+/// What one iteration touches, as in `read in[i - 1:3] if i > 0`.
+std::string sectionOf(const Access &A, const KernelPlan &Plan) {
+  std::vector<std::string> Names;
+  Names.reserve(Plan.Names.size());
+  for (const InputName &Name : Plan.Names)
+    Names.push_back(Name.Expression);
+  TermPrinter Printer(Names);
+  Printer.Maybe = "(data)";
+
+  const InputName &Array = Plan.Names[A.Array];
+  Term First = divide(A.Offset, Array.ElementSize, *Plan.Data.Terms);
+  Term Count = divide(A.Size, Array.ElementSize, *Plan.Data.Terms);
+  std::string Text = A.Kind == Use::Read ? "read " : "write ";
+  if (First != nullptr && Count != nullptr) {
+    Text += Array.Expression;
+  } else {
+    Text += "bytes(" + Array.Expression + ")";
+    First = A.Offset;
+    Count = A.Size;
+  }
+  Text += "[" + Printer.print(First);
+  Text += Count->constant() == 1 ? "]" : ":" + Printer.print(Count) + "]";
+  if (!A.Conditions.empty())
+    Text += " if " + Printer.print(A.Conditions);
+  for (const auto &[Name, Value, IsCounter] : Printer.takeDefinitions())
+    Text.append(", ")
+        .append(Name)
+        .append(IsCounter ? " from 0 to " : " = ")
+        .append(Value);
+  return Text;
+}
+
+struct MapText {
+  std::string Name;
+  const char *Way;
+  std::vector<std::string> Sections;
+};
+
+std::vector<MapText> describeMaps(const KernelPlan &Plan) {
+  std::vector<MapText> Maps;
+  if ((Plan.Runs != Policy::Gpu && Plan.Runs != Policy::Tuned) ||
+      !Plan.Refusals.empty())
+    return Maps;
+  for (const Map &Mapped : mapsOf(Plan.Data)) {
+    MapText &Text = Maps.emplace_back(
+        MapText{Plan.Names[Mapped.Array].Expression, nameOf(Mapped.Way), {}});
+    for (const Access &A : Plan.Data.Accesses)
+      if (A.Array == Mapped.Array)
+        Text.Sections.push_back(sectionOf(A, Plan));
+  }
+  return Maps;
+}
+
+const Place &placeOf(const Refusal &Why, const KernelPlan &Plan) {
+  return Why.Stack.empty() ? Plan.Location : Why.Stack.front();
+}
+
+/// File names and identifiers need not be UTF-8, but JSON must.
+std::string utf8(const std::string &Text) {
+  return json::isUTF8(Text) ? Text : json::fixUTF8(Text);
+}
+
+void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
+  Out.attribute("location", utf8(Plan.Location.str()));
+  Out.attribute("policy", nameOf(Plan.Runs));
+  Out.attribute("variants", json::Array(Plan.Has.names()));
+  Out.attributeArray("maps", [&] {
+    for (const MapText &Text : describeMaps(Plan))
+      Out.object([&] {
+        Out.attribute("name", Text.Name);
+        Out.attribute("direction", Text.Way);
+        Out.attribute("sections", json::Array(Text.Sections));
+      });
+  });
+  Out.attributeObject("features", [&] {
+    Out.attribute("func", utf8(Plan.Function));
+    Out.attribute("loop_id", Plan.LoopId);
+    Out.attribute("body_hash", Plan.BodyHash);
+    Out.attribute("index_type", Plan.IndexType);
+    for (const auto &Feature : Plan.Features)
+      Out.attribute(Feature.first, Feature.second);
+  });
+  Out.attributeArray("refusals", [&] {
+    for (const Refusal &Why : Plan.Refusals)
+      Out.object([&] {
+        Out.attribute("location", utf8(placeOf(Why, Plan).str()));
+        Out.attribute("reason", utf8(Why.Reason));
+        Out.attribute("mend", Why.Mend);
+      });
+  });
+}
+
+} // namespace
+
+std::string headlineOf(const KernelPlan &Plan) {
+  const std::vector<const char *> Names = Plan.Has.names();
+  return std::string("forall<") + nameOf(Plan.Runs) + "> in " + Plan.Function +
+         ": " + join(SmallVector<StringRef>(Names.begin(), Names.end()), ", ");
+}
+
+std::vector<std::string> detailsOf(const KernelPlan &Plan) {
+  std::vector<std::string> Lines;
+  for (const MapText &Text : describeMaps(Plan))
+    Lines.push_back(std::string("map(") + Text.Way + ": " + Text.Name +
+                    "): " + join(Text.Sections, "; "));
+  std::string Features =
+      "features: loop_id=" + Plan.LoopId + " index_type=" + Plan.IndexType;
+  for (const auto &[Name, Value] : Plan.Features)
+    if (Value != 0)
+      Features += " " + Name + "=" + std::to_string(Value);
+  Lines.push_back(Features);
+  return Lines;
+}
+
+void printKernels(const std::vector<KernelPlan> &Kernels, raw_ostream &Out) {
+  for (const KernelPlan &Plan : Kernels) {
+    Out << Plan.Location.str() << ": " << headlineOf(Plan) << "\n";
+    for (const std::string &Line : detailsOf(Plan))
+      Out << "  " << Line << "\n";
+    for (const Refusal &Why : Plan.Refusals)
+      Out << "  refused at " << placeOf(Why, Plan).str() << ": " << Why.Reason
+          << "; " << Why.Mend << "\n";
+  }
+}
+
+void printKernelsAsJson(const std::vector<KernelPlan> &Kernels,
+                        raw_ostream &Out) {
+  json::OStream Json(Out, /*IndentSize=*/2);
+  Json.object([&] {
+    Json.attribute("version", JsonVersion);
+    Json.attributeArray("kernels", [&] {
+      for (const KernelPlan &Plan : Kernels)
+        Json.object([&] { printAsJson(Plan, Json); });
+    });
+  });
+  Out << "\n";
+}
+
+} // namespace apollo

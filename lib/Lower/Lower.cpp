@@ -1,0 +1,189 @@
+#include "Lower/Lower.h"
+
+#include "Lower/GlobalMarks.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/Decl.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticBuffer.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+thread_local bool Lowering = false;
+
+/// The user's language and target, but IR that is plain and easy to read.
+void configureCodeGen(CompilerInvocation &Invocation) {
+  CodeGenOptions &Options = Invocation.getCodeGenOpts();
+  Options.OptimizationLevel = 2;
+  Options.OptimizeSize = 0;
+  Options.setInlining(CodeGenOptions::NormalInlining);
+  Options.setFramePointer(CodeGenOptions::FramePointerKind::None);
+  Options.RelaxedAliasing = false;
+
+  Options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+  Options.DebugColumnInfo = true;
+  Options.DebugPrefixMap.clear();
+  Options.DebugCompilationDir = ".";
+  Options.MacroDebugInfo = false;
+
+  Options.setProfileInstr(CodeGenOptions::ProfileNone);
+  Options.setProfileUse(CodeGenOptions::ProfileNone);
+  Options.CoverageMapping = false;
+  Options.InstrumentFunctions = false;
+  Options.InstrumentFunctionsAfterInlining = false;
+  Options.InstrumentFunctionEntryBare = false;
+  Options.InstrumentForProfiling = false;
+  Options.XRayInstrumentFunctions = false;
+  Options.TimePasses = false;
+
+  // The sanitizers that stay are passes, which do not run here. Code tests for
+  // them with __has_feature.
+  LangOptions &Language = Invocation.getLangOpts();
+  Language.Sanitize.Mask &=
+      SanitizerKind::Address | SanitizerKind::Thread | SanitizerKind::Memory;
+  Language.setStackProtector(LangOptions::SSPOff);
+}
+
+void removeOutputs(CompilerInvocation &Invocation) {
+  Invocation.getDependencyOutputOpts() = {};
+  Invocation.getHeaderSearchOpts().Verbose = false;
+  FrontendOptions &Frontend = Invocation.getFrontendOpts();
+  Frontend.OutputFile.clear();
+  Frontend.StatsFile.clear();
+  Frontend.AddPluginActions.clear();
+  Frontend.ShowStats = false;
+  Frontend.DisableFree = false;
+  DiagnosticOptions &Diagnostics = Invocation.getDiagnosticOpts();
+  Diagnostics.IgnoreWarnings = true;
+  Diagnostics.VerifyDiagnostics = false;
+  Diagnostics.DiagnosticLogFile.clear();
+  Diagnostics.DiagnosticSerializationFile.clear();
+}
+
+llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
+                      FrontendAction &Action) {
+  const llvm::SaveAndRestore Guard(Lowering, true);
+  auto Invocation = std::make_shared<CompilerInvocation>(Outer.getInvocation());
+  removeOutputs(*Invocation);
+  configureCodeGen(*Invocation);
+
+  const SourceManager &Sources = Outer.getSourceManager();
+  const StringRef Name =
+      Sources.getFileEntryRefForID(Sources.getMainFileID())->getName();
+  const auto Buffer = llvm::MemoryBuffer::getMemBufferCopy(Source, Name);
+  auto &Inputs = Invocation->getFrontendOpts().Inputs;
+  Inputs = {FrontendInputFile(Name, Inputs.front().getKind())};
+  Invocation->getPreprocessorOpts().addRemappedFile(Name, Buffer.get());
+  Invocation->getPreprocessorOpts().RetainRemappedFileBuffers = true;
+
+  TextDiagnosticBuffer Diagnostics;
+  CompilerInstance Nested(Outer.getPCHContainerOperations());
+  Nested.setInvocation(std::move(Invocation));
+  Nested.createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+  Nested.createFileManager(&Outer.getVirtualFileSystem());
+  Nested.setVerboseOutputStream(llvm::nulls());
+  Nested.ExecuteAction(Action);
+  if (Diagnostics.err_begin() != Diagnostics.err_end())
+    return llvm::createStringError(Diagnostics.err_begin()->second);
+  return llvm::Error::success();
+}
+
+class FindHeader : public PreprocessorFrontendAction {
+public:
+  bool Found = false;
+
+private:
+  void ExecuteAction() override {
+    Preprocessor &Tokens = getCompilerInstance().getPreprocessor();
+    const IdentifierInfo *Namespace = Tokens.getIdentifierInfo("apollo");
+    Tokens.IgnorePragmas();
+    Tokens.SetMacroExpansionOnlyInDirectives();
+    Tokens.EnterMainSourceFile();
+    Token Next{};
+    do {
+      Tokens.Lex(Next);
+      Found = Next.is(tok::identifier) && Next.getIdentifierInfo() == Namespace;
+    } while (!Found && Next.isNot(tok::eof));
+  }
+};
+
+void markGlobals(CodeGenerator &Generator) {
+  for (llvm::GlobalVariable &Global : Generator.GetModule()->globals()) {
+    const auto *Variable = dyn_cast_or_null<VarDecl>(
+        Generator.GetDeclForMangledName(Global.getName()));
+    // Static locals have no entry, and are emitted with their function.
+    const bool IsLocal = Global.getName().starts_with("_ZZ");
+    if (IsLocal || (Variable != nullptr && Variable->isConstexpr()))
+      Global.addAttribute(OnDeviceMark);
+    if (!IsLocal && Variable != nullptr && !Global.isThreadLocal())
+      Global.addAttribute(NameableMark);
+  }
+}
+
+class LowerAction : public ASTFrontendAction {
+public:
+  using Callback =
+      llvm::function_ref<void(CompilerInstance &, CodeGenerator &)>;
+
+  explicit LowerAction(Callback Use) : Use(Use) {
+    // The real compile reports what the back end has to say.
+    Context.setDiagnosticHandlerCallBack(
+        [](const llvm::DiagnosticInfo *, void *) {});
+  }
+
+private:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override {
+    Generator = CreateLLVMCodeGen(
+        Compiler.getDiagnostics(), File, &Compiler.getVirtualFileSystem(),
+        Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
+        Compiler.getCodeGenOpts(), Context);
+    return std::unique_ptr<ASTConsumer>(Generator);
+  }
+
+  void ExecuteAction() override {
+    ASTFrontendAction::ExecuteAction();
+    if (getCompilerInstance().getDiagnostics().hasErrorOccurred())
+      return;
+    markGlobals(*Generator);
+    Use(getCompilerInstance(), *Generator);
+  }
+
+  Callback Use;
+  llvm::LLVMContext Context;
+  CodeGenerator *Generator = nullptr;
+};
+
+} // namespace
+
+bool mayUseApollo(CompilerInstance &Outer, StringRef Source) {
+  const PreprocessorOptions &Options = Outer.getPreprocessorOpts();
+  if (!Options.ImplicitPCHInclude.empty() || Outer.getLangOpts().Modules)
+    return true;
+  FindHeader Search;
+  // The real compile will find the same errors.
+  llvm::consumeError(runNested(Outer, Source, Search));
+  return Search.Found;
+}
+
+llvm::Error
+lower(CompilerInstance &Outer, StringRef Source,
+      llvm::function_ref<void(CompilerInstance &, CodeGenerator &)> Use) {
+  LowerAction Action(Use);
+  return runNested(Outer, Source, Action);
+}
+
+bool isLowering() { return Lowering; }
+
+} // namespace apollo

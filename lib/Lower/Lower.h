@@ -1,0 +1,28 @@
+// Compiles a file a second time, quietly and in memory, to unoptimised IR.
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace clang {
+class CodeGenerator;
+class CompilerInstance;
+} // namespace clang
+
+namespace apollo {
+
+/// Whether the file could have kernels. Much cheaper than lowering it.
+bool mayUseApollo(clang::CompilerInstance &Outer, llvm::StringRef Source);
+
+/// Lowers `Source` in place of the main file, and calls `Use` while both the
+/// AST and the IR are alive. Fails with the first error in the code.
+llvm::Error lower(
+    clang::CompilerInstance &Outer, llvm::StringRef Source,
+    llvm::function_ref<void(clang::CompilerInstance &, clang::CodeGenerator &)>
+        Use);
+
+/// True inside those compiles, which load the plugin again.
+bool isLowering();
+
+} // namespace apollo

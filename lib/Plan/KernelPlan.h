@@ -1,0 +1,81 @@
+// All that is decided about one kernel, as plain data. Whatever is emitted or
+// reported is made from this alone.
+#pragma once
+
+#include "Analyse/Footprint.h"
+#include "Support/Devices.h"
+#include "Support/Policy.h"
+#include "Support/Refusal.h"
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace apollo {
+
+struct InputName {
+  std::string Expression;       ///< Such as `mesh->x`.
+  std::int64_t ElementSize = 0; ///< Of what it points to, if known.
+  /// A capture by reference or of `this`, so it can always be followed.
+  bool IsReference = false;
+};
+
+struct Variants {
+  bool Seq = false;
+  bool Simd = false;
+  bool Omp = false;
+  bool Offload = false;
+
+  std::vector<const char *> names() const;
+};
+
+struct KernelPlan {
+  std::uint32_t Site = 0;
+  unsigned Ordinal = 0;
+  std::uint64_t Fingerprint = 0;
+
+  Policy Runs = Policy::Serial;
+  Place Location;
+  std::string Function;
+  std::string IndexType;
+  std::string LoopId;
+  std::string BodyHash;
+  /// `func_size`, the mnemonic groups, and what the analysis measured.
+  std::vector<std::pair<std::string, std::uint64_t>> Features;
+
+  Footprint Data;
+  std::vector<InputName> Names;
+  bool SuitsSimd = false;
+
+  Variants Has;
+  /// Why it lacks variants that its policy asks for.
+  std::vector<Refusal> Refusals;
+
+  /// Whether its launches go through the runtime.
+  bool usesRuntime() const { return Runs == Policy::Tuned || Has.Offload; }
+};
+
+struct FilePlan {
+  std::vector<KernelPlan> Kernels;
+  Devices Target = Devices::None;
+  /// Differs between two compiles of a file whose kernels differ.
+  std::uint64_t Hash = 0;
+};
+
+/// Sets `Has` and `Refusals`.
+void chooseVariants(KernelPlan &Plan, Devices Target);
+
+enum class Direction : std::uint8_t { To, From, ToFrom };
+
+const char *nameOf(Direction Way);
+
+struct Map {
+  unsigned Array;
+  Direction Way;
+};
+
+/// The arrays that an offloaded kernel maps, in the order of its inputs.
+std::vector<Map> mapsOf(const Footprint &Data);
+
+} // namespace apollo
