@@ -1,0 +1,46 @@
+import os
+import subprocess
+import sys
+
+import lit.formats
+
+config = globals()["config"]
+build = config.apollo_build
+tests = f"{config.apollo_source}/test"
+
+config.name = "Apollo"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cpp", ".test"]
+config.excludes = ["Inputs", "bench", "support", "unit"]
+config.test_source_root = tests
+config.test_exec_root = f"{build}/test"
+config.environment["PATH"] = os.pathsep.join(
+    [f"{build}/bin", config.llvm_bin, os.environ["PATH"]])
+for name in ("APOLLO_CUDA_PATH", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+strict_device = f"{build}/lib/libstrict-device.so"
+flags = f"-std=c++17 -I{tests}/support"
+config.substitutions += [
+    ("%{apollo}", f"apollo-c++ {flags} --apollo-offload=host"),
+    ("%{rewrite}", f"apollo-rewrite --extra-arg=-I{tests}/support"),
+    # Only the plugin and the headers, as the README's literal command has them.
+    ("%{plugin}", f"env LD_LIBRARY_PATH={build}/lib clang++ -fplugin=apollo -fopenmp "
+                  f"{flags} -I{build}/include"),
+    ("%{stock}", f"clang++ -fopenmp {flags} -I{build}/include"),
+    ("%{host-device}", f"-fopenmp-targets={config.host_triple}"),
+    ("%{runtime}", f"-L{build}/lib -lapollo -Wl,-rpath,{build}/lib:{config.llvm_lib}"),
+    # libomptarget reaches an OMPT tool only if it can dlopen the bare libomp.so.
+    ("%{strict}", f"env LD_PRELOAD={strict_device} LD_LIBRARY_PATH={config.llvm_lib}"),
+    ("%{case}", f"{sys.executable} {tests}/support/run_case.py --compiler apollo-c++ "
+                f"--clang clang++ --strict-device {strict_device} --libdir {config.llvm_lib}"),
+    ("%{python}", sys.executable),
+    ("%{cmake}", config.cmake),
+    ("%{source}", config.apollo_source),
+    ("%{build}", build),
+]
+
+if subprocess.run([f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],
+                  capture_output=True, check=False).returncode == 0:
+    config.available_features.add("cuda")

@@ -1,0 +1,12 @@
+add_executable(apollo-c++
+  apollo-cxx/command.cpp
+  apollo-cxx/cuda.cpp
+  apollo-cxx/main.cpp
+  apollo-cxx/process.cpp)
+target_compile_definitions(apollo-c++ PRIVATE
+  APOLLO_CLANG="${APOLLO_CLANG}"
+  APOLLO_HOST_TRIPLE="${LLVM_HOST_TRIPLE}"
+  APOLLO_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}"
+  APOLLO_LLVM_LIB_DIR="${LLVM_LIBRARY_DIR}")
+add_dependencies(apollo-c++ apollo-plugin apollo-runtime)
+install(TARGETS apollo-c++ RUNTIME DESTINATION bin)
