@@ -132,6 +132,10 @@ llvm::Expected<Translation> translate(CompilerInstance &Compiler,
     Problem = llvm::joinErrors(
         std::move(Problem),
         planFile(Nested, Generator, Target).moveInto(Result.File));
+    const SourceManager &Sources = Nested.getSourceManager();
+    Result.File.End =
+        placeOf(Sources.getComposedLoc(Sources.getMainFileID(), Source.size()),
+                Sources);
     Result.Appendix = planAppendix(Result.File, [&](StringRef Name) {
       return !Name.starts_with("__") &&
              Nested.getPreprocessor().isMacroDefined(Name);

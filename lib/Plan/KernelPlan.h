@@ -61,6 +61,8 @@ struct FilePlan {
   Devices Target = Devices::None;
   /// Differs between two compiles of a file whose kernels differ.
   std::uint64_t Hash = 0;
+  /// Where the user's text ends.
+  Place End;
 };
 
 /// Sets `Has` and `Refusals`.
