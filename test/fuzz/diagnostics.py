@@ -1,0 +1,55 @@
+"""Reads what the compiler, the runtime and the strict device print about each kernel."""
+
+import re
+import signal
+from collections import Counter, defaultdict
+
+LOCATION = r"kernels\.cpp:(\d+)(?::\d+)?"
+
+
+def generic(reason):
+    """A reason without its mend and its names, so that equal ones can be counted."""
+    return re.sub(r"'[^' ]*'|`[^`]*`", "X", reason.split("; ")[0])
+
+
+def compile_time_refusals(stderr, kernel_at):
+    reasons = defaultdict(set)
+    # A refusal inside a header reaches its kernel through the notes after it.
+    for diagnostic in re.split(r"^(?=\S+ (?:remark|warning): )", stderr, flags=re.M):
+        refusal = re.match(r"\S+ \w+: this loop (?:stays on the host|runs serially): (.*)",
+                           diagnostic)
+        lines = [int(line) for line in re.findall(rf"{LOCATION}: ", diagnostic)]
+        if refusal and lines and lines[-1] in kernel_at:
+            reasons[kernel_at[lines[-1]]].add(generic(refusal[1]))
+    return reasons
+
+
+def run_time_refusals(stderr, kernel_at):
+    warnings = re.findall(rf"^apollo: warning: \S*{LOCATION}: (?:the kernel [^:]*: )?(.*)",
+                          stderr, re.M)
+    return {kernel_at[int(line)]: "at launch: " + generic(reason) for line, reason in warnings}
+
+
+def launches_by_variant(stderr, kernel_at):
+    launches = defaultdict(Counter)
+    heading = re.search(r"^ +kernel +function +(.*?) +choice", stderr, re.M)
+    if heading:
+        variants = heading[1].split()
+        row = rf"^ +\S*{LOCATION} +\S+((?: +\d+){{{len(variants)}}})"
+        for line, counts in re.findall(row, stderr, re.M):
+            launches[kernel_at[int(line)]].update(dict(zip(variants, map(int, counts.split()))))
+    return launches
+
+
+def device_launches(stderr):
+    report = re.search(r"^strict-device: launches=(\d+)", stderr, re.M)
+    return int(report[1]) if report else None
+
+
+def cause_of_failure(result):
+    lines = result.stderr.strip().splitlines()
+    telling = [line for line in lines
+               if re.search(r"error|strict-device: a|Assertion|Stack dump", line, re.I)]
+    status = result.returncode
+    ending = signal.strsignal(-status) if status < 0 else f"status {status}"
+    return ": ".join([ending, *(telling[:1] or lines[-1:])])
