@@ -4,6 +4,8 @@
 #include "Lower/Passes.h"
 
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -115,6 +117,10 @@ Expected<MachineCode> compileIterations(ArrayRef<Function *> Iterations,
   SmallString<0> Object;
   raw_svector_ostream Stream(Object);
   legacy::PassManager Passes;
+  // Without these the back end is not Clang's: std::sqrt stays a call.
+  Passes.add(
+      createTargetTransformInfoWrapperPass((*Machine)->getTargetIRAnalysis()));
+  Passes.add(new TargetLibraryInfoWrapperPass((*Machine)->getTargetTriple()));
   if ((*Machine)->addPassesToEmitFile(Passes, Stream, nullptr,
                                       CodeGenFileType::ObjectFile))
     return createStringError("LLVM cannot write object files for this target");

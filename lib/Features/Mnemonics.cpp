@@ -84,7 +84,10 @@ StringRef groupOfOther(StringRef Mnemonic, InstructionTraits Traits) {
                              {"shl/sal", "lsl|sl[ldw].*"},
                              {"sar", "asr|sra.*"},
                              {"mov", "f?(mov.*|mr|mv.*)"},
-                             {"nop", "nop"}};
+                             {"nop", "nop"},
+                             // To LLVM, RISC-V has only jumps.
+                             {"call", "jalr?"},
+                             {"ret", "ret"}};
   if (Traits.IsCall)
     return "call";
   if (Traits.IsReturn)
