@@ -4,6 +4,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -19,6 +20,29 @@ PrintingPolicy withoutPlaces(const ASTContext &Context) {
   Printing.SuppressUnwrittenScope = true;
   Printing.PrintCanonicalTypes = true;
   return Printing;
+}
+
+void collectTypes(ArrayRef<TemplateArgument> Arguments,
+                  SmallVectorImpl<QualType> &Types) {
+  for (const TemplateArgument &Argument : Arguments) {
+    if (Argument.getKind() == TemplateArgument::Type)
+      Types.push_back(Argument.getAsType());
+    else if (Argument.getKind() == TemplateArgument::Pack)
+      collectTypes(Argument.getPackAsArray(), Types);
+  }
+}
+
+/// Empty unless the scope is an instance of a template.
+SmallVector<QualType> typeArgumentsOf(const DeclContext *Scope) {
+  const TemplateArgumentList *Arguments = nullptr;
+  if (const auto *Function = dyn_cast<FunctionDecl>(Scope))
+    Arguments = Function->getTemplateSpecializationArgs();
+  else if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(Scope))
+    Arguments = &Class->getTemplateArgs();
+  SmallVector<QualType> Types;
+  if (Arguments != nullptr)
+    collectTypes(Arguments->asArray(), Types);
+  return Types;
 }
 
 class Fingerprinter {
@@ -56,25 +80,13 @@ private:
     for (; !Scope->isFileContext(); Scope = Scope->getParent()) {
       if (const auto *Function = dyn_cast<FunctionDecl>(Scope)) {
         Function->getNameForDiagnostic(Out, Printing, /*Qualified=*/false);
-        if (const auto *Arguments = Function->getTemplateSpecializationArgs())
-          describe(Arguments->asArray());
       } else if (const auto *Record = dyn_cast<CXXRecordDecl>(Scope)) {
         Record->getNameForDiagnostic(Out, Printing, /*Qualified=*/false);
-        if (const auto *Instance =
-                dyn_cast<ClassTemplateSpecializationDecl>(Record))
-          describe(Instance->getTemplateArgs().asArray());
         if (Record->getIdentifier() == nullptr)
           describe(Record->getLocation());
       }
-    }
-  }
-
-  void describe(ArrayRef<TemplateArgument> Arguments) {
-    for (const TemplateArgument &Argument : Arguments) {
-      if (Argument.getKind() == TemplateArgument::Type)
-        describe(Argument.getAsType());
-      else if (Argument.getKind() == TemplateArgument::Pack)
-        describe(Argument.getPackAsArray());
+      for (const QualType Argument : typeArgumentsOf(Scope))
+        describe(Argument);
     }
   }
 
@@ -96,6 +108,36 @@ private:
   llvm::raw_string_ostream Out;
 };
 
+/// The local types that a body is made from, such as the lambda given to a
+/// wrapper, and the functions that hold them.
+struct Origins {
+  explicit Origins(const ASTContext &Context)
+      : Printing(withoutPlaces(Context)) {}
+
+  void add(QualType Type) {
+    const CXXRecordDecl *Record =
+        Type.getNonReferenceType()->getAsCXXRecordDecl();
+    if (Record == nullptr || !Seen.insert(Record).second)
+      return;
+    Places.push_back(Record->getLocation());
+    llvm::raw_string_ostream Out(Functions);
+    for (const DeclContext *Scope = Record; !Scope->isFileContext();
+         Scope = Scope->getParent()) {
+      if (const auto *Function = dyn_cast<FunctionDecl>(Scope)) {
+        Function->getNameForDiagnostic(Out, Printing, /*Qualified=*/true);
+        Out << Function->getType().getAsString(Printing);
+      }
+      for (const QualType Argument : typeArgumentsOf(Scope))
+        add(Argument);
+    }
+  }
+
+  PrintingPolicy Printing;
+  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
+  std::string Functions;
+  std::vector<SourceLocation> Places;
+};
+
 } // namespace
 
 std::uint64_t fingerprintOf(const Kernel &K, ASTContext &Context) {
@@ -107,24 +149,40 @@ std::uint64_t fingerprintOf(const Kernel &K, ASTContext &Context) {
 std::vector<std::string> loopIdsOf(const std::vector<Kernel> &Kernels,
                                    ASTContext &Context) {
   const PrintingPolicy Printing = withoutPlaces(Context);
-  llvm::StringMap<unsigned> Earlier;
-  std::vector<std::string> Ids;
+  const SourceManager &Sources = Context.getSourceManager();
+  std::vector<std::string> Texts;
+  std::vector<std::vector<SourceLocation>> Places;
   for (const Kernel &K : Kernels) {
-    std::string Text;
-    llvm::raw_string_ostream Out(Text);
+    llvm::raw_string_ostream Out(Texts.emplace_back());
     Out << llvm::sys::path::filename(
-        Context.getSourceManager().getPresumedLoc(K.Location).getFilename());
+        Sources.getPresumedLoc(K.Location).getFilename());
     if (K.Enclosing != nullptr) {
       K.Enclosing->getNameForDiagnostic(Out, Printing, /*Qualified=*/true);
       Out << K.Enclosing->getType().getAsString(Printing);
     }
+    Origins Body(Context);
+    Body.add(K.Body);
     Out << nameOf(K.Runs) << K.Index.getAsString(Printing)
-        << K.Body.getAsString(Printing);
-    const unsigned Position = Earlier[Text]++;
-    Out << Position;
-    Ids.push_back(
-        llvm::utohexstr(llvm::xxh3_64bits(Text), /*LowerCase=*/true, 16));
+        << K.Body.getAsString(Printing) << Body.Functions;
+    llvm::erase(Body.Places, SourceLocation());
+    Places.push_back(std::move(Body.Places));
   }
+
+  // Kernels that are described alike are numbered in source order.
+  auto Order = llvm::to_vector(llvm::seq(Kernels.size()));
+  llvm::sort(Order, [&](std::size_t A, std::size_t B) {
+    if (Places[A] == Places[B])
+      return A < B;
+    return std::lexicographical_compare(
+        Places[A].begin(), Places[A].end(), Places[B].begin(), Places[B].end(),
+        BeforeThanCompare<SourceLocation>(Context.getSourceManager()));
+  });
+  llvm::StringMap<unsigned> Earlier;
+  std::vector<std::string> Ids(Kernels.size());
+  for (const std::size_t I : Order)
+    Ids[I] = llvm::utohexstr(
+        llvm::xxh3_64bits(Texts[I] + std::to_string(Earlier[Texts[I]]++)),
+        /*LowerCase=*/true, 16);
   return Ids;
 }
 
