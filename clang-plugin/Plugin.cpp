@@ -31,6 +31,9 @@ class Plugin : public PluginASTAction {
                  const std::vector<std::string> &Arguments) override {
     if (isLowering() || !compilesCxxSource(Compiler))
       return false;
+    // Options concern the host pass, which also reports the bad ones.
+    if (Compiler.getLangOpts().OpenMPIsTargetDevice)
+      return true;
     for (const std::string &Argument : Arguments) {
       if (llvm::Error Problem = parseOption(Argument, Wanted.User)) {
         reportError(Compiler.getDiagnostics(),

@@ -18,11 +18,14 @@ constexpr StringLiteral Symbol = "apollo.appendix";
 } // namespace
 
 std::string embedForDevicePasses(StringRef Appendix) {
-  return "static const char apollo_appendix_[] __asm__(" + quote(Symbol) +
+  return "#pragma clang diagnostic push\n"
+         "#pragma clang diagnostic ignored \"-Weverything\"\n"
+         "static const char apollo_appendix_[] __asm__(" +
+         quote(Symbol) +
          ") __attribute__((__used__, __nodebug__, "
          "__section__(\"llvm.metadata\"), "
          "__no_sanitize__(\"address\"))) = " +
-         quote(Appendix) + ";\n";
+         quote(Appendix) + ";\n#pragma clang diagnostic pop\n";
 }
 
 Expected<std::string> readFromHostPass(StringRef HostIRFile) {

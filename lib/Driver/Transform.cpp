@@ -44,6 +44,17 @@ llvm::Error save(StringRef Rewritten, StringRef Original, StringRef Wanted) {
   });
 }
 
+/// Each device pass opens the source again, which a pipe does not allow.
+bool startsDevicePassesInVain(const CompilerInstance &Compiler,
+                              const FilePlan &File) {
+  const FrontendOptions &Frontend = Compiler.getFrontendOpts();
+  return devicesOf(Compiler) != Devices::None &&
+         Frontend.ProgramAction != frontend::ParseSyntaxOnly &&
+         !llvm::sys::fs::is_regular_file(Frontend.Inputs.front().getFile()) &&
+         llvm::any_of(File.Kernels,
+                      [](const KernelPlan &Plan) { return Plan.Has.Offload; });
+}
+
 class HostPass : public ASTConsumer {
 public:
   HostPass(CompilerInstance &Compiler, Request Asked)
@@ -54,6 +65,12 @@ public:
             translate(Compiler, Source, Wanted.Target).moveInto(Result)) {
       Problem = llvm::toString(std::move(Failure));
       return;
+    }
+    if (startsDevicePassesInVain(Compiler, Result.File)) {
+      reportError(Compiler.getDiagnostics(),
+                  "kernels cannot be offloaded from standard input or a pipe; "
+                  "compile a file, or compile without an offload target");
+      Result = {};
     }
     if (Wanted.User.SaveTo || Wanted.Done)
       Rewritten = standaloneSource(mainFile(Sources).getName(), Source,
