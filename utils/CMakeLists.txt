@@ -2,7 +2,8 @@ add_executable(apollo-c++
   apollo-cxx/command.cpp
   apollo-cxx/cuda.cpp
   apollo-cxx/main.cpp
-  apollo-cxx/process.cpp)
+  apollo-cxx/process.cpp
+  apollo-cxx/request.cpp)
 target_compile_definitions(apollo-c++ PRIVATE
   APOLLO_CLANG="${APOLLO_CLANG}"
   APOLLO_HOST_TRIPLE="${LLVM_HOST_TRIPLE}"

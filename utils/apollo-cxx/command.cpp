@@ -1,6 +1,8 @@
 #include "command.hpp"
 
 #include "cuda.hpp"
+#include "request.hpp"
+#include "text.hpp"
 
 #include <algorithm>
 #include <set>
@@ -12,65 +14,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool starts_with(const std::string &text, const std::string &start) {
-  return text.rfind(start, 0) == 0;
-}
-
-std::optional<std::string> after(const std::string &text,
-                                 const std::string &start) {
-  return starts_with(text, start) ? std::optional(text.substr(start.size()))
-                                  : std::nullopt;
-}
-
 void append(Arguments &to, const Arguments &more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-struct Request {
-  Arguments passed_on;
-  std::optional<std::string> offload;
-  std::optional<fs::path> cuda;
-  /// The user gave Clang's own offload flags.
-  bool names_own_targets = false;
-  std::set<std::string> own_gpus;
-  bool has_operand = false;
-  bool is_unoptimised = true;
-};
-
-Request parse(const Arguments &given) {
-  Request request;
-  for (const std::string &argument : given) {
-    if (const auto target = after(argument, "--apollo-offload=")) {
-      request.offload = target;
-      continue;
-    }
-    if (argument == "--apollo-offload")
-      throw std::runtime_error("--apollo-offload needs '=' and a target");
-    const auto option = after(argument, "--apollo-");
-    request.passed_on.push_back(option ? "-fplugin-arg-apollo-" + *option
-                                       : argument);
-
-    if (const auto path = after(argument, "--cuda-path="))
-      request.cuda = *path;
-    for (const char *flag : {"--offload-arch=", "-fopenmp-targets="}) {
-      if (const auto target = after(argument, flag)) {
-        request.names_own_targets = true;
-        request.own_gpus.insert(*target);
-      }
-    }
-    if (starts_with(argument, "-O"))
-      request.is_unoptimised = argument != "-O2" && argument != "-O3" &&
-                               argument != "-O4" && argument != "-Ofast";
-    request.has_operand |= argument == "-" || !starts_with(argument, "-");
-  }
-  return request;
-}
-
-std::set<std::string> installed_gpus() {
+std::set<std::string> installed_gpus(const Request &request) {
   std::set<std::string> found;
-  for (const char *tool : {"nvptx-arch", "amdgpu-arch"}) {
-    std::istringstream lines(
-        output_of({fs::path(APOLLO_LLVM_BIN_DIR) / tool}).value_or(""));
+  for (const std::string &tool : {request.nvptx_arch, request.amdgpu_arch}) {
+    std::istringstream lines(output_of({tool}).value_or(""));
     for (std::string name; lines >> name;)
       found.insert(name);
   }
@@ -87,8 +38,8 @@ bool is_gpu_name(const std::string &name) {
 
 std::set<std::string> gpus_for(const Request &request) {
   if (!request.offload)
-    return request.names_own_targets ? std::set<std::string>{}
-                                     : installed_gpus();
+    return request.own_targets.empty() ? installed_gpus(request)
+                                       : std::set<std::string>{};
   const std::string &target = *request.offload;
   if (target == "none" || target == "host")
     return {};
@@ -97,7 +48,7 @@ std::set<std::string> gpus_for(const Request &request) {
   if (target != "native")
     throw std::runtime_error("unknown offload target '" + target +
                              "': expected none, host, native, sm_NN or gfxNNN");
-  std::set<std::string> found = installed_gpus();
+  std::set<std::string> found = installed_gpus(request);
   if (found.empty())
     throw std::runtime_error("--apollo-offload=native found no GPU on this "
                              "machine; name the target, "
@@ -112,13 +63,15 @@ Arguments offload_flags(const Request &request, const fs::path &prefix) {
   std::set<std::string> gpus = gpus_for(request);
   for (const std::string &gpu : gpus)
     flags.push_back("--offload-arch=" + gpu);
-  if (flags.empty() && !request.names_own_targets)
+  if (flags.empty() && request.own_targets.empty())
     return flags;
   // With offloading the host is optimised in a job that sees no pragmas, so
   // the headers cannot silence a SIMD variant that fails to vectorise.
   flags.emplace_back("-Wno-pass-failed");
 
-  gpus.insert(request.own_gpus.begin(), request.own_gpus.end());
+  gpus.insert(request.own_targets.begin(), request.own_targets.end());
+  if (request.own_targets.count("native") != 0)
+    gpus.merge(installed_gpus(request));
   const bool has_nvidia = std::any_of(gpus.begin(), gpus.end(), [](auto &name) {
     return name.find("sm_") != std::string::npos ||
            name.find("nvptx") != std::string::npos;
@@ -130,32 +83,74 @@ Arguments offload_flags(const Request &request, const fs::path &prefix) {
   return flags;
 }
 
+/// The host device's image is a shared library that is linked with all the
+/// program's libraries, and a sanitizer's static runtime cannot be in one.
+Arguments shared_sanitizer_runtime(const std::string &sanitizers) {
+  const std::string triple = APOLLO_HOST_TRIPLE;
+  const std::string name =
+      "libclang_rt.asan-" + triple.substr(0, triple.find('-')) + ".so";
+  const std::string found =
+      output_of({APOLLO_CLANG, "-print-file-name=" + name}).value_or("");
+  const fs::path asan = found.substr(0, found.find('\n'));
+  if (!asan.is_absolute())
+    return {};
+  Arguments flags{"-shared-libsan", "-Xlinker", "-rpath", "-Xlinker",
+                  asan.parent_path()};
+  // Clang would still add a static part of this one.
+  if (sanitizers.find("address") != std::string::npos)
+    append(flags, {"-fno-sanitize-link-runtime", "-Xlinker", asan});
+  return flags;
+}
+
+/// Each step of a build uses only some of Apollo's flags.
+void append_quietly(Arguments &to, const Arguments &flags) {
+  to.emplace_back("--start-no-unused-arguments");
+  append(to, flags);
+  to.emplace_back("--end-no-unused-arguments");
+}
+
 } // namespace
 
 Arguments clang_command(const Arguments &given, const fs::path &prefix) {
   const Request request = parse(given);
   const std::string lib = prefix / "lib";
   const Arguments offloading = offload_flags(request, prefix);
+  if (!offloading.empty() && request.preprocessed)
+    throw std::runtime_error(
+        "Clang builds no device code from the preprocessed '" +
+        *request.preprocessed +
+        "'; compile the original source, or use --apollo-offload=none");
 
-  // Each step of a build uses only some of these.
-  Arguments command{APOLLO_CLANG, "--start-no-unused-arguments",
-                    "-fplugin=" + lib + "/apollo", "-fopenmp"};
-  append(command, offloading);
-  command.emplace_back("--end-no-unused-arguments");
-  append(command, request.passed_on);
-
-  command.emplace_back("--start-no-unused-arguments");
-  append(command, {"-isystem", prefix / "include"});
+  Arguments before{"-fplugin=" + lib + "/apollo", "-fopenmp"};
+  append(before, offloading);
+  Arguments behind{"-isystem", prefix / "include"};
   // With nothing to link, as in `apollo-c++ -v`, a library would start a link.
-  if (request.has_operand) {
-    append(command, {"-L" + lib, "-lapollo", "-Xlinker", "-rpath", "-Xlinker",
-                     lib + ":" APOLLO_LLVM_LIB_DIR});
-    // LLVM's NVIDIA device runtime links only when it is optimised.
-    if (request.is_unoptimised &&
-        std::count(offloading.begin(), offloading.end(), "-foffload-lto") != 0)
-      command.emplace_back("-Wl,--opt-level=O2");
+  const bool may_link =
+      request.has_source || request.has_object || request.has_library;
+  if (may_link) {
+    append(behind, {"-L" + lib, "-lapollo", "-Xlinker", "-rpath", "-Xlinker",
+                    lib + ":" APOLLO_LLVM_LIB_DIR});
+    if (request.offload == "host" && !request.sanitizers.empty())
+      append(before, shared_sanitizer_runtime(request.sanitizers));
   }
-  command.emplace_back("--end-no-unused-arguments");
+  // LLVM's NVIDIA device runtime links only when it is optimised, and ptxas
+  // then takes no debug information but lines.
+  if (request.is_unoptimised &&
+      std::count(offloading.begin(), offloading.end(), "-foffload-lto") != 0) {
+    if (may_link)
+      behind.emplace_back("-Wl,--opt-level=O2");
+    if (request.wants_debug_info)
+      append(behind, {"-Xarch_device", "-gline-directives-only"});
+  }
+  // Clang takes device code from an archive only if an object outside it has
+  // some for that device too. An empty file gives such an object.
+  if (!offloading.empty() && request.has_library && !request.has_source)
+    append(before, {"-x", "c++", "/dev/null", "-x", "none"});
+
+  Arguments command{APOLLO_CLANG};
+  append_quietly(command, before);
+  append(command, request.passed_on);
+  append_quietly(command, behind);
   return command;
 }
 

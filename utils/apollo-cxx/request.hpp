@@ -1,0 +1,36 @@
+// What apollo-c++ needs to know of its arguments.
+#pragma once
+
+#include "process.hpp"
+
+#include <filesystem>
+#include <set>
+
+namespace apollo::cxx {
+
+struct Request {
+  /// For Clang, with Apollo's options respelled.
+  Arguments passed_on;
+  std::optional<std::string> offload;
+  std::optional<std::filesystem::path> cuda;
+  /// From Clang's own offload flags.
+  std::set<std::string> own_targets;
+  /// The programs that list this machine's GPUs.
+  std::string nvptx_arch = APOLLO_LLVM_BIN_DIR "/nvptx-arch";
+  std::string amdgpu_arch = APOLLO_LLVM_BIN_DIR "/amdgpu-arch";
+  /// The kinds of input. A header is none: it gives the linker nothing.
+  bool has_source = false;
+  bool has_object = false;
+  bool has_library = false;
+  /// The name of a C++ input that is already preprocessed.
+  std::optional<std::string> preprocessed;
+  /// The values of all -fsanitize= options, run together.
+  std::string sanitizers;
+  bool is_unoptimised = true;
+  bool wants_debug_info = false;
+};
+
+/// Looks inside response files too. Throws on a bad option.
+Request parse(const Arguments &given);
+
+} // namespace apollo::cxx
