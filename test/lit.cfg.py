@@ -24,23 +24,31 @@ strict_device = f"{build}/lib/libstrict-device.so"
 flags = f"-std=c++17 -I{tests}/support"
 config.substitutions += [
     ("%{apollo}", f"apollo-c++ {flags} --apollo-offload=host"),
+    ("%{verify}", f"apollo-c++ {flags} -fsyntax-only --offload-host-only -Xclang -verify"),
+    ("%{sm_90}", f"apollo-c++ {flags} --apollo-offload=sm_90"),
+    ("%{image}", f"{sys.executable} {tests}/gpu/Inputs/describe_image.py"),
     ("%{rewrite}", f"apollo-rewrite --extra-arg=-I{tests}/support"),
     # Only the plugin and the headers, as the README's literal command has them.
     ("%{plugin}", f"env LD_LIBRARY_PATH={build}/lib clang++ -fplugin=apollo -fopenmp "
                   f"{flags} -I{build}/include"),
     ("%{stock}", f"clang++ -fopenmp {flags} -I{build}/include"),
+    ("%{reference}", f"clang++ -pthread {flags} -I{tests}/support/reference"),
     ("%{host-device}", f"-fopenmp-targets={config.host_triple}"),
     ("%{runtime}", f"-L{build}/lib -lapollo -Wl,-rpath,{build}/lib:{config.llvm_lib}"),
     # libomptarget reaches an OMPT tool only if it can dlopen the bare libomp.so.
     ("%{strict}", f"env LD_PRELOAD={strict_device} LD_LIBRARY_PATH={config.llvm_lib}"),
     ("%{case}", f"{sys.executable} {tests}/support/run_case.py --compiler apollo-c++ "
                 f"--clang clang++ --strict-device {strict_device} --libdir {config.llvm_lib}"),
+    ("%{inputs}", f"{tests}/Inputs"),
+    ("%{check-scale}", f"FileCheck {tests}/Inputs/scale.check"),
     ("%{python}", sys.executable),
     ("%{cmake}", config.cmake),
     ("%{source}", config.apollo_source),
     ("%{build}", build),
 ]
 
+if config.host_triple.startswith("x86_64"):
+    config.available_features.add("x86")
 if subprocess.run([f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],
                   capture_output=True, check=False).returncode == 0:
     config.available_features.add("cuda")

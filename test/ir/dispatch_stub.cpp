@@ -1,0 +1,36 @@
+// A settled launch is inline: an epoch, a per-thread route, then the variant.
+// RUN: %{apollo} -O2 -S -emit-llvm %s -o %t.ll
+// RUN: llvm-extract -S --func=tuned %t.ll -o - | FileCheck %s \
+// RUN:   --implicit-check-not=clock --implicit-check-not=mutex \
+// RUN:   --implicit-check-not=__cxa_guard --implicit-check-not=atomicrmw
+// RUN: llvm-extract -S --func=serial %t.ll -o - | FileCheck %s --check-prefix=SERIAL
+// RUN: llvm-extract -S --func=threads %t.ll -o - | FileCheck %s --check-prefix=THREADS
+#include <apollo/apollo.hpp>
+using namespace apollo;
+
+// CHECK-LABEL: define {{.*}} @tuned(
+// CHECK-DAG: @llvm.threadlocal.address
+// CHECK-DAG: load atomic i32, ptr @{{.*}}routing_epoch{{.*}} monotonic
+// CHECK-DAG: call {{.*}}launch_tuned
+// CHECK-DAG: fmul
+// CHECK-DAG: call {{.*}}run_simd
+// CHECK-DAG: call {{.*(run_threads|__kmpc_fork_call)}}
+extern "C" void tuned(double *x, int n) {
+  forall<auto_exec>(0, n, [=](int i) { x[i] *= 3; });
+}
+
+// Fixed host policies never enter the runtime.
+// SERIAL-LABEL: define {{.*}} @serial(
+// SERIAL-NOT: call void @_Z
+// SERIAL: fmul
+// SERIAL-NOT: call void @_Z
+extern "C" void serial(double *x, int n) {
+  forall<cpu_serial_exec>(0, n, [=](int i) { x[i] *= 3; });
+}
+
+// THREADS-NOT: launch_
+// THREADS: call {{.*(run_threads|__kmpc_fork_call)}}
+// THREADS-NOT: launch_
+extern "C" void threads(double *x, int n) {
+  forall<cpu_parallel_exec>(0, n, [=](int i) { x[i] *= 3; });
+}
