@@ -19,7 +19,7 @@ struct ByteRange {
   std::size_t size() const { return end - begin; }
   bool empty() const { return begin >= end; }
   bool overlaps(ByteRange other) const {
-    return begin < other.end && other.begin < end;
+    return !empty() && !other.empty() && begin < other.end && other.begin < end;
   }
   bool contains(ByteRange other) const {
     return begin <= other.begin && other.end <= end;

@@ -78,7 +78,8 @@ Interval remainder(Interval left, Interval right) {
   const Interval quotient = divide(left, right);
   if (quotient.is_point() && right.is_point())
     return subtract(left, multiply(quotient, right));
-  const Wide largest = std::max(-(right.low + 1), right.high - 1);
+  const Wide largest = std::max(right.low < 0 ? -(right.low + 1) : 0,
+                                right.high > 0 ? right.high - 1 : 0);
   return intersect(hull(left, Interval::point(0)), {-largest, largest});
 }
 
