@@ -29,13 +29,17 @@ void Race::expect_handicap(std::size_t alternative, double ratio) {
 }
 
 void Race::withdraw(std::size_t alternative) {
-  entrants[alternative].standing = Standing::withdrawn;
-  entrants[alternative].samples.clear();
+  Entrant &gone = entrants[alternative];
+  const bool was_favourite =
+      leading == alternative || gone.standing == Standing::contending;
+  gone.standing = Standing::withdrawn;
+  gone.samples.clear();
   if (leading == alternative)
     leading.reset();
   elect_leader();
-  if (leading)
+  if (leading && !was_favourite)
     return;
+  // The others may be resting only because of it.
   for (Entrant &entrant : entrants)
     if (entrant.standing == Standing::resting)
       entrant.standing = Standing::contending;
@@ -63,10 +67,21 @@ void Race::record(std::size_t alternative, double cost) {
   if (entrant.standing == Standing::withdrawn)
     return;
   ++clock;
-  entrant.samples.add(cost);
+  // One sample a turn: if cold runs counted, they could be the majority.
+  if (entrant.trials % runs_per_turn == 0)
+    entrant.samples.add(cost);
+  else
+    entrant.samples.lower_latest(cost);
   if (entrant.standing == Standing::contending)
     ++entrant.trials;
+
+  const auto former = leading;
   elect_leader();
+  // A leader that falls behind a clear loser may only have met a few outliers.
+  if (former && leading && leading != former &&
+      entrants[*former].standing == Standing::resting &&
+      entrants[*leading].handicap > clearly_slower)
+    call_rematch(entrants[*former]);
   drop_losers();
 }
 
@@ -89,14 +104,18 @@ double Race::handicap(std::size_t alternative) const {
 void Race::rest(Entrant &entrant, double ratio) const {
   const double lost_runs =
       std::max(entrant.trials, runs_per_turn) * (ratio - 1);
+  // One bad heat must not keep a winner out for long.
   const double runs =
-      std::clamp(patience * lost_runs, shortest_rest, longest_rest);
+      entrant.won_last_heat
+          ? shortest_rest
+          : std::clamp(patience * lost_runs, shortest_rest, longest_rest);
   entrant.rematch_at = clock + (static_cast<std::uint64_t>(runs)
-                                << std::min(entrant.heats, most_doublings));
+                                << std::min(entrant.defeats, most_doublings));
   entrant.standing = Standing::resting;
   entrant.handicap = ratio;
   entrant.trials = 0;
-  ++entrant.heats;
+  entrant.won_last_heat = leading && &entrant == &entrants[*leading];
+  entrant.defeats = entrant.won_last_heat ? 0 : entrant.defeats + 1;
 }
 
 void Race::elect_leader() {
@@ -134,17 +153,18 @@ void Race::drop_losers() {
 }
 
 void Race::call_rematches() {
-  for (std::size_t i = 0; i < entrants.size(); ++i) {
-    Entrant &entrant = entrants[i];
-    if (leading == i || entrant.standing != Standing::resting ||
-        clock < entrant.rematch_at)
-      continue;
-    entrant.standing = Standing::contending;
-    entrant.samples.clear();
-    // The leader runs too, so that both meet the same conditions.
-    if (leading)
-      entrants[*leading].standing = Standing::contending;
-  }
+  for (std::size_t i = 0; i < entrants.size(); ++i)
+    if (leading != i && entrants[i].standing == Standing::resting &&
+        clock >= entrants[i].rematch_at)
+      call_rematch(entrants[i]);
+}
+
+void Race::call_rematch(Entrant &challenger) {
+  challenger.standing = Standing::contending;
+  challenger.samples.clear();
+  // The leader runs too, so that both meet the same conditions.
+  if (leading)
+    entrants[*leading].standing = Standing::contending;
 }
 
 } // namespace apollo::runtime

@@ -47,8 +47,9 @@ private:
     Standing standing = Standing::contending;
     double floor = 0;
     double handicap = 1;
-    unsigned trials = 0; ///< In this heat.
-    unsigned heats = 0;
+    unsigned trials = 0;  ///< In this heat.
+    unsigned defeats = 0; ///< In a row.
+    bool won_last_heat = false;
     std::uint64_t rematch_at = 0;
   };
 
@@ -56,6 +57,7 @@ private:
   void elect_leader();
   void drop_losers();
   void call_rematches();
+  void call_rematch(Entrant &challenger);
 
   std::vector<Entrant> entrants;
   std::optional<std::size_t> leading;

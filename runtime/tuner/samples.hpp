@@ -10,6 +10,11 @@ namespace apollo::runtime {
 class Samples {
 public:
   void add(double cost) { recent[added++ % recent.size()] = cost; }
+  /// Keeps the lower of the latest cost and this one.
+  void lower_latest(double cost) {
+    double &latest = recent[(added - 1) % recent.size()];
+    latest = std::min(latest, cost);
+  }
   void clear() { added = 0; }
   bool empty() const { return added == 0; }
 
