@@ -1,0 +1,316 @@
+// Also covers the evaluator, and detail::Footprint, which builds its input.
+#include "sections/extent.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <limits>
+#include <random>
+
+namespace apollo::runtime {
+namespace {
+
+using detail::Term;
+using Number = std::int64_t;
+
+// What Term has, for plain numbers. One generic lambda then gives both the
+// description and the enumeration.
+using std::max;
+using std::min;
+
+Number choose(bool condition, Number if_true, Number if_false) {
+  return condition ? if_true : if_false;
+}
+
+Number as_unsigned(Number value, int bits) {
+  return value & ((Number{1} << bits) - 1);
+}
+
+Number as_signed(Number value, int bits) {
+  const Number half = Number{1} << (bits - 1);
+  return as_unsigned(value + half, bits) - half;
+}
+
+constexpr Number element = 8;
+constexpr auto always = [](auto...) { return true; };
+
+/// A kernel that captures one array and one number.
+class Kernel {
+  Description description;
+
+public:
+  explicit Kernel(Number captured, int size = sizeof(Number))
+      : n(data.scalar(data.closure(), 8, size)),
+        inputs{0, 0, static_cast<std::uint64_t>(captured)} {}
+
+  std::optional<Extent> extent(Use use, Term offset, Term size, Term guard,
+                               Interval indices) {
+    data.access(use, array, offset, size, guard);
+    Evaluator evaluator(description, inputs);
+    return find_extent(description, evaluator, description.accesses.back(),
+                       indices);
+  }
+
+  std::optional<Extent> read(Term subscript, Term guard, Interval indices) {
+    return extent(Use::read, element * subscript, element, guard, indices);
+  }
+
+  detail::Footprint data{description};
+  Term i = data.index();
+  Term array = data.pointer(data.closure(), 0);
+  Term n;
+
+private:
+  std::vector<std::uint64_t> inputs;
+};
+
+/// The subscripts that some iterations used.
+class Touched {
+public:
+  Touched() = default;
+  Touched(Wide lowest, Wide highest) : subscripts({lowest, highest}) {}
+
+  void add(Number subscript) {
+    const Interval point = Interval::point(subscript);
+    subscripts = hull(subscripts.value_or(point), point);
+  }
+
+  void expect_exactly(const std::optional<Extent> &extent) const {
+    expect_within(extent);
+    EXPECT_TRUE(!extent || extent->is_exact);
+  }
+
+  void expect_within(const std::optional<Extent> &extent) const {
+    if (extent && !extent->is_exact && !subscripts)
+      return;
+    ASSERT_EQ(extent.has_value(), subscripts.has_value());
+    if (!extent)
+      return;
+    const Wide first = element * subscripts->low;
+    const Wide end = element * (subscripts->high + 1);
+    EXPECT_EQ(extent->first,
+              extent->is_exact ? first : std::min(first, extent->first));
+    EXPECT_EQ(extent->end, extent->is_exact ? end : std::max(end, extent->end));
+  }
+
+private:
+  std::optional<Interval> subscripts;
+};
+
+template <class Check> void for_each_launch(Check check) {
+  for (const Number n : {1, 2, 5, 16, 23}) {
+    for (const Number begin : {-7, 0, 1, 9}) {
+      for (const Number trips : {1, 2, 13, 40}) {
+        SCOPED_TRACE(testing::Message() << "n = " << n << ", " << trips
+                                        << " trips from " << begin);
+        check(n, begin, begin + trips - 1);
+        if (testing::Test::HasFailure())
+          return;
+      }
+    }
+  }
+}
+
+/// For `if (guard(i, n)) use(array[subscript(i, n)])`.
+template <class Subscript, class Guard>
+void check_flat(Subscript subscript, Guard guard) {
+  for_each_launch([&](Number n, Number first, Number last) {
+    Touched touched;
+    for (Number i = first; i <= last; ++i)
+      if (guard(i, n))
+        touched.add(subscript(i, n));
+    Kernel kernel(n);
+    touched.expect_exactly(kernel.read(subscript(kernel.i, kernel.n),
+                                       guard(kernel.i, kernel.n),
+                                       {first, last}));
+  });
+}
+
+/// The same inside `for (j = 0; j < trips(i, n); ++j)`.
+template <class Trips, class Subscript, class Guard>
+void check_nested(Trips trips, Subscript subscript, Guard guard) {
+  for_each_launch([&](Number n, Number first, Number last) {
+    Touched touched;
+    for (Number i = first; i <= last; ++i)
+      for (Number j = 0; j < trips(i, n); ++j)
+        if (guard(i, j, n))
+          touched.add(subscript(i, j, n));
+    Kernel kernel(n);
+    const Term count = trips(kernel.i, kernel.n);
+    const Term j = kernel.data.counter(count);
+    touched.expect_exactly(
+        kernel.read(subscript(kernel.i, j, kernel.n),
+                    j < count && guard(kernel.i, j, kernel.n), {first, last}));
+  });
+}
+
+TEST(Extent, StridedAccessesMatchEnumeration) {
+  check_flat([](auto i, auto) { return i; }, always);
+  check_flat([](auto i, auto n) { return (n * i) + 3; }, always);
+  check_flat([](auto i, auto n) { return n - 1 - (2 * i); }, always);
+  check_flat([](auto i, auto) { return (i << 2) | 1; }, always);
+  check_flat([](auto i, auto n) { return (i / n * 32) + (i % n); }, always);
+  check_flat([](auto i, auto n) { return i * (i - n); }, always);
+}
+
+TEST(Extent, GuardedAccessesMatchEnumeration) {
+  const auto previous = [](auto i, auto) { return i - 1; };
+  check_flat(previous, [](auto i, auto) { return i > 0; });
+  check_flat(previous, [](auto i, auto) { return i != 0; });
+  check_flat(previous, [](auto i, auto n) { return i == n; });
+  check_flat(previous, [](auto i, auto n) { return i >= 1 && i + 1 < n; });
+  check_flat(previous, [](auto i, auto n) { return n - i > 2; });
+  check_flat(previous, [](auto i, auto n) { return i == 3 || i > n; });
+  check_flat(previous, [](auto i, auto n) { return i % n == 1; });
+  check_flat(previous, [](auto i, auto) { return (i & 3) == 2; });
+  check_flat(previous, [](auto, auto n) { return n > 5; });
+}
+
+TEST(Extent, ClampedAccessesMatchEnumeration) {
+  check_flat([](auto i, auto n) { return min(i + 1, n - 1); }, always);
+  check_flat([](auto i, auto n) { return max(i - 1, n); }, always);
+  check_flat([](auto i, auto n) { return choose(i == 0, n - 1, i - 1); },
+             always);
+}
+
+TEST(Extent, WrappedAccessesMatchEnumeration) {
+  check_flat([](auto i, auto n) { return (i + n - 1) % n; }, always);
+  check_flat([](auto i, auto n) { return i ^ n; }, always);
+  check_flat([](auto i, auto n) { return as_unsigned(i * n, 8); }, always);
+  check_flat([](auto i, auto n) { return as_signed((i * n) + 120, 8); },
+             always);
+  check_flat([](auto i, auto) { return as_unsigned(i - 1, 32); },
+             [](auto i, auto n) { return as_unsigned(i - 1, 32) < n; });
+}
+
+TEST(Extent, InnerLoopsMatchEnumeration) {
+  const auto row_major = [](auto i, auto j, auto n) { return (i * n) + j; };
+  const auto width = [](auto, auto n) { return n - 1; };
+  check_nested(width, row_major, always);
+  check_nested(
+      width, [](auto i, auto j, auto) { return i - (50 * j); }, always);
+  check_nested(width, row_major,
+               [](auto i, auto j, auto) { return j > 0 && j != i; });
+  check_nested([](auto, auto) { return 3; },
+               [](auto i, auto j, auto) { return i + j - 1; },
+               [](auto i, auto j, auto n) { return i + j > 0 && i + j <= n; });
+}
+
+TEST(Extent, TriangularLoopsMatchEnumeration) {
+  const auto below = [](auto i, auto) { return i; };
+  const auto above = [](auto i, auto n) { return n - i; };
+  check_nested(
+      below, [](auto i, auto j, auto n) { return (i * n) + j; }, always);
+  check_nested(below, [](auto i, auto j, auto) { return i - j; }, always);
+  check_nested(
+      below, [](auto i, auto j, auto) { return (i * (i - 1) / 2) + j; },
+      always);
+  check_nested(
+      above, [](auto i, auto j, auto n) { return (i * n) + i + j; }, always);
+}
+
+TEST(Extent, RandomGuardedNestsHoldEveryAccess) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 500 && !HasFailure(); ++trial) {
+    SCOPED_TRACE(trial);
+    std::array<Number, 8> c{};
+    for (Number &coefficient : c)
+      coefficient = static_cast<Number>(random() % 11) - 5;
+    const auto subscript = [&](auto i, auto j) {
+      return (c[0] * i) + (c[1] * j) + as_signed(c[2] * i * j, 5);
+    };
+    const auto guard = [&](auto i, auto j) {
+      return (c[3] * i) - j <= c[4] && (i + j != c[5] || (i & c[6]) == 0);
+    };
+
+    Touched touched;
+    for (Number i = -6; i <= 20; ++i)
+      for (Number j = 0; j < i + c[7]; ++j)
+        if (guard(i, j))
+          touched.add(subscript(i, j));
+    Kernel kernel(c[7]);
+    const Term j = kernel.data.counter(kernel.i + kernel.n);
+    touched.expect_within(
+        kernel.read(subscript(kernel.i, j),
+                    j < kernel.i + kernel.n && guard(kernel.i, j), {-6, 20}));
+  }
+}
+
+TEST(Extent, IsExactOnRangesTooLongToEnumerate) {
+  constexpr Number side = Number{1} << 20;
+  constexpr Interval cells{0, (side * side) - 1};
+  Kernel grid(side);
+  const Term i = grid.i;
+  const Term n = grid.n;
+  Touched(0, cells.high - 1)
+      .expect_exactly(grid.read(i - 1, i % n != 0, cells));
+  Touched(side, cells.high)
+      .expect_exactly(grid.read(i + n, i / n < n - 1, cells));
+  Touched(0, cells.high)
+      .expect_exactly(grid.read((i + 1) % (n * n), true, cells));
+
+  const Term j = grid.data.counter(i);
+  Touched(side, cells.high - 1)
+      .expect_exactly(grid.read((i * n) + j, j < i, {0, side - 1}));
+}
+
+TEST(Extent, OffsetsBeyond64BitsDoNotOverflow) {
+  constexpr Number stride = std::numeric_limits<Number>::max();
+  Kernel kernel(stride);
+  Touched(Wide{stride} * -4, Wide{stride} * 1000)
+      .expect_exactly(kernel.read(kernel.i * kernel.n, true, {-4, 1000}));
+}
+
+TEST(Extent, NarrowInputsAreSigned) {
+  Kernel kernel(0xFFFFFFFD, 4);
+  Touched(-3, 6).expect_exactly(kernel.read(kernel.i + kernel.n, true, {0, 9}));
+}
+
+TEST(Extent, ASearchThatGivesUpKeepsSafeBounds) {
+  constexpr Number last = 1000000;
+  Kernel kernel(0);
+  // No interval can tell that no square leaves 3.
+  const auto extent = kernel.read(
+      kernel.i, kernel.i * kernel.i % 4 == 3 || kernel.i == last / 2,
+      {0, last});
+  ASSERT_TRUE(extent);
+  EXPECT_FALSE(extent->is_exact);
+  Touched(last / 2, last / 2).expect_within(extent);
+}
+
+TEST(Extent, AGuardOnDataIsAssumedToHoldButIsNotExact) {
+  Kernel kernel(0);
+  const auto extent =
+      kernel.read(kernel.i, kernel.i > 2 && kernel.data.maybe(), {0, 9});
+  ASSERT_TRUE(extent);
+  EXPECT_EQ(extent->first, 3 * element);
+  EXPECT_EQ(extent->end, 10 * element);
+  EXPECT_FALSE(extent->is_exact);
+}
+
+TEST(Extent, AnAccessOfNoBytesIsNotMade) {
+  Kernel kernel(0);
+  EXPECT_FALSE(kernel.extent(Use::read, kernel.i, kernel.n, true, {0, 9}));
+
+  const auto growing =
+      kernel.extent(Use::read, kernel.i, kernel.i, true, {0, 9});
+  ASSERT_TRUE(growing);
+  EXPECT_EQ(growing->first, 1);
+  EXPECT_EQ(growing->end, 18);
+}
+
+TEST(Extent, OnlyASureFillThatDoesNotWrapIsFilled) {
+  Kernel kernel(0);
+  const auto is_filled = [&](Use use, Term guard, Interval indices) {
+    return kernel.extent(use, as_signed(kernel.i, 8), 1, guard, indices)
+        .value()
+        .is_filled;
+  };
+  EXPECT_TRUE(is_filled(Use::fill, true, {0, 127}));
+  EXPECT_FALSE(is_filled(Use::fill, true, {0, 128}));
+  EXPECT_FALSE(is_filled(Use::write, true, {0, 127}));
+  EXPECT_FALSE(is_filled(Use::fill, kernel.data.maybe(), {0, 127}));
+}
+
+} // namespace
+} // namespace apollo::runtime

@@ -1,0 +1,47 @@
+#include "tuner/samples.hpp"
+
+#include <gtest/gtest.h>
+
+namespace apollo::runtime {
+namespace {
+
+Samples samples_of(std::initializer_list<double> costs) {
+  Samples samples;
+  for (const double cost : costs)
+    samples.add(cost);
+  return samples;
+}
+
+TEST(Samples, TypicalIsTheLowerMedian) {
+  EXPECT_EQ(samples_of({7}).typical(), 7);
+  EXPECT_EQ(samples_of({900, 7}).typical(), 7);
+  EXPECT_EQ(samples_of({900, 7, 1, 800, 6}).typical(), 7);
+}
+
+TEST(Samples, OldCostsAreForgotten) {
+  const Samples samples = samples_of({1, 1, 1, 1, 9, 8, 7, 6, 5});
+  EXPECT_EQ(samples.lowest(), 5);
+  EXPECT_EQ(samples.typical(), 7);
+}
+
+TEST(Samples, OnlyTheLatestCostIsLowered) {
+  Samples samples = samples_of({5, 900});
+  samples.lower_latest(1000);
+  samples.lower_latest(7);
+  samples.lower_latest(8);
+  samples.add(900);
+  EXPECT_EQ(samples.lowest(), 5);
+  EXPECT_EQ(samples.typical(), 7);
+}
+
+TEST(Samples, ClearingForgetsAll) {
+  Samples samples = samples_of({1, 2, 3});
+  samples.clear();
+  EXPECT_TRUE(samples.empty());
+  samples.add(9);
+  EXPECT_EQ(samples.lowest(), 9);
+  EXPECT_EQ(samples.typical(), 9);
+}
+
+} // namespace
+} // namespace apollo::runtime
