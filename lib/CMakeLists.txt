@@ -12,14 +12,19 @@ add_library(apollo-ir STATIC
   Analyse/DeviceCode.cpp
   Analyse/Directions.cpp
   Analyse/Escapes.cpp
+  Analyse/Footprint.cpp
   Analyse/Guards.cpp
   Analyse/Inputs.cpp
+  Analyse/Library.cpp
+  Analyse/Nesting.cpp
   Analyse/Normalise.cpp
   Analyse/Paths.cpp
   Analyse/Pointers.cpp
+  Analyse/PointsTo.cpp
   Analyse/Polynomial.cpp
   Analyse/Races.cpp
   Analyse/Recurrences.cpp
+  Analyse/Reducers.cpp
   Analyse/Refuser.cpp
   Analyse/Regions.cpp
   Analyse/Sites.cpp
@@ -29,12 +34,18 @@ add_library(apollo-ir STATIC
   Emit/Appendix.cpp
   Emit/Describe.cpp
   Emit/Identifiers.cpp
+  Emit/Images.cpp
+  Emit/Inspector.cpp
+  Emit/Reductions.cpp
   Emit/Report.cpp
   Emit/TargetRegion.cpp
   Emit/TermPrinter.cpp
   Features/Disassemble.cpp
   Features/MachineCode.cpp
   Features/Mnemonics.cpp
+  Inspect/Expressions.cpp
+  Inspect/Slice.cpp
+  Inspect/Transcribe.cpp
   Lower/Inline.cpp
   Lower/Passes.cpp
   Plan/KernelPlan.cpp)
@@ -49,6 +60,7 @@ target_precompile_headers(apollo-ir PRIVATE
   <llvm/IR/Module.h>)
 
 add_library(apollo-frontend STATIC
+  Discover/Enclosure.cpp
   Discover/Identity.cpp
   Discover/InputNames.cpp
   Discover/Kernels.cpp
@@ -58,7 +70,8 @@ add_library(apollo-frontend STATIC
   Driver/Options.cpp
   Driver/Transform.cpp
   Driver/Translate.cpp
-  Lower/Lower.cpp)
+  Lower/Lower.cpp
+  Lower/Marks.cpp)
 target_link_libraries(apollo-frontend PUBLIC apollo-ir)
 target_precompile_headers(apollo-frontend PRIVATE
   <clang/AST/ASTContext.h>

@@ -1,17 +1,28 @@
 add_library(apollo-runtime-objects OBJECT
   device/block.cpp
   device/device.cpp
+  device/extent_check.cpp
   device/host_memory.cpp
-  device/launch_data.cpp
   device/libomptarget.cpp
   device/mappings.cpp
   device/offload.cpp
+  device/relocations.cpp
+  device/staging.cpp
   device/wrappers.cpp
+  dispatch/atomics_gate.cpp
   dispatch/features.cpp
   dispatch/kernel_state.cpp
   dispatch/launch.cpp
   dispatch/report.cpp
   dispatch/runner.cpp
+  launch/current_data.cpp
+  launch/extent_cache.cpp
+  launch/inspection.cpp
+  launch/known_extents.cpp
+  launch/launch_data.cpp
+  residency/entry_points.cpp
+  residency/residency.cpp
+  residency/resident_array.cpp
   sections/byte_ranges.cpp
   sections/evaluator.cpp
   sections/extent.cpp
@@ -19,6 +30,7 @@ add_library(apollo-runtime-objects OBJECT
   sections/interval.cpp
   support/messages.cpp
   support/settings.cpp
+  tuner/placement.cpp
   tuner/race.cpp
   tuner/size_tuner.cpp)
 target_include_directories(apollo-runtime-objects

@@ -3,10 +3,13 @@
 #include "Analyse/DeviceCode.h"
 #include "Analyse/Directions.h"
 #include "Analyse/Escapes.h"
+#include "Analyse/Nesting.h"
 #include "Analyse/Normalise.h"
 #include "Analyse/Races.h"
+#include "Analyse/Reducers.h"
 #include "Analyse/Regions.h"
 #include "Analyse/Symboliser.h"
+#include "Inspect/Transcribe.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -16,6 +19,7 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -71,58 +75,131 @@ void measure(const std::vector<Site> &Sites, FunctionAnalyses &Known,
   }
 }
 
+void survey(const Function &Iteration, Footprint &Result) {
+  for (const Instruction &I : instructions(Iteration)) {
+    const Nesting In = nestingOf(I);
+    Result.NestsLoops |= In != Nesting::None;
+    Result.MayLaunch |= In == Nesting::DeviceLoop;
+    Result.HasAtomics |= I.isAtomic();
+    Result.HasOwnAtomics |= I.isAtomic() && In != Nesting::DeviceLoop;
+  }
+}
+
+void relatePointers(const std::vector<Relation> &Relations,
+                    const std::vector<Input> &Inputs, Footprint &Result) {
+  for (const Relation &Pair : Relations) {
+    std::optional<unsigned> First;
+    for (const unsigned Array : Pair.Arrays) {
+      if (Inputs[Array].IsIndirect || !Inputs[Array].isFollowed())
+        continue;
+      if (First)
+        Result.Related.insert(std::minmax(*First, Array));
+      else
+        First = Array;
+    }
+  }
+}
+
+void addInspector(const SliceRequest &Request, InputTable &Table,
+                  Footprint &Result, Refuser &Out) {
+  std::optional<Slice> Part = sliceAddresses(Request);
+  if (!Part)
+    return;
+  Result.Slice = transcribe(*Part, Request.F, Table);
+  if (!Part->Obstacle)
+    return;
+  Result.NoSlice = Part->Obstacle->Reason;
+  // A plain array may turn out at launch to be one whose extent is known.
+  for (const Site &S : Request.Sites)
+    if (Table.Inputs[S.Array].IsIndirect && !S.IsDelegated)
+      return Out.refuse(S.At,
+                        "the extent behind this loaded pointer cannot be "
+                        "found: " +
+                            Result.NoSlice,
+                        "use one flat array and make it Resident, or compute "
+                        "the subscripts in an earlier loop");
+}
+
 /// Nothing if it added to `Excluded`, and must be run again.
-std::optional<Footprint> attempt(Function &F, bool IndexIsSigned,
-                                 Devices Target,
+std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
                                  std::set<InputPath> &Excluded) {
   Footprint Result;
   Result.Terms = std::make_unique<TermPool>();
   InputTable Table(F, Excluded);
-  Refuser Out;
-  normalise(F, Table, Target, Out);
+  // Unified memory lifts the refusals that are about data.
+  Refuser AboutCode;
+  Refuser AboutData;
+  // Before too, because simplifying can leave no trace of a nested loop.
+  survey(F, Result);
+  normalise(F, Table, Traits.Target, AboutCode);
+  survey(F, Result);
 
   FunctionAnalyses Known(F);
-  Symboliser Symbols(*Result.Terms, Table, Known.Dominators, Known.Loops,
-                     Known.Evolution, IndexIsSigned);
+  const PointsTo Pointers(F, Table);
+  Symboliser Symbols(*Result.Terms, Table, Pointers, Known.Dominators,
+                     Known.Loops, Known.Evolution, Traits.IndexIsSigned);
   std::vector<Site> Sites;
   ReversePostOrderTraversal<const Function *> Order(&F);
   if (containsIrreducibleCFG<const BasicBlock *>(Order, Known.Loops))
-    Out.refuse(nullptr, "it jumps into the middle of a loop",
-               "enter the loop at its top");
+    AboutData.refuse(nullptr, "it jumps into the middle of a loop",
+                     "enter the loop at its top");
   else
-    Sites = collectSites(F, Symbols, *Result.Terms, Out);
+    Sites = collectSites(F, Symbols, *Result.Terms, AboutData);
 
-  classifyRegions(Table, Sites);
+  Result.HasReducers = findReducers(F, Table, Pointers, AboutCode);
+  erase_if(Sites, [&](const Site &S) {
+    return Table.Inputs[S.Array].Leads == Input::Target::Total;
+  });
+  const auto Relations = findRelations(F, Table, Pointers, Known.Evolution);
+  classifyRegions(Table, Sites, Relations);
   const std::size_t ExcludedBefore = Excluded.size();
   Excluded.merge(findFalseInputs(Table, Sites));
   if (Excluded.size() != ExcludedBefore)
     return std::nullopt;
 
   measure(Sites, Known, Result);
-  if (!maySynchronise(F))
+  const bool IsOpaque = hasOpaqueCall(F);
+  Result.MayLaunch |= IsOpaque;
+  // Either could be synchronising the iterations.
+  if (!IsOpaque && !Result.HasAtomics)
     Result.Race = findRace(Sites);
   Result.CanCopyBody = !mayChangeOrExposeItself(F);
-  keepMappedSites(Table, *Result.Terms, Sites, Out);
-  // After another refusal, an escape is most likely an echo of it.
-  if (Out.empty())
-    checkEscapes(F, Table, Out);
+  checkReducerHolders(F, Table, Pointers, AboutCode);
+  checkRegions(Table, Sites, AboutData);
+  relatePointers(Relations, Table.Inputs, Result);
 
+  for (Site &S : Sites)
+    S.IsDelegated =
+        !Traits.IsIndependent && nestingOf(*S.At) == Nesting::DeviceLoop;
+  if (AboutCode.empty() && AboutData.empty() && !Traits.IsUnified)
+    addInspector({F, Table, Pointers, Sites, Relations,
+                  Traits.IsIndependent && !Result.Race},
+                 Table, Result, AboutData);
+  // After another refusal, an escape is most likely an echo of it.
+  if (AboutCode.empty() && AboutData.empty())
+    checkEscapes(F, Table, Pointers, AboutData);
+
+  keepMappedSites(Table, *Result.Terms, Sites);
   Result.Accesses = summarise(std::move(Sites), Symbols, *Result.Terms,
                               Known.Dominators, Known.Loops);
   Result.Inputs = std::move(Table.Inputs);
-  Result.Refusals = Out.take();
+  Result.IsComplete = AboutCode.empty() && AboutData.empty() && !IsOpaque;
+  Result.IsUnified = Traits.IsUnified;
+  Result.Refusals = AboutCode.take();
+  if (!Traits.IsUnified || !Result.hasOnlyBareReducers())
+    append_range(Result.Refusals, AboutData.take());
   return Result;
 }
 
 } // namespace
 
-Footprint analyse(Function &Iteration, bool IndexIsSigned, Devices Target) {
+Footprint analyse(Function &Iteration, const LoopTraits &Traits) {
   std::set<InputPath> Excluded;
   while (true) {
     ValueToValueMapTy Copies;
     Function *Scratch = CloneFunction(&Iteration, Copies);
     const auto Erase = make_scope_exit([&] { Scratch->eraseFromParent(); });
-    if (auto Result = attempt(*Scratch, IndexIsSigned, Target, Excluded))
+    if (auto Result = attempt(*Scratch, Traits, Excluded))
       return std::move(*Result);
   }
 }

@@ -9,9 +9,17 @@ class Function;
 
 namespace apollo {
 
+struct LoopTraits {
+  bool IndexIsSigned;
+  /// Its policy promises that iterations do not depend on each other.
+  bool IsIndependent;
+  Devices Target;
+  /// The file requires unified shared memory.
+  bool IsUnified;
+};
+
 /// Finds what `Iteration(Body &, Index)` touches. Its calls are already
 /// inlined; it is left as it is.
-Footprint analyse(llvm::Function &Iteration, bool IndexIsSigned,
-                  Devices Target);
+Footprint analyse(llvm::Function &Iteration, const LoopTraits &Traits);
 
 } // namespace apollo

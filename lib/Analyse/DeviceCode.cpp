@@ -1,9 +1,9 @@
 #include "Analyse/DeviceCode.h"
 
 #include "Analyse/Inputs.h"
+#include "Analyse/Library.h"
 #include "Lower/Inline.h"
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -15,24 +15,6 @@ namespace {
 
 constexpr const char *MoveOut = "move it out of the loop, or use a host policy";
 
-/// Functions of values alone that every device's library has.
-bool isMathFunction(const Function &F) {
-  static const StringSet<> Names{
-      "abs",   "acos",   "acosh",     "asin",      "asinh", "atan",  "atan2",
-      "atanh", "cbrt",   "ceil",      "copysign",  "cos",   "cosh",  "erf",
-      "erfc",  "exp",    "exp2",      "expm1",     "fabs",  "fdim",  "floor",
-      "fma",   "fmax",   "fmin",      "fmod",      "hypot", "ilogb", "labs",
-      "ldexp", "lgamma", "llabs",     "llrint",    "log",   "log10", "llround",
-      "log1p", "log2",   "logb",      "lrint",     "pow",   "rint",  "lround",
-      "round", "scalbn", "nearbyint", "nextafter", "sin",   "sinh",  "sqrt",
-      "tan",   "tanh",   "remainder", "tgamma",    "trunc"};
-  StringRef Name = F.getName();
-  return F.isDeclaration() &&
-         (Names.contains(Name) ||
-          ((Name.consume_back("f") || Name.consume_back("l")) &&
-           Names.contains(Name)));
-}
-
 bool isPortable(const CallBase &Call) {
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call))
     return !Intrinsic->getCalledFunction()->isTargetIntrinsic() &&
@@ -40,7 +22,22 @@ bool isPortable(const CallBase &Call) {
             isa<MemIntrinsic, ConstrainedFPIntrinsic>(Intrinsic) ||
             Intrinsic->getIntrinsicID() == Intrinsic::trap);
   const Function *Callee = calleeOf(Call);
-  return Callee != nullptr && (isMathFunction(*Callee) || isMarker(Call));
+  return Callee != nullptr &&
+         (isMathFunction(*Callee) || isReporting(*Callee) || isMarker(Call));
+}
+
+bool isInputOrOutput(StringRef Symbol) {
+  const std::string Name = demangle(Symbol);
+  return Symbol.contains("printf") || Symbol.contains("scanf") ||
+         is_contained({"puts", "fputs", "putchar", "fputc", "fwrite", "fread",
+                       "fflush", "fopen", "write", "read", "perror"},
+                      Symbol) ||
+         StringRef(Name).contains("stream");
+}
+
+void refuseInputOrOutput(const Instruction &At, Refuser &Out) {
+  Out.refuse(&At, "it does input or output",
+             "use printf, or store the values and write them after the loop");
 }
 
 std::string quoted(const GlobalValue &Symbol) {
@@ -51,7 +48,7 @@ void checkCall(const CallBase &Call, Refuser &Out) {
   if (Call.isInlineAsm())
     return Out.refuse(&Call, "it has inline assembly", "write it in C++");
   const Function *Callee = calleeOf(Call);
-  if (Callee == nullptr || isPortable(Call))
+  if (Callee == nullptr || isPortable(Call) || isDeviceFunction(*Callee))
     return;
 
   const StringRef Symbol = Callee->getName();
@@ -60,6 +57,14 @@ void checkCall(const CallBase &Call, Refuser &Out) {
       Symbol.contains("__throw_"))
     return Out.refuse(&Call, "it may throw an exception",
                       "check before the loop, or store an error flag");
+  if (Callee->isDeclaration() && isInputOrOutput(Symbol))
+    return refuseInputOrOutput(Call, Out);
+  if (is_contained({"malloc", "calloc", "free"}, Symbol) ||
+      Symbol.starts_with("_Znw") || Symbol.starts_with("_Zna") ||
+      Symbol.starts_with("_Zdl") || Symbol.starts_with("_Zda"))
+    return Out.refuse(&Call, "it allocates or frees memory",
+                      "use a local array of constant size, or allocate before "
+                      "the loop");
   if (Callee->isIntrinsic())
     return Out.refuse(&Call, Calls + ", which a device does not have", MoveOut);
 
@@ -67,8 +72,12 @@ void checkCall(const CallBase &Call, Refuser &Out) {
   case NotInlined::Indirect:
   case NotInlined::NoBody:
     return Out.refuse(&Call, Calls + ", which has no visible body",
-                      "define it in this file or an included header, or move "
-                      "the call out of the loop");
+                      "define it in this file or an included header, make it "
+                      "'declare target', or move the call out of the loop");
+  case NotInlined::HasVariant:
+    return Out.refuse(&Call,
+                      Calls + ", which may have another body on a device",
+                      "call a function that has no 'declare variant'");
   case NotInlined::Recursive:
     return Out.refuse(&Call, Calls + " recursively", "write it as a loop");
   case NotInlined::OtherInstructionSet:
@@ -81,14 +90,26 @@ void checkCall(const CallBase &Call, Refuser &Out) {
   }
 }
 
-void checkSymbols(const Instruction &User, const Constant &Value,
+void checkGlobal(const Instruction &User, GlobalVariable &Global,
+                 InputTable &Table, Refuser &Out) {
+  if (isDeviceConstant(Global))
+    return;
+  // The device reads even a constant from its mapped copy.
+  if (Table.find(&Global))
+    return Global.setConstant(false);
+  Out.refuse(&User,
+             "it uses " + quoted(Global) +
+                 ", a variable that is local, private, templated, of unknown "
+                 "size or each thread's own",
+             Global.isConstant()
+                 ? "declare it constexpr, or capture a local copy"
+                 : "capture a local copy of it, or a pointer to it");
+}
+
+void checkSymbols(const Instruction &User, Constant &Value, InputTable &Table,
                   Refuser &Out) {
-  if (const auto *Global = dyn_cast<GlobalVariable>(&Value)) {
-    if (!isDeviceConstant(*Global))
-      Out.refuse(&User, "it uses the global " + quoted(*Global),
-                 Global->isConstant()
-                     ? "declare it constexpr, or capture a local copy"
-                     : "capture a local copy of it, or a pointer to it");
+  if (auto *Global = dyn_cast<GlobalVariable>(&Value)) {
+    checkGlobal(User, *Global, Table, Out);
   } else if (const auto *Symbol = dyn_cast<GlobalValue>(&Value)) {
     if (Symbol->isDeclaration())
       Out.refuse(&User,
@@ -97,9 +118,26 @@ void checkSymbols(const Instruction &User, const Constant &Value,
                  "call it directly");
   } else {
     for (const llvm::Use &Part : Value.operands())
-      if (const auto *Inner = dyn_cast<Constant>(Part))
-        checkSymbols(User, *Inner, Out);
+      if (auto *Inner = dyn_cast<Constant>(Part))
+        checkSymbols(User, *Inner, Table, Out);
   }
+}
+
+/// GPUs order no memory around an atomic, so a lock built from one would fail.
+bool isRelaxedEnough(const Instruction &I) {
+  const auto IsRelaxed = [](AtomicOrdering Order) {
+    return !isStrongerThanMonotonic(Order);
+  };
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return IsRelaxed(Update->getOrdering()) ||
+           (Update->use_empty() &&
+            Update->getOperation() != AtomicRMWInst::Xchg);
+  if (const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
+    return IsRelaxed(Swap->getMergedOrdering());
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return IsRelaxed(Load->getOrdering());
+  const auto *Store = dyn_cast<StoreInst>(&I);
+  return Store != nullptr && IsRelaxed(Store->getOrdering());
 }
 
 bool isLongDouble(const Value *V) {
@@ -109,20 +147,19 @@ bool isLongDouble(const Value *V) {
 
 } // namespace
 
-void checkDeviceCode(const Function &F, Devices Target, Refuser &Out) {
+void checkDeviceCode(Function &F, InputTable &Table, Devices Target,
+                     Refuser &Out) {
   bool HasRefusedLongDouble = false;
-  for (const Instruction &I : instructions(F)) {
-    const auto *Call = dyn_cast<CallBase>(&I);
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
     if (Call != nullptr)
       checkCall(*Call, Out);
     for (const llvm::Use &Operand :
          Call != nullptr ? Call->args() : I.operands())
-      if (const auto *Value = dyn_cast<Constant>(Operand))
-        checkSymbols(I, *Value, Out);
+      if (auto *Value = dyn_cast<Constant>(Operand))
+        checkSymbols(I, *Value, Table, Out);
 
-    if (I.isAtomic())
-      Out.refuse(&I, "it has an atomic operation", "use a host policy");
-    else if (I.isVolatile() && !isPinned(I))
+    if (I.isVolatile() && !isPinned(I))
       Out.refuse(&I, "it has a volatile access", MoveOut);
     if (const auto *Local = dyn_cast<AllocaInst>(&I);
         Local != nullptr && !Local->isStaticAlloca())
@@ -138,6 +175,9 @@ void checkDeviceCode(const Function &F, Devices Target, Refuser &Out) {
 
 void checkCalls(const Function &F, Refuser &Out) {
   for (const Instruction &I : instructions(F)) {
+    if (I.isAtomic() && !isRelaxedEnough(I))
+      Out.refuse(&I, "it synchronises through an atomic operation",
+                 "use apollo::atomic_add and its like, or relaxed order");
     const auto *Call = dyn_cast<CallBase>(&I);
     if (Call == nullptr)
       continue;
@@ -152,10 +192,10 @@ void checkCalls(const Function &F, Refuser &Out) {
   }
 }
 
-bool maySynchronise(const Function &F) {
+bool hasOpaqueCall(const Function &F) {
   return any_of(instructions(F), [](const Instruction &I) {
     const auto *Call = dyn_cast<CallBase>(&I);
-    return I.isAtomic() || (Call != nullptr && !isPortable(*Call));
+    return Call != nullptr && !isPortable(*Call);
   });
 }
 

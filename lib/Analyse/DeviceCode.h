@@ -10,14 +10,17 @@ class Function;
 
 namespace apollo {
 
+class InputTable;
+
 /// For code that is inlined but not simplified: at -O0 the device links even
-/// what an optimiser would remove.
-void checkDeviceCode(const llvm::Function &F, Devices Target, Refuser &Out);
+/// what an optimiser would remove. Makes an input of each global that it uses.
+void checkDeviceCode(llvm::Function &F, InputTable &Table, Devices Target,
+                     Refuser &Out);
 
 /// For simplified code, in which constant function pointers are resolved.
 void checkCalls(const llvm::Function &F, Refuser &Out);
 
-/// Whether some call or atomic could be synchronising the iterations.
-bool maySynchronise(const llvm::Function &F);
+/// Whether it calls code that nobody has looked into.
+bool hasOpaqueCall(const llvm::Function &F);
 
 } // namespace apollo

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Analyse/Term.h"
+#include "Inspect/Inspector.h"
 #include "Support/Refusal.h"
 
 #include <cstdint>
@@ -22,6 +23,7 @@ struct Input {
     Nothing, ///< It is never followed.
     Object,  ///< Only to other inputs. The device gets a private image.
     Array,   ///< To anything else. The device gets a mapped section.
+    Total,   ///< To a reducer's total, of which each thread gets its own.
   };
 
   static constexpr unsigned Closure = 0;
@@ -30,13 +32,19 @@ struct Input {
   std::int64_t Offset = 0;
   unsigned Size = 0;
   Type Held = Type::Pointer;
-  std::string Symbol; ///< Of a global.
+  /// Not one value, but whichever pointers the kernel loads from its parent.
+  bool IsIndirect = false;
+  std::string Global; ///< Its qualified name.
+  bool IsDeclaredForDevice = false;
   bool IsAlwaysLoaded = false;
 
   Target Leads = Target::Nothing;
   std::uint64_t ObjectSize = 0;
   std::uint64_t ObjectAlignment = 1;
   bool IsComparedWithNull = false;
+  std::string Reduction; ///< The type of a Total's operation.
+
+  bool isFollowed() const { return Leads != Target::Nothing; }
 };
 
 enum class Use : std::uint8_t {
@@ -70,16 +78,40 @@ struct Footprint {
   std::vector<Input> Inputs; ///< A parent comes before its children.
   std::vector<Access> Accesses;
 
-  /// Any of these rules out the device. The accesses are then incomplete.
+  /// Pointers that must keep their distance on the device.
+  std::set<std::pair<unsigned, unsigned>> Related;
+  /// For the accesses without a closed form, if there are any and it can be.
+  std::optional<Inspector> Slice;
+  /// Why it cannot.
+  std::string NoSlice;
+
+  /// Any of these rules out the device.
   std::vector<Refusal> Refusals;
+  /// The accesses are all that the kernel does to the host's memory.
+  bool IsComplete = false;
+  bool IsUnified = false;
   /// Set if iterations surely depend on each other.
   std::optional<Refusal> Race;
   /// The body neither changes itself nor hands out its own address.
   bool CanCopyBody = false;
+  bool HasAtomics = false;
+  /// Outside the nested loops that may run on a device.
+  bool HasOwnAtomics = false;
+  bool HasReducers = false;
+  bool NestsLoops = false;
+  /// Something that it calls may run a kernel on a device.
+  bool MayLaunch = false;
 
   unsigned InnerLoopDepth = 0;
   std::uint64_t BytesRead = 0;
   std::uint64_t BytesWritten = 0;
+
+  /// Nothing but the closure and the reducers themselves must be copied to give
+  /// a thread totals of its own.
+  bool hasOnlyBareReducers() const;
 };
+
+/// Whether the input is a Total, or a pointer on the way to one.
+bool leadsToTotal(unsigned Number, const std::vector<Input> &Inputs);
 
 } // namespace apollo

@@ -1,6 +1,6 @@
 #include "Analyse/Inputs.h"
 
-#include "Lower/GlobalMarks.h"
+#include "Lower/Marks.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -16,6 +16,7 @@ constexpr StringLiteral InputPrefix = "apollo.input.";
 constexpr StringLiteral ReadShadow = "apollo.shadow.read";
 constexpr StringLiteral WriteShadow = "apollo.shadow.write";
 constexpr StringLiteral PinMark = "apollo.pinned";
+constexpr StringLiteral Nowhere = "apollo.nowhere";
 constexpr unsigned PointerSize = 8;
 
 StringRef calleeName(const Value *V) {
@@ -56,15 +57,17 @@ std::optional<unsigned> InputTable::find(const Value *V) {
         ->getZExtValue();
 
   const auto *Global = dyn_cast<GlobalVariable>(V);
-  if (Global == nullptr || Global->isConstant() ||
-      !Global->hasAttribute(NameableMark))
+  if (Global == nullptr || isDeviceConstant(*Global) ||
+      !Global->hasAttribute(NameMark))
     return std::nullopt;
+  const StringRef Name = Global->getAttribute(NameMark).getValueAsString();
   for (const auto &[Number, Known] : enumerate(Inputs))
-    if (Known.Symbol == Global->getName())
+    if (Known.Global == Name)
       return Number;
   Input &New = Inputs.emplace_back();
   New.Size = PointerSize;
-  New.Symbol = Global->getName();
+  New.Global = Name;
+  New.IsDeclaredForDevice = Global->hasAttribute(DeclareTargetMark);
   Values.emplace_back(nullptr);
   return Inputs.size() - 1;
 }
@@ -121,6 +124,19 @@ Value *InputTable::load(Location From, Type *Loaded, Align Alignment,
   return Values[Number];
 }
 
+unsigned InputTable::pointersIn(unsigned Array) {
+  for (const auto &[Number, Known] : enumerate(Inputs))
+    if (Known.IsIndirect && Known.Parent == Array)
+      return Number;
+  Input &New = Inputs.emplace_back();
+  New.Parent = Array;
+  New.IsIndirect = true;
+  Values.emplace_back(nullptr);
+  return Inputs.size() - 1;
+}
+
+const DataLayout &InputTable::layout() const { return F.getDataLayout(); }
+
 bool InputTable::isUsed(unsigned Number) const {
   return Values[Number] != nullptr && !Values[Number]->use_empty();
 }
@@ -128,7 +144,7 @@ bool InputTable::isUsed(unsigned Number) const {
 InputPath InputTable::pathOf(unsigned Number) const {
   const Input &Last = Inputs[Number];
   if (!Last.Parent)
-    return {Last.Symbol, {}};
+    return {Last.Global, {}};
   InputPath Path = pathOf(*Last.Parent);
   Path.second.push_back(Last.Offset);
   return Path;
@@ -151,14 +167,17 @@ bool isPrivate(const Value *Pointer) {
 }
 
 GlobalVariable *nowhere(Function &F) {
-  constexpr StringLiteral Name = "apollo.nowhere";
   Module &M = *F.getParent();
-  if (GlobalVariable *Known = M.getNamedGlobal(Name))
+  if (GlobalVariable *Known = M.getNamedGlobal(Nowhere))
     return Known;
   Type *Byte = Type::getInt8Ty(M.getContext());
   return new GlobalVariable(M, Byte, /*isConstant=*/true,
                             GlobalValue::PrivateLinkage,
-                            Constant::getNullValue(Byte), Name);
+                            Constant::getNullValue(Byte), Nowhere);
+}
+
+bool isNowhere(const GlobalVariable &Global) {
+  return Global.getName() == Nowhere;
 }
 
 bool updatePin(Instruction &Access) {
@@ -192,8 +211,14 @@ std::optional<Use> shadowKind(const Instruction &I) {
   return Name == ReadShadow ? Use::Read : Use::Write;
 }
 
+bool isReducerNote(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call != nullptr && Call->hasFnAttr(ReducerMark);
+}
+
 bool isMarker(const CallBase &Call) {
-  return shadowKind(Call) || calleeName(&Call).starts_with(InputPrefix);
+  return shadowKind(Call) || isReducerNote(Call) ||
+         calleeName(&Call).starts_with(InputPrefix);
 }
 
 bool isHint(const IntrinsicInst &Call) {

@@ -16,6 +16,7 @@
 
 namespace llvm {
 class CallBase;
+class DataLayout;
 class Function;
 class GlobalVariable;
 class Instruction;
@@ -24,7 +25,7 @@ class IntrinsicInst;
 
 namespace apollo {
 
-/// Names a load across repeated analyses: a symbol, or none for the closure,
+/// Names a load across repeated analyses: a global, or none for the closure,
 /// and the offsets from there.
 using InputPath = std::pair<std::string, std::vector<std::int64_t>>;
 
@@ -46,6 +47,10 @@ public:
   llvm::Value *load(Location From, llvm::Type *Loaded, llvm::Align Alignment,
                     bool Always);
 
+  /// The input that stands for the pointers loaded from an array.
+  unsigned pointersIn(unsigned Array);
+
+  const llvm::DataLayout &layout() const;
   bool isUsed(unsigned Number) const;
   InputPath pathOf(unsigned Number) const;
 
@@ -63,6 +68,7 @@ bool isPrivate(const llvm::Value *Pointer);
 bool isDeviceConstant(const llvm::GlobalVariable &Global);
 /// A private address for the arms of a pointer that no longer matter.
 llvm::GlobalVariable *nowhere(llvm::Function &F);
+bool isNowhere(const llvm::GlobalVariable &Global);
 
 /// Sets or clears the pin of a load or store. Returns whether that changed it.
 bool updatePin(llvm::Instruction &Access);
@@ -72,7 +78,9 @@ void addShadow(llvm::Instruction &Before, Use Kind, llvm::Value *Pointer,
                llvm::Value *Size);
 /// The arguments of a shadow are its pointer and its size.
 std::optional<Use> shadowKind(const llvm::Instruction &I);
-/// An input or a shadow.
+/// Its argument is the total that a reducer is about to use.
+bool isReducerNote(const llvm::Instruction &I);
+/// An input, a shadow or a reducer's note.
 bool isMarker(const llvm::CallBase &Call);
 /// An intrinsic that can be erased without changing what the code does.
 bool isHint(const llvm::IntrinsicInst &Call);

@@ -146,7 +146,7 @@ void normalise(Function &F, InputTable &Table, Devices Target, Refuser &Out) {
   unsigned Round = 0;
   do {
     removeUnwinding(F);
-    checkDeviceCode(F, Target, Out);
+    checkDeviceCode(F, Table, Target, Out);
     removeHints(F);
     shadowCopies(F);
     simplify(F, Table, Passes);

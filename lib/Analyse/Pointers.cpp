@@ -4,7 +4,6 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Operator.h"
@@ -29,11 +28,9 @@ std::vector<Pointee> Symboliser::pointees(Value *Pointer) {
 
 std::vector<Pointee> Symboliser::trace(Value *Pointer) {
   if (isPrivate(Pointer))
-    return {{Pointee::Kind::Private, 0, Terms.data(), {}}};
-  if (isa<ConstantPointerNull, UndefValue>(Pointer))
-    return {{Pointee::Kind::Null, 0, Terms.constant(0), {}}};
-  if (const auto Number = Table.find(Pointer))
-    return {{Pointee::Kind::Input, *Number, Terms.constant(0), {}}};
+    return unbounded(Pointer);
+  if (isa<ConstantPointerNull, UndefValue>(Pointer) || Table.find(Pointer))
+    return {{Pointers.of(Pointer).front(), Terms.constant(0), {}}};
   if (auto *Address = dyn_cast<GEPOperator>(Pointer))
     return shifted(Address->getPointerOperand(), offsetOf(*Address));
 
@@ -52,7 +49,7 @@ std::vector<Pointee> Symboliser::trace(Value *Pointer) {
   }
   auto *Phi = dyn_cast<PHINode>(Pointer);
   if (Phi == nullptr)
-    return {{Pointee::Kind::Unknown, 0, Terms.data(), {}}};
+    return unbounded(Pointer);
   if (!Loops.isLoopHeader(Phi->getParent())) {
     for (const auto &[Arm, From] : zip(Phi->incoming_values(), Phi->blocks()))
       AddArm(Arm, arrivesFrom(From, Phi->getParent()));
@@ -67,24 +64,17 @@ std::vector<Pointee> Symboliser::trace(Value *Pointer) {
                  evolution(Evolution.removePointerBase(Walk)));
 }
 
-std::vector<Pointee> Symboliser::shifted(Value *Base, Term Offset) {
-  std::vector<Pointee> Found = pointees(Base);
+std::vector<Pointee> Symboliser::shifted(Value *Start, Term Offset) {
+  std::vector<Pointee> Found = pointees(Start);
   for (Pointee &Target : Found)
     Target.Offset = Terms.make(Op::Add, Target.Offset, Offset);
   return Found;
 }
 
 std::vector<Pointee> Symboliser::unbounded(Value *Pointer) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
   std::vector<Pointee> Found;
-  for (const Value *Object : Objects) {
-    const auto Number = Table.find(Object);
-    Found.push_back({Number ? Pointee::Kind::Input : Pointee::Kind::Unknown,
-                     Number.value_or(0),
-                     Terms.data(),
-                     {}});
-  }
+  for (const Base &Into : Pointers.of(Pointer))
+    Found.push_back({Into, Terms.data(), {}});
   return Found;
 }
 
@@ -113,8 +103,8 @@ Term Symboliser::address(Value *Pointer) {
   Term Result = nullptr;
   for (const Pointee &Target : pointees(Pointer)) {
     Term Here = Target.Offset;
-    if (Target.Base == Pointee::Kind::Input)
-      Here = Terms.make(Op::Add, Terms.input(Target.Array, 64), Here);
+    if (Target.Into.Is == Base::Kind::Input)
+      Here = Terms.make(Op::Add, Terms.input(Target.Into.Array, 64), Here);
     Result = Result != nullptr
                  ? Terms.choose(conjunction(Target.Conditions), Here, Result)
                  : Here;

@@ -1,4 +1,5 @@
 // Symboliser: what scalar evolution knows about inner loops.
+#include "Analyse/Inputs.h"
 #include "Analyse/Symboliser.h"
 
 #include "llvm/Analysis/LoopInfo.h"
@@ -87,6 +88,17 @@ Term Symboliser::evolutionOfMany(const SCEVNAryExpr &S, unsigned Width) {
   return isa<SCEVAddExpr, SCEVMulExpr>(S) ? Reduced(Result) : Result;
 }
 
+/// As in the trip count of `for (p = &x[i]; p < &x[i + n]; ++p)`. Intervals do
+/// not see that the addresses cancel, so they would give no useful bound.
+bool Symboliser::hasMovingAddress(Term T) const {
+  bool HasAddress = false;
+  forEachNode(T, [&](Term Part) {
+    HasAddress |= Part->Kind == Op::Input &&
+                  Table.Inputs[Part->Number].Held == Input::Type::Pointer;
+  });
+  return HasAddress && !T->isInvariant();
+}
+
 /// An exit that depends on data can only end the loop earlier than the others.
 Symboliser::LoopCount Symboliser::count(const Loop *L) {
   if (const auto Known = Counts.find(L); Known != Counts.end())
@@ -103,7 +115,7 @@ Symboliser::LoopCount Symboliser::count(const Loop *L) {
       Limits.assign(Taken->operands().begin(), Taken->operands().end());
     for (const SCEV *Limit : Limits) {
       Term Bound = evolution(Limit);
-      if (Bound->Kind == Op::Data) {
+      if (Bound->Kind == Op::Data || hasMovingAddress(Bound)) {
         IsExact = false;
         continue;
       }

@@ -2,22 +2,28 @@
 // of an object, or as a mapped array.
 #pragma once
 
+#include "Analyse/Escapes.h"
 #include "Analyse/Inputs.h"
 #include "Analyse/Sites.h"
 
 namespace apollo {
 
 /// Sets the targets of the inputs.
-void classifyRegions(InputTable &Table, const std::vector<Site> &Sites);
+void classifyRegions(InputTable &Table, const std::vector<Site> &Sites,
+                     const std::vector<Relation> &Relations);
 
 /// The inputs that should have stayed ordinary reads: those that the kernel
 /// overwrites, and elements of arrays that no closed form needs.
 std::set<InputPath> findFalseInputs(const InputTable &Table,
                                     const std::vector<Site> &Sites);
 
-/// Refuses the regions that cannot be rebuilt. Leaves only sites in mapped
-/// arrays, and adds one for each input that is an element of such an array.
+/// Refuses the regions that cannot be rebuilt on a device.
+void checkRegions(const InputTable &Table, const std::vector<Site> &Sites,
+                  Refuser &Out);
+
+/// Leaves only sites in mapped arrays, and adds one for each input that is an
+/// element of such an array.
 void keepMappedSites(const InputTable &Table, TermPool &Terms,
-                     std::vector<Site> &Sites, Refuser &Out);
+                     std::vector<Site> &Sites);
 
 } // namespace apollo

@@ -1,11 +1,12 @@
 #include "Analyse/Sites.h"
 
 #include "Analyse/Inputs.h"
+#include "Analyse/Library.h"
 #include "Analyse/Polynomial.h"
 #include "Analyse/Symboliser.h"
+#include "Lower/Inline.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -13,6 +14,25 @@ using namespace llvm;
 
 namespace apollo {
 namespace {
+
+/// As `x[i - 1]` with an unsigned `i`. Where only data keeps `i` from 0, the
+/// closed form would reach four billion elements.
+bool mayWrapBelowZero(Term Offset) {
+  bool May = false;
+  forEachNode(Offset, [&](Term Wrap) {
+    if (Wrap->Kind == Op::AsUnsigned && Wrap->Operands[1]->constant() < 64)
+      forEachNode(Wrap, [&](Term T) {
+        May |= T->Kind == Op::Sub || T->constant().value_or(0) < 0;
+      });
+  });
+  return May;
+}
+
+bool hasUsefulForm(const Access &A) {
+  const auto IsUpToData = [](Term T) { return T->has(Op::Maybe); };
+  return A.isBounded() &&
+         !(any_of(A.terms(), IsUpToData) && mayWrapBelowZero(A.Offset));
+}
 
 class Collector {
 public:
@@ -26,38 +46,65 @@ public:
       add(I, Use::Write, Store->getPointerOperand(),
           sizeOf(I, Store->getValueOperand()));
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
-      add(I, Use::Write, I.getOperand(0), sizeOf(I, I.getOperand(1)));
+      for (const Use Kind : {Use::Read, Use::Write})
+        add(I, Kind, I.getOperand(0), sizeOf(I, I.getOperand(1)));
     } else if (const auto Kind = shadowKind(I)) {
-      add(I, *Kind, I.getOperand(0), Symbols.value(I.getOperand(1)));
+      addCopy(I, *Kind, I.getOperand(0), I.getOperand(1));
     } else if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {
-      const Term Size = Symbols.value(Call->getLength());
-      add(I, Use::Write, Call->getRawDest(), Size);
+      addCopy(I, Use::Write, Call->getRawDest(), Call->getLength());
       if (auto *Copy = dyn_cast<MemTransferInst>(Call))
-        add(I, Use::Read, Copy->getRawSource(), Size);
+        addCopy(I, Use::Read, Copy->getRawSource(), Call->getLength());
+    } else if (auto *Other = dyn_cast<CallBase>(&I)) {
+      for (llvm::Use &Argument : Other->args())
+        if (Argument->getType()->isPointerTy() && calleeOf(*Other) != nullptr)
+          visitArgument(*Other, Argument);
     }
   }
 
   std::vector<Site> Sites;
 
 private:
+  Term sizeOf(const Instruction &I, Type *Moved) {
+    return Terms.constant(static_cast<std::int64_t>(
+        I.getDataLayout().getTypeStoreSize(Moved).getKnownMinValue()));
+  }
   Term sizeOf(const Instruction &I, const Value *Moved) {
-    return Terms.constant(
-        static_cast<std::int64_t>(I.getDataLayout()
-                                      .getTypeStoreSize(Moved->getType())
-                                      .getKnownMinValue()));
+    return sizeOf(I, Moved->getType());
   }
 
-  void add(Instruction &I, Use Kind, Value *Pointer, Term Size) {
+  void visitArgument(CallBase &Call, llvm::Use &Argument) {
+    const Function &Callee = *calleeOf(Call);
+    if (Type *Copied = Call.getParamByValType(Argument.getOperandNo())) {
+      add(Call, Use::Read, Argument, sizeOf(Call, Copied));
+    } else if (isMathFunction(Callee)) {
+      add(Call, Use::Write, Argument, Terms.constant(bytesStoredBy(Call)));
+    } else if (isDeviceFunction(Callee)) {
+      for (const Use Kind : {Use::Read, Use::Write})
+        add(Call, Kind, Argument, Terms.data());
+    } else if (isReporting(Callee) && !isPrivate(Argument)) {
+      Out.refuse(&Call, "it prints a string or an address of the host's",
+                 "print only numbers and string literals");
+    }
+  }
+
+  void addCopy(Instruction &I, Use Kind, Value *Pointer, Value *Length) {
+    add(I, Kind, Pointer, Symbols.value(Length), Length);
+  }
+
+  void add(Instruction &I, Use Kind, Value *Pointer, Term Size,
+           Value *Length = nullptr) {
     const std::vector<Pointee> Targets = Symbols.pointees(Pointer);
+    const std::size_t First = Sites.size();
     for (const Pointee &Target : Targets) {
-      if (Target.Base == Pointee::Kind::Unknown)
-        refuseUnknown(I, Pointer);
-      if (Target.Base != Pointee::Kind::Input)
+      refuseIfUntraced(I, Target.Into);
+      if (Target.Into.Is != Base::Kind::Input)
         continue;
 
-      Site New{{Kind, Target.Array, Target.Offset, Size,
+      Site New{{Kind, Target.Into.Array, Target.Offset, Size,
                 Symbols.guard(I.getParent())},
                &I,
+               Pointer,
+               Length,
                shadowKind(I).has_value(),
                Targets.size() > 1};
       for (const Term Condition : Target.Conditions)
@@ -67,16 +114,30 @@ private:
         New.Conditions = Symbols.both(New.Conditions, Terms.maybe());
       Sites.push_back(std::move(New));
     }
+
+    // An inspector sees the instruction, whichever array that goes to.
+    const auto Added = drop_begin(Sites, First);
+    if (!all_of(Added, hasUsefulForm))
+      for (Site &S : Added)
+        S.Offset = Terms.data();
   }
 
-  void refuseUnknown(const Instruction &I, const Value *Pointer) {
+  void refuseIfUntraced(const Instruction &I, const Base &Into) {
+    if (Into.Is == Base::Kind::Chased)
+      Out.refuse(&I, "it chases pointers, with no bound on their number",
+                 "link the elements by index, within one array");
+    else if (Into.Is == Base::Kind::Copied)
+      Out.refuse(&I,
+                 "it follows a pointer in a local copy of an object with an "
+                 "array in it",
+                 "use a reference to the object");
     // Globals were refused by name.
-    if (isa<GlobalValue>(getUnderlyingObject(Pointer, /*MaxLookup=*/0)))
-      return;
-    Out.refuse(&I,
-               "it follows a pointer that cannot be traced to a capture, such "
-               "as one loaded from an array",
-               "capture the pointer itself, or use one flat array");
+    else if (Into.Is == Base::Kind::Unknown &&
+             !isa_and_nonnull<GlobalValue>(Into.Object))
+      Out.refuse(&I,
+                 "it follows a pointer that cannot be traced to a capture, "
+                 "such as one made from a number",
+                 "compute it from a captured pointer");
   }
 
   Symboliser &Symbols;

@@ -8,6 +8,7 @@
 
 namespace llvm {
 class Function;
+class Value;
 } // namespace llvm
 
 namespace apollo {
@@ -15,11 +16,15 @@ namespace apollo {
 class Symboliser;
 
 struct Site : Access {
-  llvm::Instruction *At;
+  llvm::Instruction *At = nullptr;
+  llvm::Value *Pointer = nullptr;
+  llvm::Value *Length = nullptr; ///< Of a copy.
   /// The whole of a copy, of which the kernel needs only what other sites show.
-  bool IsShadow;
+  bool IsShadow = false;
   /// The instruction may go through other pointers instead.
-  bool HasAlternatives;
+  bool HasAlternatives = false;
+  /// It is in a nested loop that gets its own data, wherever that runs.
+  bool IsDelegated = false;
 };
 
 /// Refuses the accesses whose pointers cannot be traced to an input.

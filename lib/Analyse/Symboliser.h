@@ -6,6 +6,7 @@
 #pragma once
 
 #include "Analyse/Footprint.h"
+#include "Analyse/PointsTo.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -28,25 +29,20 @@ class Value;
 
 namespace apollo {
 
-class InputTable;
-
 /// One of the places that a pointer may point to.
 struct Pointee {
-  enum class Kind : std::uint8_t { Input, Private, Null, Unknown };
-
-  Kind Base;
-  unsigned Array = 0; ///< An input.
+  Base Into;
   Term Offset = nullptr;
   Guard Conditions;
 };
 
 class Symboliser {
 public:
-  Symboliser(TermPool &Terms, InputTable &Table,
+  Symboliser(TermPool &Terms, InputTable &Table, const PointsTo &Pointers,
              llvm::DominatorTree &Dominators, llvm::LoopInfo &Loops,
              llvm::ScalarEvolution &Evolution, bool IndexIsSigned)
-      : Terms(Terms), Table(Table), Dominators(Dominators), Loops(Loops),
-        Evolution(Evolution), IndexIsSigned(IndexIsSigned) {}
+      : Terms(Terms), Table(Table), Pointers(Pointers), Dominators(Dominators),
+        Loops(Loops), Evolution(Evolution), IndexIsSigned(IndexIsSigned) {}
 
   Term value(llvm::Value *V);
   std::vector<Pointee> pointees(llvm::Value *Pointer);
@@ -80,11 +76,12 @@ private:
   // Recurrences.cpp
   Term evolution(const llvm::SCEV *S);
   Term evolutionOfMany(const llvm::SCEVNAryExpr &S, unsigned Width);
+  bool hasMovingAddress(Term T) const;
   LoopCount count(const llvm::Loop *L);
 
   // Pointers.cpp
   std::vector<Pointee> trace(llvm::Value *Pointer);
-  std::vector<Pointee> shifted(llvm::Value *Base, Term Offset);
+  std::vector<Pointee> shifted(llvm::Value *Start, Term Offset);
   std::vector<Pointee> unbounded(llvm::Value *Pointer);
   Term offsetOf(llvm::GEPOperator &Address);
   Term address(llvm::Value *Pointer);
@@ -99,6 +96,7 @@ private:
 
   TermPool &Terms;
   InputTable &Table;
+  const PointsTo &Pointers;
   llvm::DominatorTree &Dominators;
   llvm::LoopInfo &Loops;
   llvm::ScalarEvolution &Evolution;

@@ -3,9 +3,8 @@
 #include "Discover/Kernels.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
-#include "llvm/Demangle/Demangle.h"
 
 using namespace clang;
 
@@ -21,6 +20,7 @@ struct Named {
   /// The members of library types, such as a vector's pointer, get no names.
   bool IsInsideLibrary = false;
   bool IsThis = false;
+  Container Holder = Container::None;
 };
 
 std::int64_t sizeOf(QualType Type, const ASTContext &Context) {
@@ -38,6 +38,19 @@ std::string nameOf(const FieldDecl *Field, bool &IsThis) {
   if (Capture->capturesVariable())
     return Capture->getCapturedVar()->getName().str();
   return IsThis ? "this" : "";
+}
+
+Container containerOf(const CXXRecordDecl &Record, ASTContext &Context) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
+  if (Instance == nullptr || !Record.isInStdNamespace())
+    return Container::None;
+  // The size rules out vector<bool>, allocators with state and fixed extents.
+  const std::int64_t Size = sizeOf(Context.getRecordType(&Record), Context);
+  if (Record.getName() == "vector" && Size == 24 &&
+      !Instance->getTemplateArgs()[0].getAsType()->isBooleanType())
+    return Container::Vector;
+  return Record.getName() == "span" && Size == 16 ? Container::Span
+                                                  : Container::None;
 }
 
 Named member(Named Object, std::int64_t Offset, ASTContext &Context);
@@ -90,6 +103,8 @@ Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
   const CXXRecordDecl *Record = Object.Type->getAsCXXRecordDecl();
   if (Record == nullptr)
     return Object;
+  if (Offset == 0 && Object.Holder == Container::None)
+    Object.Holder = containerOf(*Record, Context);
   if (Record->hasDefinition())
     if (auto Found = fieldAt(Object, *Record->getDefinition(), Offset, Context))
       return *Found;
@@ -98,6 +113,7 @@ Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
 }
 
 Named loadFrom(Named Pointer, std::int64_t Offset, ASTContext &Context) {
+  Pointer.Holder = Container::None;
   if (Pointer.Type.isNull())
     return Pointer;
   const bool IsReference = Pointer.Type->isReferenceType();
@@ -114,6 +130,23 @@ Named loadFrom(Named Pointer, std::int64_t Offset, ASTContext &Context) {
   return member(Pointer, Within, Context);
 }
 
+/// Null if the name does not lead to it.
+QualType referenceToGlobal(StringRef Name, ASTContext &Context) {
+  SmallVector<StringRef> Parts;
+  Name.split(Parts, "::", /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  const Decl *Found = Context.getTranslationUnitDecl();
+  for (const StringRef Part : Parts) {
+    const auto *Scope = dyn_cast<DeclContext>(Found);
+    if (Scope == nullptr || Scope->lookup(&Context.Idents.get(Part)).empty())
+      return {};
+    Found = Scope->lookup(&Context.Idents.get(Part)).front();
+  }
+  const auto *Variable = dyn_cast<VarDecl>(Found);
+  return Variable != nullptr
+             ? Context.getLValueReferenceType(Variable->getType())
+             : QualType();
+}
+
 } // namespace
 
 std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
@@ -121,16 +154,20 @@ std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
   std::vector<Named> Found;
   std::vector<InputName> Names;
   for (const Input &In : Inputs) {
-    if (In.Parent)
+    if (In.Parent && In.IsIndirect)
+      Found.push_back({Names[*In.Parent].Expression + "[*]", QualType()});
+    else if (In.Parent)
       Found.push_back(loadFrom(Found[*In.Parent], In.Offset, Context));
-    else if (In.Symbol.empty())
+    else if (In.Global.empty())
       Found.push_back({"", Context.getLValueReferenceType(Body)});
     else
-      Found.push_back({llvm::demangle(In.Symbol), QualType()});
+      Found.push_back(
+          {In.Global.substr(2), referenceToGlobal(In.Global, Context)});
 
     const Named &Value = Found.back();
     InputName &Name = Names.emplace_back();
     Name.Expression = Value.Text.empty() ? "body" : Value.Text;
+    Name.Holder = Value.Holder;
     if (Value.Type.isNull() || Value.Type->getPointeeType().isNull())
       continue;
     Name.IsReference = In.Parent == Input::Closure &&

@@ -86,8 +86,7 @@ const FunctionDecl *functionAround(SourceLocation Location,
                                    const DeclContext &Scope,
                                    const SourceManager &Sources) {
   for (const Decl *Member : Scope.decls()) {
-    const SourceRange Range =
-        Sources.getExpansionRange(Member->getSourceRange()).getAsRange();
+    const SourceRange Range = Member->getSourceRange();
     if (Range.isInvalid() ||
         !Sources.isPointWithin(Location, Range.getBegin(), Range.getEnd()))
       continue;
@@ -106,11 +105,12 @@ void locate(Kernel &K, ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
   const CXXRecordDecl *Record = K.Body->getAsCXXRecordDecl();
   const bool IsLambda = Record != nullptr && Record->isLambda();
-  K.Location = Sources.getExpansionLoc(IsLambda ? Record->getLocation()
-                                                : firstCall(K, Context));
+  const SourceLocation Written =
+      IsLambda ? Record->getLocation() : firstCall(K, Context);
+  K.Location = Sources.getExpansionLoc(Written);
   if (!IsLambda) {
     K.Enclosing =
-        functionAround(K.Location, *Context.getTranslationUnitDecl(), Sources);
+        functionAround(Written, *Context.getTranslationUnitDecl(), Sources);
     return;
   }
   for (const DeclContext *Scope = Record->getDeclContext();

@@ -21,7 +21,7 @@ struct Kernel {
   std::uint32_t Site;
   unsigned Ordinal;
   Policy Runs;
-  clang::QualType Index;
+  clang::QualType Index; ///< An integer type, or a class of segments.
   clang::QualType Body;
   /// The lambda, or else the forall that first uses the body.
   clang::SourceLocation Location;

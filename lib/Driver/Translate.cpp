@@ -1,6 +1,8 @@
 #include "Driver/Translate.h"
 
 #include "Analyse/Analyse.h"
+#include "Analyse/Inputs.h"
+#include "Discover/Enclosure.h"
 #include "Discover/Identity.h"
 #include "Discover/InputNames.h"
 #include "Discover/Kernels.h"
@@ -12,13 +14,16 @@
 #include "Lower/Lower.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclOpenMP.h"
 #include "clang/AST/GlobalDecl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace clang;
 
@@ -61,7 +66,7 @@ void addFeatures(KernelPlan &Plan, const CompiledBody &Code) {
 }
 
 KernelPlan planKernel(const Kernel &K, llvm::Function &Iteration,
-                      Devices Target, ASTContext &Context) {
+                      LoopTraits Traits, ASTContext &Context) {
   KernelPlan Plan;
   Plan.Site = K.Site;
   Plan.Ordinal = K.Ordinal;
@@ -69,12 +74,39 @@ KernelPlan planKernel(const Kernel &K, llvm::Function &Iteration,
   Plan.Runs = K.Runs;
   Plan.Location = placeOf(K.Location, Context.getSourceManager());
   Plan.Function = functionNameOf(K, Context);
-  Plan.IndexType = K.Index.getAsString();
-  Plan.Data = analyse(Iteration, K.Index->isSignedIntegerType(), Target);
+  const CXXRecordDecl *Segments = K.Index->getAsCXXRecordDecl();
+  Plan.IndexType =
+      Segments != nullptr ? Segments->getName().str() : K.Index.getAsString();
+  Plan.IsOverRange = Segments == nullptr || Plan.IndexType == "RangeSegment";
+  const CXXRecordDecl *Body = K.Body->getAsCXXRecordDecl();
+  Plan.IsLambda = Body != nullptr && Body->isLambda();
+  Traits.IndexIsSigned = !K.Index->isUnsignedIntegerType();
+  Traits.IsIndependent = K.Runs != Policy::Serial;
+  Plan.Data = analyse(Iteration, Traits);
   Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Context);
-  chooseVariants(Plan, Target);
-  keepUserFrames(Plan.Refusals, Context);
   return Plan;
+}
+
+bool requiresUnifiedMemory(const DeclContext &Scope) {
+  return llvm::any_of(Scope.decls(), [](const Decl *Member) {
+    if (const auto *Requires = dyn_cast<OMPRequiresDecl>(Member))
+      return llvm::any_of(Requires->clauselists(),
+                          llvm::IsaPred<OMPUnifiedSharedMemoryClause>);
+    return isa<NamespaceDecl, LinkageSpecDecl>(Member) &&
+           requiresUnifiedMemory(*cast<DeclContext>(Member));
+  });
+}
+
+/// What the back end gets: a reducer's notes are no part of the body.
+llvm::Function *withoutNotes(llvm::Function &Iteration) {
+  if (llvm::none_of(instructions(Iteration), isReducerNote))
+    return &Iteration;
+  llvm::ValueToValueMapTy Copies;
+  llvm::Function *Plain = llvm::CloneFunction(&Iteration, Copies);
+  for (llvm::Instruction &I : llvm::make_early_inc_range(instructions(Plain)))
+    if (isReducerNote(I))
+      I.eraseFromParent();
+  return Plain;
 }
 
 llvm::Expected<FilePlan> planFile(CompilerInstance &Compiler,
@@ -86,7 +118,9 @@ llvm::Expected<FilePlan> planFile(CompilerInstance &Compiler,
   if (Kernels.empty())
     return File;
 
+  const std::vector<bool> Enclosed = findEnclosed(Kernels, Generator);
   std::vector<llvm::Function *> Iterations;
+  std::vector<llvm::Function *> Bodies;
   for (const Kernel &K : Kernels) {
     llvm::Function *Iteration =
         K.Iteration == nullptr ? nullptr
@@ -98,11 +132,12 @@ llvm::Expected<FilePlan> planFile(CompilerInstance &Compiler,
           placeOf(K.Location, Context.getSourceManager()).str());
     inlineEverything(*Iteration);
     Iterations.push_back(Iteration);
+    Bodies.push_back(withoutNotes(*Iteration));
   }
 
   const clang::TargetOptions &Machine = Compiler.getTargetOpts();
-  auto Code = compileIterations(Iterations,
-                                {Machine.CPU, llvm::join(Machine.Features, ","),
+  auto Code =
+      compileIterations(Bodies, {Machine.CPU, llvm::join(Machine.Features, ","),
                                  Compiler.getCodeGenOpts().RelocationModel});
   if (!Code)
     return Code.takeError();
@@ -110,8 +145,15 @@ llvm::Expected<FilePlan> planFile(CompilerInstance &Compiler,
               llvm::xxh3_64bits(Compiler.getPreprocessor().getPredefines());
 
   const std::vector<std::string> Ids = loopIdsOf(Kernels, Context);
+  LoopTraits Traits{};
+  Traits.Target = Target;
+  Traits.IsUnified = Compiler.getLangOpts().OpenMPForceUSM ||
+                     requiresUnifiedMemory(*Context.getTranslationUnitDecl());
   for (std::size_t I = 0; I < Kernels.size(); ++I) {
-    KernelPlan Plan = planKernel(Kernels[I], *Iterations[I], Target, Context);
+    KernelPlan Plan = planKernel(Kernels[I], *Iterations[I], Traits, Context);
+    Plan.IsEnclosed = Enclosed[I];
+    chooseVariants(Plan, Target);
+    keepUserFrames(Plan.Refusals, Context);
     Plan.LoopId = Ids[I];
     addFeatures(Plan, Code->Bodies[I]);
     File.Kernels.push_back(std::move(Plan));
@@ -137,8 +179,10 @@ llvm::Expected<Translation> translate(CompilerInstance &Compiler,
         placeOf(Sources.getComposedLoc(Sources.getMainFileID(), Source.size()),
                 Sources);
     Result.Appendix = planAppendix(Result.File, [&](StringRef Name) {
-      return !Name.starts_with("__") &&
-             Nested.getPreprocessor().isMacroDefined(Name);
+      // Not isMacroDefined: the probe has removed those with its own names.
+      return !Name.starts_with("__") && Nested.getPreprocessor()
+                                            .getIdentifierInfo(Name)
+                                            ->hadMacroDefinition();
     });
   };
   llvm::Error InSource = lower(Compiler, Source.str() + probeAppendix(), Plan);

@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -15,8 +14,15 @@ namespace {
 std::string declaration(const KernelPlan &Plan, const Input &In,
                         const std::vector<std::string> &Names) {
   if (!In.Parent)
-    return In.Symbol.empty() ? "data.closure()"
-                             : "data.global(" + aliasOfGlobal(In.Symbol) + ")";
+    return In.Global.empty()
+               ? "data.closure()"
+               : formatv("data.global(address_of({0}), sizeof({0}), {1})",
+                         In.Global,
+                         In.IsDeclaredForDevice ? "Link::application"
+                                                : "Link::generated")
+                     .str();
+  if (In.IsIndirect)
+    return "data.pointers_in(" + Names[*In.Parent] + ")";
   const bool IsValid = In.IsAlwaysLoaded ||
                        !Plan.Data.Inputs[*In.Parent].Parent ||
                        Plan.Names[*In.Parent].IsReference;
@@ -34,23 +40,72 @@ const char *nameOf(Use Kind) {
   return Kind == Use::Write ? "write" : "fill";
 }
 
-} // namespace
-
-void emitDescribe(const KernelPlan &Plan, raw_ostream &Out) {
-  const std::vector<std::string> Names = identifiersOf(Plan);
-  const Footprint &Data = Plan.Data;
-  Out << "  static void describe(Footprint &data) {\n"
-         "    const Term i = data.index();\n";
-  for (const auto &[In, Name] : zip(Data.Inputs, Names))
-    Out << "    const Term " << Name << " = " << declaration(Plan, In, Names)
-        << ";\n";
-  if (Data.Inputs[Input::Closure].Leads == Input::Target::Array)
+void emitPointers(const KernelPlan &Plan, const std::vector<std::string> &Names,
+                  raw_ostream &Out) {
+  const std::vector<Input> &Inputs = Plan.Data.Inputs;
+  if (Inputs[Input::Closure].Leads == Input::Target::Array)
     Out << "    data.whole_closure(sizeof(Body));\n";
+  for (const auto &[In, Name] : zip(Inputs, Names))
+    if (In.isFollowed() && !In.IsIndirect && In.Parent &&
+        In.Parent != Input::Closure &&
+        Inputs[*In.Parent].Leads == Input::Target::Array)
+      Out << "    data.attach(" << Name << ");\n";
+  for (const auto &[One, Other] : Plan.Data.Related)
+    Out << "    data.relate(" << Names[One] << ", " << Names[Other] << ");\n";
+}
 
+/// A vector keeps the end of its capacity two words after its start, and a span
+/// its size in the next word.
+void emitKnownExtent(unsigned Array, const KernelPlan &Plan,
+                     const std::vector<std::string> &Names, raw_ostream &Out) {
+  const Input &In = Plan.Data.Inputs[Array];
+  const InputName &Name = Plan.Names[Array];
+  if (Name.Holder == Container::None || !In.Parent || In.IsIndirect)
+    return;
+  const bool IsVector = Name.Holder == Container::Vector;
+  Out << formatv(
+      "    data.holds({0}, data.scalar({1}, {2}, 8, Address::unchecked) "
+      "{3});\n",
+      Names[Array], Names[*In.Parent], In.Offset + (IsVector ? 16 : 8),
+      IsVector ? "- " + Names[Array] : "* " + std::to_string(Name.ElementSize));
+}
+
+void emitInspection(const KernelPlan &Plan, StringRef Check,
+                    const std::vector<std::string> &Names, raw_ostream &Out) {
+  std::set<unsigned> Unbounded;
+  for (const Access &A : Plan.Data.Accesses)
+    if (!A.isBounded())
+      Unbounded.insert(A.Array);
+  // Only as a last resort, so spare other launches the extra inputs.
+  if (!Plan.Data.Slice || Plan.Data.Slice->IsRounded ||
+      Plan.Data.Slice->RemembersStores)
+    for (const unsigned Array : Unbounded)
+      emitKnownExtent(Array, Plan, Names, Out);
+  if (!Plan.Data.Slice)
+    return;
+
+  const Inspector &Slice = *Plan.Data.Slice;
+  const auto List = [&](const auto &Numbers) {
+    SmallVector<StringRef> Listed;
+    for (const unsigned Number : Numbers)
+      Listed.push_back(Names[Number]);
+    return "{" + join(Listed, ", ") + "}";
+  };
+  Out << "    data.inspector({inspect_on_host<Plan>, " << Check
+      << ", /*is_rounded=*/" << (Slice.IsRounded ? "true" : "false") << "},\n"
+      << "                   /*needs=*/" << List(make_first_range(Slice.Inputs))
+      << ", /*loads=*/" << List(Slice.LoadedArrays) << ");\n";
+  for (const unsigned Array : Slice.StoredEarly)
+    Out << "    data.stored_early(" << Names[Array] << ");\n";
+}
+
+void emitAccesses(const Footprint &Data, const std::vector<std::string> &Names,
+                  raw_ostream &Out) {
   TermPrinter Printer(Names);
   for (const Access &A : Data.Accesses) {
     if (!A.isBounded()) {
-      Out << "    data.unbounded(" << Names[A.Array] << ");\n";
+      Out << "    data.unbounded(Use::" << nameOf(A.Kind) << ", "
+          << Names[A.Array] << ");\n";
       continue;
     }
     SmallVector<std::string> Arguments{Names[A.Array], Printer.print(A.Offset),
@@ -63,11 +118,32 @@ void emitDescribe(const KernelPlan &Plan, raw_ostream &Out) {
     Out << "    data.access(Use::" << nameOf(A.Kind) << ", "
         << join(Arguments, ", ") << ");\n";
   }
-  Out << "  }\n";
 }
 
-std::string aliasOfGlobal(StringRef Symbol) {
-  return "global_" + utohexstr(xxh3_64bits(Symbol), /*LowerCase=*/true);
+} // namespace
+
+void emitDescribe(const KernelPlan &Plan, StringRef Check, raw_ostream &Out) {
+  const std::vector<std::string> Names = identifiersOf(Plan);
+  const Footprint &Data = Plan.Data;
+  Out << "  static void describe(Footprint &data) {\n"
+         "    const Term i = data.index();\n";
+  for (const auto &[In, Name] : zip(Data.Inputs, Names))
+    Out << "    const Term " << Name << " = " << declaration(Plan, In, Names)
+        << ";\n";
+  if (Data.IsUnified) {
+    Out << "    data.unified();\n";
+  } else {
+    emitPointers(Plan, Names, Out);
+    emitAccesses(Data, Names, Out);
+    emitInspection(Plan, Check, Names, Out);
+  }
+  if (!Data.IsComplete || Data.IsUnified)
+    Out << "    data.incomplete();\n";
+  if (Data.HasAtomics)
+    Out << "    data.atomics();\n";
+  if (Data.MayLaunch)
+    Out << "    data.launches_kernels();\n";
+  Out << "  }\n";
 }
 
 } // namespace apollo

@@ -18,9 +18,8 @@
 
 namespace apollo {
 
-void emitDescribe(const KernelPlan &Plan, llvm::raw_ostream &Out);
-
-/// The array through which `describe` takes the address of a global.
-std::string aliasOfGlobal(llvm::StringRef Symbol);
+/// `Check` names the region that runs the inspector on the device, if any.
+void emitDescribe(const KernelPlan &Plan, llvm::StringRef Check,
+                  llvm::raw_ostream &Out);
 
 } // namespace apollo

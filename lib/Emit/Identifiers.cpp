@@ -22,6 +22,10 @@ std::string sanitise(StringRef Expression) {
   return Name.empty() || isDigit(Name.front()) ? "input" + Name : Name;
 }
 
+bool isInspectorVariable(StringRef Name) {
+  return Name.consume_front("v") && !Name.empty() && all_of(Name, isDigit);
+}
+
 bool isKeyword(StringRef Name) {
   // Dropping underscores can make one, as in `new_` or `_default`.
   static const StringSet<> Keywords{
@@ -37,17 +41,55 @@ bool isKeyword(StringRef Name) {
 
 std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
   // Everything else that generated functions name.
-  StringSet<> Taken{"Address",   "Body",
-                    "Image",     "Index",
-                    "Section",   "Term",
-                    "Use",       "Words",
-                    "as_signed", "begin",
-                    "choose",    "closure",
-                    "data",      "as_unsigned",
-                    "end",       "launch",
-                    "max",       "min",
-                    "more",      "no_image",
-                    "std",       "iterate_on_device"};
+  StringSet<> Taken{"Address",
+                    "Body",
+                    "Image",
+                    "Index",
+                    "Int",
+                    "Iteration",
+                    "Link",
+                    "Loop",
+                    "Place",
+                    "Plan",
+                    "Probe",
+                    "Section",
+                    "Term",
+                    "Totals",
+                    "Use",
+                    "Words",
+                    "address_of",
+                    "as_signed",
+                    "as_unsigned",
+                    "begin",
+                    "body",
+                    "choose",
+                    "closure",
+                    "data",
+                    "end",
+                    "first",
+                    "index_at",
+                    "inspect_on_host",
+                    "iterate_on_device",
+                    "launch",
+                    "list",
+                    "load_at",
+                    "loop",
+                    "lshr",
+                    "max",
+                    "memory",
+                    "min",
+                    "more",
+                    "no_image",
+                    "probe",
+                    "sext",
+                    "std",
+                    "stride",
+                    "to_signed",
+                    "to_unsigned",
+                    "totals",
+                    "udiv",
+                    "urem",
+                    "zext"};
   const std::vector<Input> &Inputs = Plan.Data.Inputs;
   std::vector<std::string> Identifiers(Inputs.size());
   Identifiers[Input::Closure] = "closure";
@@ -59,10 +101,13 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
       std::string Stem = sanitise(Plan.Names[Number].Expression);
       if (ForObjects && Plan.Names[Number].IsReference)
         Stem += "_ref";
+      if (Inputs[Number].IsIndirect)
+        Stem += "_pointers";
       std::string Name = Stem;
       for (unsigned Suffix = 1;
            Taken.contains(Name) || Taken.contains(Name + "_section") ||
-           TermPrinter::isReserved(Name) || isKeyword(Name);
+           TermPrinter::isReserved(Name) || isInspectorVariable(Name) ||
+           isKeyword(Name);
            ++Suffix)
         Name = Stem + "_" + std::to_string(Suffix);
       Taken.insert(Name);

@@ -30,10 +30,17 @@ Term divide(Term T, std::int64_t Divisor, TermPool &Terms) {
 
 /// What one iteration touches, as in `read in[i - 1:3] if i > 0`.
 std::string sectionOf(const Access &A, const KernelPlan &Plan) {
+  if (!A.isBounded())
+    return (A.Kind == Use::Read ? "read " : "write ") +
+           Plan.Names[A.Array].Expression +
+           (Plan.Data.Slice ? "[inspected]"
+                            : "[all, if its extent is known at launch]");
   std::vector<std::string> Names;
   Names.reserve(Plan.Names.size());
+  // A capture may have the name that the index or a counter has here.
   for (const InputName &Name : Plan.Names)
-    Names.push_back(Name.Expression);
+    Names.push_back(Name.Expression +
+                    (TermPrinter::isReserved(Name.Expression) ? "'" : ""));
   TermPrinter Printer(Names);
   Printer.Maybe = "(data)";
 
@@ -69,7 +76,7 @@ struct MapText {
 std::vector<MapText> describeMaps(const KernelPlan &Plan) {
   std::vector<MapText> Maps;
   if ((Plan.Runs != Policy::Gpu && Plan.Runs != Policy::Tuned) ||
-      !Plan.Refusals.empty())
+      !Plan.Refusals.empty() || Plan.Data.IsUnified)
     return Maps;
   for (const Map &Mapped : mapsOf(Plan.Data)) {
     MapText &Text = Maps.emplace_back(
@@ -102,6 +109,11 @@ void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
         Out.attribute("sections", json::Array(Text.Sections));
       });
   });
+  Out.attributeArray("reductions", [&] {
+    for (const auto &[In, Name] : zip(Plan.Data.Inputs, Plan.Names))
+      if (In.Leads == Input::Target::Total)
+        Out.value(utf8(Name.Expression));
+  });
   Out.attributeObject("features", [&] {
     Out.attribute("func", utf8(Plan.Function));
     Out.attribute("loop_id", Plan.LoopId);
@@ -133,6 +145,9 @@ std::vector<std::string> detailsOf(const KernelPlan &Plan) {
   for (const MapText &Text : describeMaps(Plan))
     Lines.push_back(std::string("map(") + Text.Way + ": " + Text.Name +
                     "): " + join(Text.Sections, "; "));
+  for (const auto &[In, Name] : zip(Plan.Data.Inputs, Plan.Names))
+    if (In.Leads == Input::Target::Total)
+      Lines.push_back("reduction: " + Name.Expression);
   std::string Features =
       "features: loop_id=" + Plan.LoopId + " index_type=" + Plan.IndexType;
   for (const auto &[Name, Value] : Plan.Features)

@@ -1,6 +1,7 @@
 #include "Emit/TargetRegion.h"
 
 #include "Emit/Identifiers.h"
+#include "Emit/Images.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -24,62 +25,145 @@ std::string scalarType(const Input &In) {
   return unsignedType(In.Size);
 }
 
-class RegionWriter {
+/// The parts of a function that holds one combined construct.
+struct Region {
+  std::vector<std::string> Declarations;
+  std::vector<std::string> Private;
+  std::vector<std::string> Clauses;
+  std::vector<std::string> Afterwards;
+  /// The loop's body, with `{0}` for the index.
+  std::string Call;
+};
+
+void write(Region Parts, const KernelPlan &Plan, StringRef Function,
+           Devices Target, raw_ostream &Out) {
+  Out << "  static void " << Function << "(const DeviceLaunch &launch) {\n"
+      << "    const Index begin = launch.segment.begin, end = "
+         "launch.segment.end;\n";
+  if (!Plan.IsOverRange) {
+    Out << "    const Index first = launch.segment.first, stride = "
+           "launch.segment.stride;\n"
+        << "    const auto list = "
+           "reinterpret_cast<std::uintptr_t>(launch.segment.list);\n";
+    Parts.Private.emplace_back("first, stride, list");
+  }
+  for (const StringRef Declaration : Parts.Declarations)
+    Out << (Declaration.starts_with("#") ? Declaration
+                                         : "    " + Declaration + ";")
+        << "\n";
+
+  // Neighbouring GPU threads must touch neighbouring elements. On host threads
+  // that would share cache lines.
+  Out << "#pragma omp target teams distribute parallel for"
+      << (Target == Devices::Gpu ? " schedule(static, 1)" : "")
+      << " \\\n        device(launch.device) firstprivate("
+      << join(Parts.Private, ", ") << ")";
+  for (const std::string &Clause : Parts.Clauses)
+    Out << " \\\n        " << Clause;
+  Out << "\n    for (Index i = begin; i < end; ++i)\n      "
+      << formatv(Parts.Call.c_str(),
+                 Plan.IsOverRange ? "i" : "index_at(i, first, stride, list)")
+      << ";\n";
+  for (const std::string &Statement : Parts.Afterwards)
+    Out << "    " << Statement << ";\n";
+  Out << "  }\n";
+}
+
+class KernelRegion : public Region {
 public:
-  explicit RegionWriter(const KernelPlan &Plan)
+  explicit KernelRegion(const KernelPlan &Plan)
       : Inputs(Plan.Data.Inputs), Names(identifiersOf(Plan)),
         Values(Inputs.size()) {
-    for (const auto &[Array, Way] : mapsOf(Plan.Data))
-      passArray(Array, Way);
+    declare("std::uintptr_t no_image = launch.no_image_flag", "no_image");
+    reduce();
+    const std::string Closure =
+        Plan.Data.IsUnified ? shareClosure() : rebuildClosure(Plan.Data);
+    mapGlobals(Plan.Data);
+    Call = "iterate_on_device<Body>(\n          " + Closure +
+           ",\n          {0}, no_image)";
+  }
+
+private:
+  void reduce() {
+    const std::vector<unsigned> Totals = totalsOf(Inputs);
+    if (Totals.empty())
+      return;
+    Declarations.emplace_back("#pragma omp declare reduction(merge : Totals : "
+                              "omp_out.merge(omp_in))");
+    Declarations.emplace_back("Totals totals");
+    Clauses.emplace_back("map(tofrom: totals) reduction(merge: totals)");
+    for (const auto &[Position, Number] : enumerate(Totals))
+      Afterwards.push_back(
+          formatv("totals.deliver<{0}>(launch.value<void *>({1}), {2})",
+                  Position, Inputs[Number].Parent.value_or(Input::Closure),
+                  Inputs[Number].Offset));
+  }
+
+  /// With unified memory the device reads the host's own closure.
+  std::string shareClosure() {
+    for (unsigned Number = 0; Number < Inputs.size(); ++Number) {
+      if (Number != Input::Closure &&
+          (Inputs[Number].Leads != Input::Target::Object ||
+           !leadsToTotal(Number, Inputs)))
+        continue;
+      declare(formatv("auto {0} = launch.inputs[{1}]", Names[Number], Number),
+              Names[Number]);
+      Values[Number] = "reinterpret_cast<void *>(" + Names[Number] + ")";
+    }
+    return totalsOf(Inputs).empty() ? Values[Input::Closure]
+                                    : closureWithTotals(Inputs, Values);
+  }
+
+  std::string rebuildClosure(const Footprint &Data) {
+    for (const auto &[Array, Way] : mapsOf(Data))
+      if (isInImage(Inputs[Array]))
+        passArray(Array, Way);
     for (unsigned Number = 1; Number < Inputs.size(); ++Number) {
       const Input &In = Inputs[Number];
-      const bool IsInImage =
-          In.Parent == Input::Closure ||
-          (In.Parent && Inputs[*In.Parent].Leads == Input::Target::Object);
+      if (!isInImage(In) || !Values[Number].empty())
+        continue;
+      if (In.Leads == Input::Target::Array)
+        passAddress(Number);
       // An object's host address only says whether it is null.
-      if (IsInImage && Values[Number].empty() &&
-          (In.Leads != Input::Target::Object || In.IsComparedWithNull))
+      else if (!In.isFollowed() ||
+               (In.Leads == Input::Target::Object && In.IsComparedWithNull))
         passValue(Number);
     }
-    if (needsWholeClosure())
-      declare("auto closure = launch.closure<" + imageType(Input::Closure) +
-                  ">()",
+    if (Inputs[Input::Closure].Leads == Input::Target::Array) {
+      declare(imageType(Inputs, Input::Closure) + " closure(launch.closure)",
               "closure");
+      Values[Input::Closure] = "closure";
+    }
     if (!Packed.empty())
       declare(formatv("Words<{0}> more{{{{\n        {1}}}", Packed.size(),
                       join(Packed, ",\n        ")),
               "more");
+    return rebuiltClosure(Inputs, Values);
   }
 
-  void write(StringRef Function, Devices Target, raw_ostream &Out) const {
-    Out << "  static void " << Function << "(const DeviceLaunch &launch) {\n"
-        << "    const Index begin = launch.begin, end = launch.end;\n"
-        << "    const std::uintptr_t no_image = launch.no_image_flag;\n";
-    for (const std::string &Declaration : Declarations)
-      Out << "    " << Declaration << ";\n";
-
-    // Neighbouring GPU threads must touch neighbouring elements. On host
-    // threads that would share cache lines.
-    Out << "#pragma omp target teams distribute parallel for"
-        << (Target == Devices::Gpu ? " schedule(static, 1)" : "")
-        << " \\\n        device(launch.device) firstprivate("
-        << join(Private, ", ") << ")";
-    for (const std::string &Clause : MapClauses)
-      Out << " \\\n        " << Clause;
-    Out << "\n    for (Index i = begin; i < end; ++i)\n"
-        << "      iterate_on_device<Body>(\n"
-        << "          " << image(Input::Closure, 1) << ",\n"
-        << "          i, no_image);\n"
-        << "  }\n";
+  /// The runtime has made each present, so a clause only links it.
+  void mapGlobals(const Footprint &Data) {
+    const std::vector<Map> Maps = mapsOf(Data);
+    for (const auto &[Number, In] : enumerate(Inputs)) {
+      if (In.Global.empty() || In.IsDeclaredForDevice)
+        continue;
+      const auto Found = find_if(Maps, [Number = Number](const Map &Known) {
+        return Known.Array == Number;
+      });
+      Clauses.push_back(formatv("map({0}: {1})",
+                                Found != Maps.end() ? nameOf(Found->Way) : "to",
+                                In.Global));
+    }
   }
 
-private:
-  bool needsWholeClosure() const {
-    return Inputs[Input::Closure].Leads == Input::Target::Array;
+  bool isInImage(const Input &In) const {
+    return In.Parent && !In.IsIndirect &&
+           (In.Parent == Input::Closure ||
+            Inputs[*In.Parent].Leads == Input::Target::Object);
   }
 
   bool hasRoom() const {
-    return MapClauses.size() + Private.size() < MostArguments;
+    return Clauses.size() + Private.size() < MostArguments;
   }
 
   void declare(const std::string &Declaration, const std::string &Name) {
@@ -94,18 +178,24 @@ private:
 
   void passArray(unsigned Number, Direction Way) {
     const std::string &Name = Names[Number];
-    if (!hasRoom()) {
-      Values[Number] = pack(formatv(
-          "launch.sections[{0}].device_origin /* {1} */", Number, Name));
-      return;
-    }
+    if (!hasRoom())
+      return passAddress(Number);
     Declarations.push_back(formatv(
         "const Section {0}_section = launch.sections[{1}]", Name, Number));
     Declarations.push_back(formatv("char *{0} = {0}_section.origin", Name));
-    MapClauses.push_back(
+    Clauses.push_back(
         formatv("map({0}: {1}[{1}_section.first:{1}_section.size])",
                 nameOf(Way), Name));
     Values[Number] = Name;
+  }
+
+  void passAddress(unsigned Number) {
+    const std::string &Name = Names[Number];
+    const std::string Origin =
+        formatv("launch.sections[{0}].device_origin", Number);
+    Values[Number] = hasRoom() ? Name : pack(Origin + " /* " + Name + " */");
+    if (hasRoom())
+      declare("auto " + Name + " = " + Origin, Name);
   }
 
   void passValue(unsigned Number) {
@@ -123,48 +213,10 @@ private:
     Values[Number] = Name;
   }
 
-  std::string imageType(unsigned Number) const {
-    if (Number == Input::Closure)
-      return "Image<sizeof(Body), alignof(Body)>";
-    return formatv("Image<{0}, {1}>",
-                   std::max<std::uint64_t>(Inputs[Number].ObjectSize, 1),
-                   std::max<std::uint64_t>(Inputs[Number].ObjectAlignment, 16));
-  }
-
-  std::string image(unsigned Object, unsigned Depth) const {
-    SmallVector<std::string> Calls;
-    // Pointers go last, in case a number that is not used overlaps one.
-    for (const bool ForPointers : {false, true}) {
-      for (const auto &[Number, In] : enumerate(Inputs))
-        if (In.Parent == Object &&
-            (In.Leads != Input::Target::Nothing) == ForPointers)
-          Calls.push_back(formatv(".with({0}, {1})", In.Offset,
-                                  valueOf(Number, Depth + 1)));
-    }
-    Calls.push_back(".address()");
-    const bool IsCopy = Object == Input::Closure && needsWholeClosure();
-    const std::string Break =
-        Calls.size() > 2 ? "\n" + std::string(10 + (4 * Depth), ' ') : "";
-    return imageType(Object) + (IsCopy ? "(closure)" : "()") + Break +
-           join(Calls, Break);
-  }
-
-  std::string valueOf(unsigned Number, unsigned Depth) const {
-    const Input &In = Inputs[Number];
-    if (In.Leads != Input::Target::Object)
-      return Values[Number];
-    if (!In.IsComparedWithNull)
-      return image(Number, Depth);
-    return Values[Number] + " == 0 ? nullptr : " + image(Number, Depth);
-  }
-
   const std::vector<Input> &Inputs;
   std::vector<std::string> Names;
   /// How the loop body spells each input that is passed to it.
   std::vector<std::string> Values;
-  std::vector<std::string> Declarations;
-  std::vector<std::string> MapClauses;
-  std::vector<std::string> Private{"no_image"};
   std::vector<std::string> Packed;
 };
 
@@ -172,7 +224,17 @@ private:
 
 void emitTargetRegion(const KernelPlan &Plan, StringRef Function,
                       Devices Target, raw_ostream &Out) {
-  RegionWriter(Plan).write(Function, Target, Out);
+  write(KernelRegion(Plan), Plan, Function, Target, Out);
+}
+
+void emitCheckRegion(const KernelPlan &Plan, StringRef Function, Devices Target,
+                     raw_ostream &Out) {
+  write({{"const std::uintptr_t check = launch.check"},
+         {"check"},
+         {},
+         {},
+         "check_on_device<Plan>(check, {0})"},
+        Plan, Function, Target, Out);
 }
 
 } // namespace apollo

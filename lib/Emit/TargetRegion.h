@@ -20,4 +20,8 @@ namespace apollo {
 void emitTargetRegion(const KernelPlan &Plan, llvm::StringRef Function,
                       Devices Target, llvm::raw_ostream &Out);
 
+/// Emits the region that runs the kernel's inspector on the device.
+void emitCheckRegion(const KernelPlan &Plan, llvm::StringRef Function,
+                     Devices Target, llvm::raw_ostream &Out);
+
 } // namespace apollo

@@ -1,5 +1,7 @@
 #include "Lower/Inline.h"
 
+#include "Lower/Marks.h"
+
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -37,6 +39,8 @@ std::optional<NotInlined> findObstacle(const CallBase &Call) {
       (Callee->hasAvailableExternallyLinkage() &&
        !Callee->hasFnAttribute(Attribute::AlwaysInline)))
     return NotInlined::NoBody;
+  if (Callee->hasFnAttribute(VariantMark))
+    return NotInlined::HasVariant;
   if (Call.hasFnAttr(RecursiveMark))
     return NotInlined::Recursive;
   if (Call.hasFnAttr(TooLargeMark))

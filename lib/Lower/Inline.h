@@ -16,6 +16,7 @@ bool inlineEverything(llvm::Function &F);
 enum class NotInlined : std::uint8_t {
   Indirect,
   NoBody,
+  HasVariant,
   Recursive,
   OtherInstructionSet,
   TooLarge,

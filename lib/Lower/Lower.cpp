@@ -1,6 +1,6 @@
 #include "Lower/Lower.h"
 
-#include "Lower/GlobalMarks.h"
+#include "Lower/Marks.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Decl.h"
@@ -112,24 +112,13 @@ private:
     Tokens.EnterMainSourceFile();
     Token Next{};
     do {
+      const bool FollowsKeyword = Next.is(tok::kw_namespace);
       Tokens.Lex(Next);
-      Found = Next.is(tok::identifier) && Next.getIdentifierInfo() == Namespace;
+      Found = FollowsKeyword && Next.is(tok::identifier) &&
+              Next.getIdentifierInfo() == Namespace;
     } while (!Found && Next.isNot(tok::eof));
   }
 };
-
-void markGlobals(CodeGenerator &Generator) {
-  for (llvm::GlobalVariable &Global : Generator.GetModule()->globals()) {
-    const auto *Variable = dyn_cast_or_null<VarDecl>(
-        Generator.GetDeclForMangledName(Global.getName()));
-    // Static locals have no entry, and are emitted with their function.
-    const bool IsLocal = Global.getName().starts_with("_ZZ");
-    if (IsLocal || (Variable != nullptr && Variable->isConstexpr()))
-      Global.addAttribute(OnDeviceMark);
-    if (!IsLocal && Variable != nullptr && !Global.isThreadLocal())
-      Global.addAttribute(NameableMark);
-  }
-}
 
 class LowerAction : public ASTFrontendAction {
 public:
@@ -156,7 +145,7 @@ private:
     ASTFrontendAction::ExecuteAction();
     if (getCompilerInstance().getDiagnostics().hasErrorOccurred())
       return;
-    markGlobals(*Generator);
+    markModule(*Generator);
     Use(getCompilerInstance(), *Generator);
   }
 

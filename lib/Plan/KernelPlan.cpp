@@ -15,7 +15,32 @@ std::vector<const char *> Variants::names() const {
   return Names;
 }
 
-void chooseVariants(KernelPlan &Plan, Devices Target) {
+namespace {
+
+/// Whether a thread may run a copy of the closure, and of the objects on the
+/// way to each reducer.
+bool canReduceLocally(const KernelPlan &Plan) {
+  const Footprint &Data = Plan.Data;
+  // A nested loop could hand one thread's totals to other threads.
+  if (!Data.IsComplete || !Data.CanCopyBody || Data.NestsLoops || Data.Race)
+    return false;
+  // A serial loop may change any of them through another name.
+  if (Plan.Runs == Policy::Serial &&
+      (!Plan.IsLambda || !Data.hasOnlyBareReducers()))
+    return false;
+  bool HasTotal = false;
+  for (const Input &In : Data.Inputs) {
+    if (In.Leads != Input::Target::Total || !In.Parent)
+      continue;
+    HasTotal = true;
+    if (!In.IsAlwaysLoaded && In.Parent != Input::Closure &&
+        !Plan.Names[*In.Parent].IsReference)
+      return false;
+  }
+  return HasTotal;
+}
+
+void chooseForPolicy(KernelPlan &Plan, Devices Target) {
   const Policy Runs = Plan.Runs;
   if (Runs == Policy::Serial || Plan.Data.Race) {
     Plan.Has.Seq = true;
@@ -33,6 +58,15 @@ void chooseVariants(KernelPlan &Plan, Devices Target) {
   Plan.Has.Omp = Runs != Policy::Simd;
   Plan.Has.Offload =
       WantsDevice && Plan.Refusals.empty() && Target != Devices::None;
+}
+
+} // namespace
+
+void chooseVariants(KernelPlan &Plan, Devices Target) {
+  chooseForPolicy(Plan, Target);
+  Plan.UsesRuntime = Plan.Runs == Policy::Tuned || Plan.Runs == Policy::Gpu ||
+                     !Plan.IsEnclosed;
+  Plan.ReducesLocally = canReduceLocally(Plan);
 }
 
 const char *nameOf(Direction Way) {

@@ -14,11 +14,15 @@
 
 namespace apollo {
 
+enum class Container : std::uint8_t { None, Vector, Span };
+
 struct InputName {
   std::string Expression;       ///< Such as `mesh->x`.
   std::int64_t ElementSize = 0; ///< Of what it points to, if known.
   /// A capture by reference or of `this`, so it can always be followed.
   bool IsReference = false;
+  /// What it is the first pointer of.
+  Container Holder = Container::None;
 };
 
 struct Variants {
@@ -47,13 +51,19 @@ struct KernelPlan {
   Footprint Data;
   std::vector<InputName> Names;
   bool SuitsSimd = false;
+  bool IsOverRange = true;
+  bool IsLambda = false;
+  /// It runs only inside another kernel, whose footprint includes its own.
+  bool IsEnclosed = false;
 
   Variants Has;
   /// Why it lacks variants that its policy asks for.
   std::vector<Refusal> Refusals;
 
-  /// Whether its launches go through the runtime.
-  bool usesRuntime() const { return Runs == Policy::Tuned || Has.Offload; }
+  /// Whether its launches may go through the runtime.
+  bool UsesRuntime = false;
+  /// On the host too, its reducers accumulate in local variables.
+  bool ReducesLocally = false;
 };
 
 struct FilePlan {
@@ -65,7 +75,7 @@ struct FilePlan {
   Place End;
 };
 
-/// Sets `Has` and `Refusals`.
+/// Sets `Has` and the members after it.
 void chooseVariants(KernelPlan &Plan, Devices Target);
 
 enum class Direction : std::uint8_t { To, From, ToFrom };

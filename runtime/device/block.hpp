@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/device.hpp"
-#include "device/launch_data.hpp"
+#include "launch/launch_data.hpp"
 #include "sections/byte_ranges.hpp"
 
 #include <memory>
@@ -13,16 +13,20 @@ namespace apollo::runtime {
 
 class Block {
 public:
-  /// Brings to the device what the touches within `host` need.
-  Block(const Device &device, ByteRange host, const std::vector<Touch> &touches,
-        const std::vector<ByteRange> &mapped);
+  /// `lodgings` are those that overlap `host`.
+  Block(const Device &device, ByteRange host, std::vector<Lodging> lodgings);
 
-  /// What a map clause must name to reach the device copy of `host`.
-  std::uintptr_t clause_address(std::uintptr_t host) const {
-    return buffer ? buffer->address_of(host) : host;
+  ByteRange bytes() const { return whole; }
+  /// If not, one lodging holds all of it, and the kernel works there.
+  bool needs_room() const { return !home; }
+  /// Brings what the touches need to the memory at `room`.
+  void fill(std::uintptr_t room, const std::vector<Touch> &touches);
+
+  std::uintptr_t device_address(std::uintptr_t host) const {
+    return home.value_or(place).address_of(host);
   }
-  std::uintptr_t device_address(std::uintptr_t host) const;
-  bool contains(ByteRange bytes) const { return whole.contains(bytes); }
+  /// What a map clause must name to reach the device copy of `host`.
+  std::optional<std::uintptr_t> clause_address(std::uintptr_t host) const;
 
   /// Puts what the kernel wrote where the current copy lives.
   void copy_back() const;
@@ -37,17 +41,18 @@ private:
   };
 
   void take_snapshots(const ByteRanges &ranges, const ByteRanges &certain);
-  std::vector<ByteRange> mapped_parts(const ByteRanges &ranges) const;
+  template <class Copy>
+  void for_each_lodged(const ByteRanges &ranges, Copy copy) const;
 
   Device device;
   ByteRange whole;
-  std::vector<ByteRange> mappings;
-  ByteRanges in_mappings;
+  std::vector<Lodging> lodgings;
+  std::optional<Lodging> home;
+  Lodging place{};
+  ByteRanges lodged;
   ByteRanges written;
   ByteRanges filled;
   std::vector<Snapshot> snapshots;
-  /// Absent if one mapping of the application's holds the whole block.
-  std::optional<DeviceBuffer> buffer;
 };
 
 } // namespace apollo::runtime

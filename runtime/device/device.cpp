@@ -1,14 +1,14 @@
 #include "device/device.hpp"
 
 #include "support/immortal.hpp"
+#include "support/settings.hpp"
 
 #include <array>
+#include <map>
 #include <string>
 
 namespace apollo::runtime {
 namespace {
-
-constexpr std::uintptr_t alignment = 256;
 
 void check_transfer(int status) {
   if (status != 0)
@@ -20,6 +20,8 @@ void check_transfer(int status) {
 Device::Device(int number) : api(libomptarget()), id(number) {
   if (api == nullptr)
     throw NoDevice("the program was linked without an offload target");
+  if (settings().offload_is_disabled)
+    throw NoDevice("OMP_TARGET_OFFLOAD is disabled");
   const int count = api->device_count();
   if (count == 0)
     throw NoDevice("no offload device is available");
@@ -50,31 +52,51 @@ void Device::copy(std::uintptr_t to, std::uintptr_t from,
       api->copy(to_pointer(to), to_pointer(from), size, 0, 0, id, id));
 }
 
-std::uintptr_t Device::mapped_address(std::uintptr_t host) const {
-  void *mapped = api->mapped_pointer(to_pointer(host), id);
+Lodging Device::lodging_of(const Mapping &mapping) const {
+  if (mapping.is_device_memory)
+    return {mapping.bytes, mapping.bytes.begin, Presence::none};
+  void *mapped = api->mapped_pointer(to_pointer(mapping.bytes.begin), id);
   if (mapped == nullptr)
     throw OffloadFailure("its data was unmapped during the launch");
-  return reinterpret_cast<std::uintptr_t>(mapped);
+  return {mapping.bytes, reinterpret_cast<std::uintptr_t>(mapped),
+          Presence::host_address};
 }
 
+std::uintptr_t Device::anchor() const {
+  struct Anchors {
+    std::mutex mutex;
+    std::map<int, DeviceBuffer> by_device;
+  };
+  auto &anchors = immortal<Anchors>();
+  const std::lock_guard lock(anchors.mutex);
+  return anchors.by_device.try_emplace(id, *this, ByteRange{0, 1})
+      .first->second.address_of(0);
+}
+
+Association::Association(const Device &device, ByteRange host,
+                         std::uintptr_t there)
+    : device(device), host(host) {
+  if (device.api->associate(to_pointer(host.begin), to_pointer(there),
+                            host.size(), 0, device.id) != 0)
+    throw OffloadFailure("libomptarget did not accept a device buffer");
+}
+
+Association::~Association() {
+  device.api->disassociate(to_pointer(host.begin), device.id);
+}
+
+// The margin at the end also lets a GPU update one byte through its whole word.
 DeviceBuffer::DeviceBuffer(const Device &device, ByteRange host)
-    : device(device),
-      allocation(device.api->allocate(host.size() + alignment, device.id)) {
+    : owner(device),
+      allocation(device.api->allocate(host.size() + (2 * alignment), device.id),
+                 {device}) {
   if (allocation == nullptr)
     throw OffloadFailure("the device has no memory for " +
                          std::to_string(host.size()) + " bytes");
-  if (device.api->associate(allocation, allocation, host.size() + alignment, 0,
-                            device.id) != 0) {
-    device.api->free(allocation, device.id);
-    throw OffloadFailure("libomptarget did not accept a device buffer");
-  }
-  const auto start = reinterpret_cast<std::uintptr_t>(allocation);
+  const auto start = reinterpret_cast<std::uintptr_t>(allocation.get());
+  presence.emplace(device, ByteRange{start, start + host.size() + alignment},
+                   start);
   shift = start + ((host.begin - start) % alignment) - host.begin;
-}
-
-DeviceBuffer::~DeviceBuffer() {
-  device.api->disassociate(allocation, device.id);
-  device.api->free(allocation, device.id);
 }
 
 } // namespace apollo::runtime

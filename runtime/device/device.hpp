@@ -2,11 +2,14 @@
 #pragma once
 
 #include "device/libomptarget.hpp"
+#include "device/mappings.hpp"
 #include "sections/byte_ranges.hpp"
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <stdexcept>
 
 namespace apollo::runtime {
@@ -21,6 +24,20 @@ struct NoDevice : OffloadFailure {
   using OffloadFailure::OffloadFailure;
 };
 
+/// The address under which libomptarget's table has some device memory.
+enum class Presence : std::uint8_t { host_address, own_address, none };
+
+/// Data whose current copy is on the device before a launch, and stays there.
+struct Lodging {
+  ByteRange bytes;
+  std::uintptr_t device_begin;
+  Presence presence;
+
+  std::uintptr_t address_of(std::uintptr_t host) const {
+    return device_begin + (host - bytes.begin);
+  }
+};
+
 /// Every member throws OffloadFailure when libomptarget fails.
 class Device {
 public:
@@ -32,14 +49,29 @@ public:
   void upload(std::uintptr_t to, const void *from, std::size_t size) const;
   void download(void *to, std::uintptr_t from, std::size_t size) const;
   void copy(std::uintptr_t to, std::uintptr_t from, std::size_t size) const;
-  /// Where the application's mapping puts a host address.
-  std::uintptr_t mapped_address(std::uintptr_t host) const;
+  Lodging lodging_of(const Mapping &mapping) const;
+  /// A byte that is always present under its own address.
+  std::uintptr_t anchor() const;
 
 private:
+  friend class Association;
   friend class DeviceBuffer;
 
   const Libomptarget *api;
   int id;
+};
+
+/// Makes host addresses present, with memory that the device already has.
+class Association {
+public:
+  Association(const Device &device, ByteRange host, std::uintptr_t there);
+  Association(const Association &) = delete;
+  Association &operator=(const Association &) = delete;
+  ~Association();
+
+private:
+  Device device;
+  ByteRange host;
 };
 
 /// Device memory that is present under its own address. A map clause that
@@ -47,17 +79,23 @@ private:
 /// where the application's own target regions would find it.
 class DeviceBuffer {
 public:
+  static constexpr std::uintptr_t alignment = 256;
+
   /// Stands in for `host`, and is aligned as that is.
   DeviceBuffer(const Device &device, ByteRange host);
-  DeviceBuffer(const DeviceBuffer &) = delete;
-  DeviceBuffer &operator=(const DeviceBuffer &) = delete;
-  ~DeviceBuffer();
 
+  const Device &device() const { return owner; }
   std::uintptr_t address_of(std::uintptr_t host) const { return host + shift; }
 
 private:
-  Device device;
-  void *allocation;
+  struct Release {
+    Device device;
+    void operator()(void *memory) const { device.api->free(memory, device.id); }
+  };
+
+  Device owner;
+  std::unique_ptr<void, Release> allocation;
+  std::optional<Association> presence;
   std::uintptr_t shift = 0;
 };
 

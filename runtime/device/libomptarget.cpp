@@ -1,5 +1,7 @@
 #include "device/libomptarget.hpp"
 
+#include "support/settings.hpp"
+
 #include <dlfcn.h>
 
 namespace apollo::runtime {
@@ -10,6 +12,11 @@ template <class Function> void bind(Function *&function, const char *name) {
 }
 
 Libomptarget bind_all() {
+  // Otherwise only registering an image starts it, and there may be none.
+  void (*start)() = nullptr;
+  bind(start, "__tgt_rtl_init");
+  start();
+
   Libomptarget api{};
   bind(api.device_count, "omp_get_num_devices");
   bind(api.host_device, "omp_get_initial_device");
@@ -42,6 +49,12 @@ const Libomptarget *libomptarget() {
     return nullptr;
   static const Libomptarget api = bind_all();
   return &api;
+}
+
+bool has_devices() {
+  const Libomptarget *api = libomptarget();
+  return api != nullptr && !settings().offload_is_disabled &&
+         api->device_count() > 0;
 }
 
 } // namespace apollo::runtime

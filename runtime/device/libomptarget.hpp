@@ -27,4 +27,6 @@ struct Libomptarget {
 /// Null while it is not loaded.
 const Libomptarget *libomptarget();
 
+bool has_devices();
+
 } // namespace apollo::runtime

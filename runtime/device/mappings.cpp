@@ -1,9 +1,8 @@
 #include "device/mappings.hpp"
 
 #include "device/libomptarget.hpp"
+#include "dispatch/watch.hpp"
 #include "support/immortal.hpp"
-
-#include <apollo/detail/routes.hpp>
 
 #include <dlfcn.h>
 #include <omp.h>
@@ -70,12 +69,12 @@ std::vector<Mapping> ask_libomptarget(ByteRange bytes) {
 
 } // namespace
 
-Mappings::Mappings() : is_watching(wrappers_come_first()) {}
+Mappings::Mappings() : sees_calls(wrappers_come_first()) {}
 
 std::vector<Mapping> Mappings::find(ByteRange bytes) {
   if (bytes.empty() || !may_exist())
     return {};
-  if (!is_watching)
+  if (!sees_calls)
     return ask_libomptarget(bytes);
 
   std::vector<Mapping> found;
@@ -91,6 +90,10 @@ std::vector<Mapping> Mappings::find(ByteRange bytes) {
         found.push_back({device, {at->first, at->second}});
     }
   }
+  for (auto &[device, ranges] : device_memory)
+    for (auto at = first_overlap(ranges, bytes);
+         at != ranges.end() && at->first < bytes.end; ++at)
+      found.push_back({device, {at->first, at->second}, true});
   return found;
 }
 
@@ -104,9 +107,41 @@ void Mappings::add(int device, ByteRange bytes) {
   auto at = first_overlap(ranges, bytes);
   while (at != ranges.end() && at->first < bytes.end) {
     bytes = hull(bytes, {at->first, at->second});
-    at = ranges.erase(at);
+    at = forget(device, at);
   }
   ranges.emplace(bytes.begin, bytes.end);
+
+  const auto copy = reinterpret_cast<std::uintptr_t>(
+      device != every_device
+          ? libomptarget()->mapped_pointer(to_pointer(bytes.begin), device)
+          : nullptr);
+  EndByBegin &memory = device_memory[device];
+  const auto known = first_overlap(memory, {copy, copy + 1});
+  // An associated pointer's copy lies in memory that is listed already.
+  if (copy != 0 && copy != bytes.begin &&
+      (known == memory.end() || known->first > copy)) {
+    memory.emplace(copy, copy + bytes.size());
+    copies[{device, bytes.begin}] = copy;
+  }
+  publish();
+}
+
+Mappings::EndByBegin::iterator Mappings::forget(int device,
+                                                EndByBegin::iterator mapping) {
+  if (const auto copy = copies.extract({device, mapping->first}))
+    device_memory[device].erase(copy.mapped());
+  return by_device[device].erase(mapping);
+}
+
+void Mappings::add_device_memory(int device, ByteRange bytes) {
+  const std::lock_guard lock(mutex);
+  device_memory[device][bytes.begin] = bytes.end;
+  publish();
+}
+
+void Mappings::remove_device_memory(int device, std::uintptr_t begin) {
+  const std::lock_guard lock(mutex);
+  device_memory[device].erase(begin);
   publish();
 }
 
@@ -118,7 +153,7 @@ void Mappings::prune(ByteRange bytes) {
       continue;
     auto at = first_overlap(ranges, bytes);
     while (at != ranges.end() && at->first < bytes.end)
-      at = is_present(device, at->first) ? std::next(at) : ranges.erase(at);
+      at = is_present(device, at->first) ? std::next(at) : forget(device, at);
   }
   publish();
 }
@@ -132,12 +167,13 @@ Mappings::EndByBegin::iterator Mappings::first_overlap(EndByBegin &ranges,
 }
 
 void Mappings::publish() {
-  const bool any =
-      std::any_of(by_device.begin(), by_device.end(),
-                  [](const auto &entry) { return !entry.second.empty(); });
-  // The epoch stays even: see launch_tuned.
+  const auto has_ranges = [](const std::map<int, EndByBegin> &lists) {
+    return std::any_of(lists.begin(), lists.end(),
+                       [](const auto &entry) { return !entry.second.empty(); });
+  };
+  const bool any = has_ranges(by_device) || has_ranges(device_memory);
   if (has_any.exchange(any) != any)
-    detail::routing_epoch += 2;
+    close_routes();
 }
 
 Mappings &mappings() { return immortal<Mappings>(); }

@@ -15,6 +15,8 @@ namespace apollo::runtime {
 struct Mapping {
   int device;
   ByteRange bytes;
+  /// The addresses are the device's own, not those of host data with a copy.
+  bool is_device_memory = false;
 };
 
 class Mappings {
@@ -26,7 +28,7 @@ public:
 
   /// While this is false, the host has the current copy of everything.
   bool may_exist() const {
-    return !is_watching || has_any.load(std::memory_order_acquire);
+    return !sees_calls || has_any.load(std::memory_order_acquire);
   }
 
   /// The mappings that overlap `bytes`.
@@ -36,18 +38,26 @@ public:
   /// Drops the mappings that overlap `bytes` and are no longer present.
   void prune(ByteRange bytes);
 
+  void add_device_memory(int device, ByteRange bytes);
+  void remove_device_memory(int device, std::uintptr_t begin);
+
 private:
   using EndByBegin = std::map<std::uintptr_t, std::uintptr_t>;
 
   static EndByBegin::iterator first_overlap(EndByBegin &ranges,
                                             ByteRange bytes);
+  EndByBegin::iterator forget(int device, EndByBegin::iterator mapping);
   void publish();
 
   /// False if the link order hides the application's calls from us.
-  bool is_watching;
+  bool sees_calls;
   std::atomic<bool> has_any{false};
   std::mutex mutex;
   std::map<int, EndByBegin> by_device;
+  /// What the application allocated, and the copies of what it mapped.
+  std::map<int, EndByBegin> device_memory;
+  /// By device and host address.
+  std::map<std::pair<int, std::uintptr_t>, std::uintptr_t> copies;
 };
 
 Mappings &mappings();

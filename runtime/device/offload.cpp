@@ -1,6 +1,7 @@
 #include "device/offload.hpp"
 
-#include "device/block.hpp"
+#include "device/extent_check.hpp"
+#include "device/relocations.hpp"
 #include "support/messages.hpp"
 
 #include <omp.h>
@@ -13,78 +14,6 @@
 namespace apollo::runtime {
 namespace {
 
-/// The default device, unless the application put the data elsewhere.
-int choose_device(const std::vector<Mapping> &mapped) {
-  const auto holds_everything = [&](int device) {
-    return std::all_of(mapped.begin(), mapped.end(), [&](const Mapping &one) {
-      return std::any_of(
-          mapped.begin(), mapped.end(), [&](const Mapping &copy) {
-            return copy.device == device && copy.bytes.overlaps(one.bytes);
-          });
-    });
-  };
-  if (holds_everything(omp_get_default_device()))
-    return omp_get_default_device();
-  for (const Mapping &mapping : mapped)
-    if (holds_everything(mapping.device))
-      return mapping.device;
-  throw OffloadFailure("its data is mapped to different devices");
-}
-
-/// One range for each set of arrays that overlap. Arrays that only touch stay
-/// apart, so that each can lie in a mapping of its own.
-std::vector<ByteRange> merge_overlapping(std::vector<ByteRange> arrays) {
-  std::sort(arrays.begin(), arrays.end(),
-            [](ByteRange a, ByteRange b) { return a.begin < b.begin; });
-  std::vector<ByteRange> merged;
-  for (const ByteRange array : arrays) {
-    if (!merged.empty() && merged.back().overlaps(array))
-      merged.back() = hull(merged.back(), array);
-    else if (!array.empty())
-      merged.push_back(array);
-  }
-  return merged;
-}
-
-class Staging {
-public:
-  Staging(const Device &device, const LaunchData &data) {
-    std::vector<ByteRange> arrays(data.inputs.size());
-    for (const Touch &touch : data.touches)
-      arrays[touch.array] = hull(arrays[touch.array], touch.bytes);
-    std::vector<ByteRange> mapped;
-    for (const Mapping &mapping : data.mapped)
-      if (mapping.device == device.number())
-        mapped.push_back(mapping.bytes);
-
-    for (const ByteRange range : merge_overlapping(arrays))
-      blocks.emplace_back(device, range, data.touches, mapped);
-    for (std::size_t i = 0; i < arrays.size(); ++i)
-      sections.push_back(section_of(data.inputs[i], arrays[i]));
-  }
-
-  const detail::Section *by_input() const { return sections.data(); }
-
-  void copy_back() const {
-    for (const Block &block : blocks)
-      block.copy_back();
-  }
-
-private:
-  detail::Section section_of(std::uintptr_t origin, ByteRange bytes) const {
-    for (const Block &block : blocks)
-      if (!bytes.empty() && block.contains(bytes))
-        return {to_pointer(block.clause_address(origin)),
-                static_cast<std::int64_t>(bytes.begin - origin),
-                static_cast<std::int64_t>(bytes.size()),
-                block.device_address(origin)};
-    return {to_pointer(origin), 0, 0, origin};
-  }
-
-  std::list<Block> blocks;
-  std::vector<detail::Section> sections;
-};
-
 /// LLVM's host device runs teams on the caller's own libomp, which aborts if
 /// that thread is inside a parallel region.
 void run_outside_parallel_regions(OffloadVariant variant,
@@ -95,35 +24,124 @@ void run_outside_parallel_regions(OffloadVariant variant,
     std::thread(variant, launch).join();
 }
 
+void run_kernel(OffloadVariant variant, detail::DeviceLaunch launch) {
+  std::atomic<bool> has_no_image{false};
+  launch.no_image_flag = reinterpret_cast<std::uintptr_t>(&has_no_image);
+  run_outside_parallel_regions(variant, launch);
+  if (has_no_image)
+    throw NoDevice("the program has no image of it that the device can run");
+}
+
+/// The globals that generated code links, as far as the application has not
+/// mapped them itself.
+std::vector<Touch> globals_to_link(const Offload &request,
+                                   const Device &device) {
+  std::vector<Touch> globals;
+  for (std::size_t i = 0; i < request.description.inputs.size(); ++i) {
+    const Input &input = request.description.inputs[i];
+    if (input.global == nullptr || input.link != detail::Link::generated)
+      continue;
+    const ByteRange bytes = ByteRange::at(input.global, input.global_size);
+    std::vector<Mapping> mapped = mappings().find(bytes);
+    const auto there = std::find_if(mapped.begin(), mapped.end(), [&](auto &m) {
+      return m.device == device.number();
+    });
+    if (there == mapped.end())
+      globals.push_back({i, Use::read, bytes, true});
+    else if (!there->bytes.contains(bytes))
+      throw OffloadFailure("only a part of a global that it uses is mapped");
+  }
+  return globals;
+}
+
+bool stage_and_run(const Offload &request, const Device &device,
+                   detail::DeviceLaunch launch) {
+  const LaunchData &data = request.data;
+  const std::vector<Touch> globals = globals_to_link(request, device);
+  const std::vector<Lodging> residents =
+      residency().has_arrays() ? residency().lodge(device, data, request.choice)
+                               : std::vector<Lodging>{};
+  std::vector<Lodging> lodgings = residents;
+  for (const Mapping &mapping : data.mapped)
+    if (mapping.device == device.number())
+      lodgings.push_back(device.lodging_of(mapping));
+
+  const Staging staging(device, data, globals, std::move(lodgings));
+  std::vector<char> closure = data.whole_closure;
+  launch.closure = closure.data();
+  launch.sections = staging.sections().data();
+  launch.segment.list = reinterpret_cast<const std::int64_t *>(
+      to_pointer(staging.sections()[data.list_array()].device_origin));
+  {
+    std::list<Association> links;
+    for (const Touch &global : globals)
+      links.emplace_back(device, global.bytes,
+                         staging.address_of(global.array, global.bytes.begin));
+    const Relocations relocations(device, data, staging, request.launch.body,
+                                  closure);
+    if (request.extents.need_check &&
+        !extents_hold(device, data, request.extents, staging, closure,
+                      [&](std::uintptr_t check) {
+                        launch.check = check;
+                        run_outside_parallel_regions(
+                            request.description.inspector->check, launch);
+                      }))
+      return false;
+    run_kernel(request.variant, launch);
+  }
+
+  try {
+    staging.copy_back();
+    if (residency().has_arrays())
+      residency().note_written(data, residents);
+  } catch (const std::exception &error) {
+    fail(std::string("the results of a kernel are lost: ") + error.what());
+  }
+  return true;
+}
+
 } // namespace
 
-void offload(OffloadVariant variant, const Launch &launch,
-             const LaunchData &data) {
-  const Device device(choose_device(data.mapped));
+/// The default device, unless the application put the data elsewhere.
+Device choose_device(const std::vector<Mapping> &mapped) {
+  const auto holds_everything = [&](int device) {
+    return std::all_of(mapped.begin(), mapped.end(), [&](const Mapping &one) {
+      return std::any_of(
+          mapped.begin(), mapped.end(), [&](const Mapping &copy) {
+            return copy.device == device && copy.bytes.overlaps(one.bytes);
+          });
+    });
+  };
+  if (holds_everything(omp_get_default_device()))
+    return Device(omp_get_default_device());
+  for (const Mapping &mapping : mapped)
+    if (holds_everything(mapping.device))
+      return Device(mapping.device);
+  throw OffloadFailure("its data is mapped to different devices");
+}
+
+bool offload(const Offload &request) {
+  const LaunchData &data = request.data;
+  const Device device = choose_device(data.mapped);
+  const detail::DeviceLaunch launch{device.number(),
+                                    request.launch.segment,
+                                    request.launch.body,
+                                    data.inputs.data(),
+                                    nullptr,
+                                    0,
+                                    0};
+  if (request.description.is_unified) {
+    run_kernel(request.variant, launch);
+    return true;
+  }
   if (data.obstacle != nullptr)
     throw OffloadFailure(data.obstacle);
 
   const auto lock = device.lock();
-  std::optional<Staging> staging;
   try {
-    staging.emplace(device, data);
+    return stage_and_run(request, device, launch);
   } catch (const std::bad_alloc &) {
     throw OffloadFailure("the host has no memory to stage its data");
-  }
-
-  std::atomic<bool> has_no_image{false};
-  run_outside_parallel_regions(
-      variant,
-      {device.number(), launch.begin, launch.end, data.whole_closure.data(),
-       data.inputs.data(), staging->by_input(),
-       reinterpret_cast<std::uintptr_t>(&has_no_image)});
-  if (has_no_image)
-    throw NoDevice("its file was compiled without an offload target");
-
-  try {
-    staging->copy_back();
-  } catch (const std::exception &error) {
-    fail(std::string("the results of a kernel are lost: ") + error.what());
   }
 }
 

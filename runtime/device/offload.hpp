@@ -1,6 +1,7 @@
 #pragma once
 
-#include "device/launch_data.hpp"
+#include "launch/launch_data.hpp"
+#include "residency/residency.hpp"
 
 #include <apollo/detail/device_launch.hpp>
 
@@ -8,9 +9,22 @@ namespace apollo::runtime {
 
 using OffloadVariant = void (*)(const detail::DeviceLaunch &);
 
-/// Stages the data, runs the variant and copies the results back. If it throws
+struct Offload {
+  OffloadVariant variant;
+  const Description &description;
+  const Launch &launch;
+  const LaunchData &data;
+  /// Already part of `data`.
+  const OpenExtents &extents;
+  Choice choice;
+};
+
+/// Throws NoDevice if there is none.
+Device choose_device(const std::vector<Mapping> &mapped);
+
+/// Stages the data, runs the variant and copies the results back. It returns
+/// false if the extents fail their check. Then, and if it throws
 /// OffloadFailure, no iteration has run and no data has changed.
-void offload(OffloadVariant variant, const Launch &launch,
-             const LaunchData &data);
+bool offload(const Offload &request);
 
 } // namespace apollo::runtime

@@ -2,6 +2,7 @@
 // what is mapped. The signatures are those of LLVM 19.
 #include "device/libomptarget.hpp"
 #include "device/mappings.hpp"
+#include "dispatch/watch.hpp"
 #include "support/messages.hpp"
 
 #include <apollo/detail/interface.hpp>
@@ -16,6 +17,9 @@ namespace apollo::runtime {
 namespace {
 
 struct OffloadEntry {
+  /// Only the pointer through which device code finds a variable, if mapped.
+  static constexpr std::int32_t link = 1;
+
   void *address;
   const char *name;
   std::size_t size; ///< Zero for a kernel.
@@ -121,11 +125,27 @@ APOLLO_EXPORT void __tgt_register_lib(void *descriptor) {
   const auto *binary = static_cast<const BinaryDescriptor *>(descriptor);
   for (const auto *entry = binary->entries_begin; entry != binary->entries_end;
        ++entry)
-    mappings().add(Mappings::every_device,
-                   ByteRange::at(entry->address, entry->size));
+    if (entry->flags != OffloadEntry::link)
+      mappings().add(Mappings::every_device,
+                     ByteRange::at(entry->address, entry->size));
+  watch(apollo::detail::watch_atomics, true);
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+APOLLO_EXPORT void *omp_target_alloc(std::size_t size, int device) {
+  void *memory = forward<&omp_target_alloc>(__func__, size, device);
+  if (memory != nullptr && device >= 0 &&
+      device < libomptarget()->device_count())
+    mappings().add_device_memory(device, ByteRange::at(memory, size));
+  return memory;
+}
+
+APOLLO_EXPORT void omp_target_free(void *memory, int device) {
+  mappings().remove_device_memory(device,
+                                  reinterpret_cast<std::uintptr_t>(memory));
+  forward<&omp_target_free>(__func__, memory, device);
+}
+
 APOLLO_EXPORT int omp_target_associate_ptr(const void *host,
                                            const void *pointer,
                                            std::size_t size, std::size_t offset,

@@ -2,8 +2,10 @@
 
 #include "support/immortal.hpp"
 
+#include <apollo/detail/routes.hpp>
+
+#include <algorithm>
 #include <list>
-#include <map>
 
 namespace apollo::runtime {
 namespace {
@@ -34,16 +36,40 @@ std::string identity_of(const detail::Kernel &kernel) {
 } // namespace
 
 Learning::Learning(const detail::Kernel &kernel)
-    : location(kernel.info->location), func(kernel.info->func),
-      at_top_level(least_seconds()), in_parallel(least_seconds()) {
-  for (std::size_t i = 0; i < detail::variant_count; ++i) {
-    const auto variant = static_cast<Variant>(i);
-    const bool is_missing = !has_variant(kernel, variant);
-    if (is_missing)
-      at_top_level.withdraw(i);
-    if (is_missing || variant == Variant::omp || variant == Variant::offload)
-      in_parallel.withdraw(i);
+    : location(kernel.info->location), func(kernel.info->func) {
+  for (std::size_t i = 0; i < has.size(); ++i)
+    has[i] = has_variant(kernel, static_cast<Variant>(i));
+}
+
+SizeTuner &Learning::tuner(const detail::Segment &segment, Context context) {
+  auto found = tuners.find({segment.kind, context});
+  if (found == tuners.end()) {
+    SizeTuner fresh(least_seconds());
+    for (std::size_t i = 0; i < has.size(); ++i) {
+      const auto variant = static_cast<Variant>(i);
+      if (!has[i] ||
+          (variant == Variant::offload && context != Context::top_level) ||
+          (variant == Variant::omp && context == Context::in_parallel))
+        fresh.withdraw(i);
+    }
+    found = tuners
+                .emplace(std::pair{segment.kind, context},
+                         Tuned{SegmentFeatures(segment), std::move(fresh)})
+                .first;
   }
+  found->second.latest = SegmentFeatures(segment);
+  return found->second.tuner;
+}
+
+Placement &Learning::placement(const detail::Segment &segment,
+                               std::uint64_t trips) {
+  Placed &placed = placements
+                       .try_emplace({segment.kind, detail::size_class(trips)},
+                                    Placed{trips, trips, {}})
+                       .first->second;
+  placed.smallest = std::min(placed.smallest, trips);
+  placed.largest = std::max(placed.largest, trips);
+  return placed.placement;
 }
 
 KernelState &KernelState::of(detail::Kernel &kernel) {
@@ -59,8 +85,7 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
       registry.by_identity.try_emplace(identity_of(kernel), kernel);
   if (is_new)
     registry.in_launch_order.push_back(&entry->second);
-  KernelState &state =
-      registry.states.emplace_back(KernelState{entry->second, {}});
+  KernelState &state = registry.states.emplace_back(entry->second);
   detail::Footprint footprint(state.description);
   kernel.describe(footprint);
   kernel.state.store(&state, std::memory_order_release);

@@ -13,16 +13,49 @@ namespace {
 using Row = std::vector<std::string>;
 constexpr std::size_t text_columns = 2;
 
-std::string list_winners(const SizeTuner &tuner) {
+std::string sizes(std::uint64_t smallest, std::uint64_t largest) {
+  return std::to_string(smallest) +
+         (largest != smallest ? "-" + std::to_string(largest) : "");
+}
+
+void append(std::string &list, const char *separator, const std::string &item) {
+  if (!item.empty())
+    list += (list.empty() ? "" : separator) + item;
+}
+
+std::string label(const SegmentFeatures &segment, Context context) {
+  constexpr std::array index_types{"range", "strided", "list"};
   std::string text;
-  for (const auto &winner : tuner.winners()) {
-    text += text.empty() ? "" : ", ";
-    text += variant_names[winner.alternative];
-    text += " " + std::to_string(winner.smallest);
-    if (winner.largest != winner.smallest)
-      text += "-" + std::to_string(winner.largest);
+  if (segment.index_type != detail::SegmentKind::range ||
+      segment.num_segments != 1)
+    text = std::string("index_type=") +
+           index_types[static_cast<std::size_t>(segment.index_type)] +
+           " stride=" + std::to_string(segment.stride) +
+           " num_segments=" + std::to_string(segment.num_segments);
+  if (context != Context::top_level)
+    append(text, " ",
+           context == Context::resident ? "resident" : "in parallel");
+  return text.empty() ? text : text + ": ";
+}
+
+std::string list_choices(const Learning &kernel) {
+  std::string choices;
+  for (const auto &[key, tuned] : kernel.tuners) {
+    std::string winners;
+    for (const auto &winner : tuned.tuner.winners())
+      append(winners, ", ",
+             variant_names[winner.alternative] +
+                 (" " + sizes(winner.smallest, winner.largest)));
+    for (const auto &[size, placed] : kernel.placements)
+      if (key == std::pair{size.first, Context::resident} &&
+          placed.placement.side() == Side::device)
+        append(winners, ", ",
+               (winners.empty() ? "offload " : "but offload ") +
+                   sizes(placed.smallest, placed.largest));
+    if (!winners.empty())
+      append(choices, "; ", label(tuned.latest, key.second) + winners);
   }
-  return text;
+  return choices.empty() ? "not tuned" : choices;
 }
 
 Row row_of(Learning &kernel) {
@@ -31,11 +64,9 @@ Row row_of(Learning &kernel) {
     row.push_back(std::to_string(launches));
 
   const std::lock_guard lock(kernel.mutex);
-  std::string choices = list_winners(kernel.at_top_level);
-  const std::string nested = list_winners(kernel.in_parallel);
-  if (!nested.empty())
-    choices += (choices.empty() ? "" : "; ") + ("in parallel: " + nested);
-  row.push_back(choices.empty() ? "not tuned" : choices);
+  row.push_back(list_choices(kernel));
+  if (kernel.checks != 0)
+    row.back() += "; " + std::to_string(kernel.checks) + " extent checks";
   return row;
 }
 

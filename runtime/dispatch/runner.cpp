@@ -1,45 +1,147 @@
 #include "dispatch/runner.hpp"
 
-#include "device/device.hpp"
 #include "device/offload.hpp"
+#include "dispatch/atomics_gate.hpp"
+#include "dispatch/watch.hpp"
+#include "launch/inspection.hpp"
+#include "launch/known_extents.hpp"
 #include "support/messages.hpp"
 
 namespace apollo::runtime {
+namespace {
 
-Runner::Outcome Runner::run(Variant variant) {
+class Pinned {
+public:
+  explicit Pinned(Residency::PinHandle pin) : pin(pin) {}
+  Pinned(const Pinned &) = delete;
+  Pinned &operator=(const Pinned &) = delete;
+  ~Pinned() { residency().unpin(pin); }
+
+private:
+  Residency::PinHandle pin;
+};
+
+LaunchData with(LaunchData data, const OpenExtents &extents) {
+  data.add(extents);
+  return data;
+}
+
+/// For the work that has nothing to fall back on.
+template <class Work> auto reading(const Learning &kernel, Work work) {
+  try {
+    return work();
+  } catch (const OffloadFailure &failure) {
+    fail(kernel.location + ": cannot read mapped data: " + failure.what());
+  }
+}
+
+} // namespace
+
+Runner::Outcome Runner::run(Variant variant, Choice choice) {
   if (variant == Variant::offload)
-    return run_on_device();
-  count(variant);
-  const std::array on_host{kernel.seq, kernel.simd, kernel.omp};
-  on_host[static_cast<std::size_t>(variant)](launch.begin, launch.end,
-                                             launch.body);
+    return run_on_device(choice);
+  run_on_host(variant, choice);
   return Outcome::ran;
 }
 
+Variant Runner::default_variant() const {
+  if (kernel.omp != nullptr)
+    return Variant::omp;
+  return kernel.seq != nullptr ? Variant::seq : Variant::simd;
+}
+
 bool Runner::follow_mapped_data() {
-  if (data().mapped.empty())
+  if (description.is_unified)
+    return false;
+  touches_mapped_data = !closed_forms().mapped.empty();
+  if (!touches_mapped_data && description.has_open_extents()) {
+    auto extents = extents_on_host();
+    if (!extents)
+      extents = rough_extents(description, closed_forms());
+    touches_mapped_data = !with(closed_forms(), *extents).mapped.empty();
+  }
+  if (!touches_mapped_data)
     return false;
   if (kernel.offload == nullptr)
     report_failure(kernel.info->refusal);
-  run_on_device();
+  run_on_device(Choice::forced);
   return true;
 }
 
-const LaunchData &Runner::data() {
-  try {
-    if (!evaluated)
-      evaluated = evaluate_launch(state.description, launch);
-  } catch (const OffloadFailure &failure) {
-    fail(state.learning.location +
-         ": cannot read mapped data: " + failure.what());
-  }
+std::vector<Touch> Runner::rough_touches() {
+  std::vector<Touch> touches =
+      rough_extents(description, closed_forms()).touches;
+  touches.insert(touches.end(), closed_forms().touches.begin(),
+                 closed_forms().touches.end());
+  return touches;
+}
+
+const LaunchData &Runner::closed_forms() {
+  if (!evaluated)
+    evaluated = reading(state.learning,
+                        [&] { return evaluate_launch(description, launch); });
   return *evaluated;
 }
 
-Runner::Outcome Runner::run_on_device() {
+std::optional<OpenExtents> Runner::extents_on_host() {
+  if (!description.has_open_extents())
+    return OpenExtents{};
+  if (inspected)
+    return inspected;
+  const auto key =
+      ExtentCache::key_of(description, launch, closed_forms(), Side::host);
+  if (auto known = state.extents.find(key))
+    return inspected = std::move(known);
+  inspected = reading(state.learning, [&] {
+    return inspect(description, launch, closed_forms());
+  });
+  if (inspected)
+    if (auto versions = ExtentCache::versions_of(*inspected))
+      state.extents.keep(key, *inspected, std::move(*versions));
+  return inspected;
+}
+
+Residency::PinHandle Runner::pin_on_host(Choice choice) {
+  // With nothing on a device, and nothing to put there, precision gains
+  // nothing.
+  const bool is_worth_evaluating =
+      residency().has_changing_copies() || description.launches_kernels;
+  if (!description.is_complete || !is_worth_evaluating)
+    return residency().pin_everything();
+  const auto extents = extents_on_host();
+  if (!extents)
+    return residency().pin_everything();
+  LaunchData data = with(closed_forms(), *extents);
+  if (data.obstacle != nullptr)
+    return residency().pin_everything();
+
+  if (!description.launches_kernels)
+    return residency().pin(data.touches, {}, choice);
+  data.assumed.add(ByteRanges(extents->loaded));
+  return residency().pin(data.touches, std::move(data.assumed), choice);
+}
+
+void Runner::run_on_host(Variant variant, Choice choice) {
+  std::optional<HostAtomics> atomics;
+  if (is_watching(kernel.watch & detail::watch_atomics))
+    atomics.emplace();
+  std::optional<Pinned> pinned;
+  if (is_watching(detail::watch_residents))
+    pinned.emplace(pin_on_host(choice));
+  count(variant);
+  const std::array on_host{kernel.seq, kernel.simd, kernel.omp};
+  on_host[static_cast<std::size_t>(variant)](launch.segment, launch.body);
+}
+
+Runner::Outcome Runner::run_on_device(Choice choice) {
   Outcome outcome = Outcome::fell_back;
   try {
-    offload(kernel.offload, launch, data());
+    std::optional<DeviceAtomics> atomics;
+    if (description.has_atomics && !description.is_unified)
+      atomics.emplace();
+    // Not only when there are arrays: another thread may be about to add one.
+    const auto held = residency().lock();
+    offload_somehow(choice);
     count(Variant::offload);
     return Outcome::ran;
   } catch (const OffloadFailure &failure) {
@@ -47,8 +149,59 @@ Runner::Outcome Runner::run_on_device() {
     if (dynamic_cast<const NoDevice *>(&failure) != nullptr)
       outcome = Outcome::has_no_device;
   }
-  run(default_variant());
+  run_on_host(default_variant(), choice);
   return outcome;
+}
+
+/// Tries the ways to find extents, the cheapest first.
+void Runner::offload_somehow(Choice choice) {
+  const LaunchData &data = closed_forms();
+  touches_mapped_data |= !data.mapped.empty();
+  if (!description.has_open_extents()) {
+    offload({kernel.offload, description, launch, data, {}, choice});
+    return;
+  }
+  choose_device(data.mapped); // Without one, an inspector would run in vain.
+
+  const auto key = ExtentCache::key_of(description, launch, data, Side::device);
+  const auto try_and_keep = [&](const std::optional<OpenExtents> &extents) {
+    if (!extents)
+      return false;
+    auto versions = ExtentCache::versions_of(*extents);
+    if (!offload_with(*extents, choice))
+      return false;
+    if (versions)
+      state.extents.keep(key, *extents, std::move(*versions));
+    return true;
+  };
+  const auto guess = guess_extents(description, data);
+  if (const auto known = state.extents.find(key);
+      known &&
+      (!known->are_guessed || (guess && guess->touches == known->touches)) &&
+      offload_with(*known, choice))
+    return;
+  if (try_and_keep(guess))
+    return;
+  auto extents = extents_on_host();
+  if (extents)
+    extents->need_check = description.inspector->is_rounded;
+  if (try_and_keep(extents))
+    return;
+  if (const auto whole = known_extents(description, data);
+      whole && offload_with(*whole, choice))
+    return;
+
+  touches_mapped_data |=
+      !with(data, rough_extents(description, data)).mapped.empty();
+  throw OffloadFailure(data.obstacle != nullptr ? data.obstacle : no_extent);
+}
+
+bool Runner::offload_with(const OpenExtents &extents, Choice choice) {
+  const LaunchData data = with(closed_forms(), extents);
+  touches_mapped_data |= !data.mapped.empty();
+  if (extents.need_check && settings().report)
+    ++state.learning.checks;
+  return offload({kernel.offload, description, launch, data, extents, choice});
 }
 
 void Runner::count(Variant variant) const {
@@ -60,7 +213,7 @@ void Runner::report_failure(const std::string &reason) {
   const auto describe = [&](const char *what) {
     return state.learning.location + ": the kernel " + what + ": " + reason;
   };
-  if (!data().mapped.empty())
+  if (touches_mapped_data || !closed_forms().mapped.empty())
     fail(describe("touches data that the application mapped to a device, but "
                   "cannot run there"));
   if (settings().offload_is_mandatory)

@@ -3,6 +3,15 @@
 #include <algorithm>
 
 namespace apollo::runtime {
+namespace {
+
+auto first_ending_after(const ByteRanges &set, std::uintptr_t address) {
+  return std::partition_point(set.begin(), set.end(), [&](ByteRange known) {
+    return known.end <= address;
+  });
+}
+
+} // namespace
 
 ByteRange intersect(ByteRange one, ByteRange other) {
   return one.overlaps(other) ? ByteRange{std::max(one.begin, other.begin),
@@ -14,6 +23,19 @@ ByteRange hull(ByteRange one, ByteRange other) {
   if (one.empty() || other.empty())
     return one.empty() ? other : one;
   return {std::min(one.begin, other.begin), std::max(one.end, other.end)};
+}
+
+ByteRanges::ByteRanges(std::vector<ByteRange> parts) {
+  // In order, each lands at the end.
+  std::sort(parts.begin(), parts.end(),
+            [](ByteRange a, ByteRange b) { return a.begin < b.begin; });
+  for (const ByteRange part : parts)
+    add(part);
+}
+
+void ByteRanges::add(const ByteRanges &other) {
+  for (const ByteRange range : other)
+    add(range);
 }
 
 void ByteRanges::add(ByteRange range) {
@@ -32,11 +54,10 @@ void ByteRanges::add(ByteRange range) {
 ByteRanges ByteRanges::operator-(const ByteRanges &other) const {
   ByteRanges result;
   for (ByteRange rest : ranges) {
-    for (const ByteRange hole : other.ranges) {
-      if (!rest.overlaps(hole))
-        continue;
-      result.add({rest.begin, hole.begin});
-      rest.begin = hole.end;
+    for (auto hole = first_ending_after(other, rest.begin);
+         hole != other.end() && hole->begin < rest.end; ++hole) {
+      result.add({rest.begin, hole->begin});
+      rest.begin = hole->end;
     }
     result.add(rest);
   }
@@ -48,8 +69,20 @@ ByteRanges ByteRanges::operator&(const ByteRanges &other) const {
 }
 
 bool ByteRanges::overlaps(ByteRange range) const {
-  return std::any_of(ranges.begin(), ranges.end(),
-                     [&](ByteRange known) { return known.overlaps(range); });
+  const auto found = first_ending_after(*this, range.begin);
+  return found != end() && found->overlaps(range);
+}
+
+bool ByteRanges::overlaps(const ByteRanges &other) const {
+  return std::any_of(other.begin(), other.end(),
+                     [&](ByteRange range) { return overlaps(range); });
+}
+
+std::size_t ByteRanges::size() const {
+  std::size_t total = 0;
+  for (const ByteRange range : ranges)
+    total += range.size();
+  return total;
 }
 
 } // namespace apollo::runtime

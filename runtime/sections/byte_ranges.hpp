@@ -40,10 +40,19 @@ inline char *to_pointer(std::uintptr_t address) {
 /// A set of addresses, as sorted ranges that neither overlap nor touch.
 class ByteRanges {
 public:
+  ByteRanges() = default;
+  explicit ByteRanges(ByteRange range) { add(range); }
+  explicit ByteRanges(std::vector<ByteRange> parts);
+
   void add(ByteRange range);
+  void add(const ByteRanges &other);
   ByteRanges operator-(const ByteRanges &other) const;
   ByteRanges operator&(const ByteRanges &other) const;
   bool overlaps(ByteRange range) const;
+  bool overlaps(const ByteRanges &other) const;
+  bool empty() const { return ranges.empty(); }
+  /// The number of addresses.
+  std::size_t size() const;
 
   auto begin() const { return ranges.begin(); }
   auto end() const { return ranges.end(); }

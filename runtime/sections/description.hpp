@@ -3,10 +3,13 @@
 
 #include <apollo/detail/footprint.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace apollo::runtime {
@@ -32,6 +35,10 @@ struct Input {
   bool is_pointer;
   detail::Address address;
   const void *global = nullptr; ///< If set, the value; nothing is loaded.
+  std::size_t global_size = 0;
+  detail::Link link = detail::Link::application;
+  bool is_indirect = false; ///< It stands for the pointers in its parent.
+  bool is_attached = false;
 };
 
 struct Access {
@@ -50,8 +57,38 @@ struct Description {
   std::vector<Node> nodes{{Op::constant, {}, 0}};
   std::vector<Input> inputs{{0, 0, sizeof(void *), true, {}}};
   std::vector<Access> accesses;
-  std::vector<std::size_t> unbounded_arrays;
+  std::vector<std::pair<std::size_t, std::size_t>> related;
   std::int64_t whole_closure_size = 0;
+
+  std::vector<std::pair<Use, std::size_t>> unbounded;
+  /// Each spans the whole of a vector or a span.
+  std::vector<Access> containers;
+  std::optional<detail::Inspector> inspector;
+  std::vector<std::size_t> inspector_needs;
+  std::vector<std::size_t> inspector_loads;
+  std::vector<std::size_t> stored_early;
+
+  bool is_complete = true;
+  bool is_unified = false;
+  bool has_atomics = false;
+  bool launches_kernels = false;
+
+  bool has_open_extents() const { return inspector || !unbounded.empty(); }
+
+  /// Whether the inspector misses stores to one input before loads from
+  /// another.
+  bool is_unseen(std::size_t stored, std::size_t loaded) const {
+    return stored != loaded &&
+           std::count(stored_early.begin(), stored_early.end(), stored) != 0;
+  }
+
+  /// The input for the pointers loaded from an array, or SIZE_MAX.
+  std::size_t pointers_in(std::size_t array) const {
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+      if (inputs[i].is_indirect && inputs[i].parent == array)
+        return i;
+    return SIZE_MAX;
+  }
 
   /// Equal terms share a node, so that a guard on one narrows the other.
   std::map<std::tuple<Op, std::array<NodeId, 3>, Wide>, NodeId> known{

@@ -94,9 +94,11 @@ void Footprint::whole_closure(std::int64_t size) {
   description.whole_closure_size = size;
 }
 
-Term Footprint::global(const void *address) {
-  return {this, runtime::add_input(description, {0, 0, sizeof(void *), true,
-                                                 Address::valid, address})};
+Term Footprint::global(const void *address, std::int64_t size, Link link) {
+  return {this,
+          runtime::add_input(description,
+                             {0, 0, sizeof(void *), true, Address::valid,
+                              address, static_cast<std::size_t>(size), link})};
 }
 
 Term Footprint::pointer(Term parent, std::int64_t offset, Address address) {
@@ -110,6 +112,22 @@ Term Footprint::scalar(Term parent, std::int64_t offset, int size,
   return {this, runtime::add_input(description,
                                    {runtime::input_of(description, parent),
                                     offset, size, false, address})};
+}
+
+Term Footprint::pointers_in(Term array) {
+  const Term pointers = pointer(array, 0);
+  description.inputs.back().is_indirect = true;
+  return pointers;
+}
+
+void Footprint::attach(Term pointer) {
+  description.inputs[runtime::input_of(description, pointer)].is_attached =
+      true;
+}
+
+void Footprint::relate(Term pointer, Term other) {
+  description.related.emplace_back(runtime::input_of(description, pointer),
+                                   runtime::input_of(description, other));
 }
 
 void Footprint::access(Use use, Term array, Term offset, Term size,
@@ -128,9 +146,36 @@ void Footprint::access(Use use, Term array, Term offset, Term size,
   description.accesses.push_back(std::move(access));
 }
 
-void Footprint::unbounded(Term array) {
-  description.unbounded_arrays.push_back(runtime::input_of(description, array));
+void Footprint::unbounded(Use use, Term array) {
+  description.unbounded.emplace_back(use,
+                                     runtime::input_of(description, array));
 }
+
+void Footprint::holds(Term array, Term size) {
+  access(Use::read, array, 0, size);
+  description.containers.push_back(std::move(description.accesses.back()));
+  description.accesses.pop_back();
+}
+
+void Footprint::inspector(Inspector slice, std::initializer_list<Term> needs,
+                          std::initializer_list<Term> loads) {
+  description.inspector = slice;
+  for (const Term input : needs)
+    description.inspector_needs.push_back(
+        runtime::input_of(description, input));
+  for (const Term array : loads)
+    description.inspector_loads.push_back(
+        runtime::input_of(description, array));
+}
+
+void Footprint::stored_early(Term array) {
+  description.stored_early.push_back(runtime::input_of(description, array));
+}
+
+void Footprint::incomplete() { description.is_complete = false; }
+void Footprint::unified() { description.is_unified = true; }
+void Footprint::atomics() { description.has_atomics = true; }
+void Footprint::launches_kernels() { description.launches_kernels = true; }
 
 Term Footprint::apply(Op op, Term first, Term second, Term third) {
   Footprint *graph = first.owner != nullptr ? first.owner : second.owner;

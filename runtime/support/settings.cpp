@@ -48,8 +48,9 @@ Settings read_settings() {
                                  {variant_names.begin(), variant_names.end()}))
     result.forced = static_cast<Variant>(*forced);
   result.report = choice("APOLLO_REPORT", {"0", "1"}) == 1U;
-  result.offload_is_mandatory =
-      normalised_variable("OMP_TARGET_OFFLOAD") == "mandatory";
+  const std::string offload = normalised_variable("OMP_TARGET_OFFLOAD");
+  result.offload_is_mandatory = offload == "mandatory";
+  result.offload_is_disabled = offload == "disabled";
   return result;
 }
 

@@ -18,6 +18,7 @@ struct Settings {
   std::optional<Variant> forced;
   bool report = false;
   bool offload_is_mandatory = false;
+  bool offload_is_disabled = false;
 };
 
 /// Read once. A value that makes no sense gets a warning and the default.

@@ -123,6 +123,7 @@ class Batch:
     def _count_launches(self, stderr, numbers):
         launches = diagnostics.launches_by_variant(stderr, self.kernel_at)
         claimed = sum(counts["offload"] for counts in launches.values())
+        claimed += diagnostics.extent_checks(stderr)
         seen = diagnostics.device_launches(stderr)
         if claimed != seen:
             self._blame(numbers, f"offload: {claimed} launches reported, {seen} on the device")

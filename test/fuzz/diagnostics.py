@@ -41,6 +41,11 @@ def launches_by_variant(stderr, kernel_at):
     return launches
 
 
+def extent_checks(stderr):
+    """The launches that only check extents, which no variant counts."""
+    return sum(map(int, re.findall(r"; (\d+) extent checks$", stderr, re.M)))
+
+
 def device_launches(stderr):
     report = re.search(r"^strict-device: launches=(\d+)", stderr, re.M)
     return int(report[1]) if report else None

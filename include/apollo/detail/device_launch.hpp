@@ -1,7 +1,9 @@
 // What a generated offload variant works with.
 #pragma once
 
+#include <apollo/detail/context.hpp>
 #include <apollo/detail/host_loops.hpp>
+#include <apollo/detail/image.hpp>
 #include <apollo/detail/interface.hpp>
 
 #include <atomic>
@@ -9,30 +11,6 @@
 #include <cstdint>
 
 namespace apollo::detail {
-
-constexpr bool in_device_code() { return false; }
-#ifdef _OPENMP
-#pragma omp begin declare variant match(device = {kind(nohost)})
-constexpr bool in_device_code() { return true; }
-#pragma omp end declare variant
-#endif
-
-/// The bytes of a closure, or of an object that it points to, rebuilt on the
-/// device. Only what the kernel reads is set. Generated code uses these as
-/// temporaries, which Clang never moves to a GPU's shared memory.
-template <std::size_t Size, std::size_t Alignment> struct Image {
-  Image() {} // NOLINT(modernize-use-equals-default): must not zero the bytes.
-
-  template <class T> Image &with(std::size_t offset, T value) {
-    using Anywhere [[gnu::aligned(1), gnu::may_alias]] = T;
-    *reinterpret_cast<Anywhere *>(bytes + offset) = value;
-    return *this;
-  }
-
-  void *address() { return bytes; }
-
-  alignas(Alignment) unsigned char bytes[Size];
-};
 
 /// Inputs beyond the number of arguments that a GPU's parallel region takes.
 template <std::size_t Count> struct Words {
@@ -56,20 +34,15 @@ struct DeviceLaunch {
     return result;
   }
 
-  template <class ClosureImage> ClosureImage closure() const {
-    ClosureImage image;
-    __builtin_memcpy(image.bytes, closure_bytes, sizeof(image.bytes));
-    return image;
-  }
-
   int device;
-  std::int64_t begin;
-  std::int64_t end;
-  const void *closure_bytes;
+  Segment segment; ///< Its list is in the device's memory.
+  const void *closure;
   const std::uint64_t *inputs;
   const Section *sections; ///< By input.
   /// The address of a std::atomic<bool>, as a number so that no clause maps it.
   std::uintptr_t no_image_flag;
+  /// Only when extents are checked: the device address of an ExtentCheck.
+  std::uintptr_t check;
 };
 
 } // namespace APOLLO_INTERFACE

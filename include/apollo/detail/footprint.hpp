@@ -10,6 +10,7 @@
 #include <apollo/detail/interface.hpp>
 
 #include <cstdint>
+#include <initializer_list>
 #include <type_traits>
 
 namespace apollo::runtime {
@@ -53,6 +54,9 @@ enum class Op : std::uint8_t {
 };
 
 class Footprint;
+class HostProbe;
+struct DeviceLaunch;
+struct Segment;
 
 /// A constant, or a node of a Footprint's graph.
 struct Term {
@@ -74,6 +78,18 @@ enum class Use : std::uint8_t {
 /// Whether an input's address is known to be valid at every launch.
 enum class Address : bool { valid, unchecked };
 
+/// Whose `declare target` makes a global visible to device code.
+enum class Link : bool { generated, application };
+
+/// The slice of a kernel that computes the addresses without a closed form.
+struct Inspector {
+  void (*run)(const Segment &, HostProbe &);
+  /// The same slice on the device. Null if the kernel is never offloaded.
+  void (*check)(const DeviceLaunch &);
+  /// It does floating-point arithmetic, which a device may round differently.
+  bool is_rounded;
+};
+
 class APOLLO_EXPORT Footprint {
 public:
   explicit Footprint(runtime::Description &result) : description(result) {}
@@ -89,17 +105,42 @@ public:
   Term closure();
   /// Tells that the kernel needs all of the body, not just some inputs in it.
   void whole_closure(std::int64_t size);
-  Term global(const void *address);
+  Term global(const void *address, std::int64_t size, Link link);
   Term pointer(Term parent, std::int64_t offset,
                Address address = Address::valid);
   /// Any other value. As a term it is a signed integer.
   Term scalar(Term parent, std::int64_t offset, int size,
               Address address = Address::valid);
+  /// Whichever pointers the kernel loads from `array`.
+  Term pointers_in(Term array);
+
+  /// The pointer lies in an array, whose device copy must get its device value.
+  void attach(Term pointer);
+  /// The kernel compares or subtracts the two, so they must move together.
+  void relate(Term pointer, Term other);
 
   /// The kernel uses `size` bytes at `array + offset` where `guard` holds.
   void access(Use use, Term array, Term offset, Term size, Term guard = true);
-  /// The kernel uses `array`, nobody knows where.
-  void unbounded(Term array);
+  /// It uses `array` at offsets that have no closed form.
+  void unbounded(Use use, Term array);
+  /// No correct access to `array` leaves its first `size` bytes.
+  void holds(Term array, Term size);
+
+  /// `needs` are the inputs that it uses, and `loads` the arrays that it reads.
+  void inspector(Inspector slice, std::initializer_list<Term> needs,
+                 std::initializer_list<Term> loads);
+  /// The inspector does not see the stores to `array`, although they may come
+  /// before its loads. So it is void if another array that it reads overlaps.
+  void stored_early(Term array);
+
+  /// On the host, the kernel may touch memory that is not described.
+  void incomplete();
+  /// The device works on the host's memory.
+  void unified();
+  /// The kernel makes atomic updates.
+  void atomics();
+  /// The kernel launches others that may run on a device.
+  void launches_kernels();
 
   /// At least one operand is not a constant.
   static Term apply(Op op, Term first, Term second, Term third = 0);

@@ -1,17 +1,12 @@
 // The ways to run a loop on the host.
 #pragma once
 
+#include <apollo/detail/space.hpp>
+
 #include <exception>
 #include <type_traits>
 
 namespace apollo::detail {
-
-/// One kernel. A body used with two policies or index types is two kernels.
-template <class PolicyType, class IndexType, class BodyType> struct Loop {
-  using Policy = PolicyType;
-  using Index = IndexType;
-  using Body = BodyType;
-};
 
 /// A local copy tells the optimiser that stores cannot change the captures.
 /// It is right only for a body known to leave itself unchanged.
@@ -33,41 +28,46 @@ template <class Body, class Index>
   static_cast<void>(body(i));
 }
 
-template <BodyUse Use, class Index, class Body>
-void run_serial(Index begin, Index end, Body &shared) {
-  HeldBody<Use, Body> body = shared;
-  for (Index i = begin; i < end; ++i)
-    detail::iterate(body, i);
-}
+template <BodyUse Use = BodyUse::shared> struct Serial {
+  template <class Space, class Body>
+  static void run(Space space, Body &shared) {
+    HeldBody<Use, Body> body = shared;
+    for (auto k = space.begin; k < space.end; ++k)
+      detail::iterate(body, space[k]);
+  }
+};
 
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
 /// Only for a body without local arrays, which the lanes would share.
-/// Not inlined, because the pragma above would not follow it into the caller.
-template <BodyUse Use, class Index, class Body>
-[[gnu::noinline]] void run_simd(Index begin, Index end, Body &shared) {
-  HeldBody<Use, Body> body = shared;
+template <BodyUse Use> struct Simd {
+  /// Not inlined, because the pragma above would not follow it into the caller.
+  template <class Space, class Body>
+  [[gnu::noinline]] static void run(Space space, Body &shared) {
+    HeldBody<Use, Body> body = shared;
 #ifdef _OPENMP
 #pragma omp simd
 #endif
-  for (Index i = begin; i < end; ++i)
-    detail::iterate(body, i);
-}
+    for (auto k = space.begin; k < space.end; ++k)
+      detail::iterate(body, space[k]);
+  }
+};
 #pragma clang diagnostic pop
 #endif
 
 /// Keeps the exception that the serial loop would have thrown: none may leave
 /// an OpenMP region.
-template <class Index> class FirstException {
+template <class Position> class FirstException {
 public:
-  template <class Body>
-  [[gnu::always_inline]] void iterate(Body &body, Index i) {
+  template <class Body, class Index>
+  [[gnu::always_inline]] void iterate(Body &body, Index i,
+                                      [[maybe_unused]] Position k) {
 #ifdef __cpp_exceptions
     try {
       detail::iterate(body, i);
     } catch (...) {
-      keep(i);
+      keep(k);
     }
 #else
     detail::iterate(body, i);
@@ -80,35 +80,37 @@ public:
   }
 
 private:
-  void keep(Index i) {
+  void keep(Position k) {
 #ifdef _OPENMP
 #pragma omp critical(apollo_first_exception)
 #endif
-    if (!exception || i < thrown_at) {
+    if (!exception || k < thrown_at) {
       exception = std::current_exception();
-      thrown_at = i;
+      thrown_at = k;
     }
   }
 
   std::exception_ptr exception;
-  Index thrown_at{};
+  Position thrown_at{};
 };
 
-template <BodyUse Use, class Index, class Body>
-void run_threads(Index begin, Index end, Body &shared) {
-  FirstException<Index> first;
+template <BodyUse Use = BodyUse::shared> struct Threads {
+  template <class Space, class Body>
+  static void run(Space space, Body &shared) {
+    FirstException<typename Space::Position> first;
 #ifdef _OPENMP
-#pragma omp parallel
+#pragma omp parallel firstprivate(space)
 #endif
-  {
-    HeldBody<Use, Body> body = shared;
+    {
+      HeldBody<Use, Body> body = shared;
 #ifdef _OPENMP
 #pragma omp for schedule(static) nowait
 #endif
-    for (Index i = begin; i < end; ++i)
-      first.iterate(body, i);
+      for (auto k = space.begin; k < space.end; ++k)
+        first.iterate(body, space[k], k);
+    }
+    first.rethrow();
   }
-  first.rethrow();
-}
+};
 
 } // namespace apollo::detail

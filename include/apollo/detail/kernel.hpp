@@ -2,6 +2,7 @@
 #pragma once
 
 #include <apollo/detail/interface.hpp>
+#include <apollo/detail/space.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -37,11 +38,18 @@ struct KernelInfo {
   const char *refusal; ///< Why there is no offload variant, or null.
 };
 
-/// The bounds are the loop's own, widened to 64 bits.
-using HostVariant = void (*)(std::int64_t begin, std::int64_t end, void *body);
+using HostVariant = void (*)(const Segment &, void *body);
+
+/// The reasons why the runtime may have to see every launch on the host.
+enum Watch : std::uint8_t {
+  watch_residents = 1, ///< Some Resident array can move to a device.
+  watch_atomics = 2,   ///< An offloaded kernel could lose a host's atomic.
+};
+APOLLO_EXPORT extern std::atomic<std::uint8_t> watching;
 
 struct Kernel {
   const KernelInfo *info;
+  std::uint8_t watch; ///< Which of those reasons apply to this kernel.
   // A variant that the kernel lacks is null.
   HostVariant seq;
   HostVariant simd;
@@ -52,8 +60,12 @@ struct Kernel {
 };
 
 /// Runs a gpu_parallel_exec loop.
-APOLLO_EXPORT void launch_on_device(Kernel &kernel, std::int64_t begin,
-                                    std::int64_t end, void *body);
+APOLLO_EXPORT void launch_on_device(Kernel &kernel, const Segment &segment,
+                                    void *body);
+
+/// Runs a loop that has one host variant, while it is watched.
+APOLLO_EXPORT void launch_on_host(Kernel &kernel, const Segment &segment,
+                                  void *body);
 
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

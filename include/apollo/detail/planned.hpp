@@ -4,11 +4,15 @@
 #include <apollo/detail/device_launch.hpp>
 #include <apollo/detail/footprint.hpp>
 #include <apollo/detail/host_loops.hpp>
+#include <apollo/detail/inspector.hpp>
 #include <apollo/detail/kernel.hpp>
 #include <apollo/detail/key.hpp>
+#include <apollo/detail/reducing_loops.hpp>
 #include <apollo/detail/routes.hpp>
+#include <apollo/policies.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace apollo::detail {
 namespace {
@@ -21,7 +25,7 @@ template <class BoundKey, class Deferred = void> struct Plan {
 
 /// What Launcher derives from in the final compile.
 template <class Kernel> struct Planned {
-  using Index = typename Kernel::Index;
+  using Space = typename Kernel::Space;
   using Body = typename Kernel::Body;
 
   // Through a pointer, Clang does not check the plan as if it were device code.
@@ -29,36 +33,48 @@ template <class Kernel> struct Planned {
       &Plan<typename BindFreeKey<Kernel>::Key>::run;
   using Key = typename BindFreeKey<Kernel>::Key;
 
-  static void run(Index begin, Index end, Body &body) {
+  static void run(Space space, Body &body) {
     // Not `if constexpr`: device passes need the plan for its target region.
     constexpr bool nested_in_kernel = in_device_code();
     if (nested_in_kernel)
-      detail::run_serial<BodyUse::shared>(begin, end, body);
+      run_over<Serial<>>(space, body);
     else
-      run_plan(begin, end, body);
+      run_plan(space, body);
   }
 };
 
 /// What Launcher derives from while the compiler analyses a file.
 template <class Kernel> struct Probed {
-  using Index = typename Kernel::Index;
+  using Space = typename Kernel::Space;
   using Body = typename Kernel::Body;
   using Key = typename BindFreeKey<Kernel>::Key;
 
-  [[gnu::used]] static void iteration(Body &body, Index i) {
+  [[gnu::used]] static void iteration(Body &body, typename Kernel::Index i) {
     detail::iterate(body, i);
   }
 
-  static void run(Index begin, Index end, Body &body) {
-    detail::run_serial<BodyUse::shared>(begin, end, body);
+  static void run(Space space, Body &body) {
+    using Policy = typename Kernel::Policy;
+    if constexpr (std::is_same_v<Policy, gpu_parallel_exec> ||
+                  std::is_same_v<Policy, auto_exec>)
+      nested_device_loop(space, body);
+    else
+      nested_host_loop(space, body);
+  }
+
+  // The analysis recognises nested loops by these two names.
+  static void nested_device_loop(Space space, Body &body) {
+    run_over<Serial<>>(space, body);
+  }
+  static void nested_host_loop(Space space, Body &body) {
+    run_over<Serial<>>(space, body);
   }
 };
 
-template <class Kernel, auto Run>
-void erased(std::int64_t begin, std::int64_t end, void *body) {
-  using Index = typename Kernel::Index;
-  Run(static_cast<Index>(begin), static_cast<Index>(end),
-      *static_cast<typename Kernel::Body *>(body));
+template <class Kernel, class HostLoop>
+void erased(const Segment &segment, void *body) {
+  run_over<HostLoop>(Kernel::Space::from(segment),
+                     *static_cast<typename Kernel::Body *>(body));
 }
 
 template <class Body> void *address_of(Body &body) {
@@ -66,34 +82,46 @@ template <class Body> void *address_of(Body &body) {
       static_cast<const volatile void *>(__builtin_addressof(body)));
 }
 
+/// The dispatch stub of a loop with one host variant.
+template <class ThePlan, class HostLoop, class Space, class Body>
+void dispatch_on_host(Space space, Body &body) {
+  const bool is_watched =
+      (watching.load(std::memory_order_relaxed) & ThePlan::watch) != 0;
+  if (__builtin_expect(is_watched, false))
+    launch_on_host(ThePlan::kernel, space.erased(), detail::address_of(body));
+  else
+    run_over<HostLoop>(space, body);
+}
+
 /// The dispatch stub of a gpu_parallel_exec loop.
-template <class ThePlan, class Index, class Body>
-void dispatch_to_device(Index begin, Index end, Body &body) {
-  launch_on_device(ThePlan::kernel, static_cast<std::int64_t>(begin),
-                   static_cast<std::int64_t>(end), detail::address_of(body));
+template <class ThePlan, class Space, class Body>
+void dispatch_to_device(Space space, Body &body) {
+  launch_on_device(ThePlan::kernel, space.erased(), detail::address_of(body));
 }
 
 /// The dispatch stub of an auto_exec loop.
-template <class ThePlan, class Index, class Body>
-void dispatch_tuned(Index begin, Index end, Body &body) {
-  static thread_local Routes routes;
-  const auto first = static_cast<std::int64_t>(begin);
-  const auto last = static_cast<std::int64_t>(end);
-  Route &route = routes.by_size[size_class(trip_count(first, last))];
+template <class ThePlan, class Space, class Body>
+void dispatch_tuned(Space space, Body &body) {
+  constexpr bool has_kinds = std::is_same_v<Space, Segment>;
+  static thread_local Routes by_kind[has_kinds ? segment_kind_count : 1];
+  Routes &routes = by_kind[has_kinds ? static_cast<unsigned>(space.kind) : 0];
+  Route &route = routes.by_size[size_class(
+      trip_count(static_cast<std::int64_t>(space.begin),
+                 static_cast<std::int64_t>(space.end)))];
   const bool is_settled =
       routes.epoch == routing_epoch.load(std::memory_order_relaxed) &&
       route.is_open();
   if (__builtin_expect(!is_settled, false))
-    return launch_tuned(ThePlan::kernel, routes, first, last,
+    return launch_tuned(ThePlan::kernel, routes, space.erased(),
                         detail::address_of(body));
 
   const Variant variant = route.take();
   if (variant == Variant::seq)
-    ThePlan::seq(begin, end, body);
+    run_over<typename ThePlan::seq>(space, body);
   else if (variant == Variant::simd)
-    ThePlan::simd(begin, end, body);
+    run_over<typename ThePlan::simd>(space, body);
   else
-    ThePlan::omp(begin, end, body);
+    run_over<typename ThePlan::omp>(space, body);
 }
 
 } // namespace

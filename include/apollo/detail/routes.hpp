@@ -47,7 +47,8 @@ private:
   std::uint32_t bits = 0;
 };
 
-/// One thread's routes for one kernel, so that threads share no cache line.
+/// One thread's routes for one kernel and kind of segment, so that threads
+/// share no cache line.
 struct Routes {
   std::uint32_t epoch = 0;
   Route by_size[size_class_count];
@@ -55,8 +56,7 @@ struct Routes {
 
 /// Runs an auto_exec loop that has no open route, and may open one.
 APOLLO_EXPORT void launch_tuned(Kernel &kernel, Routes &routes,
-                                std::int64_t begin, std::int64_t end,
-                                void *body);
+                                const Segment &segment, void *body);
 
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

@@ -1,0 +1,126 @@
+// The host variants of a kernel whose reducers the analysis has found. Each
+// thread runs a copy of the body that accumulates in local variables.
+//
+// The plan supplies `reduce(body, loop)`, which hands that copy to `loop`.
+#pragma once
+
+#include <apollo/detail/host_loops.hpp>
+#include <apollo/detail/image.hpp>
+#include <apollo/detail/reduction.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace apollo::detail {
+
+template <class T> bool is_same_value(T one, T other) {
+  if constexpr (std::is_floating_point_v<T>)
+    return one == other && !__builtin_signbit(one) == !__builtin_signbit(other);
+  else
+    return one == other;
+}
+
+template <class T, class Index>
+bool is_same_value(Located<T, Index> one, Located<T, Index> other) {
+  return one.value == other.value && one.location == other.location;
+}
+
+/// The partial results of all reducers of one kernel. A reducer is given by the
+/// object that holds it, and its offset there.
+template <class... Ops> struct TotalsOf;
+
+template <> struct TotalsOf<> {
+  void merge(TotalsOf /*other*/) {}
+};
+
+template <class Op, class... Others>
+struct TotalsOf<Op, Others...> : TotalsOf<Others...> {
+  using Rest = TotalsOf<Others...>;
+
+  template <std::size_t Number> auto *at() {
+    if constexpr (Number == 0)
+      return &value;
+    else
+      return Rest::template at<Number - 1>();
+  }
+
+  void merge(TotalsOf other) {
+    Op::combine(value, other.value);
+    Rest::merge(other);
+  }
+
+  /// Going on from the thread's share keeps the order of a serial sum.
+  template <std::size_t Number>
+  void take(const void *holder, std::size_t offset) {
+    if constexpr (Number != 0)
+      Rest::template take<Number - 1>(holder, offset);
+    else
+      value = std::exchange(share_of(holder, offset), Op::identity());
+  }
+
+  template <std::size_t Number>
+  void deliver(const void *holder, std::size_t offset) const {
+    if constexpr (Number != 0)
+      Rest::template deliver<Number - 1>(holder, offset);
+    // A reducer behind a pointer that the kernel never followed may not exist.
+    else if (!detail::is_same_value(value, Op::identity()))
+      Op::combine(share_of(holder, offset), value);
+  }
+
+  typename Op::Value value = Op::identity();
+
+private:
+  static typename Op::Value &share_of(const void *holder, std::size_t offset) {
+    return load_at<Shares<Op> *>(holder, offset + sizeof(void *))->mine();
+  }
+};
+
+enum class Order : bool { serial, any };
+
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+template <class ThePlan, Order Sums> struct Reducing {
+  template <class Space, class Body>
+  [[gnu::noinline]] static void run(Space space, Body &shared) {
+    ThePlan::reduce(shared, [space](Body &body) __attribute__((always_inline)) {
+      if constexpr (Sums == Order::serial) {
+        for (auto k = space.begin; k < space.end; ++k)
+          detail::iterate(body, space[k]);
+      } else {
+        // Unlike `omp simd`, this stays right if a total is left in memory.
+#pragma clang loop vectorize(enable)
+        for (auto k = space.begin; k < space.end; ++k)
+          detail::iterate(body, space[k]);
+      }
+    });
+  }
+};
+#pragma clang diagnostic pop
+
+/// Runs `HostLoop`, which must not throw, on an equal part in each thread.
+template <class HostLoop> struct InParts {
+  template <class Space, class Body> static void run(Space space, Body &body) {
+#ifdef _OPENMP
+#pragma omp parallel firstprivate(space)
+    {
+      const auto threads = static_cast<std::uint64_t>(omp_get_num_threads());
+      const auto thread = static_cast<std::uint64_t>(omp_get_thread_num());
+      const auto begin = static_cast<std::uint64_t>(space.begin);
+      const auto trips = static_cast<std::uint64_t>(space.end) - begin;
+      const auto start_of = [=](std::uint64_t part) {
+        const std::uint64_t extra = trips % threads;
+        return static_cast<typename Space::Position>(
+            begin + (trips / threads * part) + (part < extra ? part : extra));
+      };
+      space.begin = start_of(thread);
+      space.end = start_of(thread + 1);
+      HostLoop::run(space, body);
+    }
+#else
+    HostLoop::run(space, body);
+#endif
+  }
+};
+
+} // namespace apollo::detail

@@ -1,0 +1,234 @@
+// What reducers are made of.
+//
+// A reducer is a handle with two pointers. Generated code rebuilds the closure
+// with `local` set to a variable of its own, which the optimiser keeps in a
+// register. Any other code finds its thread's share of the result in `shared`.
+#pragma once
+
+#include <apollo/detail/context.hpp>
+
+#include <atomic>
+#include <cstddef>
+#include <limits>
+#include <type_traits>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace apollo::detail {
+
+template <class T> struct Sum {
+  using Value = T;
+  /// Adding a positive zero would change a negative one.
+  static constexpr T identity() { return static_cast<T>(-0.0); }
+  static void combine(T &total, T term) {
+    total = static_cast<T>(total + term);
+  }
+};
+
+template <class T> constexpr T beyond_all(bool above) {
+  using Limits = std::numeric_limits<T>;
+#if !defined(__FINITE_MATH_ONLY__) || !__FINITE_MATH_ONLY__
+  if constexpr (Limits::has_infinity)
+    return above ? Limits::infinity() : -Limits::infinity();
+#endif
+  return above ? (Limits::max)() : Limits::lowest();
+}
+
+/// As in std::min and std::max, a candidate that is not a number never wins.
+template <class T, bool IsMin> struct Extreme {
+  using Value = T;
+  static constexpr T identity() { return beyond_all<T>(IsMin); }
+  static bool beats(T candidate, T best) {
+    return IsMin ? candidate < best : best < candidate;
+  }
+  static void combine(T &best, T candidate) {
+    best = beats(candidate, best) ? candidate : best;
+  }
+};
+
+template <class T, class Index> struct Located {
+  T value;
+  Index location;
+};
+
+/// The lowest location breaks a tie, so the result is the same in any order.
+template <class T, class Index, bool IsMin> struct ExtremeAt {
+  using Value = Located<T, Index>;
+  static constexpr Value identity() {
+    return {beyond_all<T>(IsMin), beyond_all<Index>(true)};
+  }
+  static void combine(Value &best, Value candidate) {
+    using Order = Extreme<T, IsMin>;
+    if (Order::beats(candidate.value, best.value) ||
+        (candidate.value <= best.value && candidate.value >= best.value &&
+         candidate.location < best.location))
+      best = candidate;
+  }
+};
+
+/// A partial result for each thread that has contributed.
+template <class Op> class Shares {
+public:
+  using Value = typename Op::Value;
+
+  /// In one thread the initial value comes first, as in the serial loop.
+  explicit Shares(Value initial) : first{initial, thread_key(), nullptr} {
+    lanes[lane()].store(&first, std::memory_order_relaxed);
+  }
+  Shares(const Shares &) = delete;
+  Shares &operator=(const Shares &) = delete;
+  ~Shares() {
+    for_each([this](Share &share) {
+      if (&share != &first)
+        delete &share;
+    });
+  }
+
+  Value &mine() {
+    std::atomic<Share *> &head = lanes[lane()];
+    Share *const known = head.load(std::memory_order_acquire);
+    for (Share *share = known; share != nullptr; share = share->next)
+      if (share->thread == thread_key())
+        return share->value;
+    auto *share = new Share{Op::identity(), thread_key(), known};
+    while (!head.compare_exchange_weak(share->next, share))
+      ;
+    return share->value;
+  }
+
+  /// In the order of the threads' numbers, so that it repeats from run to run.
+  Value total() {
+    Value result = Op::identity();
+    bool is_first = true;
+    for_each([&](const Share &share) {
+      if (is_first)
+        result = share.value;
+      else
+        Op::combine(result, share.value);
+      is_first = false;
+    });
+    return result;
+  }
+
+  void reset(Value initial) {
+    for_each([](Share &share) { share.value = Op::identity(); });
+    mine() = initial;
+  }
+
+  void retain() { owners.fetch_add(1, std::memory_order_relaxed); }
+  void release() {
+    if (owners.fetch_sub(1, std::memory_order_acq_rel) == 1)
+      delete this;
+  }
+
+private:
+  static constexpr std::size_t lane_count = 64;
+
+  struct alignas(64) Share {
+    Value value;
+    const void *thread;
+    Share *next;
+  };
+
+  static const void *thread_key() {
+    static thread_local char key;
+    return &key;
+  }
+
+  static std::size_t lane() {
+#ifdef _OPENMP
+    return static_cast<std::size_t>(omp_get_thread_num()) % lane_count;
+#else
+    return 0;
+#endif
+  }
+
+  template <class Visit> void for_each(Visit visit) {
+    for (const std::atomic<Share *> &head : lanes) {
+      for (Share *share = head.load(std::memory_order_acquire), *next = nullptr;
+           share != nullptr; share = next) {
+        next = share->next;
+        visit(*share);
+      }
+    }
+  }
+
+  Share first;
+  std::atomic<Share *> lanes[lane_count]{};
+  std::atomic<std::size_t> owners{1};
+};
+
+// These tell the analysis which pointers belong to reducers.
+template <class Op> void note_contribution(typename Op::Value * /*local*/) {}
+inline void note_total(const void * /*local*/) {}
+
+/// Copies share one result. Generated code relies on the order of the members.
+template <class Op> class Reduction {
+public:
+  using Value = typename Op::Value;
+
+  explicit Reduction(Value initial) {
+    if (in_device_code() || is_analysed()) {
+      // Made inside an offloaded kernel, whose nested loops are serial.
+      own = initial;
+      local = &own;
+    } else if constexpr (!in_device_code()) {
+      shared = new Shares<Op>(initial);
+    }
+  }
+
+  Reduction(const Reduction &other) noexcept
+      : local(other.local), shared(other.shared) {
+    if constexpr (!in_device_code())
+      if (!is_analysed() && local == nullptr)
+        shared->retain();
+  }
+
+  Reduction &operator=(Reduction other) noexcept {
+    Shares<Op> *const old = shared;
+    local = other.local;
+    shared = other.shared;
+    other.shared = old;
+    return *this;
+  }
+
+  ~Reduction() {
+    if constexpr (!in_device_code())
+      if (!is_analysed() && local == nullptr)
+        shared->release();
+  }
+
+  void contribute(Value value) const {
+    if (in_device_code() || is_analysed() || local != nullptr) {
+      note_contribution<Op>(local);
+      Op::combine(*local, value);
+    } else if constexpr (!in_device_code()) {
+      Op::combine(shared->mine(), value);
+    }
+  }
+
+  Value total() const {
+    if constexpr (!in_device_code())
+      if (!is_analysed() && local == nullptr)
+        return shared->total();
+    note_total(local);
+    return *local;
+  }
+
+  void reset(Value initial) {
+    if constexpr (!in_device_code())
+      if (!is_analysed() && local == nullptr)
+        return shared->reset(initial);
+    note_total(local);
+    *local = initial;
+  }
+
+private:
+  Value *local = nullptr;
+  Shares<Op> *shared = nullptr;
+  Value own{};
+};
+
+} // namespace apollo::detail

@@ -1,0 +1,17 @@
+// Finds the kernels that can only ever run inside another one. The outer kernel
+// keeps their data current, so the inner launch needs no check of its own.
+#pragma once
+
+#include "Discover/Kernels.h"
+
+namespace clang {
+class CodeGenerator;
+} // namespace clang
+
+namespace apollo {
+
+/// One answer for each kernel. Call it before anything is inlined.
+std::vector<bool> findEnclosed(const std::vector<Kernel> &Kernels,
+                               clang::CodeGenerator &Generator);
+
+} // namespace apollo

@@ -1,0 +1,30 @@
+// What only the AST knows about a global or a function, kept on it as an IR
+// attribute.
+#pragma once
+
+namespace clang {
+class CodeGenerator;
+} // namespace clang
+
+namespace apollo {
+
+/// Clang gives device code a copy of this constant without being asked.
+inline constexpr const char *OnDeviceMark = "apollo-on-device";
+
+/// How appended code spells this variable.
+inline constexpr const char *NameMark = "apollo-name";
+
+/// The application declared this variable or function for the device.
+inline constexpr const char *DeclareTargetMark = "apollo-declare-target";
+
+/// A device may run another body than the one that the host's IR has.
+inline constexpr const char *VariantMark = "apollo-has-variant";
+
+/// A call tells that its argument is a reducer's total. The value is the type
+/// of the operation, or empty where the total is read or reset.
+inline constexpr const char *ReducerMark = "apollo-reducer";
+
+/// Also makes Apollo's headers take the paths that they take on a device.
+void markModule(clang::CodeGenerator &Generator);
+
+} // namespace apollo

@@ -1,0 +1,43 @@
+// Puts the data of one launch on a device, and takes the results back.
+#pragma once
+
+#include "device/block.hpp"
+
+#include <apollo/detail/device_launch.hpp>
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+namespace apollo::runtime {
+
+class Staging {
+public:
+  /// `whole` names the arrays that need room for more than is touched.
+  Staging(const Device &device, const Layout &layout,
+          const std::vector<Touch> &whole, std::vector<Lodging> lodgings);
+
+  /// For each array.
+  const std::vector<detail::Section> &sections() const { return by_array; }
+  /// Where the device has a byte of the given array.
+  std::uintptr_t address_of(std::size_t array, std::uintptr_t host) const {
+    return host + by_array[array].device_origin - origins[array];
+  }
+  /// Null if the launch does not touch these bytes.
+  const Block *block_around(ByteRange bytes) const;
+
+  void copy_back() const;
+
+private:
+  void allocate(const Device &device, const std::vector<ByteRange> &ranges,
+                const std::vector<Touch> &touches,
+                const std::vector<Lodging> &lodgings);
+
+  const std::vector<std::uintptr_t> &origins;
+  /// One allocation holds all blocks that have no home on the device.
+  std::optional<DeviceBuffer> arena;
+  std::deque<Block> blocks;
+  std::vector<detail::Section> by_array;
+};
+
+} // namespace apollo::runtime

@@ -1,0 +1,161 @@
+#include "launch/launch_data.hpp"
+
+#include "launch/current_data.hpp"
+#include "sections/extent.hpp"
+
+#include <algorithm>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr Wide address_limit = Wide{1} << 57U;
+
+void check_assumptions(LaunchData &data, const std::vector<Touch> &touches) {
+  for (const Touch &touch : touches)
+    if (touch.use != Use::read && data.assumed.overlaps(touch.bytes))
+      data.obstacle = "it may overwrite a value that all its iterations read";
+}
+
+class LaunchEvaluation {
+public:
+  LaunchEvaluation(const Description &description, const Launch &launch)
+      : description(description), launch(launch), segment(launch.segment) {}
+
+  LaunchData run() && {
+    read_inputs();
+    data.origins.assign(data.inputs.begin(), data.inputs.end());
+    data.origins.push_back(reinterpret_cast<std::uintptr_t>(segment.list));
+    data.related = description.related;
+    if (segment.list != nullptr && !description.is_unified)
+      data.touches.push_back(
+          {data.list_array(), Use::read,
+           ByteRange::at(segment.list, launch.trips() * sizeof(*segment.list)),
+           true});
+    find_touches();
+    check_assumptions(data, data.touches);
+    return std::move(data);
+  }
+
+private:
+  void read_inputs() {
+    data.inputs.reserve(description.inputs.size());
+    data.inputs.push_back(reinterpret_cast<std::uintptr_t>(launch.body));
+    for (std::size_t i = 1; i < description.inputs.size(); ++i)
+      data.inputs.push_back(read_input(description.inputs[i]));
+
+    const ByteRange closure = ByteRange::at(
+        launch.body, static_cast<std::size_t>(description.whole_closure_size));
+    data.whole_closure.resize(closure.size());
+    if (!closure.empty())
+      read(data.whole_closure.data(), closure, Content::numbers,
+           detail::Address::valid);
+  }
+
+  std::uint64_t read_input(const Input &input) {
+    if (input.global != nullptr)
+      return reinterpret_cast<std::uintptr_t>(input.global);
+    const std::uintptr_t parent = data.inputs[input.parent];
+    if (parent == 0 || input.is_indirect)
+      return 0;
+    const ByteRange bytes = ByteRange::at(
+        to_pointer(parent + static_cast<std::uintptr_t>(input.offset)),
+        static_cast<std::size_t>(input.size));
+    std::uint64_t value = 0;
+    read(&value, bytes, input.is_pointer ? Content::pointer : Content::numbers,
+         input.address);
+    if (input.is_attached || (input.is_pointer && input.parent == 0 &&
+                              description.whole_closure_size != 0))
+      data.slots.push_back({bytes.begin, data.inputs.size()});
+    return value;
+  }
+
+  void read(void *into, ByteRange bytes, Content content,
+            detail::Address address) {
+    if (!read_current(into, bytes, content, address, data.note_mappings(bytes)))
+      data.obstacle = "a value that it may load cannot be read";
+    data.assumed.add(bytes);
+  }
+
+  void find_touches() {
+    constexpr Wide limit = Wide{1} << detail::described_index_bits;
+    const Interval indices =
+        is_range() ? Interval{segment.begin, Wide{segment.end} - 1}
+                   : Interval{segment.lowest, segment.highest};
+    const bool is_described =
+        -limit < indices.low && !indices.is_empty() && indices.high < limit;
+    Evaluator evaluator(description, data.inputs);
+    for (const Access &access : description.accesses) {
+      if (!is_described)
+        lose_track_of(access.array);
+      else if (const auto extent =
+                   find_extent(description, evaluator, access, indices))
+        add_touch(access, *extent);
+    }
+  }
+
+  bool is_range() const { return segment.kind == detail::SegmentKind::range; }
+
+  void add_touch(const Access &access, Extent extent) {
+    // Other segments skip some of the indices that the extent was found for.
+    extent.is_exact &= is_range();
+    extent.is_filled &= is_range();
+
+    const Wide origin = static_cast<std::int64_t>(data.inputs[access.array]);
+    if (origin == 0 && !extent.is_exact)
+      return; // An optional array: the data will keep the kernel away from it.
+    if (extent.first <= -origin || extent.end >= address_limit - origin)
+      return lose_track_of(access.array);
+
+    const ByteRange bytes{static_cast<std::uintptr_t>(origin + extent.first),
+                          static_cast<std::uintptr_t>(origin + extent.end)};
+    const bool has_gaps = access.use == Use::fill && !extent.is_filled;
+    data.touches.push_back({access.array, has_gaps ? Use::write : access.use,
+                            bytes, extent.is_exact});
+    data.note_mappings(bytes);
+  }
+
+  void lose_track_of(std::size_t array) {
+    data.obstacle = no_extent;
+    data.note_mappings(ByteRange::at(to_pointer(data.inputs[array]), 1));
+  }
+
+  const Description &description;
+  const Launch &launch;
+  const detail::Segment &segment;
+  LaunchData data;
+};
+
+template <class T> void append(std::vector<T> &to, const std::vector<T> &more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+} // namespace
+
+std::vector<Mapping> LaunchData::note_mappings(ByteRange bytes) {
+  auto found = mappings().find(bytes);
+  for (const Mapping &mapping : found) {
+    const auto same = [&](const Mapping &known) {
+      return known.device == mapping.device && known.bytes == mapping.bytes;
+    };
+    if (std::none_of(mapped.begin(), mapped.end(), same))
+      mapped.push_back(mapping);
+  }
+  return found;
+}
+
+void LaunchData::add(const OpenExtents &extents) {
+  append(origins, extents.origins);
+  append(touches, extents.touches);
+  append(slots, extents.slots);
+  append(related, extents.related);
+  for (const Touch &touch : extents.touches)
+    note_mappings(touch.bytes);
+  check_assumptions(*this, extents.touches);
+}
+
+LaunchData evaluate_launch(const Description &description,
+                           const Launch &launch) {
+  return LaunchEvaluation(description, launch).run();
+}
+
+} // namespace apollo::runtime

@@ -1,0 +1,260 @@
+#include "residency/residency.hpp"
+
+#include "device/libomptarget.hpp"
+#include "dispatch/watch.hpp"
+#include "support/immortal.hpp"
+
+#include <algorithm>
+
+namespace apollo::runtime {
+
+std::unique_lock<std::recursive_mutex> Residency::lock() {
+  return std::unique_lock(mutex);
+}
+
+template <class Visit>
+void Residency::for_each_array(ByteRange bytes, Visit visit) {
+  auto at = arrays.upper_bound(bytes.begin);
+  if (at != arrays.begin() && std::prev(at)->second.bytes.overlaps(bytes))
+    --at;
+  for (; at != arrays.end() && at->first < bytes.end; ++at)
+    visit(at->second);
+}
+
+std::map<ResidentArray *, ArrayUse>
+Residency::uses(const std::vector<Touch> &touches) {
+  std::map<ResidentArray *, ArrayUse> found;
+  for (const Touch &touch : touches) {
+    for_each_array(touch.bytes, [&](ResidentArray &array) {
+      const ByteRange part = intersect(touch.bytes, array.bytes);
+      if (touch.use != Use::fill)
+        found[&array].needed.add(part);
+      if (touch.use != Use::read)
+        found[&array].written.add(part);
+    });
+  }
+  return found;
+}
+
+void Residency::add(ByteRange bytes, bool is_constant) {
+  const auto held = lock();
+  handles.emplace(bytes.begin, Handle{bytes.end, is_constant});
+  changing_handles += is_constant ? 0 : 1;
+  rebuild(bytes);
+}
+
+void Residency::remove(ByteRange bytes) {
+  const auto held = lock();
+  const auto [first, last] = handles.equal_range(bytes.begin);
+  const auto handle = std::find_if(first, last, [&](const auto &entry) {
+    return entry.second.end == bytes.end;
+  });
+  if (handle == last)
+    return;
+  changing_handles -= handle->second.is_constant ? 0 : 1;
+  handles.erase(handle);
+  rebuild(bytes);
+}
+
+/// Hands the arrays that overlap `bytes` back to the host, and forms them anew.
+void Residency::rebuild(ByteRange bytes) {
+  ByteRange affected = bytes;
+  for_each_array(bytes, [&](ResidentArray &array) {
+    affected = hull(affected, array.bytes);
+    array.refresh(Side::host, ByteRanges(array.bytes));
+    copied.erase(&array);
+  });
+  arrays.erase(arrays.lower_bound(affected.begin),
+               arrays.lower_bound(affected.end));
+
+  const auto last = handles.lower_bound(affected.end);
+  for (auto at = handles.lower_bound(affected.begin); at != last;) {
+    ByteRange joined{at->first, at->second.end};
+    bool is_constant = true;
+    for (; at != last && at->first < joined.end; ++at) {
+      joined.end = std::max(joined.end, at->second.end);
+      is_constant &= at->second.is_constant;
+    }
+    arrays.try_emplace(joined.begin, joined, is_constant, costs);
+  }
+  publish();
+}
+
+void Residency::publish() {
+  array_count = arrays.size();
+  copy_count = copied.size();
+  watch(detail::watch_residents,
+        changing_handles != 0 && (!copied.empty() || has_devices()));
+}
+
+void Residency::to_host(ByteRange bytes) {
+  const auto held = lock();
+  for (auto &[array, use] : uses({{0, Use::read, bytes, true}})) {
+    array->note_use(Side::host, use, Choice::forced);
+    array->refresh(Side::host, use.needed);
+  }
+}
+
+void Residency::host_changed(ByteRange bytes) {
+  const auto held = lock();
+  for (auto &[array, use] : uses({{0, Use::fill, bytes, true}})) {
+    array->note_use(Side::host, use, Choice::forced);
+    array->note_written(Side::host, use.written);
+  }
+}
+
+void Residency::refresh_host(ByteRange bytes) {
+  if (!has_changing_copies())
+    return;
+  const auto held = lock();
+  for_each_array(bytes, [&](ResidentArray &array) {
+    array.refresh(Side::host, ByteRanges(bytes));
+  });
+}
+
+ByteRange Residency::refresh_around(ByteRange bytes) {
+  if (!has_changing_copies())
+    return {0, UINTPTR_MAX};
+  const auto held = lock();
+  for_each_array(bytes, [&](ResidentArray &array) {
+    array.refresh(Side::host, ByteRanges(array.bytes));
+  });
+  const auto above = arrays.lower_bound(bytes.end);
+  auto below = std::make_reverse_iterator(above);
+  while (below != arrays.rend() && below->second.bytes.overlaps(bytes))
+    ++below;
+  return {below != arrays.rend() ? below->second.bytes.end : 0,
+          above != arrays.end() ? above->first : UINTPTR_MAX};
+}
+
+std::optional<ByteRange> Residency::array_around(ByteRange bytes) {
+  std::optional<ByteRange> found;
+  const auto held = lock();
+  for_each_array(bytes, [&](const ResidentArray &array) {
+    if (array.bytes.contains(bytes))
+      found = array.bytes;
+  });
+  return found;
+}
+
+std::optional<std::uint64_t> Residency::version_of(ByteRange bytes) {
+  std::optional<std::uint64_t> found;
+  const auto held = lock();
+  for_each_array(bytes, [&](const ResidentArray &array) {
+    if (!array.bytes.contains(bytes))
+      return;
+    if (array.is_constant)
+      found = array.version;
+    else if (is_watching(detail::watch_residents) &&
+             !is_pinned(array, {ByteRanges(bytes), {}}))
+      found = std::max(array.version, version_of_all);
+  });
+  return found;
+}
+
+std::vector<Stake> Residency::stakes(const std::vector<Touch> &touches) {
+  std::vector<Stake> found;
+  for (auto &[array, use] : uses(touches))
+    if (!is_pinned(*array, use))
+      found.push_back(array->stake(use));
+  return found;
+}
+
+bool Residency::is_pinned(const ResidentArray &array,
+                          const ArrayUse &use) const {
+  return !array.is_constant &&
+         std::any_of(pins.begin(), pins.end(), [&](const Pin &pin) {
+           return pin.holds_everything || pin.written.overlaps(use.needed) ||
+                  pin.written.overlaps(use.written) ||
+                  pin.read.overlaps(use.written);
+         });
+}
+
+std::vector<Lodging> Residency::lodge(const Device &device,
+                                      const LaunchData &data, Choice choice) {
+  widen_pins_that_assume(data.touches);
+  std::vector<Lodging> lodged;
+  for (auto &[array, use] : uses(data.touches)) {
+    const bool is_mapped = std::any_of(data.mapped.begin(), data.mapped.end(),
+                                       [bytes = array->bytes](auto &one) {
+                                         return one.bytes.overlaps(bytes);
+                                       });
+    if (is_mapped || is_pinned(*array, use)) {
+      array->refresh(Side::host, use.needed);
+      continue;
+    }
+    lodged.push_back(array->lodge_on(device));
+    if (!array->is_constant && copied.insert(array).second)
+      publish();
+    array->note_use(Side::device, use, choice);
+    array->refresh(Side::device, use.needed);
+  }
+  return lodged;
+}
+
+void Residency::note_written(const LaunchData &data,
+                             const std::vector<Lodging> &lodged) {
+  std::set<std::uintptr_t> on_device;
+  for (const Lodging &lodging : lodged)
+    on_device.insert(lodging.bytes.begin);
+  for (auto &[array, use] : uses(data.touches))
+    array->note_written(on_device.count(array->bytes.begin) != 0 ? Side::device
+                                                                 : Side::host,
+                        use.written);
+}
+
+Residency::PinHandle Residency::pin(const std::vector<Touch> &touches,
+                                    ByteRanges assumed, Choice choice) {
+  const auto held = lock();
+  widen_pins_that_assume(touches);
+  Pin pin;
+  pin.assumed = std::move(assumed);
+  for (auto &[array, use] : uses(touches)) {
+    array->note_use(Side::host, use, choice);
+    array->refresh(Side::host, use.needed);
+    array->note_written(Side::host, use.written);
+    pin.read.add(use.needed);
+    pin.written.add(use.written);
+  }
+  return pins.insert(pins.end(), std::move(pin));
+}
+
+Residency::PinHandle Residency::pin_everything() {
+  const auto held = lock();
+  give_host_everything();
+  // It may change what the launches around it assumed.
+  for (Pin &pin : pins)
+    pin.holds_everything |= !pin.assumed.empty();
+  return pins.insert(pins.end(), Pin{true, {}, {}, {}});
+}
+
+void Residency::unpin(PinHandle pin) {
+  const auto held = lock();
+  pins.erase(pin);
+}
+
+void Residency::give_host_everything() {
+  version_of_all = new_version();
+  for (ResidentArray *array : copied) {
+    const ArrayUse all{ByteRanges(array->bytes), ByteRanges(array->bytes)};
+    array->note_use(Side::host, all, Choice::forced);
+    array->refresh(Side::host, all.needed);
+    array->note_written(Side::host, all.written);
+  }
+}
+
+void Residency::widen_pins_that_assume(const std::vector<Touch> &touches) {
+  for (Pin &pin : pins) {
+    if (pin.holds_everything ||
+        std::none_of(touches.begin(), touches.end(), [&](const Touch &touch) {
+          return touch.use != Use::read && pin.assumed.overlaps(touch.bytes);
+        }))
+      continue;
+    pin.holds_everything = true;
+    give_host_everything();
+  }
+}
+
+Residency &residency() { return immortal<Residency>(); }
+
+} // namespace apollo::runtime

@@ -1,0 +1,94 @@
+// All Resident arrays, and the launches that are using them on the host.
+//
+// A host launch pins what it touches. A device launch that meets a pin, because
+// it is nested in that launch or runs in another thread, treats the array as
+// ordinary host memory, so the host's copy stays the current one.
+#pragma once
+
+#include "launch/launch_data.hpp"
+#include "residency/resident_array.hpp"
+
+#include <atomic>
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <vector>
+
+namespace apollo::runtime {
+
+class Residency {
+public:
+  /// Ranges may overlap. They are then kept as one array.
+  void add(ByteRange bytes, bool is_constant);
+  void remove(ByteRange bytes);
+  void to_host(ByteRange bytes);
+  void host_changed(ByteRange bytes);
+
+  /// A device launch holds it from its first look at the data to its last.
+  std::unique_lock<std::recursive_mutex> lock();
+  bool has_arrays() const { return array_count != 0; }
+  bool has_changing_copies() const { return copy_count != 0; }
+
+  void refresh_host(ByteRange bytes);
+  /// Returns a range around `bytes` in which the host is current.
+  ByteRange refresh_around(ByteRange bytes);
+  std::optional<ByteRange> array_around(ByteRange bytes);
+  /// Nothing unless every change to these bytes would change it.
+  std::optional<std::uint64_t> version_of(ByteRange bytes);
+  /// Valid while the lock is held.
+  std::vector<Stake> stakes(const std::vector<Touch> &touches);
+
+  /// Makes the device current for a launch, and says where the arrays are.
+  std::vector<Lodging> lodge(const Device &device, const LaunchData &data,
+                             Choice choice);
+  /// After that launch has run.
+  void note_written(const LaunchData &data, const std::vector<Lodging> &lodged);
+
+  struct Pin {
+    bool holds_everything = false;
+    ByteRanges read;
+    ByteRanges written;
+    /// If a nested launch changes these, the above may be wrong.
+    ByteRanges assumed;
+  };
+  using PinHandle = std::list<Pin>::iterator;
+  /// Makes the host current for a launch.
+  PinHandle pin(const std::vector<Touch> &touches, ByteRanges assumed,
+                Choice choice);
+  PinHandle pin_everything();
+  void unpin(PinHandle pin);
+
+private:
+  using Arrays = std::map<std::uintptr_t, ResidentArray>;
+  struct Handle {
+    std::uintptr_t end;
+    bool is_constant;
+  };
+
+  template <class Visit> void for_each_array(ByteRange bytes, Visit visit);
+  std::map<ResidentArray *, ArrayUse> uses(const std::vector<Touch> &touches);
+  void rebuild(ByteRange bytes);
+  void give_host_everything();
+  void widen_pins_that_assume(const std::vector<Touch> &touches);
+  bool is_pinned(const ResidentArray &array, const ArrayUse &use) const;
+  void publish();
+
+  std::recursive_mutex mutex;
+  std::multimap<std::uintptr_t, Handle> handles;
+  Arrays arrays;
+  /// The arrays that can change and have a copy on a device.
+  std::set<ResidentArray *> copied;
+  std::list<Pin> pins;
+  TransferCosts costs;
+  /// When some launch last had the run of all arrays.
+  std::uint64_t version_of_all = 0;
+  std::size_t changing_handles = 0;
+  std::atomic<std::size_t> array_count{0};
+  std::atomic<std::size_t> copy_count{0};
+};
+
+Residency &residency();
+
+} // namespace apollo::runtime

@@ -1,0 +1,100 @@
+#include "residency/resident_array.hpp"
+
+#include "support/messages.hpp"
+
+#include <atomic>
+#include <chrono>
+
+namespace apollo::runtime {
+namespace {
+
+thread_local double moving = 0;
+
+} // namespace
+
+std::uint64_t new_version() {
+  static std::atomic<std::uint64_t> latest{0};
+  return ++latest;
+}
+
+ResidentArray::ResidentArray(ByteRange bytes, bool is_constant,
+                             TransferCosts &costs)
+    : bytes(bytes), is_constant(is_constant), version(new_version()),
+      costs(costs) {
+  stale[Side::device].add(bytes);
+}
+
+double ResidentArray::seconds_moving() { return moving; }
+
+template <class Move> void ResidentArray::timed(std::size_t size, Move move) {
+  const auto start = std::chrono::steady_clock::now();
+  move();
+  const std::chrono::duration<double> elapsed =
+      std::chrono::steady_clock::now() - start;
+  moving += elapsed.count();
+  if (size != 0)
+    costs.record(size, elapsed.count());
+}
+
+Lodging ResidentArray::lodge_on(const Device &device) {
+  if (buffer && buffer->device().number() != device.number()) {
+    refresh(Side::host, ByteRanges(bytes));
+    stale[Side::device].add(bytes);
+    buffer.reset();
+  }
+  if (!buffer)
+    timed(0, [&] { buffer.emplace(device, bytes); });
+  return {bytes, buffer->address_of(bytes.begin), Presence::own_address};
+}
+
+void ResidentArray::refresh(Side side, const ByteRanges &wanted) {
+  if (!buffer || stale[side].empty())
+    return;
+  for (const ByteRange range : stale[side] & wanted) {
+    timed(range.size(), [&] {
+      const std::uintptr_t there = buffer->address_of(range.begin);
+      if (side == Side::device)
+        return buffer->device().upload(there, to_pointer(range.begin),
+                                       range.size());
+      try {
+        buffer->device().download(to_pointer(range.begin), there, range.size());
+      } catch (const OffloadFailure &failure) {
+        fail(std::string("a Resident array is lost: ") + failure.what());
+      }
+    });
+  }
+  stale[side] = stale[side] - wanted;
+}
+
+void ResidentArray::note_written(Side side, const ByteRanges &written) {
+  if (written.empty())
+    return;
+  version = new_version();
+  stale[side] = stale[side] - written;
+  for (const ByteRange range : written)
+    stale[other(side)].add(range);
+}
+
+Stake ResidentArray::stake(const ArrayUse &use) {
+  Stake result{&affinity, 2 * costs.seconds(bytes.size()), {}, {}};
+  const double way_back = costs.seconds(use.written.size());
+  for (const Side side : {Side::host, Side::device}) {
+    result.visit[side] =
+        costs.seconds((stale[side] & use.needed).size()) + way_back;
+    // Two copies of an array that nobody changes are both current.
+    result.weight[side] = version_when_wanted[side] == version
+                              ? result.visit[side]
+                              : costs.seconds(use.needed.size()) + way_back;
+  }
+  return result;
+}
+
+void ResidentArray::note_use(Side side, const ArrayUse &use, Choice choice) {
+  if (choice == Choice::forced) {
+    const Stake own = stake(use);
+    affinity.demand(side, own.weight[side], own.round_trip);
+  }
+  version_when_wanted[side] = version;
+}
+
+} // namespace apollo::runtime

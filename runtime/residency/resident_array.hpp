@@ -1,0 +1,58 @@
+// One array that may have a copy on a device, and which of its bytes are stale
+// where. No byte is stale on both sides. Not thread-safe.
+#pragma once
+
+#include "device/device.hpp"
+#include "sections/byte_ranges.hpp"
+#include "tuner/placement.hpp"
+
+#include <cstdint>
+#include <optional>
+
+namespace apollo::runtime {
+
+/// Whether the tuner picked the side of a launch, and has voted already.
+enum class Choice : bool { forced, tuned };
+
+/// What a launch does to one array.
+struct ArrayUse {
+  ByteRanges needed; ///< Read, or written with gaps.
+  ByteRanges written;
+};
+
+class ResidentArray {
+public:
+  ResidentArray(ByteRange bytes, bool is_constant, TransferCosts &costs);
+
+  bool has_copy() const { return buffer.has_value(); }
+  /// Throws OffloadFailure if the device has no room.
+  Lodging lodge_on(const Device &device);
+
+  void refresh(Side side, const ByteRanges &wanted);
+  void note_written(Side side, const ByteRanges &written);
+
+  Stake stake(const ArrayUse &use);
+  /// A use that had no choice of side counts towards the affinity.
+  void note_use(Side side, const ArrayUse &use, Choice choice);
+
+  /// How long this thread has spent on moving arrays.
+  static double seconds_moving();
+
+  const ByteRange bytes;
+  const bool is_constant;
+  /// Changes with the array's values, and is never that of another array.
+  std::uint64_t version;
+
+private:
+  template <class Move> void timed(std::size_t size, Move move);
+
+  TransferCosts &costs;
+  std::optional<DeviceBuffer> buffer;
+  BySide<ByteRanges> stale;
+  Affinity affinity;
+  BySide<std::uint64_t> version_when_wanted;
+};
+
+std::uint64_t new_version();
+
+} // namespace apollo::runtime
