@@ -36,16 +36,15 @@ using Launchers = std::array<void (*)(int, Scale &), period>;
   forall<auto_exec>(0, size, body);
 }
 
-template <auto Loop>
+template <class Loop>
 [[gnu::noinline]] void call_directly(int size, Scale &body) {
   if (size > 0)
-    Loop(0, size, body);
+    Loop::run(detail::Range<int>{0, size}, body);
 }
 
 constexpr auto call_seq =
-    call_directly<detail::run_serial<detail::BodyUse::copied, int, Scale>>;
-constexpr auto call_simd =
-    call_directly<detail::run_simd<detail::BodyUse::copied, int, Scale>>;
+    call_directly<detail::Serial<detail::BodyUse::copied>>;
+constexpr auto call_simd = call_directly<detail::Simd<detail::BodyUse::copied>>;
 
 double seconds_each(Clock::time_point start, int calls) {
   return std::chrono::duration<double>(Clock::now() - start).count() / calls;

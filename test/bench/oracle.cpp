@@ -44,11 +44,10 @@ std::string_view setting(const char *name) {
 } // namespace
 
 void apollo::detail::launch_tuned(Kernel &kernel, Routes &routes,
-                                  std::int64_t begin, std::int64_t end,
-                                  void *body) {
+                                  const Segment &segment, void *body) {
   static const std::string_view surveyed = setting("ORACLE_SURVEY");
   static const std::string_view choices = setting("ORACLE_REPLAY");
-  const unsigned size = size_class(trip_count(begin, end));
+  const unsigned size = size_class(trip_count(segment.begin, segment.end));
   const std::size_t bucket = (number_of(kernel) * size_class_count) + size;
   const int variant =
       (surveyed.empty() ? choices.at(bucket) : surveyed.front()) - '0';
@@ -56,7 +55,7 @@ void apollo::detail::launch_tuned(Kernel &kernel, Routes &routes,
       std::array{kernel.seq, kernel.simd, kernel.omp}.at(variant);
 
   const auto start = std::chrono::steady_clock::now();
-  run(begin, end, body);
+  run(segment, body);
   const std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start;
 
