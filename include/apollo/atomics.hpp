@@ -2,9 +2,9 @@
 // the previous value, and orders no other access to memory.
 #pragma once
 
+#include <apollo/detail/atomic.hpp>
 #include <apollo/detail/interface.hpp>
 
-#include <atomic>
 #include <type_traits>
 
 namespace apollo {
@@ -14,16 +14,16 @@ namespace detail {
 template <class T> using Operand = std::enable_if_t<std::is_arithmetic_v<T>, T>;
 
 /// For long double, which has padding and no atomic instructions.
-APOLLO_EXPORT inline std::atomic_flag wide_update_lock = ATOMIC_FLAG_INIT;
+APOLLO_EXPORT inline Atomic<bool> wide_update_lock;
 
 template <class T, class Update> T update_atomically(T *target, Update update) {
   T previous;
   if constexpr (sizeof(T) > 8) {
-    while (wide_update_lock.test_and_set(std::memory_order_acquire))
-      ;
+    for (bool is_held = false; !wide_update_lock.replace(is_held, true);)
+      is_held = false;
     previous = *target;
     *target = update(previous);
-    wide_update_lock.clear(std::memory_order_release);
+    wide_update_lock.store(false);
   } else {
     __atomic_load(target, &previous, __ATOMIC_RELAXED);
     T next = update(previous);

@@ -1,6 +1,7 @@
 // Iteration spaces other than a pair of bounds. Their indices are 64-bit.
 #pragma once
 
+#include <apollo/detail/atomic.hpp>
 #include <apollo/detail/residency.hpp>
 #include <apollo/detail/space.hpp>
 
@@ -8,15 +9,15 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <memory>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace apollo {
 namespace detail {
 
 /// Never changes, so a device keeps its copy for as long as the list lives.
-class IndexList {
+class IndexList : public Counted<IndexList> {
 public:
   template <class Index>
   IndexList(const Index *list, std::size_t size)
@@ -44,6 +45,22 @@ private:
 
 class SegmentBase {
 public:
+  SegmentBase() = default;
+  SegmentBase(const SegmentBase &other) noexcept
+      : segment(other.segment), list(other.list) {
+    if (list != nullptr)
+      list->retain();
+  }
+  SegmentBase &operator=(SegmentBase other) noexcept {
+    segment = other.segment;
+    std::swap(list, other.list);
+    return *this;
+  }
+  ~SegmentBase() {
+    if (list != nullptr)
+      list->release();
+  }
+
   /// The number of indices.
   std::size_t size() const {
     return static_cast<std::size_t>(segment.end) -
@@ -52,7 +69,7 @@ public:
 
 protected:
   Segment segment;
-  std::shared_ptr<const IndexList> list;
+  IndexList *list = nullptr;
 
   friend const Segment &view_of(const SegmentBase &base) {
     return base.segment;
@@ -113,12 +130,9 @@ public:
 
   template <class Index> ListSegment(const Index *indices, std::size_t size) {
     static_assert(std::is_integral_v<Index>, "indices must be integers");
-    list = std::make_shared<const detail::IndexList>(indices, size);
+    list = new detail::IndexList(indices, size);
     segment = list->segment();
   }
-  // A move would leave behind a segment that points to the list.
-  ListSegment(const ListSegment &) = default;
-  ListSegment &operator=(const ListSegment &) = default;
 };
 
 /// Segments that run one after the other, each tuned by itself.

@@ -172,7 +172,8 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
     S.IsDelegated =
         !Traits.IsIndependent && nestingOf(*S.At) == Nesting::DeviceLoop;
   if (AboutCode.empty() && AboutData.empty() && !Traits.IsUnified)
-    addInspector({F, Table, Pointers, Sites, Relations,
+    addInspector({F, Known.Dominators, Known.Loops, Known.Evolution, Table,
+                  Pointers, Sites, Relations,
                   Traits.IsIndependent && !Result.Race},
                  Table, Result, AboutData);
   // After another refusal, an escape is most likely an echo of it.

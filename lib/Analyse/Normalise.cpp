@@ -114,7 +114,8 @@ void simplify(Function &F, InputTable &Table, FunctionPasses &Passes) {
     Changed = Passes.run(F, "sroa<preserve-cfg>");
     Changed |= removeUnreadCopies(F);
     Changed |= rewriteAccesses(F, Table);
-    Changed |= Passes.run(F, "instsimplify,simplifycfg,adce");
+    Changed |= Passes.run(
+        F, "lower-constant-intrinsics,instsimplify,simplifycfg,adce");
   }
 }
 

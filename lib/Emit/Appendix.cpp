@@ -92,6 +92,8 @@ void emitInfo(const KernelPlan &Plan, raw_ostream &Out) {
           << Value << "},";
 
   std::string Refusal = "nullptr";
+  if (Plan.Has.Offload && !Plan.Data.NoSlice.empty())
+    Refusal = quote(Plan.Data.NoSlice);
   if (!Plan.Has.Offload)
     Refusal = quote(Plan.Refusals.empty()
                         ? "its file was compiled without an offload target"

@@ -34,7 +34,8 @@ std::string sectionOf(const Access &A, const KernelPlan &Plan) {
     return (A.Kind == Use::Read ? "read " : "write ") +
            Plan.Names[A.Array].Expression +
            (Plan.Data.Slice ? "[inspected]"
-                            : "[all, if its extent is known at launch]");
+                            : "[all, if its extent is known at launch: " +
+                                  Plan.Data.NoSlice + "]");
   std::vector<std::string> Names;
   Names.reserve(Plan.Names.size());
   // A capture may have the name that the index or a counter has here.

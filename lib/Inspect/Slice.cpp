@@ -1,7 +1,9 @@
 #include "Inspect/Slice.h"
 
 #include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -10,14 +12,38 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
-/// Within one iteration of the forall.
-bool areApart(const Site &Write, const Site &Read) {
-  const auto Start = distance(Write, Read);
+/// Whether, within one iteration of the forall, no load sees the store.
+bool areApart(const Site &Write, const Site &Read,
+              const SliceRequest &Request) {
+  ScalarEvolution &Evolution = Request.Evolution;
+  const SCEV *Stored = Evolution.getSCEV(Write.Pointer);
+  const auto *Gap = dyn_cast<SCEVConstant>(
+      Evolution.getMinusSCEV(Evolution.getSCEV(Read.Pointer), Stored));
   const auto WriteSize = Write.Size->constant();
   const auto ReadSize = Read.Size->constant();
-  return Start && WriteSize && ReadSize && !Write.Offset->has(Op::Counter) &&
-         !Write.Offset->has(Op::Maybe) &&
-         (*Start >= *WriteSize || *Start <= -*ReadSize);
+  if (Gap == nullptr || !WriteSize || !ReadSize)
+    return false;
+  const std::int64_t Start = Gap->getAPInt().getSExtValue();
+
+  const Loop *Around = Request.Loops.getLoopFor(Write.At->getParent());
+  if (Around == nullptr ||
+      Evolution.isLoopInvariant(Stored, Around->getOutermostLoop()))
+    return Start >= *WriteSize || Start <= -*ReadSize;
+
+  // One walk over an array: other members, or each element before its store.
+  const auto *Walk = dyn_cast<SCEVAddRecExpr>(Stored);
+  const auto *Step =
+      Walk != nullptr
+          ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution))
+          : nullptr;
+  if (Step == nullptr || Walk->getLoop() != Around || !Around->isOutermost() ||
+      !Around->contains(Read.At))
+    return false;
+  const std::int64_t Stride = std::abs(Step->getAPInt().getSExtValue());
+  const std::int64_t Within = ((Start % Stride) + Stride) % Stride;
+  if (Start == 0 && std::max(*ReadSize, *WriteSize) <= Stride)
+    return Request.Dominators.dominates(Read.At, Write.At);
+  return Within >= *WriteSize && Within + *ReadSize <= Stride;
 }
 
 class Slicer {
@@ -149,7 +175,7 @@ private:
         continue;
       if (Write.Array != Read.Array) {
         Result.StoredEarly.insert(Write.Array);
-      } else if (IsOfOthers || !areApart(Write, Read)) {
+      } else if (IsOfOthers || !areApart(Write, Read, Request)) {
         if (IsOfOthers || !isa<StoreInst>(Write.At))
           obstruct(*Read.At, "it depends on data that the loop changes");
         Result.RemembersStores = true;

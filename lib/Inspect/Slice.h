@@ -11,6 +11,11 @@
 #include <optional>
 #include <set>
 
+namespace llvm {
+class DominatorTree;
+class LoopInfo;
+} // namespace llvm
+
 namespace apollo {
 
 struct Slice {
@@ -34,6 +39,9 @@ struct Slice {
 
 struct SliceRequest {
   llvm::Function &F;
+  const llvm::DominatorTree &Dominators;
+  const llvm::LoopInfo &Loops;
+  llvm::ScalarEvolution &Evolution;
   const InputTable &Table;
   const PointsTo &Pointers;
   const std::vector<Site> &Sites;

@@ -12,6 +12,8 @@ namespace apollo::runtime {
 namespace {
 
 constexpr int most_missing_pages = 4096;
+// Every page size divides it.
+constexpr std::uintptr_t margin = std::uintptr_t{1} << 23U;
 
 bool is_missing(std::uintptr_t page) {
   unsigned char resident = 0;
@@ -19,8 +21,7 @@ bool is_missing(std::uintptr_t page) {
 }
 
 bool copy_existing_pages(char *to, ByteRange from) {
-  static const auto page_size =
-      static_cast<std::uintptr_t>(sysconf(_SC_PAGESIZE));
+  const auto page_size = static_cast<std::uintptr_t>(getpagesize());
   int missing_pages = 0;
   while (!from.empty()) {
     const iovec local{to, from.size()};
@@ -47,6 +48,19 @@ bool read_speculatively(char *to, ByteRange from) {
   const bool succeeded = copy_existing_pages(to, from);
   errno = applications_errno;
   return succeeded;
+}
+
+bool mostly_exists(ByteRange range) {
+  const ByteRange inside{((range.begin / margin) + 1) * margin,
+                         ((range.end / margin) - 1) * margin};
+  if (range.size() < 3 * margin)
+    return true;
+  const int applications_errno = errno;
+  // This does nothing, but fails where a page is not mapped.
+  const bool exists =
+      msync(to_pointer(inside.begin), inside.size(), MS_ASYNC) == 0;
+  errno = applications_errno;
+  return exists;
 }
 
 void store_changes(char *host, const char *before, const char *after,

@@ -12,6 +12,9 @@ namespace apollo::runtime {
 /// read, or if so many are missing that the range is surely nonsense.
 bool read_speculatively(char *to, ByteRange from);
 
+/// Whether all pages exist, but for some at either end.
+bool mostly_exists(ByteRange range);
+
 /// Stores only the bytes in which `after` differs from `before`. Another thread
 /// or an MPI_Irecv may be filling the others.
 void store_changes(char *host, const char *before, const char *after,

@@ -25,10 +25,10 @@ void run_outside_parallel_regions(OffloadVariant variant,
 }
 
 void run_kernel(OffloadVariant variant, detail::DeviceLaunch launch) {
-  std::atomic<bool> has_no_image{false};
+  detail::Atomic<bool> has_no_image{false};
   launch.no_image_flag = reinterpret_cast<std::uintptr_t>(&has_no_image);
   run_outside_parallel_regions(variant, launch);
-  if (has_no_image)
+  if (has_no_image.load())
     throw NoDevice("the program has no image of it that the device can run");
 }
 

@@ -73,12 +73,12 @@ Placement &Learning::placement(const detail::Segment &segment,
 }
 
 KernelState &KernelState::of(detail::Kernel &kernel) {
-  if (KernelState *known = kernel.state.load(std::memory_order_acquire))
+  if (KernelState *known = kernel.state.load())
     return *known;
 
   auto &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
-  if (KernelState *known = kernel.state.load(std::memory_order_relaxed))
+  if (KernelState *known = kernel.state.load())
     return *known;
 
   const auto [entry, is_new] =
@@ -88,7 +88,7 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   KernelState &state = registry.states.emplace_back(entry->second);
   detail::Footprint footprint(state.description);
   kernel.describe(footprint);
-  kernel.state.store(&state, std::memory_order_release);
+  kernel.state.store(&state);
   return state;
 }
 

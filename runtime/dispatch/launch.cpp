@@ -109,8 +109,8 @@ bool run_and_place(Runner &runner, const Launch &launch) {
 namespace apollo::detail {
 inline namespace APOLLO_INTERFACE {
 
-std::atomic<std::uint32_t> routing_epoch{0};
-std::atomic<std::uint8_t> watching{0};
+Atomic<std::uint32_t> routing_epoch{0};
+Atomic<std::uint8_t> watching{0};
 
 void launch_on_device(Kernel &kernel, const Segment &segment, void *body) {
   runtime::Runner(kernel, {segment, body}).run(Variant::offload);

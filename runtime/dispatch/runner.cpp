@@ -193,15 +193,24 @@ void Runner::offload_somehow(Choice choice) {
 
   touches_mapped_data |=
       !with(data, rough_extents(description, data)).mapped.empty();
-  throw OffloadFailure(data.obstacle != nullptr ? data.obstacle : no_extent);
+  if (data.obstacle != nullptr)
+    throw OffloadFailure(data.obstacle);
+  throw OffloadFailure(
+      std::string(no_extent) + ": " +
+      (kernel.info->refusal != nullptr
+           ? kernel.info->refusal
+           : "it depends on data that the loop changes, or on rounding") +
+      "; make the array Resident, or capture it as a vector or a span");
 }
 
 bool Runner::offload_with(const OpenExtents &extents, Choice choice) {
   const LaunchData data = with(closed_forms(), extents);
   touches_mapped_data |= !data.mapped.empty();
+  const bool has_run =
+      offload({kernel.offload, description, launch, data, extents, choice});
   if (extents.need_check && settings().report)
     ++state.learning.checks;
-  return offload({kernel.offload, description, launch, data, extents, choice});
+  return has_run;
 }
 
 void Runner::count(Variant variant) const {

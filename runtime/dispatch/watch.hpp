@@ -7,20 +7,17 @@
 namespace apollo::runtime {
 
 /// Closes the routes of all threads. The epoch stays even: see launch_tuned.
-inline void close_routes() { detail::routing_epoch += 2; }
+inline void close_routes() { detail::routing_epoch.add(2); }
 
 inline bool is_watching(std::uint8_t reasons) {
   return (detail::watching.load() & reasons) != 0;
 }
 
 inline void watch(detail::Watch reason, bool is_on) {
-  if (is_watching(reason) == is_on)
-    return;
-  if (is_on)
-    detail::watching |= reason;
-  else
-    detail::watching &= static_cast<std::uint8_t>(~reason);
-  close_routes();
+  std::uint8_t reasons = detail::watching.load();
+  while (((reasons & reason) != 0) != is_on)
+    if (detail::watching.replace(reasons, reasons ^ reason))
+      return close_routes();
 }
 
 } // namespace apollo::runtime

@@ -1,5 +1,6 @@
 #include "launch/launch_data.hpp"
 
+#include "device/host_memory.hpp"
 #include "launch/current_data.hpp"
 #include "sections/extent.hpp"
 
@@ -9,6 +10,8 @@ namespace apollo::runtime {
 namespace {
 
 constexpr Wide address_limit = Wide{1} << 57U;
+/// A bound that is far too wide must not get as far as being allocated.
+constexpr std::size_t widest_blind_guess = std::size_t{1} << 26U;
 
 void check_assumptions(LaunchData &data, const std::vector<Touch> &touches) {
   for (const Touch &touch : touches)
@@ -108,6 +111,9 @@ private:
 
     const ByteRange bytes{static_cast<std::uintptr_t>(origin + extent.first),
                           static_cast<std::uintptr_t>(origin + extent.end)};
+    if (!extent.is_exact && bytes.size() > widest_blind_guess &&
+        mappings().find(bytes).empty() && !mostly_exists(bytes))
+      return lose_track_of(access.array);
     const bool has_gaps = access.use == Use::fill && !extent.is_filled;
     data.touches.push_back({access.array, has_gaps ? Use::write : access.use,
                             bytes, extent.is_exact});

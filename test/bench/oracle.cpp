@@ -60,7 +60,7 @@ void apollo::detail::launch_tuned(Kernel &kernel, Routes &routes,
       std::chrono::steady_clock::now() - start;
 
   if (surveyed.empty()) {
-    routes.epoch = routing_epoch;
+    routes.epoch = routing_epoch.load();
     routes.by_size[size] =
         Route(static_cast<Variant>(variant), Route::most_launches);
   } else {

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Compare random kernels, in every variant on the strict device, with their serial loops.
 
 A kernel is fixed by --seed, --without and its number:

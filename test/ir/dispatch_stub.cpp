@@ -3,7 +3,8 @@
 // RUN: llvm-extract -S --func=tuned %t.ll -o - | FileCheck %s \
 // RUN:   --implicit-check-not=clock --implicit-check-not=mutex \
 // RUN:   --implicit-check-not=__cxa_guard --implicit-check-not=atomicrmw
-// RUN: llvm-extract -S --func=serial %t.ll -o - | FileCheck %s --check-prefix=SERIAL
+// RUN: llvm-extract -S --func=serial %t.ll -o - | FileCheck %s --check-prefix=SERIAL \
+// RUN:   --implicit-check-not='call void @_Z'
 // RUN: llvm-extract -S --func=threads %t.ll -o - | FileCheck %s --check-prefix=THREADS
 #include <apollo/apollo.hpp>
 using namespace apollo;
@@ -13,24 +14,24 @@ using namespace apollo;
 // CHECK-DAG: load atomic i32, ptr @{{.*}}routing_epoch{{.*}} monotonic
 // CHECK-DAG: call {{.*}}launch_tuned
 // CHECK-DAG: fmul
-// CHECK-DAG: call {{.*}}run_simd
-// CHECK-DAG: call {{.*(run_threads|__kmpc_fork_call)}}
+// CHECK-DAG: call {{.*}}Simd
+// CHECK-DAG: call {{.*(Threads|__kmpc_fork_call)}}
 extern "C" void tuned(double *x, int n) {
   forall<auto_exec>(0, n, [=](int i) { x[i] *= 3; });
 }
 
-// Fixed host policies never enter the runtime.
+// Fixed host policies enter the runtime only while it watches Resident data.
 // SERIAL-LABEL: define {{.*}} @serial(
-// SERIAL-NOT: call void @_Z
-// SERIAL: fmul
-// SERIAL-NOT: call void @_Z
+// SERIAL: load atomic i8, ptr @{{.*}}watching{{.*}} monotonic
+// SERIAL-DAG: call void @{{.*}}launch_on_host
+// SERIAL-DAG: fmul
 extern "C" void serial(double *x, int n) {
   forall<cpu_serial_exec>(0, n, [=](int i) { x[i] *= 3; });
 }
 
-// THREADS-NOT: launch_
-// THREADS: call {{.*(run_threads|__kmpc_fork_call)}}
-// THREADS-NOT: launch_
+// THREADS-NOT: launch_tuned
+// THREADS: call {{.*(Threads|__kmpc_fork_call)}}
+// THREADS-NOT: launch_tuned
 extern "C" void threads(double *x, int n) {
   forall<cpu_parallel_exec>(0, n, [=](int i) { x[i] *= 3; });
 }

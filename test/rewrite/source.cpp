@@ -25,9 +25,9 @@ void pressure(double *bvc, const double *compression, double cls, int len) {
 
 void tuned(double *energy, int len) {
   // CHECK-LABEL: // forall<auto_exec> at
-  // CHECK: seq = run_serial
-  // CHECK: simd = run_simd
-  // CHECK: omp = run_threads
+  // CHECK: seq = Serial
+  // CHECK: simd = Simd
+  // CHECK: omp = Threads
   // CHECK: {"divsd", 1}
   // CHECK: map(tofrom: energy[
   // CHECK: dispatch_tuned

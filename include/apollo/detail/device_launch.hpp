@@ -1,12 +1,12 @@
 // What a generated offload variant works with.
 #pragma once
 
+#include <apollo/detail/atomic.hpp>
 #include <apollo/detail/context.hpp>
 #include <apollo/detail/host_loops.hpp>
 #include <apollo/detail/image.hpp>
 #include <apollo/detail/interface.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -39,7 +39,7 @@ struct DeviceLaunch {
   const void *closure;
   const std::uint64_t *inputs;
   const Section *sections; ///< By input.
-  /// The address of a std::atomic<bool>, as a number so that no clause maps it.
+  /// The address of an Atomic<bool>, as a number so that no clause maps it.
   std::uintptr_t no_image_flag;
   /// Only when extents are checked: the device address of an ExtentCheck.
   std::uintptr_t check;
@@ -54,8 +54,7 @@ void iterate_on_device(void *closure, Index i, std::uintptr_t no_image_flag) {
   if constexpr (in_device_code())
     detail::iterate(*static_cast<Body *>(closure), i);
   else // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    reinterpret_cast<std::atomic<bool> *>(no_image_flag)
-        ->store(true, std::memory_order_relaxed);
+    reinterpret_cast<Atomic<bool> *>(no_image_flag)->store(true);
 }
 
 } // namespace apollo::detail

@@ -1,10 +1,10 @@
 // What generated code tells the runtime about a kernel.
 #pragma once
 
+#include <apollo/detail/atomic.hpp>
 #include <apollo/detail/interface.hpp>
 #include <apollo/detail/space.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
 
@@ -35,7 +35,8 @@ struct KernelInfo {
   const char *index_type;
   const Feature *features;
   std::size_t feature_count;
-  const char *refusal; ///< Why there is no offload variant, or null.
+  /// Why there is no offload variant, or else no inspector. May be null.
+  const char *refusal;
 };
 
 using HostVariant = void (*)(const Segment &, void *body);
@@ -45,7 +46,7 @@ enum Watch : std::uint8_t {
   watch_residents = 1, ///< Some Resident array can move to a device.
   watch_atomics = 2,   ///< An offloaded kernel could lose a host's atomic.
 };
-APOLLO_EXPORT extern std::atomic<std::uint8_t> watching;
+APOLLO_EXPORT extern Atomic<std::uint8_t> watching;
 
 struct Kernel {
   const KernelInfo *info;
@@ -56,7 +57,7 @@ struct Kernel {
   HostVariant omp;
   void (*offload)(const DeviceLaunch &);
   void (*describe)(Footprint &);
-  std::atomic<runtime::KernelState *> state;
+  Atomic<runtime::KernelState *> state;
 };
 
 /// Runs a gpu_parallel_exec loop.

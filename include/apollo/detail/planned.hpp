@@ -85,8 +85,7 @@ template <class Body> void *address_of(Body &body) {
 /// The dispatch stub of a loop with one host variant.
 template <class ThePlan, class HostLoop, class Space, class Body>
 void dispatch_on_host(Space space, Body &body) {
-  const bool is_watched =
-      (watching.load(std::memory_order_relaxed) & ThePlan::watch) != 0;
+  const bool is_watched = (watching.peek() & ThePlan::watch) != 0;
   if (__builtin_expect(is_watched, false))
     launch_on_host(ThePlan::kernel, space.erased(), detail::address_of(body));
   else
@@ -109,8 +108,7 @@ void dispatch_tuned(Space space, Body &body) {
       trip_count(static_cast<std::int64_t>(space.begin),
                  static_cast<std::int64_t>(space.end)))];
   const bool is_settled =
-      routes.epoch == routing_epoch.load(std::memory_order_relaxed) &&
-      route.is_open();
+      routes.epoch == routing_epoch.peek() && route.is_open();
   if (__builtin_expect(!is_settled, false))
     return launch_tuned(ThePlan::kernel, routes, space.erased(),
                         detail::address_of(body));

@@ -5,9 +5,9 @@
 // register. Any other code finds its thread's share of the result in `shared`.
 #pragma once
 
+#include <apollo/detail/atomic.hpp>
 #include <apollo/detail/context.hpp>
 
-#include <atomic>
 #include <cstddef>
 #include <limits>
 #include <type_traits>
@@ -69,13 +69,13 @@ template <class T, class Index, bool IsMin> struct ExtremeAt {
 };
 
 /// A partial result for each thread that has contributed.
-template <class Op> class Shares {
+template <class Op> class Shares : public Counted<Shares<Op>> {
 public:
   using Value = typename Op::Value;
 
   /// In one thread the initial value comes first, as in the serial loop.
   explicit Shares(Value initial) : first{initial, thread_key(), nullptr} {
-    lanes[lane()].store(&first, std::memory_order_relaxed);
+    lanes[lane()].store(&first);
   }
   Shares(const Shares &) = delete;
   Shares &operator=(const Shares &) = delete;
@@ -87,13 +87,13 @@ public:
   }
 
   Value &mine() {
-    std::atomic<Share *> &head = lanes[lane()];
-    Share *const known = head.load(std::memory_order_acquire);
+    Atomic<Share *> &head = lanes[lane()];
+    Share *const known = head.load();
     for (Share *share = known; share != nullptr; share = share->next)
       if (share->thread == thread_key())
         return share->value;
     auto *share = new Share{Op::identity(), thread_key(), known};
-    while (!head.compare_exchange_weak(share->next, share))
+    while (!head.replace(share->next, share))
       ;
     return share->value;
   }
@@ -115,12 +115,6 @@ public:
   void reset(Value initial) {
     for_each([](Share &share) { share.value = Op::identity(); });
     mine() = initial;
-  }
-
-  void retain() { owners.fetch_add(1, std::memory_order_relaxed); }
-  void release() {
-    if (owners.fetch_sub(1, std::memory_order_acq_rel) == 1)
-      delete this;
   }
 
 private:
@@ -146,9 +140,9 @@ private:
   }
 
   template <class Visit> void for_each(Visit visit) {
-    for (const std::atomic<Share *> &head : lanes) {
-      for (Share *share = head.load(std::memory_order_acquire), *next = nullptr;
-           share != nullptr; share = next) {
+    for (const Atomic<Share *> &head : lanes) {
+      for (Share *share = head.load(), *next = nullptr; share != nullptr;
+           share = next) {
         next = share->next;
         visit(*share);
       }
@@ -156,8 +150,7 @@ private:
   }
 
   Share first;
-  std::atomic<Share *> lanes[lane_count]{};
-  std::atomic<std::size_t> owners{1};
+  Atomic<Share *> lanes[lane_count]{};
 };
 
 // These tell the analysis which pointers belong to reducers.

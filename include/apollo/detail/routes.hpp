@@ -1,9 +1,9 @@
 // The fast path of a tuned launch: no clock, lock, allocation or look-up.
 #pragma once
 
+#include <apollo/detail/atomic.hpp>
 #include <apollo/detail/kernel.hpp>
 
-#include <atomic>
 #include <cstdint>
 
 namespace apollo::detail {
@@ -24,7 +24,7 @@ constexpr std::uint64_t trip_count(std::int64_t begin, std::int64_t end) {
 }
 
 /// Moves whenever the choices made so far may no longer be legal.
-APOLLO_EXPORT extern std::atomic<std::uint32_t> routing_epoch;
+APOLLO_EXPORT extern Atomic<std::uint32_t> routing_epoch;
 
 /// A variant, and how many more launches may take it unmeasured.
 class Route {
