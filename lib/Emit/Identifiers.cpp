@@ -60,7 +60,7 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
                     "address_of",
                     "as_signed",
                     "as_unsigned",
-                    "begin",
+                    "begin", "bits_of", "ctlz", "ctpop", "cttz", "from_bits", "fshl",
                     "body",
                     "choose",
                     "closure",

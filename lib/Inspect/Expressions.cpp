@@ -23,6 +23,13 @@ std::string integer(const APInt &Value) {
          (!IsSigned && Value.getBitWidth() == 64 ? "U" : "");
 }
 
+/// How x86-64 passes a small struct of floats. An inspector keeps its bits.
+bool isFloatPair(const Type *Held) {
+  const auto *Vector = dyn_cast<FixedVectorType>(Held);
+  return Vector != nullptr && Vector->getNumElements() == 2 &&
+         Vector->getElementType()->isFloatTy();
+}
+
 const char *symbolOf(CmpInst::Predicate Test) {
   if (ICmpInst::isEquality(Test))
     return Test == CmpInst::ICMP_EQ ? "==" : "!=";
@@ -102,6 +109,8 @@ std::string Expressions::typeName(const Type *Held) {
     return Held->isFloatTy() ? "float" : "double";
   if (Held->isIntegerTy() && Held->getIntegerBitWidth() <= 64)
     return formatv("Int<{0}>", Held->getIntegerBitWidth());
+  if (isFloatPair(Held))
+    return "Int<64>";
   return unsupported();
 }
 
@@ -151,7 +160,26 @@ std::string Expressions::operand(const Instruction &I, unsigned Number) {
   return of(I.getOperand(Number));
 }
 
+std::string Expressions::floatPair(const Instruction &I) {
+  if (!isa<ExtractElementInst, InsertElementInst>(I))
+    return unsupported();
+  const std::string Pair = "zext(" + of(I.getOperand(0)) + ")";
+  const std::string Shift =
+      "32 * zext(" + of(I.getOperand(I.getNumOperands() - 1)) + ")";
+  if (isa<ExtractElementInst>(I))
+    return formatv("from_bits<float>({0} >> {1})", Pair, Shift);
+  return formatv("({0} & 0xFFFFFFFF00000000 >> {1}) | bits_of({2}) << {1}", Pair,
+                 Shift, of(I.getOperand(1)));
+}
+
 std::string Expressions::compute(const Instruction &I) {
+  if (isa<BitCastInst>(I))
+    return formatv("from_bits<{0}>(bits_of({1}))", typeName(I.getType()),
+                   of(I.getOperand(0)));
+  if (!isa<SelectInst>(I) && any_of(I.operands(), [](const Value *Operand) {
+        return Operand->getType()->isVectorTy();
+      }))
+    return floatPair(I);
   if (const auto *Binary = dyn_cast<BinaryOperator>(&I))
     return binary(*Binary);
   if (const auto *Compare = dyn_cast<CmpInst>(&I))
@@ -251,7 +279,8 @@ std::string Expressions::call(const CallBase &Call) {
                          .Case("umin", "zext({0}) < zext({1}) ? {0} : {1}")
                          .Case("umax", "zext({0}) > zext({1}) ? {0} : {1}")
                          .Case("abs", "{0} < 0 ? 0 - {0} : {0}")
-                         .StartsWith("expect", "{0}")
+                         .Case("fshl", "fshl({0}, {1}, {2})").Case("ctpop", "ctpop({0})").Case("ctlz", "ctlz({0})").Case("cttz", "cttz({0})")
+.StartsWith("expect", "{0}")
                          .Case("minnum", "::fmin({0}, {1})")
                          .Case("maxnum", "::fmax({0}, {1})")
                          .Case("fmuladd", "{0} * {1} + {2}")

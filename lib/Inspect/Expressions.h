@@ -42,6 +42,7 @@ private:
   std::string table(const llvm::GlobalVariable &Global);
   std::string operand(const llvm::Instruction &I, unsigned Number);
   std::string address(const llvm::GEPOperator &Address);
+  std::string floatPair(const llvm::Instruction &I);
   std::string binary(const llvm::BinaryOperator &I);
   std::string comparison(const llvm::CmpInst &I);
   std::string conversion(const llvm::CastInst &I);

@@ -217,8 +217,7 @@ public:
   }
 
   template <class T> bool store(Place to, std::size_t size, T value) {
-    std::uint64_t bits = 0;
-    __builtin_memcpy(&bits, &value, sizeof(T));
+    const std::uint64_t bits = bits_of(value);
     if (to.reach != nullptr)
       return store(to, size, Place{bits, nullptr});
     __builtin_memcpy(reinterpret_cast<void *>(to.address), &bits, size);
@@ -270,13 +269,6 @@ private:
       return address == at.address && size == bytes;
     }
   };
-
-  template <class T> static T from_bits(std::uint64_t bits) {
-    if constexpr (std::is_floating_point_v<T>)
-      return load_at<T>(&bits, 0);
-    else
-      return bits;
-  }
 
   const void *readable(Place at, std::uint64_t size) {
     return at.reach != nullptr ? probe.current(at, size)

@@ -33,6 +33,14 @@ template <unsigned Bits> struct Int {
   friend Int operator>>(Int a, Int b) { return sext(a) >> (b.bits % 64); }
   friend Int lshr(Int a, Int b) { return a.bits >> (b.bits % 64); }
 
+  friend Int fshl(Int high, Int low, Int by) {
+    const std::uint64_t shift = by.bits % Bits;
+    return shift == 0 ? high : (high << shift) | lshr(low, Bits - shift);
+  }
+  friend Int ctpop(Int a) { return __builtin_popcountll(a.bits); }
+  friend Int ctlz(Int a) { return a ? __builtin_clzll(a.bits) - unused : Bits; }
+  friend Int cttz(Int a) { return ctpop((a & (0 - a)) - 1); }
+
   friend Int operator/(Int a, Int b) {
     if (sext(b) == 0 || sext(b) == -1)
       return a * b;
@@ -51,6 +59,22 @@ template <unsigned Bits> struct Int {
 
   std::uint64_t bits;
 };
+
+template <class T> std::uint64_t bits_of(T value) {
+  std::uint64_t bits = 0;
+  __builtin_memcpy(&bits, &value, sizeof(T));
+  return bits;
+}
+
+template <class T> T from_bits(std::uint64_t bits) {
+  if constexpr (std::is_floating_point_v<T>) {
+    T value;
+    __builtin_memcpy(&value, &bits, sizeof(T));
+    return value;
+  } else {
+    return bits;
+  }
+}
 
 inline std::int64_t to_signed(double value) {
   return value >= -0x1p63 && value < 0x1p63 ? static_cast<std::int64_t>(value)
