@@ -138,6 +138,18 @@ void hoistInvariants(Function &F) {
   }
 }
 
+/// Scalar evolution would spell `i % n` as `i - i / n * n`, whose interval is
+/// useless. It does not look through a freeze.
+void hideRemainders(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    if (I.getOpcode() != Instruction::URem)
+      continue;
+    auto *Hidden = new FreezeInst(&I, "", I.getNextNode());
+    I.replaceUsesWithIf(Hidden,
+                        [&](llvm::Use &U) { return U.getUser() != Hidden; });
+  }
+}
+
 } // namespace
 
 void normalise(Function &F, InputTable &Table, Devices Target, Refuser &Out) {
@@ -156,6 +168,7 @@ void normalise(Function &F, InputTable &Table, Devices Target, Refuser &Out) {
   checkCalls(F, Out);
 
   Passes.run(F, "loop-simplify");
+  hideRemainders(F);
   hoistInvariants(F);
 }
 

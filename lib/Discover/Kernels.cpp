@@ -64,22 +64,29 @@ std::optional<Policy> policyOf(QualType Tag) {
   return static_cast<Policy>(Found - PolicyNames.begin());
 }
 
+bool launches(const FunctionDecl &Forall, const Kernel &K, ASTContext &Context) {
+  const TemplateArgumentList &Arguments =
+      *Forall.getTemplateSpecializationArgs();
+  QualType Body = Arguments.asArray().back().getAsType().getNonReferenceType();
+  if (Body->isFunctionType())
+    Body = Context.getPointerType(Body);
+  const QualType Indices = Arguments[1].getAsType();
+  return policyOf(Arguments[0].getAsType()) == K.Runs &&
+         Context.hasSameType(Body, K.Body) &&
+         (Context.hasSameType(Indices, K.Index) ||
+          (!Indices->isRecordType() && !K.Index->isRecordType()));
+}
+
 SourceLocation firstCall(const Kernel &K, ASTContext &Context) {
-  const auto *Forall =
-      lookUp<FunctionTemplateDecl>(apolloNamespace(Context), "forall");
-  for (const FunctionDecl *Call : Forall->specializations()) {
-    const TemplateArgumentList &Arguments =
-        *Call->getTemplateSpecializationArgs();
-    QualType Body =
-        Arguments.asArray().back().getAsType().getNonReferenceType();
-    if (Body->isFunctionType())
-      Body = Context.getPointerType(Body);
-    if (policyOf(Arguments[0].getAsType()) == K.Runs &&
-        Context.hasSameType(Body, K.Body) &&
-        isUserCode(Call->getPointOfInstantiation(), Context))
-      return Call->getPointOfInstantiation();
-  }
-  return Forall->getLocation();
+  const auto Overloads =
+      apolloNamespace(Context)->lookup(&Context.Idents.get("forall"));
+  for (const NamedDecl *Overload : Overloads)
+    if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Overload))
+      for (const FunctionDecl *Call : Template->specializations())
+        if (launches(*Call, K, Context) &&
+            isUserCode(Call->getPointOfInstantiation(), Context))
+          return Call->getPointOfInstantiation();
+  return Overloads.front()->getLocation();
 }
 
 const FunctionDecl *functionAround(SourceLocation Location,
@@ -167,10 +174,8 @@ bool isUserCode(SourceLocation Location, ASTContext &Context) {
   const auto *Forall =
       lookUp<FunctionTemplateDecl>(apolloNamespace(Context), "forall");
   const StringRef Header = FileOf(Forall->getLocation());
-  const StringRef File = FileOf(Location);
-  return File != Header &&
-         !File.starts_with(
-             (llvm::sys::path::parent_path(Header) + "/detail/").str());
+  const StringRef Folder = llvm::sys::path::parent_path(Header);
+  return !FileOf(Location).starts_with((Folder + "/").str());
 }
 
 } // namespace apollo

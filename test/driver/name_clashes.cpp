@@ -31,3 +31,6 @@ int main() {
 #define target 6
 #define map 7
 #define omp 8
+#define Any 9
+#define detail 10
+#define Launcher 11

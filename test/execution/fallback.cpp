@@ -28,7 +28,7 @@ int main() {
     forall<gpu_parallel_exec>(0, size, [=](int i) { x[i] *= 2; });
   }
   // CHECK-DAG: result 14
-  // CHECK-DAG: strict-device: launches=0 to=
+  // CHECK-DAG: strict-device: launches=0 to=0
   // DEVICE-DAG: result 14
   // DEVICE-DAG: strict-device: launches=6 to=
   std::printf("result %g\n", x[size - 1]);

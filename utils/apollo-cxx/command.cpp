@@ -70,6 +70,7 @@ Arguments offload_flags(const Request &request, const fs::path &prefix) {
   flags.emplace_back("-Wno-pass-failed");
 
   gpus.insert(request.own_targets.begin(), request.own_targets.end());
+  append(flags, {"-isystem", prefix / "include/apollo/detail/gpu"});
   if (request.own_targets.count("native") != 0)
     gpus.merge(installed_gpus(request));
   const bool has_nvidia = std::any_of(gpus.begin(), gpus.end(), [](auto &name) {

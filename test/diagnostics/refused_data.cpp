@@ -1,0 +1,78 @@
+// Data that cannot be accounted for is an error at the access, with a mend.
+// RUN: %{verify} --apollo-offload=host %s
+#include <apollo/apollo.hpp>
+
+#include <atomic>
+#include <cstdio>
+#include <iostream>
+#include <vector>
+using namespace apollo;
+
+struct Node {
+  double value;
+  Node *next;
+};
+
+void chases(Node *heads, double *out) {
+  // expected-note@+1 2 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    for (Node *node = &heads[i]; node;
+         node = node->next)   // expected-error {{it chases pointers}}
+      out[i] += node->value;  // expected-error {{no bound on their number; link the elements by index}}
+  });
+}
+
+void links(Node *nodes) {
+  // expected-note@+1 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    nodes[i].next = &nodes[i + 1]; // expected-error {{it stores an address}}
+  });
+}
+
+void writes(const char *name, std::FILE *log) {
+  // expected-note@+1 3 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    std::fprintf(log, "%d", i); // expected-error {{it does input or output; use printf}}
+    std::cout << i;             // expected-error {{it does input or output; use printf}}
+    std::printf("%s", name);    // expected-error {{it prints a string or an address of the host's}}
+  });
+}
+
+void allocates(double *x) {
+  // expected-note@+1 2 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    double *scratch = new double; // expected-error {{it allocates or frees memory}}
+    x[i] = 1;
+    delete scratch; // expected-error {{it allocates or frees memory}}
+  });
+}
+
+thread_local double scratch;
+void uses_own_global(double *x) {
+  // expected-note@+1 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    x[i] = scratch; // expected-error {{it uses 'scratch', a variable that}}
+  });
+}
+
+void reads_reducers(double *x, ReduceSum<double> sum, ReduceSum<int> *counts) {
+  // expected-note@+1 2 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    x[i] = sum.get();   // expected-error {{it reads or resets a reducer; do that after the loop}}
+    counts[i % 2] += 1; // expected-error {{it picks a reducer from an array}}
+  });
+}
+
+void locks(std::atomic<int> *lock, int *x) {
+  // expected-note@+1 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    x[i] = lock->exchange(1); // expected-error {{it synchronises through an atomic}}
+  });
+}
+
+void loses_extent(double **rows, int *count) {
+  // expected-note@+1 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    rows[i][atomic_add(count, 1)] = 0; // expected-error {{the extent behind this loaded pointer cannot be found: it depends on the result of an atomic}}
+  });
+}
