@@ -71,7 +71,8 @@ add_library(apollo-frontend STATIC
   Driver/Transform.cpp
   Driver/Translate.cpp
   Lower/Lower.cpp
-  Lower/Marks.cpp)
+  Lower/Marks.cpp
+  Lower/TargetUses.cpp)
 target_link_libraries(apollo-frontend PUBLIC apollo-ir)
 target_precompile_headers(apollo-frontend PRIVATE
   <clang/AST/ASTContext.h>

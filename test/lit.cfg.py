@@ -20,6 +20,13 @@ for name in ("APOLLO_CUDA_PATH", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
+if config.host_triple.startswith("x86_64"):
+    config.available_features.add("x86")
+if subprocess.run([f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],
+                  capture_output=True, check=False).returncode == 0:
+    config.available_features.add("cuda")
+gpu = " --gpu sm_90" if "cuda" in config.available_features else ""
+
 strict_device = f"{build}/lib/libstrict-device.so"
 flags = f"-std=c++17 -I{tests}/support"
 config.substitutions += [
@@ -38,7 +45,8 @@ config.substitutions += [
     # libomptarget reaches an OMPT tool only if it can dlopen the bare libomp.so.
     ("%{strict}", f"env LD_PRELOAD={strict_device} LD_LIBRARY_PATH={config.llvm_lib}"),
     ("%{case}", f"{sys.executable} {tests}/support/run_case.py --compiler apollo-c++ "
-                f"--clang clang++ --strict-device {strict_device} --libdir {config.llvm_lib}"),
+                f"--clang clang++ --strict-device {strict_device} --libdir {config.llvm_lib}"
+                + gpu),
     ("%{inputs}", f"{tests}/Inputs"),
     ("%{check-scale}", f"FileCheck {tests}/Inputs/scale.check"),
     ("%{python}", sys.executable),
@@ -46,9 +54,3 @@ config.substitutions += [
     ("%{source}", config.apollo_source),
     ("%{build}", build),
 ]
-
-if config.host_triple.startswith("x86_64"):
-    config.available_features.add("x86")
-if subprocess.run([f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],
-                  capture_output=True, check=False).returncode == 0:
-    config.available_features.add("cuda")

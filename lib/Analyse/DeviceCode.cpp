@@ -3,6 +3,7 @@
 #include "Analyse/Inputs.h"
 #include "Analyse/Library.h"
 #include "Lower/Inline.h"
+#include "Lower/Marks.h"
 
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -94,6 +95,12 @@ void checkGlobal(const Instruction &User, GlobalVariable &Global,
                  InputTable &Table, Refuser &Out) {
   if (isDeviceConstant(Global))
     return;
+  if (Global.hasAttribute(CapturedMark))
+    Out.refuse(&User,
+               "it uses the global " + quoted(Global) +
+                   ", as does a target region in this file",
+               "put '#pragma omp declare target link' after its declaration, "
+               "or capture a local copy");
   // The device reads even a constant from its mapped copy.
   if (Table.find(&Global))
     return Global.setConstant(false);

@@ -145,7 +145,7 @@ private:
     ASTFrontendAction::ExecuteAction();
     if (getCompilerInstance().getDiagnostics().hasErrorOccurred())
       return;
-    markModule(*Generator);
+    markModule(*Generator, getCompilerInstance().getASTContext());
     Use(getCompilerInstance(), *Generator);
   }
 

@@ -1,5 +1,7 @@
 #include "Lower/Marks.h"
 
+#include "Lower/TargetUses.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -35,7 +37,8 @@ bool isNameable(const VarDecl &Variable) {
   return false;
 }
 
-void markVariable(llvm::GlobalVariable &Global, const VarDecl *Variable) {
+void markVariable(llvm::GlobalVariable &Global, const VarDecl *Variable,
+                  const llvm::SmallPtrSetImpl<const VarDecl *> &Captured) {
   // Static locals have no entry, and are emitted with their function.
   if (Global.getName().starts_with("_ZZ") ||
       (Variable != nullptr && Variable->isConstexpr()))
@@ -53,6 +56,8 @@ void markVariable(llvm::GlobalVariable &Global, const VarDecl *Variable) {
   if (Declared &&
       (*Declared)->getMapType() != OMPDeclareTargetDeclAttr::MT_Link)
     Global.addAttribute(DeclareTargetMark);
+  if (!Declared && Captured.contains(Variable->getCanonicalDecl()))
+    Global.addAttribute(CapturedMark);
 }
 
 void foldToTrue(llvm::Function &Query) {
@@ -112,12 +117,19 @@ void markFunction(llvm::Function &F, const FunctionDecl &Function) {
 
 } // namespace
 
-void markModule(CodeGenerator &Generator) {
+void markModule(CodeGenerator &Generator, ASTContext &Context) {
   llvm::Module &M = *Generator.GetModule();
+  const bool HasTargetRegions = llvm::any_of(M, [](const llvm::Function &F) {
+    return F.getName().starts_with("__omp_offloading_");
+  });
+  llvm::SmallPtrSet<const VarDecl *, 8> Captured;
+  if (HasTargetRegions)
+    Captured = globalsInTargetRegions(Context);
   for (llvm::GlobalVariable &Global : M.globals())
     markVariable(Global,
                  dyn_cast_or_null<VarDecl>(
-                     Generator.GetDeclForMangledName(Global.getName())));
+                     Generator.GetDeclForMangledName(Global.getName())),
+                 Captured);
   for (llvm::Function &F : M)
     if (const auto *Function = dyn_cast_or_null<FunctionDecl>(
             Generator.GetDeclForMangledName(F.getName())))

@@ -3,6 +3,7 @@
 #pragma once
 
 namespace clang {
+class ASTContext;
 class CodeGenerator;
 } // namespace clang
 
@@ -17,6 +18,10 @@ inline constexpr const char *NameMark = "apollo-name";
 /// The application declared this variable or function for the device.
 inline constexpr const char *DeclareTargetMark = "apollo-declare-target";
 
+/// A target region of the application's captures this variable. A later
+/// `declare target` would change what that region is passed.
+inline constexpr const char *CapturedMark = "apollo-captured";
+
 /// A device may run another body than the one that the host's IR has.
 inline constexpr const char *VariantMark = "apollo-has-variant";
 
@@ -25,6 +30,6 @@ inline constexpr const char *VariantMark = "apollo-has-variant";
 inline constexpr const char *ReducerMark = "apollo-reducer";
 
 /// Also makes Apollo's headers take the paths that they take on a device.
-void markModule(clang::CodeGenerator &Generator);
+void markModule(clang::CodeGenerator &Generator, clang::ASTContext &Context);
 
 } // namespace apollo

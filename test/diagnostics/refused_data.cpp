@@ -17,8 +17,9 @@ void chases(Node *heads, double *out) {
   // expected-note@+1 2 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
     for (Node *node = &heads[i]; node;
-         node = node->next)   // expected-error {{it chases pointers}}
-      out[i] += node->value;  // expected-error {{no bound on their number; link the elements by index}}
+         node = node->next) // expected-error {{it chases pointers}}
+      out[i] +=
+          node->value; // expected-error {{no bound on their number; link the elements by index}}
   });
 }
 
@@ -32,16 +33,20 @@ void links(Node *nodes) {
 void writes(const char *name, std::FILE *log) {
   // expected-note@+1 3 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    std::fprintf(log, "%d", i); // expected-error {{it does input or output; use printf}}
-    std::cout << i;             // expected-error {{it does input or output; use printf}}
-    std::printf("%s", name);    // expected-error {{it prints a string or an address of the host's}}
+    std::fprintf(log, "%d",
+                 i); // expected-error {{it does input or output; use printf}}
+    std::cout << i;  // expected-error {{it does input or output; use printf}}
+    std::printf(
+        "%s",
+        name); // expected-error {{it prints a string or an address of the host's}}
   });
 }
 
 void allocates(double *x) {
   // expected-note@+1 2 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    double *scratch = new double; // expected-error {{it allocates or frees memory}}
+    double *scratch =
+        new double; // expected-error {{it allocates or frees memory}}
     x[i] = 1;
     delete scratch; // expected-error {{it allocates or frees memory}}
   });
@@ -58,7 +63,8 @@ void uses_own_global(double *x) {
 void reads_reducers(double *x, ReduceSum<double> sum, ReduceSum<int> *counts) {
   // expected-note@+1 2 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    x[i] = sum.get();   // expected-error {{it reads or resets a reducer; do that after the loop}}
+    x[i] =
+        sum.get(); // expected-error {{it reads or resets a reducer; do that after the loop}}
     counts[i % 2] += 1; // expected-error {{it picks a reducer from an array}}
   });
 }
@@ -66,13 +72,26 @@ void reads_reducers(double *x, ReduceSum<double> sum, ReduceSum<int> *counts) {
 void locks(std::atomic<int> *lock, int *x) {
   // expected-note@+1 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    x[i] = lock->exchange(1); // expected-error {{it synchronises through an atomic}}
+    x[i] = lock->exchange(
+        1); // expected-error {{it synchronises through an atomic}}
   });
 }
 
 void loses_extent(double **rows, int *count) {
   // expected-note@+1 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    rows[i][atomic_add(count, 1)] = 0; // expected-error {{the extent behind this loaded pointer cannot be found: it depends on the result of an atomic}}
+    rows[i][atomic_add(count, 1)] =
+        0; // expected-error {{the extent behind this loaded pointer cannot be found: it depends on the result of an atomic}}
+  });
+}
+
+double shared_with_region;
+void beside_own_region(double *x) {
+#pragma omp target map(x[0 : 1]) nowait
+  x[0] = shared_with_region;
+  // expected-note@+1 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    x[i] =
+        shared_with_region; // expected-error {{as does a target region in this file; put '#pragma omp declare target link'}}
   });
 }

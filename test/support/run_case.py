@@ -10,6 +10,7 @@ program add expectations:
   // EVERY-VARIANT run tuned, then with each APOLLO_VARIANT forced; the limits
                    above then apply to the forced offload run
 
+With --gpu, a case that offloads must also compile and link for that GPU.
 No run may fall back to the host, and no compile may warn.
 """
 
@@ -80,6 +81,8 @@ def check_case(args, program):
                 sys.exit(f"{step}: printed more or less than the serial loops")
             if variant == "offload" or "EVERY-VARIANT" not in expect:
                 check_traffic(step, result.stderr, expect)
+    if args.gpu and expect["LAUNCHES"] != "0":
+        checked(f"{args.gpu} build", [*apollo, f"--apollo-offload={args.gpu}", "-O2"])
 
 
 def main():
@@ -87,6 +90,7 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for option in ("--compiler", "--clang", "--strict-device", "--libdir"):
         parser.add_argument(option, required=True)
+    parser.add_argument("--gpu", metavar="ARCH")
     parser.add_argument("case", type=Path)
     with tempfile.TemporaryDirectory() as folder:
         check_case(parser.parse_args(), Path(folder) / "case")

@@ -20,6 +20,7 @@ apollo_unit_tests(runtime-tests
     runtime/extent_test.cpp
     runtime/host_memory_test.cpp
     runtime/interval_test.cpp
+    runtime/placement_test.cpp
     runtime/race_test.cpp
     runtime/routes_test.cpp
     runtime/samples_test.cpp

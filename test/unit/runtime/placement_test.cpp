@@ -1,0 +1,211 @@
+// The choice between host and device, on a simulated machine with known costs.
+#include "tuner/placement.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+#include <vector>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr std::uint64_t items = 1000000;
+constexpr double millisecond = 1e-3;
+constexpr double transfer = 10 * millisecond;
+constexpr double loading_the_image = 200 * millisecond;
+
+struct Array {
+  Affinity affinity;
+  BySide<bool> is_stale{{false, true}};
+  BySide<bool> has_changed{{true, true}};
+};
+
+struct Kernel {
+  std::vector<std::size_t> reads;
+  std::size_t writes;
+  BySide<double> seconds;
+  Placement placement{};
+};
+
+/// Whole arrays move, each at the price `transfer`.
+class Machine {
+public:
+  Machine(std::size_t array_count, std::vector<Kernel> kernels)
+      : kernels(std::move(kernels)), arrays(array_count) {}
+
+  void launch_all() {
+    for (Kernel &kernel : kernels)
+      launch(kernel);
+  }
+
+  /// As to_host() and host_changed() do.
+  void change_on_host(std::size_t number) {
+    Array &array = arrays[number];
+    array.affinity.demand(Side::host, 2 * transfer, 2 * transfer);
+    fetch(array, Side::host);
+    overwrite(array, Side::host);
+  }
+
+  /// The seconds that each of `steps` steps takes.
+  template <class Step> double time(int steps, Step step) {
+    const double before = clock;
+    for (int i = 0; i < steps; ++i)
+      step();
+    return (clock - before) / steps;
+  }
+  double time(int steps) {
+    return time(steps, [&] { launch_all(); });
+  }
+
+  std::vector<Kernel> kernels;
+  unsigned device_launches = 0;
+
+private:
+  void launch(Kernel &kernel) {
+    std::vector<Stake> stakes;
+    for (const std::size_t number : kernel.reads)
+      stakes.push_back(stake_of(arrays[number], number == kernel.writes));
+    const Side side = kernel.placement.choose(stakes, items);
+
+    double seconds = kernel.seconds[side] * noise(random);
+    if (side == Side::device && device_launches++ == 0)
+      seconds += loading_the_image;
+    for (const std::size_t number : kernel.reads)
+      fetch(arrays[number], side);
+    overwrite(arrays[kernel.writes], side);
+    kernel.placement.record(side, items, seconds);
+    clock += seconds;
+  }
+
+  static Stake stake_of(Array &array, bool is_written) {
+    Stake stake{&array.affinity, 2 * transfer, {}, {}};
+    for (const Side side : {Side::host, Side::device}) {
+      stake.visit[side] = transfer * (array.is_stale[side] + is_written);
+      stake.weight[side] = transfer * (array.has_changed[side] + is_written);
+    }
+    return stake;
+  }
+
+  void fetch(Array &array, Side side) {
+    clock += array.is_stale[side] ? transfer : 0;
+    array.is_stale[side] = array.has_changed[side] = false;
+  }
+
+  static void overwrite(Array &array, Side side) {
+    array.is_stale[other(side)] = true;
+    array.has_changed = {{true, true}};
+  }
+
+  std::vector<Array> arrays;
+  double clock = 0;
+  std::mt19937 random{1};
+  std::uniform_real_distribution<double> noise{1.0, 1.1};
+};
+
+/// Four kernels in a ring, over four arrays that change and one that does not.
+Machine pipeline(double host_ms, double device_ms) {
+  std::vector<Kernel> kernels;
+  for (std::size_t k = 0; k < 4; ++k)
+    kernels.push_back({{k, (k + 1) % 4, 4},
+                       (k + 1) % 4,
+                       {{host_ms * millisecond, device_ms * millisecond}}});
+  return {5, kernels};
+}
+
+/// With the noise, and a little for probes.
+double about(double milliseconds) { return 1.1 * milliseconds * millisecond; }
+
+TEST(Placement, MovesAPipelineThatNoSingleLaunchWouldPayFor) {
+  Machine machine = pipeline(2, 0.2);
+  machine.time(100);
+  EXPECT_LT(machine.time(2000), about(4 * 0.2) * 1.1);
+}
+
+TEST(Placement, LearningCostsAFewRoundTrips) {
+  Machine machine = pipeline(2, 0.2);
+  EXPECT_LT(100 * machine.time(100),
+            100 * about(4 * 0.2) + loading_the_image + 3 * 5 * 2 * transfer);
+}
+
+TEST(Placement, ComesBackFromASlowerDevice) {
+  Machine machine = pipeline(2, 6);
+  machine.time(100);
+  EXPECT_LT(machine.time(2000), about(4 * 2));
+}
+
+TEST(Placement, NeverTriesTheDeviceForKernelsShorterThanALaunch) {
+  Machine machine = pipeline(0.002, 0.001);
+  machine.time(5000);
+  EXPECT_EQ(machine.device_launches, 0U);
+}
+
+double with_host_changes(Machine &machine, int steps, int launches_between) {
+  return machine.time(steps, [&] {
+    machine.time(launches_between);
+    for (std::size_t number = 0; number < 4; ++number)
+      machine.change_on_host(number);
+  });
+}
+
+TEST(Placement, StaysOnTheHostWhereTransfersWouldEatTheGain) {
+  Machine machine = pipeline(2, 0.2);
+  with_host_changes(machine, 50, 5);
+  EXPECT_LT(with_host_changes(machine, 400, 5), about(5 * 4 * 2));
+}
+
+TEST(Placement, ReturnsToTheDeviceAtOnceWhereTheyDoNot) {
+  Machine machine = pipeline(2, 0.2);
+  with_host_changes(machine, 10, 40);
+  EXPECT_LT(with_host_changes(machine, 100, 40),
+            about(40 * 4 * 0.2) + 4 * 2 * transfer);
+}
+
+TEST(Placement, OffloadsAHeavyKernelDespiteItsTransfers) {
+  Machine machine = pipeline(500, 20);
+  with_host_changes(machine, 20, 1);
+  EXPECT_LT(with_host_changes(machine, 100, 1),
+            about(4 * 20) + 4 * 2 * transfer);
+}
+
+TEST(Placement, KeepsAKernelWithItsDataThoughTheHostRunsItFaster) {
+  Machine machine = pipeline(2, 0.2);
+  machine.kernels[2].seconds = {{0.1 * millisecond, 0.4 * millisecond}};
+  machine.time(300);
+  EXPECT_LT(machine.time(2000), about(3 * 0.2 + 0.4) * 1.1);
+}
+
+TEST(Placement, FollowsTheCostsWhenTheyChange) {
+  Machine machine = pipeline(2, 0.2);
+  machine.time(300);
+  for (Kernel &kernel : machine.kernels)
+    kernel.seconds[Side::device] = 8 * millisecond;
+  machine.time(100);
+  EXPECT_LT(machine.time(500), about(4 * 2));
+
+  for (Kernel &kernel : machine.kernels)
+    kernel.seconds[Side::device] = 0.2 * millisecond;
+  machine.time(30000);
+  EXPECT_LT(machine.time(2000), about(4 * 0.2) * 1.1);
+}
+
+TEST(Placement, AWithdrawnDeviceIsNotChosen) {
+  Machine machine = pipeline(2, 0.2);
+  for (Kernel &kernel : machine.kernels)
+    kernel.placement.withdraw_device();
+  machine.time(500);
+  EXPECT_EQ(machine.device_launches, 0U);
+}
+
+TEST(TransferCosts, LearnsLatencyAndBandwidth) {
+  TransferCosts costs;
+  for (int i = 0; i < 3; ++i) {
+    costs.record(8, 3e-6);
+    costs.record(100000000, 0.5);
+  }
+  EXPECT_EQ(costs.seconds(0), 0);
+  EXPECT_NEAR(costs.seconds(1000), 3e-6 + 5e-6, 1e-9);
+}
+
+} // namespace
+} // namespace apollo::runtime
