@@ -13,6 +13,7 @@ add_library(apollo-ir STATIC
   Analyse/Directions.cpp
   Analyse/Escapes.cpp
   Analyse/Footprint.cpp
+  Analyse/Forward.cpp
   Analyse/Guards.cpp
   Analyse/Inputs.cpp
   Analyse/Library.cpp

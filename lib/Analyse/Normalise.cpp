@@ -1,6 +1,7 @@
 #include "Analyse/Normalise.h"
 
 #include "Analyse/DeviceCode.h"
+#include "Analyse/Forward.h"
 #include "Analyse/Inputs.h"
 #include "Analyse/Paths.h"
 #include "Analyse/Unfold.h"
@@ -114,6 +115,7 @@ void simplify(Function &F, InputTable &Table, FunctionPasses &Passes) {
     Changed = Passes.run(F, "sroa<preserve-cfg>");
     Changed |= removeUnreadCopies(F);
     Changed |= rewriteAccesses(F, Table);
+    Changed |= forwardLocalMembers(F);
     Changed |= Passes.run(
         F, "lower-constant-intrinsics,instsimplify,simplifycfg,adce");
   }

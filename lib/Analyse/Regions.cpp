@@ -1,6 +1,6 @@
 #include "Analyse/Regions.h"
 
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -40,7 +40,10 @@ void checkClosureSite(const Site &S, const InputTable &Table, Refuser &Out) {
                              any_of(Table.Inputs, [&](const Input &In) {
                                return In.isFollowed() && overlaps(S, In);
                              });
-  if (CopiesPointer && !S.IsShadow)
+  // Escapes.cpp sees what becomes of a local copy.
+  const auto *Copy = dyn_cast<MemTransferInst>(S.At);
+  if (CopiesPointer && !S.IsShadow &&
+      (Copy == nullptr || !isPrivate(Copy->getRawDest())))
     Out.refuse(S.At, "it copies captured pointers as bytes",
                "use the captures where they are");
 }

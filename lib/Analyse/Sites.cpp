@@ -128,8 +128,8 @@ private:
                  "link the elements by index, within one array");
     else if (Into.Is == Base::Kind::Copied)
       Out.refuse(&I,
-                 "it follows a pointer in a local copy of an object with an "
-                 "array in it",
+                 "it follows a pointer from an array in a local copy of an "
+                 "object",
                  "use a reference to the object");
     // Globals were refused by name.
     else if (Into.Is == Base::Kind::Unknown &&

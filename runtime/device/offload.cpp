@@ -59,8 +59,8 @@ bool stage_and_run(const Offload &request, const Device &device,
   const LaunchData &data = request.data;
   const std::vector<Touch> globals = globals_to_link(request, device);
   const std::vector<Lodging> residents =
-      residency().has_arrays() ? residency().lodge(device, data, request.choice)
-                               : std::vector<Lodging>{};
+      request.uses_residency ? residency().lodge(device, data, request.choice)
+                             : std::vector<Lodging>{};
   std::vector<Lodging> lodgings = residents;
   for (const Mapping &mapping : data.mapped)
     if (mapping.device == device.number())
@@ -92,7 +92,7 @@ bool stage_and_run(const Offload &request, const Device &device,
 
   try {
     staging.copy_back();
-    if (residency().has_arrays())
+    if (request.uses_residency)
       residency().note_written(data, residents);
   } catch (const std::exception &error) {
     fail(std::string("the results of a kernel are lost: ") + error.what());

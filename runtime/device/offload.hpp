@@ -17,6 +17,8 @@ struct Offload {
   /// Already part of `data`.
   const OpenExtents &extents;
   Choice choice;
+  /// The caller holds its lock. If not, no array of the launch is Resident.
+  bool uses_residency;
 };
 
 /// Throws NoDevice if there is none.

@@ -139,8 +139,11 @@ Runner::Outcome Runner::run_on_device(Choice choice) {
     std::optional<DeviceAtomics> atomics;
     if (description.has_atomics && !description.is_unified)
       atomics.emplace();
-    // Not only when there are arrays: another thread may be about to add one.
-    const auto held = residency().lock();
+    // Without Resident arrays, launches on several devices can overlap.
+    holds_residency = residency().has_arrays();
+    const auto held = holds_residency
+                          ? residency().lock()
+                          : std::unique_lock<std::recursive_mutex>();
     offload_somehow(choice);
     count(Variant::offload);
     return Outcome::ran;
@@ -158,7 +161,13 @@ void Runner::offload_somehow(Choice choice) {
   const LaunchData &data = closed_forms();
   touches_mapped_data |= !data.mapped.empty();
   if (!description.has_open_extents()) {
-    offload({kernel.offload, description, launch, data, {}, choice});
+    offload({kernel.offload,
+             description,
+             launch,
+             data,
+             {},
+             choice,
+             holds_residency});
     return;
   }
   choose_device(data.mapped); // Without one, an inspector would run in vain.
@@ -206,8 +215,8 @@ void Runner::offload_somehow(Choice choice) {
 bool Runner::offload_with(const OpenExtents &extents, Choice choice) {
   const LaunchData data = with(closed_forms(), extents);
   touches_mapped_data |= !data.mapped.empty();
-  const bool has_run =
-      offload({kernel.offload, description, launch, data, extents, choice});
+  const bool has_run = offload({kernel.offload, description, launch, data,
+                                extents, choice, holds_residency});
   if (extents.need_check && settings().report)
     ++state.learning.checks;
   return has_run;

@@ -51,6 +51,7 @@ private:
   std::optional<LaunchData> evaluated;
   std::optional<OpenExtents> inspected;
   bool touches_mapped_data = false;
+  bool holds_residency = false;
 };
 
 } // namespace apollo::runtime
