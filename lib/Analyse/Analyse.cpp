@@ -110,14 +110,19 @@ void addInspector(const SliceRequest &Request, InputTable &Table,
     return;
   Result.NoSlice = Part->Obstacle->Reason;
   // A plain array may turn out at launch to be one whose extent is known.
+  const auto Refuse = [&](const Instruction *At) {
+    Out.refuse(At,
+               "the extent behind this loaded pointer cannot be found: " +
+                   Result.NoSlice,
+               "use one flat array and make it Resident, or compute the "
+               "subscripts in an earlier loop");
+  };
   for (const Site &S : Request.Sites)
     if (Table.Inputs[S.Array].IsIndirect && !S.IsDelegated)
-      return Out.refuse(S.At,
-                        "the extent behind this loaded pointer cannot be "
-                        "found: " +
-                            Result.NoSlice,
-                        "use one flat array and make it Resident, or compute "
-                        "the subscripts in an earlier loop");
+      return Refuse(S.At);
+  for (const Relation &Pair : Request.Relations)
+    if (Part->Relations.contains(Pair.At))
+      return Refuse(Pair.At);
 }
 
 /// Nothing if it added to `Excluded`, and must be run again.

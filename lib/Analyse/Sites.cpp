@@ -18,14 +18,21 @@ namespace {
 /// As `x[i - 1]` with an unsigned `i`. Where only data keeps `i` from 0, the
 /// closed form would reach four billion elements.
 bool mayWrapBelowZero(Term Offset) {
-  bool May = false;
-  forEachNode(Offset, [&](Term Wrap) {
-    if (Wrap->Kind == Op::AsUnsigned && Wrap->Operands[1]->constant() < 64)
-      forEachNode(Wrap, [&](Term T) {
-        May |= T->Kind == Op::Sub || T->constant().value_or(0) < 0;
-      });
+  // Whether each term subtracts, and whether it wraps such a difference.
+  DenseMap<Term, std::pair<bool, bool>> Facts;
+  forEachNode(Offset, [&](Term T) {
+    bool Subtracts = T->Kind == Op::Sub || T->constant().value_or(0) < 0;
+    bool Wraps = false;
+    // A counter's bound is among its operands, but not part of the address.
+    for (const Term Operand :
+         T->Kind != Op::Counter ? ArrayRef(T->Operands) : ArrayRef<Term>()) {
+      Subtracts |= Facts[Operand].first;
+      Wraps |= Facts[Operand].second;
+    }
+    Wraps |= T->Kind == Op::AsUnsigned && Subtracts && !T->isInvariant();
+    Facts[T] = {Subtracts, Wraps};
   });
-  return May;
+  return Facts[Offset].second;
 }
 
 bool hasUsefulForm(const Access &A) {

@@ -168,8 +168,8 @@ std::string Expressions::floatPair(const Instruction &I) {
       "32 * zext(" + of(I.getOperand(I.getNumOperands() - 1)) + ")";
   if (isa<ExtractElementInst>(I))
     return formatv("from_bits<float>({0} >> {1})", Pair, Shift);
-  return formatv("({0} & 0xFFFFFFFF00000000 >> {1}) | bits_of({2}) << {1}", Pair,
-                 Shift, of(I.getOperand(1)));
+  return formatv("({0} & 0xFFFFFFFF00000000 >> {1}) | bits_of({2}) << {1}",
+                 Pair, Shift, of(I.getOperand(1)));
 }
 
 std::string Expressions::compute(const Instruction &I) {
@@ -268,7 +268,7 @@ std::string Expressions::call(const CallBase &Call) {
     return unsupported();
   if (!Callee->isIntrinsic()) {
     const StringRef Name = Callee->getName();
-    return mathCall(Call, isMathName(Name) ? Name : Name.rtrim('f'));
+    return mathCall(Call, isMathName(Name) ? Name : Name.drop_back());
   }
 
   const StringRef Name = Intrinsic::getBaseName(Callee->getIntrinsicID())
@@ -279,8 +279,11 @@ std::string Expressions::call(const CallBase &Call) {
                          .Case("umin", "zext({0}) < zext({1}) ? {0} : {1}")
                          .Case("umax", "zext({0}) > zext({1}) ? {0} : {1}")
                          .Case("abs", "{0} < 0 ? 0 - {0} : {0}")
-                         .Case("fshl", "fshl({0}, {1}, {2})").Case("ctpop", "ctpop({0})").Case("ctlz", "ctlz({0})").Case("cttz", "cttz({0})")
-.StartsWith("expect", "{0}")
+                         .Case("fshl", "fshl({0}, {1}, {2})")
+                         .Case("ctpop", "ctpop({0})")
+                         .Case("ctlz", "ctlz({0})")
+                         .Case("cttz", "cttz({0})")
+                         .StartsWith("expect", "{0}")
                          .Case("minnum", "::fmin({0}, {1})")
                          .Case("maxnum", "::fmax({0}, {1})")
                          .Case("fmuladd", "{0} * {1} + {2}")

@@ -66,7 +66,7 @@ bool stage_and_run(const Offload &request, const Device &device,
     if (mapping.device == device.number())
       lodgings.push_back(device.lodging_of(mapping));
 
-  const Staging staging(device, data, globals, std::move(lodgings));
+  const Staging staging(device, data, globals, lodgings);
   std::vector<char> closure = data.whole_closure;
   launch.closure = closure.data();
   launch.sections = staging.sections().data();

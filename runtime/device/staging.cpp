@@ -60,7 +60,8 @@ distribute(const std::vector<Item> &items,
 } // namespace
 
 Staging::Staging(const Device &device, const Layout &layout,
-                 const std::vector<Touch> &whole, std::vector<Lodging> lodgings)
+                 const std::vector<Touch> &whole,
+                 const std::vector<Lodging> &lodgings)
     : origins(layout.origins) {
   std::vector<ByteRange> arrays(origins.size());
   for (const auto *touches : {&layout.touches, &whole})

@@ -15,7 +15,8 @@ class Staging {
 public:
   /// `whole` names the arrays that need room for more than is touched.
   Staging(const Device &device, const Layout &layout,
-          const std::vector<Touch> &whole, std::vector<Lodging> lodgings);
+          const std::vector<Touch> &whole,
+          const std::vector<Lodging> &lodgings);
 
   /// For each array.
   const std::vector<detail::Section> &sections() const { return by_array; }

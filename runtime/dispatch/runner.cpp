@@ -192,7 +192,7 @@ void Runner::offload_somehow(Choice choice) {
   if (try_and_keep(guess))
     return;
   auto extents = extents_on_host();
-  if (extents)
+  if (extents && description.inspector)
     extents->need_check = description.inspector->is_rounded;
   if (try_and_keep(extents))
     return;

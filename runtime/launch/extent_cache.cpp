@@ -37,7 +37,8 @@ ExtentCache::versions_of(const OpenExtents &extents) {
   Versions versions;
   for (const ByteRange bytes : extents.loaded) {
     const auto version = residency().version_of(bytes);
-    if (!version)
+    // The application changes its own mappings unseen.
+    if (!version || !mappings().find(bytes).empty())
       return std::nullopt;
     versions.push_back(*version);
   }

@@ -42,9 +42,12 @@ Lodging ResidentArray::lodge_on(const Device &device) {
     stale[Side::device].add(bytes);
     buffer.reset();
   }
-  if (!buffer)
-    timed(0, [&] { buffer.emplace(device, bytes); });
-  return {bytes, buffer->address_of(bytes.begin), Presence::own_address};
+  std::uintptr_t there = 0;
+  timed(0, [&] {
+    there = (buffer ? *buffer : buffer.emplace(device, bytes))
+                .address_of(bytes.begin);
+  });
+  return {bytes, there, Presence::own_address};
 }
 
 void ResidentArray::refresh(Side side, const ByteRanges &wanted) {

@@ -29,7 +29,7 @@ private:
   bool compute(const Access &access);
   Interval compute(const Node &node) const;
   bool narrow_by(NodeId condition);
-  bool limit(NodeId node, Interval range);
+  bool limit(NodeId id, Interval range);
 
   const Description &description;
   const std::vector<std::uint64_t> &inputs;

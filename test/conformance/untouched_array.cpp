@@ -7,7 +7,7 @@ int main() {
   double *flag = flags.data(), *optional = extra.data();
   forall<gpu_parallel_exec>(0, 100, [=](int i) {
     flag[i] = optional != nullptr ? 1 : 0;
-    if (i > 1000)
+    if (optional != nullptr && i > 1000)
       optional[i] = 0;
   });
   print("flags", flags);

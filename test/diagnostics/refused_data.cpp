@@ -85,6 +85,15 @@ void loses_extent(double **rows, int *count) {
   });
 }
 
+void compares_loaded(double **marks, double *x, int *count) {
+  // expected-note@+1 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    x[i] =
+        marks[atomic_add(count, 1)] ==
+        &x[i]; // expected-error {{behind this loaded pointer cannot be found}}
+  });
+}
+
 double shared_with_region;
 void beside_own_region(double *x) {
 #pragma omp target map(x[0 : 1]) nowait

@@ -157,6 +157,8 @@ private:
 template <class Op> void note_contribution(typename Op::Value * /*local*/) {}
 inline void note_total(const void * /*local*/) {}
 
+// The analyser does not follow reference counts.
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDelete*)
 /// Copies share one result. Generated code relies on the order of the members.
 template <class Op> class Reduction {
 public:
@@ -223,5 +225,6 @@ private:
   Shares<Op> *shared = nullptr;
   Value own{};
 };
+// NOLINTEND(clang-analyzer-cplusplus.NewDelete*)
 
 } // namespace apollo::detail
