@@ -64,7 +64,7 @@ CommandLineArguments defaultArguments(const char *Program) {
   llvm::sys::path::append(Include, "..", "..", "include");
   llvm::sys::path::remove_dots(Include, /*remove_dot_dot=*/true);
   return {"-fopenmp", "-isystem", Include.str().str(), "-Qunused-arguments",
-          "-resource-dir=" APOLLO_RESOURCE_DIR};
+          std::string("-resource-dir=") + APOLLO_RESOURCE_DIR};
 }
 
 class RewriteActions : public FrontendActionFactory {

@@ -144,6 +144,13 @@ public:
     parts.push_back(segment);
   }
 
+  /// Adds each of its segments.
+  void push_back(const IndexSet &other) {
+    // By position, because `other` may be this set.
+    for (std::size_t i = 0, count = other.parts.size(); i < count; ++i)
+      parts.push_back(other.parts[i]);
+  }
+
   std::size_t num_segments() const { return parts.size(); }
 
   /// The number of indices.

@@ -3,12 +3,11 @@
 namespace apollo {
 
 bool leadsToTotal(unsigned Number, const std::vector<Input> &Inputs) {
-  for (const Input &In : Inputs)
-    if (In.Leads == Input::Target::Total)
-      for (const Input *Step = &In; Step != nullptr;
-           Step = Step->Parent ? &Inputs[*Step->Parent] : nullptr)
-        if (Step == &Inputs[Number])
-          return true;
+  if (Inputs[Number].Leads == Input::Target::Total)
+    return true;
+  for (unsigned Child = Number + 1; Child < Inputs.size(); ++Child)
+    if (Inputs[Child].Parent == Number && leadsToTotal(Child, Inputs))
+      return true;
   return false;
 }
 

@@ -167,13 +167,13 @@ bool isPrivate(const Value *Pointer) {
 }
 
 GlobalVariable *nowhere(Function &F) {
-  Module &M = *F.getParent();
-  if (GlobalVariable *Known = M.getNamedGlobal(Nowhere))
-    return Known;
-  Type *Byte = Type::getInt8Ty(M.getContext());
-  return new GlobalVariable(M, Byte, /*isConstant=*/true,
-                            GlobalValue::PrivateLinkage,
-                            Constant::getNullValue(Byte), Nowhere);
+  Type *Byte = Type::getInt8Ty(F.getContext());
+  auto *Global =
+      cast<GlobalVariable>(F.getParent()->getOrInsertGlobal(Nowhere, Byte));
+  Global->setConstant(true);
+  Global->setLinkage(GlobalValue::PrivateLinkage);
+  Global->setInitializer(Constant::getNullValue(Byte));
+  return Global;
 }
 
 bool isNowhere(const GlobalVariable &Global) {

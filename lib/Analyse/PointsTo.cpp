@@ -14,9 +14,9 @@ namespace {
 /// A loop such as `p = p->next` goes one level deeper in each round.
 constexpr unsigned DeepestNesting = 6;
 
-unsigned nestingOf(unsigned Array, const InputTable &Table) {
+unsigned depthOf(unsigned Array, const InputTable &Table) {
   const Input &In = Table.Inputs[Array];
-  return In.IsIndirect ? nestingOf(*In.Parent, Table) + 1 : 0;
+  return In.IsIndirect && In.Parent ? depthOf(*In.Parent, Table) + 1 : 0;
 }
 
 } // namespace
@@ -76,7 +76,7 @@ Bases PointsTo::loadedFrom(const Bases &Sources) {
       Loaded.append(contentsOf(Source));
     else if (Source.Is != Base::Kind::Input)
       Loaded.push_back(Source);
-    else if (nestingOf(Source.Array, Table) < DeepestNesting)
+    else if (depthOf(Source.Array, Table) < DeepestNesting)
       Loaded.push_back({Base::Kind::Input, Table.pointersIn(Source.Array)});
     else
       Loaded.push_back({Base::Kind::Chased});

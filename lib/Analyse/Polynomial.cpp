@@ -89,7 +89,8 @@ std::optional<std::map<Term, Polynomial>> Polynomial::strides() const {
 }
 
 void Polynomial::add(const Product &Factors, std::uint64_t Coefficient) {
-  if ((Sum[Factors] += Coefficient) == 0)
+  Sum[Factors] += Coefficient;
+  if (Sum[Factors] == 0)
     Sum.erase(Factors);
 }
 

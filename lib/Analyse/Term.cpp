@@ -72,6 +72,15 @@ ConstantRange rangeOf(Op Kind, const ConstantRange &Left,
   }
 }
 
+/// Null unless their ranges tell which is lower.
+Term knownExtreme(Term Left, Term Right, bool WantsLower) {
+  if (Left == Right || Left->Range.icmp(CmpInst::ICMP_SLE, Right->Range))
+    return WantsLower ? Left : Right;
+  if (Right->Range.icmp(CmpInst::ICMP_SLE, Left->Range))
+    return WantsLower ? Right : Left;
+  return nullptr;
+}
+
 void visit(Term T, DenseSet<Term> &Seen, function_ref<void(Term)> Visit) {
   if (!Seen.insert(T).second)
     return;
@@ -151,18 +160,24 @@ Term TermPool::make(Op Kind, Term Left, Term Right) {
   return intern(Kind, {Left, Right}, 0, Range);
 }
 
-/// Sums have their constant on the right, and products on the left.
+/// Sums have their constant on the right.
+Term TermPool::simplifySum(Term Left, Term Right) {
+  if (Left->constant())
+    return make(Op::Add, Right, Left);
+  if (Right->constant() && Left->Kind == Op::Add &&
+      Left->Operands[1]->constant())
+    return make(Op::Add, Left->Operands[0],
+                make(Op::Add, Left->Operands[1], Right));
+  return Right->constant() == 0 ? Left : nullptr;
+}
+
+/// Products have their constant on the left.
 Term TermPool::simplify(Op Kind, Term Left, Term Right) {
   const auto L = Left->constant();
   const auto R = Right->constant();
   switch (Kind) {
   case Op::Add:
-    if (L)
-      return make(Op::Add, Right, Left);
-    if (R && Left->Kind == Op::Add && Left->Operands[1]->constant())
-      return make(Op::Add, Left->Operands[0],
-                  make(Op::Add, Left->Operands[1], Right));
-    return R == 0 ? Left : nullptr;
+    return simplifySum(Left, Right);
   case Op::Sub:
     if (R)
       return make(Op::Add, Left, make(Op::Sub, constant(0), Right));
@@ -183,14 +198,8 @@ Term TermPool::simplify(Op Kind, Term Left, Term Right) {
   case Op::Min:
   case Op::Both:
   case Op::Max:
-  case Op::Either: {
-    const bool WantsLower = Kind == Op::Min || Kind == Op::Both;
-    if (Left == Right || Left->Range.icmp(CmpInst::ICMP_SLE, Right->Range))
-      return WantsLower ? Left : Right;
-    if (Right->Range.icmp(CmpInst::ICMP_SLE, Left->Range))
-      return WantsLower ? Right : Left;
-    return nullptr;
-  }
+  case Op::Either:
+    return knownExtreme(Left, Right, Kind == Op::Min || Kind == Op::Both);
   case Op::Equal:
   case Op::NotEqual:
     if (!R || !isCondition(Left))

@@ -102,6 +102,7 @@ private:
   Term intern(Op Kind, llvm::ArrayRef<Term> Operands, unsigned Number,
               const llvm::ConstantRange &Range);
   Term simplify(Op Kind, Term Left, Term Right);
+  Term simplifySum(Term Left, Term Right);
   Term wrap(Op Kind, Term Value, unsigned Width);
 
   std::deque<TermNode> Nodes;

@@ -23,7 +23,8 @@ bool collectArms(Value *Pointer, SmallVectorImpl<Value *> &Arms,
     Arms.push_back(Pointer);
     return true;
   }
-  return ++Choices <= MostChoices &&
+  ++Choices;
+  return Choices <= MostChoices &&
          all_of(armsOf(*cast<Instruction>(Pointer)),
                 [&](Value *Arm) { return collectArms(Arm, Arms, Choices); });
 }
@@ -66,9 +67,10 @@ bool unfoldLoad(LoadInst &Load, InputTable &Table) {
     Value *Base = GetPointerBaseWithConstantOffset(Arm, Offset, Layout);
     auto Location = Table.locate(Arm, Load.getType(), Field);
     const auto *Local = dyn_cast<AllocaInst>(Base);
-    if (Base == Nowhere ||
-        (!Location && !(Local != nullptr && Local->isStaticAlloca()) &&
-         !(isa<GlobalVariable>(Base) && isPrivate(Base))))
+    const bool IsSafe = Location ||
+                        (Local != nullptr && Local->isStaticAlloca()) ||
+                        (isa<GlobalVariable>(Base) && isPrivate(Base));
+    if (Base == Nowhere || !IsSafe)
       continue;
 
     Value *Result = Location ? Table.load(*Location, Load.getType(),

@@ -13,7 +13,7 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
-constexpr StringLiteral Symbol = "apollo.appendix";
+constexpr llvm::StringLiteral Symbol = "apollo.appendix";
 
 } // namespace
 

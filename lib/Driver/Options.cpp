@@ -10,8 +10,8 @@ namespace apollo {
 namespace {
 
 struct Option {
-  StringLiteral Name;
-  StringLiteral Usage;
+  llvm::StringLiteral Name;
+  llvm::StringLiteral Usage;
   bool (*Parse)(StringRef Value, Options &Into);
 };
 

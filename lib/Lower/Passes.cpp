@@ -38,7 +38,7 @@ bool FunctionPasses::run(Function &F, StringRef Pipeline) {
   return F.getInstructionCount() != Before || F.size() != BlocksBefore;
 }
 
-void optimiseAsScalarCode(Module &M, TargetMachine &Machine) {
+void optimiseAsScalarCode(llvm::Module &M, TargetMachine &Machine) {
   PipelineTuningOptions Tuning;
   Tuning.LoopUnrolling = false;
   Tuning.LoopInterleaving = false;

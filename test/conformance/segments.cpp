@@ -30,6 +30,7 @@ int main() {
   set.push_back(listed);
   set.push_back(RangeSegment(7, 7));
   set.push_back(RangeStrideSegment(5000, 50, -7));
+  set.push_back(IndexSet(set));
   sweep<auto_exec>(set, x), sweep<simd_exec>(set, x);
   sweep<cpu_parallel_exec>(set, x), sweep<gpu_parallel_exec>(set, x);
 

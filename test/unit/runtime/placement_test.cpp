@@ -1,4 +1,4 @@
-// The choice between host and device, on a simulated machine with known costs.
+// The choice between host and device, on a simulated node with known costs.
 #include "tuner/placement.hpp"
 
 #include <gtest/gtest.h>
@@ -21,7 +21,7 @@ struct Array {
   BySide<bool> has_changed{{true, true}};
 };
 
-struct Kernel {
+struct SimulatedKernel {
   std::vector<std::size_t> reads;
   std::size_t writes;
   BySide<double> seconds;
@@ -29,13 +29,13 @@ struct Kernel {
 };
 
 /// Whole arrays move, each at the price `transfer`.
-class Machine {
+class Node {
 public:
-  Machine(std::size_t array_count, std::vector<Kernel> kernels)
+  Node(std::size_t array_count, std::vector<SimulatedKernel> kernels)
       : kernels(std::move(kernels)), arrays(array_count) {}
 
   void launch_all() {
-    for (Kernel &kernel : kernels)
+    for (SimulatedKernel &kernel : kernels)
       launch(kernel);
   }
 
@@ -58,11 +58,11 @@ public:
     return time(steps, [&] { launch_all(); });
   }
 
-  std::vector<Kernel> kernels;
+  std::vector<SimulatedKernel> kernels;
   unsigned device_launches = 0;
 
 private:
-  void launch(Kernel &kernel) {
+  void launch(SimulatedKernel &kernel) {
     std::vector<Stake> stakes;
     for (const std::size_t number : kernel.reads)
       stakes.push_back(stake_of(arrays[number], number == kernel.writes));
@@ -104,8 +104,8 @@ private:
 };
 
 /// Four kernels in a ring, over four arrays that change and one that does not.
-Machine pipeline(double host_ms, double device_ms) {
-  std::vector<Kernel> kernels;
+Node pipeline(double host_ms, double device_ms) {
+  std::vector<SimulatedKernel> kernels;
   for (std::size_t k = 0; k < 4; ++k)
     kernels.push_back({{k, (k + 1) % 4, 4},
                        (k + 1) % 4,
@@ -117,84 +117,83 @@ Machine pipeline(double host_ms, double device_ms) {
 double about(double milliseconds) { return 1.1 * milliseconds * millisecond; }
 
 TEST(Placement, MovesAPipelineThatNoSingleLaunchWouldPayFor) {
-  Machine machine = pipeline(2, 0.2);
-  machine.time(100);
-  EXPECT_LT(machine.time(2000), about(4 * 0.2) * 1.1);
+  Node node = pipeline(2, 0.2);
+  node.time(100);
+  EXPECT_LT(node.time(2000), about(4 * 0.2) * 1.1);
 }
 
 TEST(Placement, LearningCostsAFewRoundTrips) {
-  Machine machine = pipeline(2, 0.2);
-  EXPECT_LT(100 * machine.time(100),
+  Node node = pipeline(2, 0.2);
+  EXPECT_LT(100 * node.time(100),
             100 * about(4 * 0.2) + loading_the_image + 3 * 5 * 2 * transfer);
 }
 
 TEST(Placement, ComesBackFromASlowerDevice) {
-  Machine machine = pipeline(2, 6);
-  machine.time(100);
-  EXPECT_LT(machine.time(2000), about(4 * 2));
+  Node node = pipeline(2, 6);
+  node.time(100);
+  EXPECT_LT(node.time(2000), about(4 * 2));
 }
 
 TEST(Placement, NeverTriesTheDeviceForKernelsShorterThanALaunch) {
-  Machine machine = pipeline(0.002, 0.001);
-  machine.time(5000);
-  EXPECT_EQ(machine.device_launches, 0U);
+  Node node = pipeline(0.002, 0.001);
+  node.time(5000);
+  EXPECT_EQ(node.device_launches, 0U);
 }
 
-double with_host_changes(Machine &machine, int steps, int launches_between) {
-  return machine.time(steps, [&] {
-    machine.time(launches_between);
+double with_host_changes(Node &node, int steps, int launches_between) {
+  return node.time(steps, [&] {
+    node.time(launches_between);
     for (std::size_t number = 0; number < 4; ++number)
-      machine.change_on_host(number);
+      node.change_on_host(number);
   });
 }
 
 TEST(Placement, StaysOnTheHostWhereTransfersWouldEatTheGain) {
-  Machine machine = pipeline(2, 0.2);
-  with_host_changes(machine, 50, 5);
-  EXPECT_LT(with_host_changes(machine, 400, 5), about(5 * 4 * 2));
+  Node node = pipeline(2, 0.2);
+  with_host_changes(node, 50, 5);
+  EXPECT_LT(with_host_changes(node, 400, 5), about(5 * 4 * 2));
 }
 
 TEST(Placement, ReturnsToTheDeviceAtOnceWhereTheyDoNot) {
-  Machine machine = pipeline(2, 0.2);
-  with_host_changes(machine, 10, 40);
-  EXPECT_LT(with_host_changes(machine, 100, 40),
+  Node node = pipeline(2, 0.2);
+  with_host_changes(node, 10, 40);
+  EXPECT_LT(with_host_changes(node, 100, 40),
             about(40 * 4 * 0.2) + 4 * 2 * transfer);
 }
 
 TEST(Placement, OffloadsAHeavyKernelDespiteItsTransfers) {
-  Machine machine = pipeline(500, 20);
-  with_host_changes(machine, 20, 1);
-  EXPECT_LT(with_host_changes(machine, 100, 1),
-            about(4 * 20) + 4 * 2 * transfer);
+  Node node = pipeline(500, 20);
+  with_host_changes(node, 20, 1);
+  EXPECT_LT(with_host_changes(node, 100, 1), about(4 * 20) + 4 * 2 * transfer);
 }
 
 TEST(Placement, KeepsAKernelWithItsDataThoughTheHostRunsItFaster) {
-  Machine machine = pipeline(2, 0.2);
-  machine.kernels[2].seconds = {{0.1 * millisecond, 0.4 * millisecond}};
-  machine.time(300);
-  EXPECT_LT(machine.time(2000), about(3 * 0.2 + 0.4) * 1.1);
+  Node node = pipeline(2, 0.2);
+  node.kernels[2].seconds = {{0.1 * millisecond, 0.4 * millisecond}};
+  node.time(300);
+  EXPECT_LT(node.time(2000), about(3 * 0.2 + 0.4) * 1.1);
 }
 
 TEST(Placement, FollowsTheCostsWhenTheyChange) {
-  Machine machine = pipeline(2, 0.2);
-  machine.time(300);
-  for (Kernel &kernel : machine.kernels)
+  Node node = pipeline(2, 0.2);
+  node.time(300);
+  for (SimulatedKernel &kernel : node.kernels)
     kernel.seconds[Side::device] = 8 * millisecond;
-  machine.time(100);
-  EXPECT_LT(machine.time(500), about(4 * 2));
+  node.time(100);
+  EXPECT_LT(node.time(500), about(4 * 2));
 
-  for (Kernel &kernel : machine.kernels)
+  for (SimulatedKernel &kernel : node.kernels)
     kernel.seconds[Side::device] = 0.2 * millisecond;
-  machine.time(30000);
-  EXPECT_LT(machine.time(2000), about(4 * 0.2) * 1.1);
+  node.time(30000);
+  EXPECT_LT(node.time(2000), about(4 * 0.2) * 1.1);
 }
 
 TEST(Placement, AWithdrawnDeviceIsNotChosen) {
-  Machine machine = pipeline(2, 0.2);
-  for (Kernel &kernel : machine.kernels)
+  Node node = pipeline(2, 0.2);
+  for (SimulatedKernel &kernel : node.kernels)
     kernel.placement.withdraw_device();
-  machine.time(500);
-  EXPECT_EQ(machine.device_launches, 0U);
+  node.time(500);
+  EXPECT_EQ(node.device_launches, 0U);
 }
 
 TEST(TransferCosts, LearnsLatencyAndBandwidth) {
