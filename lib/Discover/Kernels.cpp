@@ -64,7 +64,8 @@ std::optional<Policy> policyOf(QualType Tag) {
   return static_cast<Policy>(Found - PolicyNames.begin());
 }
 
-bool launches(const FunctionDecl &Forall, const Kernel &K, ASTContext &Context) {
+bool launches(const FunctionDecl &Forall, const Kernel &K,
+              ASTContext &Context) {
   const TemplateArgumentList &Arguments =
       *Forall.getTemplateSpecializationArgs();
   QualType Body = Arguments.asArray().back().getAsType().getNonReferenceType();

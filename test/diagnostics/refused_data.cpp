@@ -33,12 +33,12 @@ void links(Node *nodes) {
 void writes(const char *name, std::FILE *log) {
   // expected-note@+1 3 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    std::fprintf(log, "%d",
-                 i); // expected-error {{it does input or output; use printf}}
-    std::cout << i;  // expected-error {{it does input or output; use printf}}
-    std::printf(
-        "%s",
-        name); // expected-error {{it prints a string or an address of the host's}}
+    // expected-error@+1 {{it does input or output; use printf}}
+    std::fprintf(log, "%d", i);
+    // expected-error@+1 {{it does input or output; use printf}}
+    std::cout << i;
+    // expected-error@+1 {{it prints a string or an address of the host's}}
+    std::printf("%s", name);
   });
 }
 
@@ -72,25 +72,24 @@ void reads_reducers(double *x, ReduceSum<double> sum, ReduceSum<int> *counts) {
 void locks(std::atomic<int> *lock, int *x) {
   // expected-note@+1 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    x[i] = lock->exchange(
-        1); // expected-error {{it synchronises through an atomic}}
+    // expected-error@+1 {{it synchronises through an atomic}}
+    x[i] = lock->exchange(1);
   });
 }
 
 void loses_extent(double **rows, int *count) {
   // expected-note@+1 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    rows[i][atomic_add(count, 1)] =
-        0; // expected-error {{the extent behind this loaded pointer cannot be found: it depends on the result of an atomic}}
+    // expected-error@+1 {{loaded pointer cannot be found: it depends on the result of an atomic}}
+    rows[i][atomic_add(count, 1)] = 0;
   });
 }
 
 void compares_loaded(double **marks, double *x, int *count) {
   // expected-note@+1 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
-    x[i] =
-        marks[atomic_add(count, 1)] ==
-        &x[i]; // expected-error {{behind this loaded pointer cannot be found}}
+    // expected-error@+1 {{behind this loaded pointer cannot be found}}
+    x[i] = marks[atomic_add(count, 1)] == &x[i];
   });
 }
 

@@ -15,7 +15,8 @@ using namespace apollo;
 int main() {
   constexpr int size = 20000;
   const int device = omp_get_default_device();
-  auto *x = static_cast<double *>(omp_target_alloc(size * sizeof(double), device));
+  auto *x =
+      static_cast<double *>(omp_target_alloc(size * sizeof(double), device));
   auto *from = static_cast<int *>(omp_target_alloc(size * sizeof(int), device));
   forall<auto_exec>(0, size, [=](int i) { x[i] = i, from[i] = size - 1 - i; });
   forall<gpu_parallel_exec>(0, 1, [=](int i) { x[i + 1] = x[2] - 1; });

@@ -31,5 +31,6 @@ template <class Policy> std::vector<unsigned> simulate() {
 }
 
 int main() {
-  std::printf("%d wrong\n", simulate<auto_exec>() != simulate<cpu_serial_exec>());
+  std::printf("%d wrong\n",
+              simulate<auto_exec>() != simulate<cpu_serial_exec>());
 }

@@ -29,8 +29,9 @@ const double *global_pointer;
 class Vandal {
 public:
   template <class T> void aim_at(const T *objects, std::size_t count = 1) {
-    targets.push_back({const_cast<char *>(reinterpret_cast<const char *>(objects)),
-                       std::vector<char>(count * sizeof(T), 0x5A)});
+    targets.push_back(
+        {const_cast<char *>(reinterpret_cast<const char *>(objects)),
+         std::vector<char>(count * sizeof(T), 0x5A)});
   }
   void swap() {
     for (Target &target : targets)
@@ -60,8 +61,9 @@ int main() {
   ReduceSum<int> total(0);
 
   const auto value_at = [&, by_value](int i) {
-    return on_stack[from[i]] * material->scale + material->table[i % 4] + scalar +
-           by_value[i % 2] + rows[i % 2][i % 4] + global_offset + global_pointer[i];
+    return on_stack[from[i]] * material->scale + material->table[i % 4] +
+           scalar + by_value[i % 2] + rows[i % 2][i % 4] + global_offset +
+           global_pointer[i];
   };
   const auto body = [&](int i) {
     out[i] = value_at(i);
