@@ -145,10 +145,8 @@ public:
   }
 
   /// Adds each of its segments.
-  void push_back(const IndexSet &other) {
-    // By position, because `other` may be this set.
-    for (std::size_t i = 0, count = other.parts.size(); i < count; ++i)
-      parts.push_back(other.parts[i]);
+  void push_back(IndexSet other) {
+    parts.insert(parts.end(), other.parts.begin(), other.parts.end());
   }
 
   std::size_t num_segments() const { return parts.size(); }
