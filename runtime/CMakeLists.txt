@@ -52,3 +52,9 @@ set_target_properties(apollo-runtime PROPERTIES
   SOVERSION 1
   INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 install(TARGETS apollo-runtime LIBRARY DESTINATION lib)
+
+foreach(part IN ITEMS store search function_set caliper)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()

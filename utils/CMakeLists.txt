@@ -11,3 +11,9 @@ target_compile_definitions(apollo-c++ PRIVATE
   APOLLO_LLVM_LIB_DIR="${LLVM_LIBRARY_DIR}")
 add_dependencies(apollo-c++ apollo-plugin apollo-runtime)
 install(TARGETS apollo-c++ RUNTIME DESTINATION bin)
+
+foreach(part IN ITEMS apollo-tune)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()

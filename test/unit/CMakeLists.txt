@@ -36,3 +36,9 @@ apollo_unit_tests(compiler-tests
     compiler/TermPrinterTest.cpp
     compiler/TermTest.cpp
   LIBRARIES apollo-ir LLVM)
+
+foreach(part IN ITEMS store search train)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
+    add_subdirectory(${part})
+  endif()
+endforeach()
