@@ -1,0 +1,49 @@
+// Keeps histories in a folder that many processes may share, one file for each
+// machine key.
+#pragma once
+
+#include "search/history.hpp"
+
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace apollo::runtime {
+
+/// What is tuned. Records of another version, such as a kernel's earlier body,
+/// are not used.
+struct Subject {
+  std::string id;
+  std::string version;
+};
+
+/// Thread-safe. A file that cannot be read or written gets one warning; no
+/// member throws over it.
+class HistoryStore {
+public:
+  using Warn = std::function<void(const std::string &)>;
+
+  /// Touches no file yet. `machine` comes from machine_key().
+  HistoryStore(std::string folder, std::string machine, Warn warn);
+  ~HistoryStore();
+
+  /// What the file held at the first call, which reads it for all subjects.
+  /// Works out the reaches, so call it once for a subject and keep the result.
+  History load(const Subject &subject);
+
+  /// Holds a record for save(), in place of one held for the same problem. Give
+  /// only what this run measured: save() joins it with what is stored. Timings
+  /// without a measurement or a positive, finite cost are left out, and so is a
+  /// record whose winner then has none.
+  void remember(const Subject &subject, Record record);
+
+  /// Merges the held records into the file, under a lock and with one write.
+  /// Does nothing if none is held. The destructor does not call it.
+  void save();
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+};
+
+} // namespace apollo::runtime
