@@ -94,7 +94,6 @@ int main(int argc, char **argv) try {
   const Options options = parse({argv + 1, argv + argc});
   describe_run(options);
   add_launch_rows(options);
-  add_example_rows(options);
   return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 1;
 } catch (const std::exception &failure) {
   std::cerr << "error: " << failure.what() << '\n';

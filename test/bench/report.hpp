@@ -31,6 +31,5 @@ void add_row(const std::string &name, benchmark::TimeUnit unit,
              const std::function<Comparison()> &compare);
 
 void add_launch_rows(const Options &options);
-void add_example_rows(const Options &options);
 
 } // namespace apollo::bench
