@@ -16,8 +16,9 @@ namespace apollo::runtime::caliper {
 /// not finalised it. Costs one call.
 bool is_in_use();
 
-/// Some channel is active, so each launch belongs in a Region. Caliper does
-/// not tell when this changes, and asking looks through its channels.
+/// Some channel is active, so each launch belongs in a Region. Caliper gives no
+/// notice when this changes, and asking looks through its channels. Before
+/// Caliper 2.12 it cannot be told, and the answer is yes.
 bool is_profiling();
 
 /// Calls `visit` once for each attribute that is set for the calling thread or
