@@ -1,0 +1,36 @@
+// Text and numbers as they are stored, whatever the application's locale.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace apollo::runtime {
+
+inline constexpr std::size_t most_text_bytes = 4096;
+
+/// What any text becomes when stored: NUL and each byte that is not UTF-8 are
+/// spelled `\xNN`, and the whole is cut to `most_text_bytes`. Stored text maps
+/// to itself. Apply it before comparing live text with stored text.
+std::string storable_text(std::string_view text);
+
+/// Whether storable_text would change nothing.
+bool is_storable(std::string_view text);
+
+/// In quotes, on one line and shortened, for a message.
+std::string excerpt(std::string_view text);
+
+/// The shortest spelling that reads back as the same number.
+std::string number_text(double number);
+
+/// A kind of file and its version, stored as `NAME-VERSION`.
+struct Format {
+  std::string_view name; ///< Such as `apollo-model`.
+  unsigned version;
+
+  std::string text() const;
+  /// Why a file that says `found` cannot be read. Empty if it can.
+  std::string objection_to(std::string_view found) const;
+};
+
+} // namespace apollo::runtime
