@@ -12,7 +12,7 @@ namespace apollo::runtime {
 
 /// What is tuned. Records of another version, such as a kernel's earlier body,
 /// are not used.
-struct Subject {
+struct SubjectKey {
   std::string id;
   std::string version;
 };
@@ -29,13 +29,13 @@ public:
 
   /// What the file held at the first call, which reads it for all subjects.
   /// Works out the reaches, so call it once for a subject and keep the result.
-  History load(const Subject &subject);
+  History load(const SubjectKey &subject);
 
   /// Holds a record for save(), in place of one held for the same problem. Give
   /// only what this run measured: save() joins it with what is stored. Timings
   /// without a measurement or a positive, finite cost are left out, and so is a
   /// record whose winner then has none.
-  void remember(const Subject &subject, Record record);
+  void remember(const SubjectKey &subject, Record record);
 
   /// Merges the held records into the file, under a lock and with one write.
   /// Does nothing if none is held. The destructor does not call it.
