@@ -1,0 +1,89 @@
+#include "terminal/table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <ostream>
+#include <utility>
+
+namespace apollo::tune {
+namespace {
+
+bool continues_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+}
+
+/// The bytes of the first character, or 0 if it is not fit to print.
+std::size_t printable_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80)
+    return lead >= 0x20 && lead != 0x7F ? 1 : 0;
+  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < length ||
+      !std::all_of(text.begin() + 1, text.begin() + length,
+                   continues_character))
+    return 0;
+  const bool is_control =
+      lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
+  return is_control ? 0 : length;
+}
+
+std::size_t characters_in(const std::string &text) {
+  return text.size() -
+         std::count_if(text.begin(), text.end(), continues_character);
+}
+
+} // namespace
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    result += length != 0 ? text.substr(0, length) : "?";
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+std::string percent(double share) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.1f%%", 100 * share);
+  return text.data();
+}
+
+Table::Table(const std::vector<Heading> &headings) {
+  std::vector<std::string> titles;
+  for (const Heading &heading : headings) {
+    alignments.push_back(heading.align);
+    titles.push_back(heading.title);
+  }
+  add_row(std::move(titles));
+}
+
+void Table::add_row(std::vector<std::string> cells) {
+  cells.resize(alignments.size());
+  for (std::string &cell : cells)
+    cell = printable(cell);
+  rows.push_back(std::move(cells));
+}
+
+void Table::print(std::ostream &out) const {
+  std::vector<std::size_t> widths(alignments.size());
+  for (const auto &row : rows)
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], characters_in(row[column]));
+
+  for (const auto &row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string gap(widths[column] - characters_in(row[column]), ' ');
+      line += "  ";
+      line += alignments[column] == Align::left ? row[column] + gap
+                                                : gap + row[column];
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    out << line << '\n';
+  }
+}
+
+} // namespace apollo::tune

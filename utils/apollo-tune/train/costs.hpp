@@ -1,0 +1,38 @@
+// What each variant costs in each cell, from noisy samples with gaps.
+#pragma once
+
+#include "train/dataset.hpp"
+#include "train/statistics.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace apollo::tune {
+
+/// A variant this close to the fastest is as good.
+inline constexpr double tie_margin = 0.05;
+
+struct CellCosts {
+  std::uint32_t cell = 0;        ///< Index into Kernel::cells.
+  std::uint32_t example_row = 0; ///< One of its samples.
+  double launches = 0;
+  /// Of one launch, by Kernel::variants. With no samples it comes from other
+  /// sizes; it is unknown only if the variant never ran in this situation.
+  std::vector<Estimate> variants;
+
+  std::size_t fastest() const;
+  double least() const { return variants[fastest()].nanoseconds; }
+};
+
+/// The cells that have samples, in order.
+using Costs = std::vector<CellCosts>;
+
+/// `timings` are the kernel's, or some of them.
+Costs estimate_costs(const Kernel &kernel, const Timings &timings);
+
+/// How much a relative loss in each cell matters; they add up to one. By time
+/// alone small launches would not count, and by launches alone rare large ones.
+/// Half is shared evenly, as the next run may have other sizes.
+std::vector<double> cell_weights(const Costs &costs);
+
+} // namespace apollo::tune

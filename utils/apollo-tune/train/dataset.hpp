@@ -1,0 +1,81 @@
+// Samples, grouped for learning. Nothing in a Dataset but the row numbers
+// depends on the names or the order of files, rows and columns.
+#pragma once
+
+#include "store/sample_table.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace apollo::tune {
+
+using runtime::SampleTable;
+
+/// The launches of one kernel that a settled runtime treats alike.
+struct Cell {
+  std::string context; ///< These two are its situation. Empty if missing.
+  std::string index_type;
+  unsigned size_class = 0;
+  double num_indices = 0; ///< The geometric mean of its samples.
+
+  bool shares_situation(const Cell &other) const {
+    return context == other.context && index_type == other.index_type;
+  }
+};
+
+/// One sample.
+struct Timing {
+  std::uint32_t row = 0;     ///< In the table.
+  std::uint32_t run = 0;     ///< Numbered by content, unlike the table's runs.
+  std::uint32_t cell = 0;    ///< Index into Kernel::cells.
+  std::uint32_t variant = 0; ///< Index into Kernel::variants.
+  double launches = 0;
+  /// As if at its cell's size, and in a run of the usual speed.
+  double nanoseconds = 0;
+};
+
+/// Always in the order of cell, variant, run and time since the start.
+using Timings = std::vector<Timing>;
+
+/// A kernel with one body, or a FunctionSet.
+struct Kernel {
+  runtime::Subject subject;
+  std::vector<std::string> variants; ///< Sorted.
+  std::vector<Cell> cells;           ///< By situation, then size.
+  Timings timings;
+};
+
+struct Dataset {
+  SampleTable table;
+  std::string machine;
+  std::vector<Kernel> kernels; ///< By id, then body hash.
+  std::uint32_t run_count = 0;
+  /// Files left out, because another holds the same run.
+  std::vector<std::string> copies;
+};
+
+/// Reads folders and files, and shows progress. Throws std::runtime_error.
+SampleTable load_samples(const std::vector<std::string> &paths);
+
+/// The samples of one machine. `machine` is its key or a part of that, and may
+/// be empty if there is only one. Throws std::runtime_error.
+Dataset make_dataset(SampleTable table, const std::string &machine = {});
+
+/// Calls `visit(first, last)` for each stretch of items that are `alike`.
+template <class Items, class Alike, class Visit>
+void for_each_stretch(Items &items, Alike alike, Visit visit) {
+  for (auto first = items.begin(); first != items.end();) {
+    auto last = first + 1;
+    while (last != items.end() && alike(*first, *last))
+      ++last;
+    visit(first, last);
+    first = last;
+  }
+}
+
+inline bool same_cell_and_variant(const Timing &a, const Timing &b) {
+  return a.cell == b.cell && a.variant == b.variant;
+}
+
+} // namespace apollo::tune

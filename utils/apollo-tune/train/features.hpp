@@ -1,0 +1,55 @@
+// What a tree may ask about a launch.
+#pragma once
+
+#include "store/loaded_model.hpp"
+#include "store/sample_table.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace apollo::tune {
+
+/// An empty launch belongs to the first class.
+unsigned class_of(std::uint64_t num_indices);
+std::uint64_t least_size_in(unsigned size_class);
+
+/// A column of the samples, or `work`: the least size in the launch's class
+/// times `op.func_size`. Any other name is always missing.
+class Feature {
+public:
+  Feature(const runtime::SampleTable &table, std::string name);
+
+  const std::string &name() const { return title; }
+  runtime::FeatureView at(std::size_t row) const;
+
+private:
+  enum class Source : std::uint8_t { column, size, work, instruction };
+
+  const runtime::SampleTable *table;
+  std::string title;
+  Source source = Source::column;
+  const runtime::FeatureColumn *column = nullptr;
+};
+
+/// What the runtime would decide for a sample's launch.
+class SampleDecider {
+public:
+  SampleDecider(const runtime::SampleTable &table,
+                const runtime::Decider &tree);
+
+  const std::vector<Feature> &features() const { return inputs; }
+  runtime::Decision decide(std::size_t row);
+  /// With one of features() taken from another sample.
+  runtime::Decision decide(std::size_t row, std::size_t feature,
+                           std::size_t other_row);
+
+private:
+  void load(std::size_t row);
+
+  const runtime::Decider *tree;
+  std::vector<Feature> inputs;
+  std::vector<runtime::FeatureView> values;
+};
+
+} // namespace apollo::tune

@@ -1,0 +1,27 @@
+// Averages that withstand interrupts and cold launches.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+namespace apollo::tune {
+
+struct Estimate {
+  double nanoseconds = std::numeric_limits<double>::infinity();
+  double error = 0; ///< The standard error, relative.
+  std::size_t samples = 0;
+
+  bool is_known() const { return std::isfinite(nanoseconds); }
+};
+
+/// The lower one, since noise only slows. Reorders `values`, which has some.
+double median(std::vector<double> &values);
+
+/// The mean of the middle three fifths. Times above thrice the median are left
+/// out first, unless they are clearly more than a fifth: then they are how the
+/// variant behaves. Overwrites `times`.
+Estimate typical_time(std::vector<double> &times);
+
+} // namespace apollo::tune
