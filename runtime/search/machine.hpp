@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <string>
 #include <vector>
 
@@ -10,5 +11,8 @@ namespace apollo::runtime {
 /// host's name, because a cluster's nodes are alike. `more` holds what else
 /// matters to the caller, such as `ranks=4` or a device's name.
 std::string machine_key(int threads, const std::vector<std::string> &more = {});
+
+/// From the first processor in the text of /proc/cpuinfo.
+std::string cpu_model(std::istream &cpuinfo);
 
 } // namespace apollo::runtime

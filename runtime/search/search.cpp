@@ -1,0 +1,110 @@
+#include "search/search.hpp"
+
+#include "search/brute_force.hpp"
+#include "search/descent.hpp"
+#include "search/factorial.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr std::size_t alternatives_per_run = 50;
+constexpr std::size_t least_budget = 100;
+constexpr double cold_factor = 1.15;
+constexpr int decisive_votes = 2;
+constexpr double least_cost = 1e-30;
+
+/// In runs: 2% of the space, but enough to see each unordered value twice.
+std::size_t budget_for(const Space &space, SearchMethod method) {
+  if (method == SearchMethod::brute_force)
+    return std::numeric_limits<std::size_t>::max();
+  std::size_t values = 0;
+  for (const Attribute &attribute : space.attributes())
+    values += attribute.is_ordered ? std::min(attribute.values, coarse_values)
+                                   : attribute.values;
+  return std::max(
+      {space.size() / alternatives_per_run, least_budget, 5 * values / 2});
+}
+
+std::unique_ptr<Strategy> make_strategy(SearchMethod method, const Space &space,
+                                        const Evidence &evidence,
+                                        const std::size_t &budget) {
+  if (method == SearchMethod::by_attribute)
+    return std::make_unique<Descent>(space, evidence, budget);
+  if (method == SearchMethod::factorial)
+    return std::make_unique<Factorial>(space, evidence, budget);
+  Batch all(space.size());
+  std::iota(all.begin(), all.end(), 0);
+  return std::make_unique<BruteForce>(evidence, std::move(all));
+}
+
+} // namespace
+
+Search::Search(const Space &space, SearchMethod method)
+    : measured(space.size()), budget(budget_for(space, method)),
+      strategy(make_strategy(method, space, measured, budget)) {
+  refill();
+}
+
+std::optional<std::size_t> Search::ask() const {
+  return queue.empty() ? std::nullopt : std::optional(queue.front());
+}
+
+void Search::tell(double cost) {
+  if (queue.empty())
+    return;
+  // Runs that are known to be mere warm-ups are free.
+  if (budget > 0 && !(first_run && cold_votes >= decisive_votes))
+    --budget;
+  const std::size_t alternative = queue.front();
+  if (!std::isfinite(cost) || cost < 0)
+    return withdraw(alternative);
+
+  cost = std::max(cost, least_cost);
+  if (first_run) {
+    note_warming(*first_run, cost);
+    cost = std::min(cost, *first_run);
+    first_run.reset();
+  } else if (runs_twice() && budget > 0) {
+    first_run = cost;
+    return;
+  }
+  measured.add(alternative, cost);
+  queue.pop_front();
+  refill();
+}
+
+void Search::withdraw(std::size_t alternative) {
+  if (ask() == alternative)
+    first_run.reset();
+  measured.withdraw(alternative);
+  queue.erase(std::remove(queue.begin(), queue.end(), alternative),
+              queue.end());
+  refill();
+}
+
+/// Alternatives run twice in a row, and the lower cost counts, until it is
+/// plain that first runs are no slower.
+bool Search::runs_twice() const { return cold_votes > -decisive_votes; }
+
+void Search::note_warming(double first, double second) {
+  // The very first run may be cold for reasons that never return.
+  if (std::exchange(has_started, true) && cold_votes < decisive_votes)
+    cold_votes += first > cold_factor * second ? 1 : -1;
+}
+
+void Search::refill() {
+  if (budget == 0 && winner()) {
+    queue.clear();
+  } else if (queue.empty()) {
+    const Batch batch = strategy->plan();
+    queue.assign(batch.begin(), batch.end());
+  }
+}
+
+} // namespace apollo::runtime
