@@ -25,6 +25,21 @@ apollo_bench_test(launch COMMAND "${APOLLO_BENCH_DIR}/none/apollo-bench" --quick
 apollo_bench_test(launch-offload COMMAND "${APOLLO_BENCH_DIR}/host/apollo-bench" --quick
   ENVIRONMENT APOLLO_VARIANT=offload FEWEST_LAUNCHES 800)
 
+function(has_matplotlib result python)
+  execute_process(COMMAND "${python}" -c "import matplotlib" RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# The test of the plots skips itself in a Python without matplotlib.
+find_program(APOLLO_PLOTTING_PYTHON python3 VALIDATOR has_matplotlib)
+set(python "$<IF:$<BOOL:${APOLLO_PLOTTING_PYTHON}>,${APOLLO_PLOTTING_PYTHON},${Python3_EXECUTABLE}>")
+add_test(NAME unit/measure COMMAND "${python}" -B -m unittest discover --buffer
+  -s "${PROJECT_SOURCE_DIR}/test/unit/bench" -p *_test.py)
+set_tests_properties(unit/measure PROPERTIES
+  ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" LABELS unit TIMEOUT 120)
+
 foreach(part IN ITEMS suite amr)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
     add_subdirectory(${part})

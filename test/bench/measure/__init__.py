@@ -1,0 +1,1 @@
+"""The code of utils/bench. docs/benchmarks.md describes the method."""

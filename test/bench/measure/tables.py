@@ -1,0 +1,146 @@
+"""Results as Markdown, which reads well in a terminal too."""
+
+import math
+import statistics
+from typing import Any, Optional, Sequence
+
+from .accuracy import TIE
+from .kernels import PAIRINGS, Pairing
+from .output import Result
+from .stats import (Comparison, Estimate, compare, control_of, estimate, fastest, geometric_mean,
+                    ratios)
+from .totals import MARGINS, ORACLE
+
+LEAST_ACCURACY = 0.98
+MARKS = {"met": "", "missed": " !", "unresolved": " ?"}
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(header, *rows)]
+    lines = ["| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |"
+             for row in [header, *rows]]
+    lines.insert(1, "|" + "|".join("-" * (width + 2) for width in widths) + "|")
+    return "\n".join(lines)
+
+
+def verdict_of(first: Comparison, second: Optional[Comparison], margin: float) -> str:
+    if second is None:
+        return first.verdict(margin)
+    return (f"missed, and measured again {second.verdict(margin)}: {second.ratio}, "
+            f"control {second.control.median:.3f}")
+
+
+def show_totals(result: Result) -> list[str]:
+    times, again = result["rounds"], result.get("again", {})
+    rows = []
+    for arm in times:
+        first, claim = compare(times, arm, ORACLE), ""
+        if arm in MARGINS:
+            second = compare(again, arm, ORACLE) if arm in again else None
+            claim = f"within {MARGINS[arm]:.0%}: {verdict_of(first, second, MARGINS[arm])}"
+        rows.append(["oracle again (control)" if arm == control_of(ORACLE) else arm,
+                     f"{statistics.median(times[arm]):.3f}",
+                     "1" if arm == ORACLE else str(first.ratio), claim])
+    parts = [f"`{result['command']}`, {len(times[ORACLE])} rounds. The baseline is the oracle: a "
+             f"real run with the best of {len(result['variants'])} variants for each kernel and "
+             f"size class, from a survey of {result['survey_rounds']} rounds. Every run gave the "
+             f"results of {result['reference']}.",
+             table(["Arm", "Seconds", "Over the oracle (95%)", "Claim"], rows)]
+    if fixed := {arm: times[arm] for arm in times if arm in result["variants"]}:
+        best = fastest(fixed)
+        parts += [f"{arm} over the best fixed variant, {best}: "
+                  f"{estimate(ratios(times[arm], times[best]))}"
+                  for arm in ("tuned", "online") if arm in times]
+    return parts
+
+
+def show_accuracy(result: Result) -> list[str]:
+    rows = []
+    for name, score in result["scores"].items():
+        verdict = "met" if score["within_tie"] >= LEAST_ACCURACY else "missed"
+        claim = f"at least {LEAST_ACCURACY:.0%}: {'unresolved' if result['quick'] else verdict}"
+        rows.append([name, f"{score['within_tie']:.2%}", f"{score['strict']:.2%}",
+                     f"{score['predicted_time']:.3f}", claim if name == "model" else ""])
+    return [f"Shares of the launches of `{result['command']}`, against the survey's medians in "
+            f"{result['buckets']} buckets. Trained on `{'`, `'.join(result['training'])}`.",
+            table(["Choice", f"Within {TIE - 1:.0%} of the best", "The best",
+                   "Time by the survey", "Claim"], rows)]
+
+
+def cells_of(result: Result, pairing: Pairing) -> list[tuple[Any, str, Comparison]]:
+    """Those that have the pairing's forms, each with its baseline's name."""
+    return [(cell, *compared) for cell in result["cells"]
+            if (compared := pairing.compare(cell["rounds"]))]
+
+
+def title_of(pairing: Pairing) -> str:
+    which = "the faster of hand-written" if len(pairing.baselines) > 1 else "hand-written"
+    return f"{pairing.form} over {which} {' and '.join(pairing.baselines)}"
+
+
+def show_pairing(result: Result, pairing: Pairing) -> list[str]:
+    cells = cells_of(result, pairing)
+    if not cells:
+        return []
+    sizes = sorted({cell["size"] for cell, _, _ in cells})
+    grid: dict[str, dict[int, str]] = {}
+    verdicts: list[str] = []
+    misses = []
+    for cell, baseline, first in cells:
+        text = str(first.ratio)
+        if cell["size"] >= pairing.claimed_from:
+            verdict = first.verdict(pairing.margin)
+            if verdict == "missed":
+                repeated = pairing.compare(cell.get("again", {}))
+                second = repeated[1] if repeated else None
+                misses.append(f"- {cell['kernel']} at {cell['size']}, over {baseline}: "
+                              f"{verdict_of(first, second, pairing.margin)}")
+                verdict = (second or first).verdict(pairing.margin)
+            verdicts.append(verdict)
+            text += MARKS[verdict]
+        grid.setdefault(cell["kernel"], {})[cell["size"]] = text
+    rows = [[kernel, *(row.get(size, "") for size in sizes)] for kernel, row in grid.items()]
+    columns = [[first for cell, _, first in cells if cell["size"] == size] for size in sizes]
+    rows.append(["geometric mean", *(str(geometric_mean([first.ratios for first in column]))
+                                     for column in columns)])
+    rows.append(["of the control", *(str(geometric_mean([first.controls for first in column]))
+                                     for column in columns)])
+    counts = ", ".join(f"{verdicts.count(verdict)} {verdict}{mark and f' ({mark[1]})'}"
+                       for verdict, mark in MARKS.items())
+    summary = f"Geometric mean of all: {geometric_mean([first.ratios for *_, first in cells])}."
+    if verdicts:
+        where = f" from {pairing.claimed_from} up" if pairing.claimed_from else ""
+        summary += f" Within {pairing.margin:.0%}{where}: {counts}."
+    return [f"### {title_of(pairing)}, {len(cells[0][2].ratios)} rounds",
+            table(["Kernel", *map(str, sizes)], rows), "\n".join([summary, *misses])]
+
+
+def show_kernels(result: Result) -> list[str]:
+    return [part for pairing in PAIRINGS for part in show_pairing(result, pairing)]
+
+
+def show_launch(result: Result) -> list[str]:
+    def cells(name: str, row: Any) -> list[str]:
+        added = Estimate(row["ratio"], row.get("ratio_low", -math.inf),
+                         row.get("ratio_high", math.inf))
+        return [name, f"{row['direct_ns']:.1f}", f"{row['clock_ns']:.1f}", str(added),
+                f"{row['control']:.3f}", row["label"]]
+
+    rows = []
+    for row in result["rows"]:
+        rows.append(cells(row["name"].split("/")[1], row))
+        if "again" in row:
+            rows.append(cells("once more", row["again"]))
+    return ["What a settled `auto_exec` launch adds to a direct call of the fastest variant, in "
+            "calls of `steady_clock::now()`.",
+            table(["Trip counts", "Direct, ns", "Clock, ns", "Added (95%)", "Control", "Claim"],
+                  rows)]
+
+
+def show(result: Result) -> str:
+    kinds = {"totals": show_totals, "accuracy": show_accuracy, "kernels": show_kernels,
+             "launch": show_launch}
+    setup = "\n".join(f"- {name}: {value}" for name, value in result["setup"].items())
+    if result["quick"]:
+        setup += "\n- A quick run: its times mean nothing."
+    return "\n\n".join([f"## {result['name']}", setup, *kinds[result["kind"]](result)]) + "\n"
