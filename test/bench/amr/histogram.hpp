@@ -1,0 +1,42 @@
+// How often each size of patch or launch occurred, for the summary of a run.
+#pragma once
+
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+namespace amr {
+
+class Histogram {
+public:
+  void add(std::size_t size) {
+    if (size >= counts.size())
+      counts.resize(size + 1);
+    ++counts[size];
+  }
+
+  long total() const {
+    return std::accumulate(counts.begin(), counts.end(), 0L);
+  }
+
+  /// From 0, the smallest size, to 4, the largest. There must be one.
+  std::size_t quartile(int which) const {
+    std::size_t size = 0;
+    for (long rank = (total() - 1) * which / 4; rank >= counts[size]; ++size)
+      rank -= counts[size];
+    return size;
+  }
+
+private:
+  std::vector<long> counts;
+};
+
+inline Histogram launch_sizes;
+
+/// Enters a launch in the summary, and returns its size.
+inline int counted(int size) {
+  launch_sizes.add(size);
+  return size;
+}
+
+} // namespace amr

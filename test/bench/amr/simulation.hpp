@@ -1,0 +1,24 @@
+#pragma once
+
+#include "histogram.hpp"
+#include "kernels/survey.hpp"
+#include "mesh.hpp"
+
+namespace amr {
+
+/// What a run leaves besides its mesh.
+struct Record {
+  int steps = 0;
+  long cell_updates = 0;
+  /// Of each patch in each step.
+  Histogram patch_sizes;
+  /// What there was at the start, and what flowed in since.
+  Totals supplied;
+};
+
+Totals totals(Mesh &mesh);
+
+/// Advances all levels in common steps, until the deck says to stop.
+Record simulate(Mesh &mesh, const Deck &deck);
+
+} // namespace amr
