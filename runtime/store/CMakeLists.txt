@@ -1,7 +1,28 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(apollo-store STATIC
-  error.cpp)
+  csv_numbers.cpp
+  csv_reader.cpp
+  csv_text.cpp
+  error.cpp
+  file_lock.cpp
+  input_file.cpp
+  json_document.cpp
+  json_value.cpp
+  json_writer.cpp
+  loaded_model.cpp
+  model_image.cpp
+  model_json.cpp
+  model_library.cpp
+  model_rules.cpp
+  model_source.cpp
+  replacement.cpp
+  sample_header.cpp
+  sample_reader.cpp
+  sample_table.cpp
+  sample_thinning.cpp
+  sample_writer.cpp
+  text.cpp)
 target_include_directories(apollo-store
   PUBLIC "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/runtime")
 target_link_libraries(apollo-store

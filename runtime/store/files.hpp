@@ -77,6 +77,12 @@ private:
 
 void replace_file(const std::string &path, std::string_view content);
 
+/// To write a file beyond RLIMIT_FSIZE would end the application by SIGXFSZ.
+bool is_within_size_limit(std::uint64_t bytes);
+
+/// Sixteen hexadecimal digits, for a name that no other process picks.
+std::string unique_token();
+
 /// With its parents. Other processes may be doing the same.
 void make_folder(const std::string &path);
 

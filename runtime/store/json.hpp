@@ -12,7 +12,7 @@
 namespace apollo::runtime {
 
 inline constexpr std::size_t most_json_bytes = std::size_t{64} << 20U;
-inline constexpr std::size_t most_json_values = 4'000'000;
+inline constexpr std::size_t most_json_values = 2'000'000;
 inline constexpr std::size_t most_json_depth = 100;
 
 /// A parsed value. Asking it for what it is not throws a StoreError with its

@@ -63,8 +63,8 @@ struct Model {
   std::optional<Tree> general;
 };
 
-/// Throws, in the name of `file`, unless the model keeps the rules above. All
-/// that follow call it.
+/// Throws, in the name of `file`, unless the model keeps the rules above. So do
+/// all that follow.
 void validate_model(const Model &model, const std::string &file);
 
 /// The content of NAME.json and of NAME.cpp, for replace_file(). `file` is for

@@ -14,6 +14,8 @@ namespace apollo::runtime {
 
 inline constexpr Format samples_format{"apollo-samples", 1};
 inline constexpr std::uint64_t most_sample_file_bytes = std::uint64_t{8} << 30U;
+/// Of all files together: rows, times one more than the feature columns.
+inline constexpr std::uint64_t most_sample_cells = 500'000'000;
 
 /// `FOLDER/samples-HOST-PID-RANDOM.csv`, another at each call.
 std::string new_samples_path(const std::string &folder);

@@ -117,8 +117,8 @@ public:
 
   /// Halves the fullest groups (of one run, subject, size class and variant),
   /// again and again, until at most `most_rows` are left or each group has
-  /// one. Of two neighbours one stays, with the launches of both. Row numbers
-  /// and text codes change; other indices do not.
+  /// one. Of neighbours that merge one stays, with the launches of all. Row
+  /// numbers and text codes change; other indices do not.
   void thin(std::size_t most_rows);
 
 private:

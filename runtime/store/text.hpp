@@ -9,13 +9,18 @@ namespace apollo::runtime {
 
 inline constexpr std::size_t most_text_bytes = 4096;
 
-/// What any text becomes when stored: NUL and each byte that is not UTF-8 are
-/// spelled `\xNN`, and the whole is cut to `most_text_bytes`. Stored text maps
-/// to itself. Apply it before comparing live text with stored text.
+/// What any text becomes when stored: bytes that are not UTF-8, and control
+/// characters other than tab and newline, are spelled `\xNN`, and the whole is
+/// cut to `most_text_bytes`. Stored text maps to itself. Apply it before
+/// comparing live text with stored text.
 std::string storable_text(std::string_view text);
 
 /// Whether storable_text would change nothing.
 bool is_storable(std::string_view text);
+
+inline bool starts_with(std::string_view text, std::string_view prefix) {
+  return text.substr(0, prefix.size()) == prefix;
+}
 
 /// In quotes, on one line and shortened, for a message.
 std::string excerpt(std::string_view text);

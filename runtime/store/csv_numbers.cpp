@@ -1,0 +1,115 @@
+#include "store/csv_numbers.hpp"
+
+#include "store/csv_text.hpp"
+#include "store/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr const char *grouping_advice =
+    "may have a thousands separator; save the numbers without one";
+
+template <class Number> bool parse_all(std::string_view text, Number &number) {
+  const char *end = text.data() + text.size();
+  const auto result = std::from_chars(&*text.begin(), end, number);
+  return result.ec == std::errc() && result.ptr == end;
+}
+
+std::string describe_cell(std::string_view cell, const std::string &column,
+                          const char *cause) {
+  return excerpt(cell) + " in the column " + excerpt(column) + ' ' + cause;
+}
+
+/// Whether a valid number is like `12.345` or `12,345`.
+bool may_be_grouped(std::string_view number) {
+  number.remove_prefix(number.front() == '-' ? 1 : 0);
+  const std::size_t mark = number.find_first_of(".,");
+  return mark >= 1 && mark <= 3 && number.size() == mark + 4 &&
+         number.front() != '0' && number.find_first_of("eE") == number.npos;
+}
+
+/// Whether a valid number is like `1.2E+05`, whose last digits are not given.
+bool lacks_digits(std::string_view number) {
+  const std::size_t mark = number.find_first_of(".,");
+  const std::size_t letter = number.find_first_of("eE");
+  if (mark == number.npos || letter == number.npos)
+    return false;
+  std::size_t exponent = 0;
+  return parse_all(number.substr(letter + (number[letter + 1] == '+' ? 2 : 1)),
+                   exponent) &&
+         exponent > letter - mark - 1;
+}
+
+} // namespace
+
+void CsvNumbers::reject(std::string_view cell, const std::string &column,
+                        const char *cause) const {
+  csv.reject(describe_cell(cell, column, cause));
+}
+
+double CsvNumbers::number(std::string_view cell, const std::string &column) {
+  cell = trim_cell(cell);
+  if (cell.empty())
+    csv.reject("the column " + excerpt(column) + " is empty");
+  if (std::uint32_t whole = 0; parse_all(cell, whole))
+    return whole;
+
+  double value = 0;
+  Mark *mark = cell.find('.') == cell.npos ? nullptr : &point;
+  if (!parse_all(cell, value)) {
+    std::string respelled(cell);
+    std::replace(respelled.begin(), respelled.end(), ',', '.');
+    if (!parse_all(respelled, value))
+      reject(cell, column,
+             "is not a plain number (one without thousands separators or "
+             "units, or an empty cell if it is missing)");
+    mark = &comma;
+  }
+  if (!std::isfinite(value))
+    reject(cell, column, "is not finite; a missing value is an empty cell");
+
+  if (mark == nullptr || mark->is_decimal)
+    return value;
+  if (!may_be_grouped(cell)) {
+    mark->is_decimal = true;
+  } else if (mark->doubtful_line == 0) {
+    mark->doubtful_line = csv.line();
+    mark->doubt = describe_cell(cell, column, grouping_advice);
+  }
+  return value;
+}
+
+std::uint64_t CsvNumbers::count(std::string_view cell,
+                                const std::string &column, Rounding rounding) {
+  cell = trim_cell(cell);
+  if (std::uint64_t whole = 0; !cell.empty() && parse_all(cell, whole))
+    return whole;
+  const double value = number(cell, column);
+  if (may_be_grouped(cell))
+    reject(cell, column, grouping_advice);
+  if (value < 0 || value != std::floor(value))
+    reject(cell, column, "is not a whole number, 0 or more");
+  if (value >= 0x1p64)
+    reject(cell, column, "is too large");
+  if (rounding == Rounding::refused && lacks_digits(cell))
+    reject(cell, column,
+           "has been rounded; save the column with all of its digits");
+  return static_cast<std::uint64_t>(value);
+}
+
+void CsvNumbers::check_decimal_marks() const {
+  // Semicolons are what spreadsheets use where the comma is the decimal mark.
+  const bool expects_commas = csv.separator() == ';';
+  const Mark &expected = expects_commas ? comma : point;
+  const Mark &other = expects_commas ? point : comma;
+  if (other.doubtful_line != 0 && !other.is_decimal)
+    throw StoreError(csv.path(), other.doubtful_line, other.doubt);
+  if (expected.doubtful_line != 0 && !expected.is_decimal && other.is_decimal)
+    throw StoreError(csv.path(), expected.doubtful_line, expected.doubt);
+}
+
+} // namespace apollo::runtime
