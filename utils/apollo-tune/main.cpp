@@ -12,6 +12,11 @@
 namespace apollo::tune {
 namespace {
 
+void add_machine(CLI::App &command, std::string &machine) {
+  command.add_option("--machine", machine,
+                     "Use only the machine whose key contains TEXT");
+}
+
 void add_train(CLI::App &program, TrainOptions &options) {
   CLI::App &command =
       *program.add_subcommand("train", "Fit decision trees to samples");
@@ -22,10 +27,7 @@ void add_train(CLI::App &program, TrainOptions &options) {
                   "Write NAME.json, NAME.cpp and NAME.so")
       ->type_name("NAME")
       ->required();
-  command
-      .add_option("--machine", options.machine,
-                  "Use only the machine whose key contains TEXT")
-      ->type_name("TEXT");
+  add_machine(command, options.machine);
   command.add_flag("--leave-one-out", options.leaves_one_out,
                    "Give each kernel the general tree trained without it");
   command.add_flag("--no-compile", options.skips_library, "Build no NAME.so");
@@ -44,6 +46,7 @@ void add_report(CLI::App &program, ReportOptions &options) {
   command.add_option("-o,--output", options.output, "Write the page here")
       ->type_name("FILE.html")
       ->capture_default_str();
+  add_machine(command, options.machine);
   command.callback([&options] { report(options); });
 }
 

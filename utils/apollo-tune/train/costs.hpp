@@ -20,7 +20,7 @@ struct CellCosts {
   /// sizes; it is unknown only if the variant never ran in this situation.
   std::vector<Estimate> variants;
 
-  std::size_t fastest() const;
+  std::size_t fastest() const { return fastest_of(variants); }
   double least() const { return variants[fastest()].nanoseconds; }
 };
 

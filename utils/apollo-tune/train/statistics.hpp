@@ -16,6 +16,8 @@ struct Estimate {
   bool is_known() const { return std::isfinite(nanoseconds); }
 };
 
+std::size_t fastest_of(const std::vector<Estimate> &estimates);
+
 /// The lower one, since noise only slows. Reorders `values`, which has some.
 double median(std::vector<double> &values);
 

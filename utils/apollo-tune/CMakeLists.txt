@@ -1,0 +1,45 @@
+find_package(CLI11 2.1 REQUIRED)
+
+add_library(apollo-training STATIC
+  terminal/progress.cpp
+  terminal/table.cpp
+  train/binning.cpp
+  train/compiler.cpp
+  train/costs.cpp
+  train/dataset.cpp
+  train/examples.cpp
+  train/features.cpp
+  train/folds.cpp
+  train/general_tree.cpp
+  train/growth.cpp
+  train/kernel_tree.cpp
+  train/levelling.cpp
+  train/model_files.cpp
+  train/runs.cpp
+  train/scores.cpp
+  train/screening.cpp
+  train/size_tree.cpp
+  train/statistics.cpp
+  train/summary.cpp
+  train/train.cpp
+  train/training.cpp
+  train/trees.cpp
+  train/validation.cpp)
+target_include_directories(apollo-training PUBLIC .)
+target_link_libraries(apollo-training PUBLIC apollo-store)
+set_target_properties(apollo-training PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+target_compile_definitions(apollo-training PRIVATE
+  APOLLO_CLANG_NAME="clang++-${APOLLO_LLVM_MAJOR}")
+
+add_executable(apollo-tune main.cpp)
+target_link_libraries(apollo-tune PRIVATE apollo-training CLI11::CLI11)
+# Parsing options takes longer to optimise than it will ever run.
+set_source_files_properties(main.cpp PROPERTIES
+  COMPILE_DEFINITIONS APOLLO_VERSION="${PROJECT_VERSION}"
+  COMPILE_OPTIONS -O0)
+install(TARGETS apollo-tune RUNTIME DESTINATION bin)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/report/CMakeLists.txt")
+  add_subdirectory(report)
+endif()

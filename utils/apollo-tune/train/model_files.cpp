@@ -1,0 +1,123 @@
+#include "train/model_files.hpp"
+
+#include "store/files.hpp"
+#include "store/loaded_model.hpp"
+#include "train/compiler.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <stdexcept>
+#include <string_view>
+
+namespace apollo::tune {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view seal_start = "\n// Checksum of all above: ";
+constexpr std::uint64_t most_source_bytes = std::uint64_t{256} << 20U;
+
+/// Nothing parses NAME.cpp, so only this last line (FNV-1a) can tell that it
+/// holds nobody's work.
+std::string sealed(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : text)
+    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return std::string(text).append(seal_start) + std::to_string(hash) + '\n';
+}
+
+std::size_t line_of_difference(const std::string &text,
+                               const std::string &expected) {
+  const auto differs =
+      std::mismatch(text.begin(), text.end(), expected.begin(), expected.end());
+  return 1 + std::count(text.begin(), differs.first, '\n');
+}
+
+std::string joined(const std::vector<std::string> &phrases) {
+  std::string list;
+  for (const std::string &phrase : phrases)
+    list += (list.empty() ? "" : "; ") + phrase;
+  return list;
+}
+
+} // namespace
+
+ModelFiles::ModelFiles(std::string name) {
+  const fs::path path(name);
+  if (!path.has_filename() || path.filename() == "." || path.filename() == "..")
+    throw std::runtime_error("'" + name + "' is no name for a model's files");
+  const std::string extension = path.extension().string();
+  if (extension == ".json" || extension == ".cpp" || extension == ".so")
+    name.resize(name.size() - extension.size());
+  if (path.has_parent_path() && !fs::is_directory(path.parent_path()))
+    throw std::runtime_error(path.parent_path().string() +
+                             ": there is no such folder");
+  json = name + ".json";
+  source = name + ".cpp";
+  library = name + ".so";
+}
+
+void ModelFiles::check_source() const {
+  const std::string text = runtime::read_file(source, most_source_bytes);
+  if (text == sealed(std::string_view(text).substr(0, text.rfind(seal_start))))
+    return;
+  const std::size_t line =
+      fs::exists(json)
+          ? line_of_difference(text, sealed(runtime::model_source(
+                                         runtime::read_model(json), source)))
+          : 0;
+  throw runtime::StoreError(source, line, "this is not what apollo-tune wrote");
+}
+
+void ModelFiles::check_replaceable() const {
+  try {
+    if (fs::exists(json))
+      runtime::read_model(json);
+    if (fs::exists(source))
+      check_source();
+    if (fs::exists(library))
+      runtime::load_model(library);
+  } catch (const runtime::StoreError &error) {
+    throw std::runtime_error(
+        std::string(error.what()) +
+        "\nOnly an intact model is overwritten. Move this file away, or choose "
+        "another name.");
+  }
+}
+
+ModelFiles::Outcome ModelFiles::write(const runtime::Model &model,
+                                      bool compiles) const {
+  const std::string code = sealed(runtime::model_source(model, source));
+  check_replaceable();
+
+  // What may run out of space comes before the first file changes.
+  runtime::Replacement next_json(json);
+  next_json.write(runtime::model_json(model, json));
+  runtime::Replacement next_source(source);
+  next_source.write(code);
+  std::vector<std::string> failures;
+  const bool is_compiled = compiles && build_library(code, library, failures);
+  next_source.commit();
+  next_json.commit();
+
+  Outcome outcome{{json, source}, {}};
+  if (is_compiled) {
+    outcome.written.push_back(library);
+    if (const char *chosen = std::getenv("CXX");
+        chosen != nullptr && *chosen != '\0' && !failures.empty())
+      outcome.warnings.push_back("used another compiler than CXX (" +
+                                 failures.front() + ")");
+    return outcome;
+  }
+  if (compiles)
+    outcome.warnings.push_back("no compiler could build " + library + " (" +
+                               joined(failures) + "); set CXX, or load " +
+                               json);
+  if (fs::remove(library))
+    outcome.warnings.push_back("removed " + library +
+                               ", which held an older model");
+  return outcome;
+}
+
+} // namespace apollo::tune

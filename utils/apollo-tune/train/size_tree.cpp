@@ -1,0 +1,131 @@
+#include "train/size_tree.hpp"
+
+#include "train/features.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+namespace apollo::tune {
+namespace {
+
+/// In relative loss of one cell of average weight. The lightest cell has half
+/// that weight, so it still gets a leaf of its own for more than a tie.
+constexpr double price_of_change = 0.24 * tie_margin;
+
+/// Cells that take one variant.
+struct Span {
+  std::size_t first;
+  std::size_t last;
+  std::size_t variant;
+};
+
+class SizeTreeFitter {
+public:
+  SizeTreeFitter(const Kernel &kernel, const Costs &costs)
+      : kernel(&kernel), costs(&costs), weights(cell_weights(costs)) {
+    find_spans();
+  }
+
+  Tree tree() const { return balanced(0, spans.size()); }
+
+private:
+  /// The Viterbi algorithm.
+  void find_spans() {
+    const std::size_t count = costs->size();
+    std::vector<std::vector<double>> losses;
+    std::vector<double> loss(kernel->variants.size());
+    for (std::size_t at = 0; at < count; ++at) {
+      const CellCosts &cell = (*costs)[at];
+      const double changing =
+          *std::min_element(loss.begin(), loss.end()) + price_of_change;
+      const double weight = weights[at] * static_cast<double>(count);
+      const double least = cell.least();
+      for (std::size_t variant = 0; variant < loss.size(); ++variant)
+        loss[variant] =
+            std::min(loss[variant], changing) +
+            (weight * ((cell.variants[variant].nanoseconds / least) - 1));
+      losses.push_back(loss);
+    }
+
+    for (std::size_t at = count; at-- > 0;) {
+      const auto best = std::min_element(losses[at].begin(), losses[at].end());
+      if (!spans.empty() &&
+          losses[at][spans.back().variant] <= *best + price_of_change)
+        spans.back().first = at;
+      else
+        spans.push_back(
+            {at, at + 1, static_cast<std::size_t>(best - losses[at].begin())});
+    }
+    std::reverse(spans.begin(), spans.end());
+  }
+
+  Tree leaf(const Span &span) const {
+    std::vector<runtime::RankedVariant> ranking;
+    for (const std::string &name : kernel->variants)
+      ranking.push_back({name, 0});
+    for (std::size_t at = span.first; at < span.last; ++at) {
+      const CellCosts &cell = (*costs)[at];
+      const double scale = weights[at] / cell.least();
+      for (std::size_t variant = 0; variant < ranking.size(); ++variant)
+        ranking[variant].cost += scale * cell.variants[variant].nanoseconds;
+    }
+    std::swap(ranking.front(), ranking[span.variant]);
+    std::sort(
+        ranking.begin() + 1, ranking.end(), [](const auto &a, const auto &b) {
+          return std::tie(a.cost, a.variant) < std::tie(b.cost, b.variant);
+        });
+    while (std::isinf(ranking.back().cost))
+      ranking.pop_back();
+    return make_leaf(std::move(ranking));
+  }
+
+  /// Where classes without samples lie between two spans, the two variants'
+  /// times are taken to be linear in the size, and cross once.
+  unsigned boundary(const Span &lower, const Span &upper) const {
+    const CellCosts &below = (*costs)[lower.last - 1];
+    const CellCosts &above = (*costs)[upper.first];
+    const Cell &from = kernel->cells[below.cell];
+    const Cell &to = kernel->cells[above.cell];
+    const double lead = below.variants[upper.variant].nanoseconds -
+                        below.variants[lower.variant].nanoseconds;
+    const double lag = above.variants[lower.variant].nanoseconds -
+                       above.variants[upper.variant].nanoseconds;
+    if (lead <= 0 || lag <= 0)
+      return class_between(from, to);
+    const double crossing =
+        from.num_indices +
+        ((to.num_indices - from.num_indices) * lead / (lead + lag));
+    unsigned first = from.size_class + 1;
+    while (first < to.size_class &&
+           1.2 * static_cast<double>(least_size_in(first)) < crossing)
+      ++first;
+    return first;
+  }
+
+  Tree balanced(std::size_t first, std::size_t last) const {
+    if (last - first == 1)
+      return leaf(spans[first]);
+    const std::size_t middle = (first + last) / 2;
+    return make_split(
+        ask_size_below(boundary(spans[middle - 1], spans[middle])),
+        balanced(first, middle), balanced(middle, last));
+  }
+
+  const Kernel *kernel;
+  const Costs *costs;
+  std::vector<double> weights;
+  std::vector<Span> spans;
+};
+
+} // namespace
+
+Tree fit_size_tree(const Kernel &kernel, const Costs &costs) {
+  return SizeTreeFitter(kernel, costs).tree();
+}
+
+unsigned class_between(const Cell &below, const Cell &above) {
+  return (below.size_class + above.size_class + 2) / 2;
+}
+
+} // namespace apollo::tune

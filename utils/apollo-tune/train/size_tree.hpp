@@ -1,0 +1,17 @@
+// The best tree that asks only for the size.
+#pragma once
+
+#include "train/costs.hpp"
+#include "train/trees.hpp"
+
+namespace apollo::tune {
+
+/// `costs` are of one situation, and not empty. With one feature no greedy
+/// search is needed: this finds the choices that lose least, counting a small
+/// price for each change of variant, so that near-ties follow their neighbours.
+Tree fit_size_tree(const Kernel &kernel, const Costs &costs);
+
+/// The first size class that is nearer to `above` than to `below`.
+unsigned class_between(const Cell &below, const Cell &above);
+
+} // namespace apollo::tune
