@@ -15,7 +15,7 @@ constexpr const char *grouping_advice =
 
 template <class Number> bool parse_all(std::string_view text, Number &number) {
   const char *end = text.data() + text.size();
-  const auto result = std::from_chars(&*text.begin(), end, number);
+  const auto result = std::from_chars(end - text.size(), end, number);
   return result.ec == std::errc() && result.ptr == end;
 }
 

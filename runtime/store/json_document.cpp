@@ -1,6 +1,8 @@
 // Builds JsonValues from nlohmann's events, since its own tree keeps no lines.
 #include "store/json.hpp"
 
+#include "store/quiet_arithmetic.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -69,6 +71,7 @@ public:
       reject("a zero byte: the file is damaged, or is not UTF-8 JSON");
     }
     const ClassicLocale locale;
+    const QuietArithmetic arithmetic;
     nlohmann::json::sax_parse(
         WatchedIterator{content.data(), &reached},
         WatchedIterator{content.data() + content.size(), &reached}, this);

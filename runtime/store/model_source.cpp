@@ -18,6 +18,9 @@ constexpr const char *source_preamble =
 #if __FINITE_MATH_ONLY__
 #error "a missing feature is NaN, so compile this without -ffast-math"
 #endif
+#ifdef __clang__
+#pragma clang fp exceptions(maytrap)
+#endif
 
 using Count = __UINT64_TYPE__;
 

@@ -1,5 +1,6 @@
 #include "store/csv_text.hpp"
 #include "store/files.hpp"
+#include "store/quiet_arithmetic.hpp"
 #include "store/sample_files.hpp"
 #include "store/sample_header.hpp"
 
@@ -112,6 +113,7 @@ std::string new_samples_path(const std::string &folder) {
 }
 
 void write_samples(const SampleTable &table, const std::string &path) {
+  const QuietArithmetic arithmetic;
   const RowWriter writer(table);
   if (writer.width() > CsvReader::most_cells)
     throw StoreError(path, "cannot write it: it would have more than " +

@@ -88,8 +88,7 @@ std::string Format::objection_to(std::string_view found) const {
   if (starts_with(found, prefix)) {
     unsigned other = 0;
     const char *end = found.data() + found.size();
-    if (std::from_chars(&*found.begin() + prefix.size(), end, other).ptr ==
-            end &&
+    if (std::from_chars(found.data() + prefix.size(), end, other).ptr == end &&
         other > version)
       return "the format " + excerpt(found) +
              " is from a newer Apollo; this one reads " + text();
