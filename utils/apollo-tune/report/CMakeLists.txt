@@ -1,0 +1,17 @@
+add_library(apollo-reporting STATIC
+  axes.cpp
+  charts.cpp
+  choices.cpp
+  examine.cpp
+  findings.cpp
+  kernel_section.cpp
+  markup.cpp
+  page.cpp
+  palette.cpp
+  report.cpp
+  tree_view.cpp
+  wording.cpp)
+target_link_libraries(apollo-reporting PRIVATE apollo-training)
+set_target_properties(apollo-reporting PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(apollo-tune PRIVATE apollo-reporting)

@@ -1,0 +1,162 @@
+#include "report/charts.hpp"
+
+#include "report/axes.hpp"
+#include "report/wording.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace apollo::tune {
+namespace {
+
+constexpr std::size_t most_series = 12;
+constexpr unsigned most_classes_with_large_marks = 22;
+
+/// "20k", "1M".
+std::string size_label(double size) {
+  if (size < 1)
+    return "";
+  for (const char *suffix : {"", "k", "M", "G"}) {
+    if (size < 999.5)
+      return count_text(size) + suffix;
+    size /= 1000;
+  }
+  return count_text(size) + "T";
+}
+
+Axis size_axis(const KernelFindings &kernel) {
+  return Axis::logarithmic("elements in a launch",
+                           kernel.sizes.begin()->second.typical,
+                           kernel.sizes.rbegin()->second.typical, size_label);
+}
+
+/// The default first, then those that come closest to being the fastest.
+std::vector<std::string> variants_by_merit(const KernelFindings &kernel) {
+  LaunchesByVariant merits;
+  for (const auto &[size_class, size] : kernel.sizes) {
+    const double best = size.fastest().second.seconds_per_element;
+    for (const auto &[variant, timing] : size.timings) {
+      const double merit = variant == kernel.default_variant
+                               ? 2
+                               : best / timing.seconds_per_element;
+      merits[variant] = std::max(merits[variant], merit);
+    }
+  }
+  std::vector<std::string> variants;
+  for (auto &[variant, merit] : by_launches(merits))
+    variants.push_back(std::move(variant));
+  return variants;
+}
+
+Axis time_axis(const KernelFindings &kernel,
+               const std::vector<std::string> &variants) {
+  double least = std::numeric_limits<double>::infinity();
+  double most = 0;
+  for (const auto &[size_class, size] : kernel.sizes)
+    for (const std::string &variant : variants)
+      if (const auto found = size.timings.find(variant);
+          found != size.timings.end()) {
+        least = std::min(least, found->second.seconds_per_element);
+        most = std::max(most, found->second.seconds_per_element);
+      }
+  return Axis::logarithmic("time per element", least, most, duration_text);
+}
+
+/// The line breaks where the kernel ran but this variant was not measured.
+void write_series(Markup &out, const Frame &frame, const KernelFindings &kernel,
+                  const std::string &variant) {
+  bool continues = false;
+  for (const auto &[size_class, size] : kernel.sizes) {
+    const auto found = size.timings.find(variant);
+    if (found != size.timings.end()) {
+      out << (continues ? "L" : "M");
+      frame.write_point(out, size.typical, found->second.seconds_per_element);
+    }
+    continues = found != size.timings.end();
+  }
+}
+
+void write_omitted(Markup &out, std::size_t count) {
+  if (count > most_series)
+    out << "<li>" << counted(count - most_series, "more variant") << "</li>";
+}
+
+} // namespace
+
+void write_time_chart(Markup &out, const KernelFindings &kernel,
+                      const Palette &palette) {
+  std::vector<std::string> variants = variants_by_merit(kernel);
+  const std::size_t count = variants.size();
+  variants.resize(std::min(count, most_series));
+  const Frame frame{size_axis(kernel), time_axis(kernel, variants)};
+  frame.open(out, "Time per element against size, for each variant");
+  // The most important line is drawn last, on top.
+  for (auto variant = variants.rbegin(); variant != variants.rend();
+       ++variant) {
+    out << R"(<path class="line )" << palette.class_of(*variant)
+        << (*variant == kernel.default_variant ? " default" : "") << R"(" d=")";
+    write_series(out, frame, kernel, *variant);
+    out << R"("><title>)" << shortened(*variant, 48) << "</title></path>";
+  }
+  out << R"(</svg><ul class="legend">)";
+  std::sort(variants.begin(), variants.end());
+  for (const std::string &variant : variants) {
+    out << "<li>";
+    palette.write_label(out, variant);
+    if (variant == kernel.default_variant)
+      out << " <small>default, dashed</small>";
+    out << "</li>";
+  }
+  write_omitted(out, count);
+  out << "</ul>";
+}
+
+void write_choice_chart(Markup &out, const KernelFindings &kernel,
+                        const Choices &choices, const Palette &palette) {
+  const Timeline &timeline = choices.timeline;
+  const Frame frame{Axis::linear("time since the start", timeline.first_second,
+                                 timeline.last_second, duration_text),
+                    size_axis(kernel)};
+  const double slice_seconds =
+      (timeline.last_second - timeline.first_second) / Timeline::slices;
+  std::map<std::string, std::vector<std::pair<double, double>>> points;
+  for (const auto &[cell, variant] : timeline.variants) {
+    const SizeFindings &size = kernel.sizes.at(cell.second);
+    points[variant].emplace_back(timeline.first_second +
+                                     ((cell.first + 0.5) * slice_seconds),
+                                 size.typical);
+  }
+
+  frame.open(out, "The variant chosen, by time and size");
+  const bool is_dense =
+      kernel.sizes.rbegin()->first - kernel.sizes.begin()->first >
+      most_classes_with_large_marks;
+  for (const auto &[variant, places] : points) {
+    out << R"(<path class=")" << (is_dense ? "dense " : "sparse ")
+        << palette.class_of(variant) << R"(" d=")";
+    for (const auto &[second, size] : places) {
+      out << "M";
+      frame.write_point(out, second, size);
+    }
+    out << R"(z"/>)";
+  }
+  out << "</svg>";
+  write_share_legend(out, choices, palette);
+}
+
+void write_share_legend(Markup &out, const Choices &choices,
+                        const Palette &palette) {
+  out << R"(<ul class="legend">)";
+  auto shares = by_launches(choices.launches);
+  shares.resize(std::min(shares.size(), most_series));
+  for (const auto &[variant, launches] : shares) {
+    out << "<li>";
+    palette.write_label(out, variant);
+    out << " <small>" << share_text(launches / choices.saving.launches)
+        << "</small></li>";
+  }
+  write_omitted(out, choices.launches.size());
+  out << "</ul>";
+}
+
+} // namespace apollo::tune

@@ -1,0 +1,124 @@
+// What a report says, as plain data.
+#pragma once
+
+#include "store/model.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace apollo::tune {
+
+using LaunchesByVariant = std::map<std::string, double>;
+
+/// The samples of one variant in one size class.
+struct VariantTime {
+  std::size_t samples = 0;
+  double seconds_per_element = 0;
+};
+
+struct SizeFindings {
+  std::uint64_t smallest = UINT64_MAX;
+  std::uint64_t largest = 0;
+  /// The size for which the times are given. At least one.
+  double typical = 1;
+  double launches = 0;
+  std::map<std::string, VariantTime> timings;
+
+  const std::pair<const std::string, VariantTime> &fastest() const;
+};
+
+/// Chosen variants against the default. Both times are estimates, and count
+/// only the `compared` launches: those at sizes where both were measured.
+struct Saving {
+  double launches = 0;
+  double compared = 0;
+  double default_seconds = 0;
+  double chosen_seconds = 0;
+
+  double seconds() const { return default_seconds - chosen_seconds; }
+  Saving &operator+=(const Saving &other);
+};
+
+/// The variant with most launches, by slice of time and size class.
+struct Timeline {
+  static constexpr unsigned slices = 40;
+  double first_second = 0;
+  double last_second = 0;
+  std::map<std::pair<unsigned, unsigned>, std::string> variants;
+};
+
+struct Choices {
+  std::size_t runs = 0;
+  LaunchesByVariant launches;
+  /// An estimate, for the launches whose chosen variant was measured.
+  double seconds = 0;
+  Saving saving;
+  Timeline timeline;
+};
+
+struct ShownTree {
+  enum class Origin : std::uint8_t { fitted, own, general, general_for_stale };
+  Origin origin = Origin::fitted;
+  /// In Findings::model. Null if that has none for the kernel.
+  const runtime::Tree *tree = nullptr;
+};
+
+/// The launches of a kernel whose times can be compared: those of one body,
+/// context and type of index.
+struct KernelFindings {
+  std::string id;
+  std::string location;
+  std::string func;
+  std::string default_variant;
+  /// What sets it apart from other entries for the same kernel.
+  std::string distinction;
+
+  std::size_t samples = 0;
+  std::map<unsigned, SizeFindings> sizes;
+
+  ShownTree shown;
+  /// What the tuner chose in tuning runs.
+  std::optional<Choices> tuned;
+  /// What the tree would choose for the launches of recording runs.
+  std::optional<Choices> predicted;
+
+  double seconds() const {
+    return (tuned ? tuned->seconds : 0) + (predicted ? predicted->seconds : 0);
+  }
+};
+
+struct Findings {
+  std::string directory;
+  std::string machine;
+  std::string model_file;
+  std::unique_ptr<const runtime::Model> model;
+  bool is_fitted = false;
+  std::size_t samples = 0;
+  std::size_t runs = 0;
+  std::size_t distinct_kernels = 0;
+  /// The most time first.
+  std::vector<KernelFindings> kernels;
+};
+
+/// One of the two kinds of choices, which a report never adds up.
+struct ChoiceKind {
+  std::optional<Choices> KernelFindings::*choices;
+  bool is_prediction;
+};
+inline constexpr ChoiceKind choice_kinds[] = {
+    {&KernelFindings::tuned, false}, {&KernelFindings::predicted, true}};
+
+/// The launches and the saving of all kernels, if any has such choices.
+std::optional<Choices> total_choices(const Findings &findings, ChoiceKind kind);
+
+/// The most launches first.
+std::vector<std::pair<std::string, double>>
+by_launches(const LaunchesByVariant &launches);
+
+} // namespace apollo::tune

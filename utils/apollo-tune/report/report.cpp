@@ -1,0 +1,109 @@
+#include "report/report.hpp"
+
+#include "report/examine.hpp"
+#include "report/page.hpp"
+#include "report/wording.hpp"
+#include "store/files.hpp"
+#include "terminal/table.hpp"
+
+#include <filesystem>
+#include <iostream>
+#include <sstream>
+
+namespace apollo::tune {
+namespace {
+
+constexpr std::size_t most_terminal_rows = 40;
+constexpr std::size_t paragraph_width = 80;
+
+void print_paragraph(const std::string &text) {
+  std::istringstream words(text);
+  std::size_t column = 0;
+  for (std::string word; words >> word; column += word.size()) {
+    if (column + word.size() >= paragraph_width) {
+      std::cout << '\n';
+      column = 0;
+    } else if (column > 0) {
+      std::cout << ' ';
+      ++column;
+    }
+    std::cout << printable(word);
+  }
+  std::cout << '\n';
+}
+
+void add_choices_row(Table &table, const std::string &title,
+                     const Choices &choices) {
+  const Saving &saving = choices.saving;
+  const auto [variant, launches] = by_launches(choices.launches).front();
+  table.add_row(
+      {title, count_text(saving.launches),
+       shortened(variant, 32) + ' ' + share_text(launches / saving.launches),
+       time_text(choices), saved_text(saving), speedup_text(saving),
+       coverage_text(saving)});
+}
+
+void print_choices(const Findings &findings, ChoiceKind kind,
+                   const Choices &total) {
+  Table table({{"kernel", Table::Align::left},
+               {"launches"},
+               {"most chosen", Table::Align::left},
+               {"time"},
+               {"saved"},
+               {"speed-up"},
+               {"compared"}});
+  std::size_t rows = 0;
+  for (const KernelFindings &kernel : findings.kernels)
+    if (const auto &choices = kernel.*kind.choices;
+        choices && ++rows <= most_terminal_rows)
+      add_choices_row(table, kernel_title(kernel), *choices);
+  if (rows > most_terminal_rows)
+    table.add_row(
+        {"and " + std::to_string(rows - most_terminal_rows) + " more"});
+  add_choices_row(table, "all", total);
+  std::cout << '\n' << choices_heading(kind) << '\n';
+  table.print(std::cout);
+  print_paragraph(saving_sentence(total.saving, kind, "the default variants"));
+}
+
+std::optional<runtime::Model> read_given_model(const std::string &path) {
+  if (path.empty())
+    return std::nullopt;
+  if (std::filesystem::path model(path); model.extension() == ".so")
+    throw std::runtime_error(path +
+                             ": a compiled model cannot be drawn; give " +
+                             model.replace_extension(".json").string());
+  return runtime::read_model(path);
+}
+
+/// A slip such as `-o model.json` must not replace the samples or the model.
+void check_output_name(const std::string &path) {
+  const auto extension = std::filesystem::path(path).extension();
+  if (extension != ".html" && extension != ".htm")
+    throw std::runtime_error(path + ": the name of the page must end in .html");
+}
+
+} // namespace
+
+void report(const ReportOptions &options) {
+  check_output_name(options.output);
+  std::optional<runtime::Model> model = read_given_model(options.model);
+  const Dataset dataset =
+      make_dataset(load_samples({options.directory}), options.machine);
+  Findings findings = examine(dataset, std::move(model));
+  findings.directory = options.directory;
+  findings.model_file = options.model;
+
+  std::cout << contents_text(findings) << " on " << printable(findings.machine)
+            << '\n';
+  for (const ChoiceKind kind : choice_kinds)
+    if (const std::optional<Choices> total = total_choices(findings, kind))
+      print_choices(findings, kind, *total);
+  std::cout << '\n';
+  print_paragraph(method_note(findings));
+
+  runtime::replace_file(options.output, report_page(findings));
+  std::cout << "Wrote " << printable(options.output) << '\n';
+}
+
+} // namespace apollo::tune

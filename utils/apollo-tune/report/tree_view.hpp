@@ -1,0 +1,14 @@
+// Draws a decision tree.
+#pragma once
+
+#include "report/markup.hpp"
+#include "report/palette.hpp"
+#include "store/model.hpp"
+
+namespace apollo::tune {
+
+/// Successive questions about one feature are drawn as one, with a branch for
+/// each answer. Of a large tree, only the top is drawn.
+void write_tree(Markup &out, const runtime::Tree &tree, const Palette &palette);
+
+} // namespace apollo::tune

@@ -1,0 +1,158 @@
+#include "report/wording.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+
+namespace apollo::tune {
+namespace {
+
+std::string with_format(const char *format, double number) {
+  std::array<char, 64> text{};
+  std::snprintf(text.data(), text.size(), format, number);
+  return text.data();
+}
+
+std::string three_digits(double number) {
+  return with_format(std::abs(number) < 999.5 ? "%.3g" : "%.0f", number);
+}
+
+bool continues_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+}
+
+} // namespace
+
+std::string duration_text(double seconds) {
+  if (seconds == 0)
+    return "0 s";
+  for (const char *unit : {" s", " ms", " µs", " ns"}) {
+    if (std::abs(seconds) >= 0.9995)
+      return three_digits(seconds) + unit;
+    seconds *= 1000;
+  }
+  return three_digits(seconds) + " ps";
+}
+
+std::string count_text(double count) {
+  std::string digits = with_format("%.0f", count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3)
+    digits.insert(end - 3, ",");
+  return digits;
+}
+
+std::string counted(std::size_t count, const std::string &noun) {
+  return count_text(static_cast<double>(count)) + ' ' + noun +
+         (count == 1 ? "" : "s");
+}
+
+std::string share_text(double share) {
+  if (share > 0 && share < 0.01)
+    return "<1%";
+  if (share > 0.99 && share < 1)
+    return ">99%";
+  return with_format("%.0f%%", 100 * share);
+}
+
+std::string ratio_text(double ratio) {
+  return (ratio < 9.995 ? with_format("%.2f", ratio) : three_digits(ratio)) +
+         "×";
+}
+
+std::string shortened(std::string_view text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes)
+    return std::string(text);
+  std::size_t head = most_bytes / 2;
+  std::size_t tail = text.size() - (most_bytes - head - 1);
+  while (head > 0 && continues_character(text[head]))
+    --head;
+  while (tail < text.size() && continues_character(text[tail]))
+    ++tail;
+  return std::string(text.substr(0, head))
+      .append("…")
+      .append(text.substr(tail));
+}
+
+std::string kernel_title(const KernelFindings &kernel) {
+  std::string title = kernel.location.substr(kernel.location.rfind('/') + 1);
+  if (title.empty())
+    title = kernel.func.empty() ? kernel.id : kernel.func;
+  title = shortened(title, 40);
+  if (!kernel.distinction.empty())
+    title += " (" + shortened(kernel.distinction, 60) + ")";
+  return title;
+}
+
+std::string time_text(const Choices &choices) {
+  return choices.seconds > 0 ? duration_text(choices.seconds) : "unknown";
+}
+
+std::string saved_text(const Saving &saving) {
+  return saving.compared > 0 ? duration_text(saving.seconds()) : "unknown";
+}
+
+std::string speedup_text(const Saving &saving) {
+  return saving.compared > 0
+             ? ratio_text(saving.default_seconds / saving.chosen_seconds)
+             : "-";
+}
+
+std::string coverage_text(const Saving &saving) {
+  return share_text(saving.compared > 0 ? saving.compared / saving.launches
+                                        : 0);
+}
+
+std::string saving_sentence(const Saving &saving, ChoiceKind kind,
+                            const std::string &baseline) {
+  if (saving.compared == 0)
+    return "The time saved is unknown: at no size were both the choice and " +
+           baseline + " measured enough.";
+  const bool is_loss = saving.seconds() < 0;
+  std::string sentence;
+  if (kind.is_prediction)
+    sentence = is_loss ? "The model would lose" : "The model would save";
+  else
+    sentence = is_loss ? "Tuning lost" : "Tuning saved";
+  if (saving.seconds() == 0)
+    sentence += " nothing against " + baseline + ".";
+  else
+    sentence += " an estimated " + duration_text(std::abs(saving.seconds())) +
+                " against " + baseline + ": " +
+                duration_text(saving.chosen_seconds) + " instead of " +
+                duration_text(saving.default_seconds) + ".";
+  if (saving.compared < saving.launches)
+    sentence += " That covers " + coverage_text(saving) +
+                " of the launches; the rest have no measurements to compare.";
+  return sentence;
+}
+
+std::string contents_text(const Findings &findings) {
+  return counted(findings.distinct_kernels, "kernel") + ", " +
+         counted(findings.samples, "sample") + " from " +
+         counted(findings.runs, "run");
+}
+
+const char *choices_heading(ChoiceKind kind) {
+  return kind.is_prediction ? "Recording runs: what the model would choose"
+                            : "Tuning runs: what was chosen";
+}
+
+std::string method_note(const Findings &findings) {
+  std::string note =
+      "Times are estimates, from the typical time of each variant "
+      "in each size class. A launch is compared only if the default variant "
+      "was measured at least twice in its class.";
+  if (findings.is_fitted &&
+      std::any_of(
+          findings.kernels.begin(), findings.kernels.end(),
+          [](const auto &kernel) { return kernel.predicted.has_value(); }))
+    note += " The model was fitted to these same samples, so it may save less "
+            "in another run.";
+  if (findings.model->machine != findings.machine)
+    note += " The model was trained on another machine: " +
+            shortened(findings.model->machine, 80) + ".";
+  return note;
+}
+
+} // namespace apollo::tune

@@ -1,0 +1,43 @@
+// Figures and names as the terminal and the page both show them.
+#pragma once
+
+#include "report/findings.hpp"
+
+#include <string>
+#include <string_view>
+
+namespace apollo::tune {
+
+/// Three digits and a unit: "1.25 ms".
+std::string duration_text(double seconds);
+/// "1,234,567".
+std::string count_text(double count);
+/// "1 kernel", "2 kernels".
+std::string counted(std::size_t count, const std::string &noun);
+/// A whole percentage, which is 0% or 100% only if that is exact.
+std::string share_text(double share);
+/// "1.25×".
+std::string ratio_text(double ratio);
+
+/// `text` with its middle left out if it has more than `most_bytes`.
+std::string shortened(std::string_view text, std::size_t most_bytes);
+/// The file without its folder, the line, and the kernel's distinction.
+std::string kernel_title(const KernelFindings &kernel);
+
+std::string time_text(const Choices &choices);
+/// "1.2 s" or "-1.2 s", and "unknown" if no launch could be compared.
+std::string saved_text(const Saving &saving);
+/// The default's time over the chosen variants', or "-".
+std::string speedup_text(const Saving &saving);
+std::string coverage_text(const Saving &saving);
+/// One sentence that says what was saved or lost, and for which launches.
+std::string saving_sentence(const Saving &saving, ChoiceKind kind,
+                            const std::string &baseline);
+
+/// "3 kernels, 1,200 samples from 2 runs".
+std::string contents_text(const Findings &findings);
+const char *choices_heading(ChoiceKind kind);
+/// How the savings were worked out.
+std::string method_note(const Findings &findings);
+
+} // namespace apollo::tune
