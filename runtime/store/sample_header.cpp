@@ -35,8 +35,9 @@ std::string_view checked_text(const CsvReader &csv, std::size_t cell) {
     csv.reject(excerpt(text) + " has more than " +
                std::to_string(most_text_bytes) + " bytes");
   if (!is_storable(text))
-    csv.reject(excerpt(text) + " is not text in UTF-8: the file is damaged, or "
-                               "was saved in another encoding");
+    csv.reject(excerpt(text) +
+               " has a control character or is not UTF-8: the file is damaged, "
+               "or was saved in another encoding");
   return text;
 }
 
@@ -79,7 +80,8 @@ SampleHeader::SampleHeader(CsvReader &csv, SampleTable &table) {
     else
       reject_header(csv, format_cell,
                     "unknown column " + excerpt(name) +
-                        "; a feature's name starts with app. or text.");
+                        ": name it app.NAME or text.NAME to make it a feature, "
+                        "or clear its heading to skip it");
   }
 }
 

@@ -170,7 +170,8 @@ SampleTable read_samples(const std::vector<std::string> &paths,
   std::uint64_t done = 0;
   for (const std::string &path : paths) {
     CsvReader csv(path, most_sample_file_bytes);
-    if (!csv.next())
+    // Excel takes a first line of `sep=;` as a hint.
+    if (!csv.next() || (csv.cells().front() == "sep=" && !csv.next()))
       csv.reject("the file is empty");
     RowReader reader(csv, table);
     while (csv.next()) {

@@ -159,9 +159,9 @@ TEST_F(SampleFiles, ASpreadsheetsCopyIsTheSameTable) {
         all_quoted.substr(0, all_quoted.size() - 1),
         ";;;\n" + replaced(semicolons, "\n", "\n;;;\n\n"),
         replaced(edited("0.25", "\"0,25\""), "1.125", "\"1,125\""),
-        edited("1000", "1000.0"), edited("1000", "1e+03"),
-        edited("5123", "5.123E+03"), edited(",70,", ",7.0E+01,"),
-        ',' + edited("\napollo", "\n7,apollo"),
+        "sep=;\n" + semicolons, edited("1000", "1000.0"),
+        edited("1000", "1e+03"), edited("5123", "5.123E+03"),
+        edited(",70,", ",7.0E+01,"), ',' + edited("\napollo", "\n7,apollo"),
         replaced(replaced(edited("mode,kernel", "kernel,mode"), "record,k",
                           "k,record"),
                  "\n", "\n\n")})

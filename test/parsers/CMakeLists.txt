@@ -1,0 +1,48 @@
+# Each parser under libFuzzer, ASan and UBSan. The tests are short runs with a
+# fixed seed; for a long one, give the program a folder of its own and the seeds:
+#   build/test/parsers/model-fuzzer -max_total_time=600 NEW test/parsers/seeds/model
+execute_process(
+  COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libclang_rt.fuzzer-${CMAKE_SYSTEM_PROCESSOR}.a
+  OUTPUT_VARIABLE libfuzzer OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT IS_ABSOLUTE "${libfuzzer}")
+  message(STATUS "No libFuzzer (libclang-rt-${APOLLO_LLVM_MAJOR}-dev): the parsers are not fuzzed")
+  return()
+endif()
+
+get_target_property(store_sources apollo-store SOURCES)
+list(TRANSFORM store_sources PREPEND "${PROJECT_SOURCE_DIR}/runtime/store/")
+add_library(fuzzed-store STATIC ${store_sources})
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(fuzzed-store PUBLIC ${sanitizers} -O0 -gline-tables-only -UNDEBUG)
+target_compile_definitions(fuzzed-store PUBLIC _GLIBCXX_ASSERTIONS)
+target_link_options(fuzzed-store PUBLIC ${sanitizers})
+target_include_directories(fuzzed-store PUBLIC
+  $<TARGET_PROPERTY:apollo-store,INCLUDE_DIRECTORIES>)
+set_target_properties(fuzzed-store PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# NAME_fuzzer.cpp and any more SOURCES, run on seeds/NAME or on the file SEED.
+function(apollo_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SEED" "SOURCES")
+  add_executable(${name}-fuzzer ${name}_fuzzer.cpp ${arg_SOURCES})
+  target_link_libraries(${name}-fuzzer PRIVATE fuzzed-store)
+  set_target_properties(${name}-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+  # Given a folder, libFuzzer would write to it.
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  list(APPEND seeds ${arg_SEED})
+  list(JOIN seeds , seeds)
+  add_test(NAME parsers/${name}
+    COMMAND ${name}-fuzzer -seed=1 -runs=3000 -verbosity=0 "-seed_inputs=${seeds}")
+  set_tests_properties(parsers/${name} PROPERTIES LABELS parsers TIMEOUT 300)
+endfunction()
+
+add_library(library-seed MODULE library_seed.cpp)
+set_target_properties(library-seed PROPERTIES LIBRARY_OUTPUT_DIRECTORY .)
+
+apollo_fuzzer(samples)
+apollo_fuzzer(model)
+apollo_fuzzer(library SEED $<TARGET_FILE:library-seed>)
+
+set(history_sources history.cpp history_file.cpp record.cpp)
+list(TRANSFORM history_sources PREPEND "${PROJECT_SOURCE_DIR}/runtime/search/")
+apollo_fuzzer(history SOURCES ${history_sources})
+set_target_properties(history-fuzzer PROPERTIES UNITY_BUILD ON)
