@@ -10,11 +10,14 @@ add_library(apollo-runtime-objects OBJECT
   device/staging.cpp
   device/wrappers.cpp
   dispatch/atomics_gate.cpp
-  dispatch/features.cpp
+  dispatch/candidates.cpp
   dispatch/kernel_state.cpp
   dispatch/launch.cpp
+  dispatch/learning.cpp
   dispatch/report.cpp
   dispatch/runner.cpp
+  dispatch/threads.cpp
+  dispatch/tuned_launch.cpp
   launch/current_data.cpp
   launch/extent_cache.cpp
   launch/inspection.cpp
@@ -28,17 +31,30 @@ add_library(apollo-runtime-objects OBJECT
   sections/extent.cpp
   sections/footprint.cpp
   sections/interval.cpp
+  selection/advisor.cpp
+  selection/features.cpp
+  selection/folder.cpp
+  selection/recorder.cpp
+  selection/records.cpp
+  selection/selector.cpp
   support/messages.cpp
   support/settings.cpp
+  support/variant.cpp
+  tuner/contest.cpp
+  tuner/estimates.cpp
+  tuner/exploration.cpp
+  tuner/observations.cpp
+  tuner/online_tuner.cpp
   tuner/placement.cpp
-  tuner/race.cpp
+  tuner/rota.cpp
   tuner/size_tuner.cpp)
+set_source_files_properties(dispatch/threads.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_include_directories(apollo-runtime-objects
   PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_compile_definitions(apollo-runtime-objects PRIVATE
   APOLLO_LIBOMPTARGET_SONAME="libomptarget.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}")
 target_link_libraries(apollo-runtime-objects
-  PUBLIC "${APOLLO_LIBOMP}" Threads::Threads ${CMAKE_DL_LIBS})
+  PUBLIC apollo-search apollo-store "${APOLLO_LIBOMP}" Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(apollo-runtime-objects PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

@@ -4,7 +4,11 @@
 #include <apollo/policies.hpp>
 #include <apollo/segments.hpp>
 
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <type_traits>
+#include <utility>
 
 #ifdef __clang__
 // Generated code is appended to the file and can include nothing itself.
@@ -12,6 +16,49 @@
 #endif
 
 namespace apollo {
+namespace detail {
+
+template <class Index> constexpr void check_index() {
+  static_assert(std::is_integral_v<Index> && !std::is_same_v<Index, bool> &&
+                    sizeof(Index) <= 8,
+                "the bounds of a forall must be integers of at most 64 bits");
+}
+
+inline void reject_box() {
+  if constexpr (!in_device_code()) {
+    std::fputs("apollo: error: a forall's box has 2^63 cells or more\n",
+               stderr);
+    std::abort();
+  }
+}
+
+template <class Policy, int Rank, class Index, class Body>
+void forall_in_box(Range<Index> xs, Range<Index> ys, Range<Index> zs,
+                   Body &&body) {
+  check_policy<Policy>();
+  check_index<Index>();
+  if (xs.begin >= xs.end || ys.begin >= ys.end || zs.begin >= zs.end)
+    return;
+  Box<Index> box{0, 0, xs.begin, ys.begin, zs.begin};
+  std::int64_t cells = 0;
+  if (__builtin_sub_overflow(xs.end, xs.begin, &box.width) ||
+      __builtin_sub_overflow(ys.end, ys.begin, &box.height) ||
+      __builtin_sub_overflow(zs.end, zs.begin, &cells) ||
+      __builtin_mul_overflow(cells, box.width, &cells) ||
+      __builtin_mul_overflow(cells, box.height, &cells))
+    return is_analysed() ? void() : reject_box();
+
+  // Inside the closure, a temporary's captures can stay in registers.
+  using Callable = std::remove_reference_t<Body>;
+  using Held = std::conditional_t<
+      std::is_function_v<Callable>, Callable *,
+      std::conditional_t<std::is_move_constructible_v<Body>, Body, Body &&>>;
+  using Cells = Boxed<Held, Index, Rank>;
+  Cells boxed{std::forward<Body>(body), box};
+  Launcher<Loop<Policy, std::int64_t, Cells>>::run({0, cells}, boxed);
+}
+
+} // namespace detail
 
 /// Calls `body(i)` once for each `i` in `[begin, end)`, as `Policy` says.
 template <class Policy, class Begin, class End, class Body>
@@ -19,9 +66,7 @@ void forall(Begin begin, End end, Body &&body) {
   using Index = std::common_type_t<Begin, End>;
   using Callable = std::remove_reference_t<Body>;
   detail::check_policy<Policy>();
-  static_assert(std::is_integral_v<Index> && !std::is_same_v<Index, bool> &&
-                    sizeof(Index) <= 8,
-                "the bounds of a forall must be integers of at most 64 bits");
+  detail::check_index<Index>();
 
   const auto first = static_cast<Index>(begin);
   const auto last = static_cast<Index>(end);
@@ -30,6 +75,29 @@ void forall(Begin begin, End end, Body &&body) {
   else if (first < last)
     detail::Launcher<detail::Loop<Policy, Index, Callable>>::run({first, last},
                                                                  body);
+}
+
+/// Calls `body(x, y)` once for each cell of a box. `x` varies fastest.
+template <class Policy, class X0, class X1, class Y0, class Y1, class Body>
+void forall(X0 x_begin, X1 x_end, Y0 y_begin, Y1 y_end, Body &&body) {
+  using Index = std::common_type_t<X0, X1, Y0, Y1>;
+  detail::forall_in_box<Policy, 2, Index>(
+      {static_cast<Index>(x_begin), static_cast<Index>(x_end)},
+      {static_cast<Index>(y_begin), static_cast<Index>(y_end)}, {0, 1},
+      std::forward<Body>(body));
+}
+
+/// Calls `body(x, y, z)` once for each cell of a box. `x` varies fastest.
+template <class Policy, class X0, class X1, class Y0, class Y1, class Z0,
+          class Z1, class Body>
+void forall(X0 x_begin, X1 x_end, Y0 y_begin, Y1 y_end, Z0 z_begin, Z1 z_end,
+            Body &&body) {
+  using Index = std::common_type_t<X0, X1, Y0, Y1, Z0, Z1>;
+  detail::forall_in_box<Policy, 3, Index>(
+      {static_cast<Index>(x_begin), static_cast<Index>(x_end)},
+      {static_cast<Index>(y_begin), static_cast<Index>(y_end)},
+      {static_cast<Index>(z_begin), static_cast<Index>(z_end)},
+      std::forward<Body>(body));
 }
 
 /// Calls `body(i)` once for each index of a segment or an index set.

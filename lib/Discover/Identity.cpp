@@ -143,6 +143,8 @@ struct Origins {
 std::uint64_t fingerprintOf(const Kernel &K, ASTContext &Context) {
   Fingerprinter Print(Context);
   Print.describe(K.Body);
+  if (K.Callable != K.Body)
+    Print.describe(K.Callable);
   return Print.hash();
 }
 

@@ -73,7 +73,7 @@ bool launches(const FunctionDecl &Forall, const Kernel &K,
     Body = Context.getPointerType(Body);
   const QualType Indices = Arguments[1].getAsType();
   return policyOf(Arguments[0].getAsType()) == K.Runs &&
-         Context.hasSameType(Body, K.Body) &&
+         Context.hasSameType(Body, K.Callable) &&
          (Context.hasSameType(Indices, K.Index) ||
           (!Indices->isRecordType() && !K.Index->isRecordType()));
 }
@@ -109,9 +109,21 @@ const FunctionDecl *functionAround(SourceLocation Location,
   return nullptr;
 }
 
+QualType callableIn(QualType Body, ASTContext &Context) {
+  const auto *Wrapper =
+      dyn_cast_or_null<Specialization>(Body->getAsCXXRecordDecl());
+  const auto *Detail =
+      lookUp<NamespaceDecl>(apolloNamespace(Context), "detail");
+  if (Wrapper == nullptr ||
+      !declaresSameEntity(Wrapper->getSpecializedTemplate(),
+                          lookUp<ClassTemplateDecl>(Detail, "Boxed")))
+    return Body;
+  return Wrapper->getTemplateArgs()[0].getAsType().getNonReferenceType();
+}
+
 void locate(Kernel &K, ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
-  const CXXRecordDecl *Record = K.Body->getAsCXXRecordDecl();
+  const CXXRecordDecl *Record = K.Callable->getAsCXXRecordDecl();
   const bool IsLambda = Record != nullptr && Record->isLambda();
   const SourceLocation Written =
       IsLambda ? Record->getLocation() : firstCall(K, Context);
@@ -148,6 +160,7 @@ std::vector<Kernel> findKernels(ASTContext &Context) {
     K.Runs = policyOf(Parts[0].getAsType()).value_or(Policy::Serial);
     K.Index = Parts[1].getAsType();
     K.Body = Parts[2].getAsType();
+    K.Callable = callableIn(K.Body, Context);
     locate(K, Context);
     K.Iteration = lookUp<FunctionDecl>(Probes.lookup(Loop), "iteration");
     if (const auto *Planned =

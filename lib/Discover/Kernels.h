@@ -23,6 +23,8 @@ struct Kernel {
   Policy Runs;
   clang::QualType Index; ///< An integer type, or a class of segments.
   clang::QualType Body;
+  /// What the user gave: the body, or what it wraps for a loop over a box.
+  clang::QualType Callable;
   /// The lambda, or else the forall that first uses the body.
   clang::SourceLocation Location;
   /// The function around that. Null at namespace scope.

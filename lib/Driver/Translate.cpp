@@ -63,6 +63,7 @@ void addFeatures(KernelPlan &Plan, const CompiledBody &Code) {
   Plan.Features.emplace_back("bytes_written", Plan.Data.BytesWritten);
   Plan.BodyHash = llvm::utohexstr(Code.Hash, /*LowerCase=*/true, 16);
   Plan.SuitsSimd = Code.SuitsSimd;
+  Plan.IsFusable = Code.IsFusable;
 }
 
 KernelPlan planKernel(const Kernel &K, llvm::Function &Iteration,

@@ -76,11 +76,17 @@ void emitHostVariants(const KernelPlan &Plan, raw_ostream &Out) {
     Out << "  using seq = " << Seq << ";\n";
   if (Plan.Has.Simd)
     Out << "  using simd = " << Simd << ";\n";
-  if (Plan.Has.Omp)
-    Out << "  using omp = " << Omp << ";\n";
-  // The stub names all three, though the runtime never routes to these.
-  if (Plan.Runs == Policy::Tuned && !Plan.Has.Omp)
-    Out << "  using simd = seq;\n  using omp = seq;\n";
+  if (Plan.Runs != Policy::Tuned) {
+    if (Plan.Has.Omp)
+      Out << "  using omp = " << Omp << ";\n";
+  } else if (Plan.Has.Simd) {
+    Out << "  using avx2 = Avx2<simd>;\n"
+        << "  using avx512 = Avx512<simd, Fusable::"
+        << (Plan.IsFusable ? "yes" : "no") << ">;\n";
+  } else {
+    Out << "  using simd = Absent;\n  using avx2 = Absent;\n"
+        << "  using avx512 = Absent;\n";
+  }
 }
 
 void emitInfo(const KernelPlan &Plan, raw_ostream &Out) {
@@ -135,13 +141,18 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
   }
 
   const auto Erased = [](bool Present, const std::string &Name) {
-    return Present ? "erased<This, " + Name + ">" : "nullptr";
+    return Present ? "variant_of<This, " + Name + ">()" : "nullptr";
   };
+  const bool IsTuned = Plan.Runs == Policy::Tuned;
   Out << "\n  static constexpr std::uint8_t watch = watch_residents"
       << (Plan.Data.HasOwnAtomics ? " | watch_atomics" : "") << ";\n"
       << "  static inline Kernel kernel = {\n      &info, watch, "
-      << Erased(Plan.Has.Seq, "seq") << ", " << Erased(Plan.Has.Simd, "simd")
-      << ", " << Erased(Plan.Has.Omp, "omp") << ",\n      " << Offload
+      << Erased(Plan.Has.Seq, "seq") << ",\n      {"
+      << Erased(Plan.Has.Simd, "simd") << ", " << Erased(IsTuned, "avx2")
+      << ", " << Erased(IsTuned, "avx512") << "},\n      "
+      << Erased(Plan.Has.Omp && !IsTuned, "omp") << ", " << Offload
+      << ", /*offloads_to_gpu=*/"
+      << (File.Target == Devices::Gpu ? "true" : "false")
       << ", describe, nullptr};\n";
 }
 

@@ -90,6 +90,8 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
                     "sext",
                     "std",
                     "stride",
+                    "teams",
+                    "threads",
                     "to_signed",
                     "to_unsigned",
                     "totals",

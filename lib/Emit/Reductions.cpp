@@ -32,7 +32,9 @@ void emitReductions(const KernelPlan &Plan, raw_ostream &Out) {
                      Names[Inputs[Number].Parent.value_or(Input::Closure)],
                      Inputs[Number].Offset);
   };
-  Out << "  template <class Loop> static void reduce(Body &body, Loop loop) {\n"
+  Out << "  template <class Loop>\n"
+      << "  [[gnu::always_inline]] static void reduce(Body &body, Loop loop) "
+         "{\n"
       << "    const void *closure = address_of(body);\n";
   for (const auto &[Number, In] : enumerate(Inputs))
     if (In.Parent && In.Leads == Input::Target::Object &&

@@ -90,6 +90,19 @@ bool suitsSimd(const Function &F) {
          });
 }
 
+/// What is still a call here may yet be inlined, at link time.
+bool isFusable(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    if (isa<FPMathOperator>(I) && I.hasAllowContract())
+      return true;
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call != nullptr &&
+           is_contained({Intrinsic::not_intrinsic, Intrinsic::fmuladd,
+                         Intrinsic::experimental_constrained_fmuladd},
+                        Call->getIntrinsicID());
+  });
+}
+
 std::uint64_t hashOf(const Function &F) {
   std::string Text = std::to_string(StructuralHash(F, /*DetailedHash=*/true));
   for (const Instruction &I : instructions(F))
@@ -111,7 +124,7 @@ Expected<MachineCode> compileIterations(ArrayRef<Function *> Iterations,
   MachineCode Result;
   for (std::size_t I = 0; I < Iterations.size(); ++I) {
     const Function &F = *M->getFunction(symbolOf(I));
-    Result.Bodies.push_back({{}, hashOf(F), suitsSimd(F)});
+    Result.Bodies.push_back({{}, hashOf(F), suitsSimd(F), isFusable(F)});
   }
 
   SmallString<0> Object;

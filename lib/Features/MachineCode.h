@@ -28,6 +28,8 @@ struct CompiledBody {
   std::uint64_t Hash = 0;
   /// `omp simd` on it is both right and likely to succeed.
   bool SuitsSimd = false;
+  /// It could round differently on a target with fused multiply-add.
+  bool IsFusable = true;
 };
 
 struct MachineCode {

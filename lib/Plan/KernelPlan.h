@@ -51,6 +51,7 @@ struct KernelPlan {
   Footprint Data;
   std::vector<InputName> Names;
   bool SuitsSimd = false;
+  bool IsFusable = true;
   bool IsOverRange = true;
   bool IsLambda = false;
   /// It runs only inside another kernel, whose footprint includes its own.

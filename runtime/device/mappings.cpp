@@ -1,8 +1,8 @@
 #include "device/mappings.hpp"
 
 #include "device/libomptarget.hpp"
-#include "dispatch/watch.hpp"
 #include "support/immortal.hpp"
+#include "support/watch.hpp"
 
 #include <dlfcn.h>
 #include <omp.h>

@@ -59,7 +59,7 @@ bool stage_and_run(const Offload &request, const Device &device,
   const LaunchData &data = request.data;
   const std::vector<Touch> globals = globals_to_link(request, device);
   const std::vector<Lodging> residents =
-      request.uses_residency ? residency().lodge(device, data, request.choice)
+      request.uses_residency ? residency().lodge(device, data, request.motive)
                              : std::vector<Lodging>{};
   std::vector<Lodging> lodgings = residents;
   for (const Mapping &mapping : data.mapped)
@@ -124,6 +124,8 @@ bool offload(const Offload &request) {
   const LaunchData &data = request.data;
   const Device device = choose_device(data.mapped);
   const detail::DeviceLaunch launch{device.number(),
+                                    request.teams,
+                                    request.threads,
                                     request.launch.segment,
                                     request.launch.body,
                                     data.inputs.data(),

@@ -11,12 +11,15 @@ using OffloadVariant = void (*)(const detail::DeviceLaunch &);
 
 struct Offload {
   OffloadVariant variant;
+  // Zero leaves these to libomptarget.
+  int teams;
+  int threads;
   const Description &description;
   const Launch &launch;
   const LaunchData &data;
   /// Already part of `data`.
   const OpenExtents &extents;
-  Choice choice;
+  Motive motive;
   /// The caller holds its lock. If not, no array of the launch is Resident.
   bool uses_residency;
 };

@@ -2,8 +2,8 @@
 // what is mapped. The signatures are those of LLVM 19.
 #include "device/libomptarget.hpp"
 #include "device/mappings.hpp"
-#include "dispatch/watch.hpp"
 #include "support/messages.hpp"
+#include "support/watch.hpp"
 
 #include <apollo/detail/interface.hpp>
 

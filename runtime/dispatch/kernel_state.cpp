@@ -2,21 +2,10 @@
 
 #include "support/immortal.hpp"
 
-#include <apollo/detail/routes.hpp>
-
-#include <algorithm>
 #include <list>
 
 namespace apollo::runtime {
 namespace {
-
-// By variant. No machine forks threads or launches on a device faster.
-const std::vector<double> &least_seconds() {
-  struct Floors {
-    std::vector<double> seconds{0, 0, 0.3e-6, 5e-6};
-  };
-  return immortal<Floors>().seconds;
-}
 
 struct Registry {
   std::mutex mutex;
@@ -25,52 +14,17 @@ struct Registry {
   std::vector<Learning *> in_launch_order;
 };
 
+/// Files compiled with other flags may give a kernel other variants.
 std::string identity_of(const detail::Kernel &kernel) {
   std::string identity =
       std::string(kernel.info->loop_id) + kernel.info->body_hash;
-  for (std::size_t i = 0; i < detail::variant_count; ++i)
-    identity += has_variant(kernel, static_cast<Variant>(i)) ? '+' : '-';
-  return identity;
+  for (const detail::HostVariant variant :
+       {kernel.seq, kernel.simd[0], kernel.simd[1], kernel.simd[2], kernel.omp})
+    identity += variant != nullptr ? '+' : '-';
+  return identity + (kernel.offload != nullptr ? '+' : '-');
 }
 
 } // namespace
-
-Learning::Learning(const detail::Kernel &kernel)
-    : location(kernel.info->location), func(kernel.info->func) {
-  for (std::size_t i = 0; i < has.size(); ++i)
-    has[i] = has_variant(kernel, static_cast<Variant>(i));
-}
-
-SizeTuner &Learning::tuner(const detail::Segment &segment, Context context) {
-  auto found = tuners.find({segment.kind, context});
-  if (found == tuners.end()) {
-    SizeTuner fresh(least_seconds());
-    for (std::size_t i = 0; i < has.size(); ++i) {
-      const auto variant = static_cast<Variant>(i);
-      if (!has[i] ||
-          (variant == Variant::offload && context != Context::top_level) ||
-          (variant == Variant::omp && context == Context::in_parallel))
-        fresh.withdraw(i);
-    }
-    found = tuners
-                .emplace(std::pair{segment.kind, context},
-                         Tuned{SegmentFeatures(segment), std::move(fresh)})
-                .first;
-  }
-  found->second.latest = SegmentFeatures(segment);
-  return found->second.tuner;
-}
-
-Placement &Learning::placement(const detail::Segment &segment,
-                               std::uint64_t trips) {
-  Placed &placed = placements
-                       .try_emplace({segment.kind, detail::size_class(trips)},
-                                    Placed{trips, trips, {}})
-                       .first->second;
-  placed.smallest = std::min(placed.smallest, trips);
-  placed.largest = std::max(placed.largest, trips);
-  return placed.placement;
-}
 
 KernelState &KernelState::of(detail::Kernel &kernel) {
   if (KernelState *known = kernel.state.load())
@@ -81,13 +35,16 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   if (KernelState *known = kernel.state.load())
     return *known;
 
-  const auto [entry, is_new] =
-      registry.by_identity.try_emplace(identity_of(kernel), kernel);
+  Description description;
+  detail::Footprint footprint(description);
+  kernel.describe(footprint);
+  const auto [entry, is_new] = registry.by_identity.try_emplace(
+      identity_of(kernel), *kernel.info,
+      Abilities::of(kernel, description.is_unified));
   if (is_new)
     registry.in_launch_order.push_back(&entry->second);
-  KernelState &state = registry.states.emplace_back(entry->second);
-  detail::Footprint footprint(state.description);
-  kernel.describe(footprint);
+  KernelState &state =
+      registry.states.emplace_back(entry->second, std::move(description));
   kernel.state.store(&state);
   return state;
 }
@@ -96,20 +53,6 @@ std::vector<Learning *> launched_kernels() {
   auto &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
   return registry.in_launch_order;
-}
-
-bool has_variant(const detail::Kernel &kernel, Variant variant) {
-  switch (variant) {
-  case Variant::seq:
-    return kernel.seq != nullptr;
-  case Variant::simd:
-    return kernel.simd != nullptr;
-  case Variant::omp:
-    return kernel.omp != nullptr;
-  case Variant::offload:
-    return kernel.offload != nullptr;
-  }
-  return false;
 }
 
 } // namespace apollo::runtime

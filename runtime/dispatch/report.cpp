@@ -1,6 +1,7 @@
 // Prints the table that APOLLO_REPORT=1 asks for, at exit.
-#include "dispatch/features.hpp"
 #include "dispatch/kernel_state.hpp"
+#include "selection/features.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -23,43 +24,67 @@ void append(std::string &list, const char *separator, const std::string &item) {
     list += (list.empty() ? "" : separator) + item;
 }
 
-std::string label(const SegmentFeatures &segment, Context context) {
-  constexpr std::array index_types{"range", "strided", "list"};
+std::string label(const Situation &situation, detail::SegmentKind kind,
+                  Context context) {
   std::string text;
-  if (segment.index_type != detail::SegmentKind::range ||
-      segment.num_segments != 1)
+  if (kind != detail::SegmentKind::range || situation.num_segments != 1)
     text = std::string("index_type=") +
-           index_types[static_cast<std::size_t>(segment.index_type)] +
-           " stride=" + std::to_string(segment.stride) +
-           " num_segments=" + std::to_string(segment.num_segments);
+           index_type_names[static_cast<std::size_t>(kind)] +
+           " stride=" + std::to_string(situation.stride) +
+           " num_segments=" + std::to_string(situation.num_segments);
   if (context != Context::top_level)
     append(text, " ",
-           context == Context::resident ? "resident" : "in parallel");
+           context == Context::in_parallel ? "in parallel" : "resident");
   return text.empty() ? text : text + ": ";
+}
+
+/// Joins neighbours that agree.
+std::string list_winners(const Selector &selector) {
+  std::string winners;
+  const std::vector<Finding> findings = selector.findings();
+  for (std::size_t first = 0, last = 0; first < findings.size();
+       first = ++last) {
+    const std::size_t winner = findings[first].winner;
+    while (last + 1 < findings.size() && findings[last + 1].winner == winner)
+      ++last;
+    append(winners, ", ",
+           selector.tunable().alternatives[winner].name + " " +
+               sizes(findings[first].smallest, findings[last].largest));
+  }
+  return winners;
+}
+
+void append_placements(std::string &winners, const Learning &kernel,
+                       detail::SegmentKind kind) {
+  for (const auto &[size, placed] : kernel.placements)
+    if (size.first == kind && placed.placement.side() == Side::device)
+      append(winners, ", ",
+             (winners.empty() ? "offload " : "but offload ") +
+                 sizes(placed.smallest, placed.largest));
 }
 
 std::string list_choices(const Learning &kernel) {
   std::string choices;
-  for (const auto &[key, tuned] : kernel.tuners) {
-    std::string winners;
-    for (const auto &winner : tuned.tuner.winners())
-      append(winners, ", ",
-             variant_names[winner.alternative] +
-                 (" " + sizes(winner.smallest, winner.largest)));
-    for (const auto &[size, placed] : kernel.placements)
-      if (key == std::pair{size.first, Context::resident} &&
-          placed.placement.side() == Side::device)
-        append(winners, ", ",
-               (winners.empty() ? "offload " : "but offload ") +
-                   sizes(placed.smallest, placed.largest));
-    if (!winners.empty())
-      append(choices, "; ", label(tuned.latest, key.second) + winners);
+  for (const auto kind :
+       {detail::SegmentKind::range, detail::SegmentKind::strided,
+        detail::SegmentKind::list}) {
+    for (const Context context : {Context::top_level, Context::in_parallel,
+                                  Context::resident_on_host}) {
+      const Situation *situation = kernel.find(kind, context);
+      if (situation == nullptr)
+        continue;
+      std::string winners = list_winners(situation->selector);
+      if (context == Context::resident_on_host)
+        append_placements(winners, kernel, kind);
+      if (!winners.empty())
+        append(choices, "; ", label(*situation, kind, context) + winners);
+    }
   }
   return choices.empty() ? "not tuned" : choices;
 }
 
 Row row_of(Learning &kernel) {
-  Row row{kernel.location, kernel.func};
+  Row row{kernel.subject.location, kernel.subject.func};
   for (const auto &launches : kernel.launches)
     row.push_back(std::to_string(launches));
 
@@ -90,8 +115,8 @@ void print_table(std::ostream &out, const std::vector<Row> &rows) {
     return;
 
   std::vector<Row> rows{{"kernel", "function"}};
-  rows.front().insert(rows.front().end(), variant_names.begin(),
-                      variant_names.end());
+  rows.front().insert(rows.front().end(), variant_kind_names.begin(),
+                      variant_kind_names.end());
   rows.front().emplace_back("choice by trip count");
   for (Learning *kernel : kernels)
     rows.push_back(row_of(*kernel));

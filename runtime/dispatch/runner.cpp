@@ -2,10 +2,12 @@
 
 #include "device/offload.hpp"
 #include "dispatch/atomics_gate.hpp"
-#include "dispatch/watch.hpp"
+#include "dispatch/threads.hpp"
 #include "launch/inspection.hpp"
 #include "launch/known_extents.hpp"
 #include "support/messages.hpp"
+#include "support/settings.hpp"
+#include "support/watch.hpp"
 
 namespace apollo::runtime {
 namespace {
@@ -31,26 +33,23 @@ template <class Work> auto reading(const Learning &kernel, Work work) {
   try {
     return work();
   } catch (const OffloadFailure &failure) {
-    fail(kernel.location + ": cannot read mapped data: " + failure.what());
+    fail(kernel.subject.location +
+         ": cannot read mapped data: " + failure.what());
   }
 }
 
 } // namespace
 
-Runner::Outcome Runner::run(Variant variant, Choice choice) {
-  if (variant == Variant::offload)
-    return run_on_device(choice);
-  run_on_host(variant, choice);
+Runner::Outcome Runner::run(const Variant &variant, Motive motive) {
+  if (variant.kind == VariantKind::offload) {
+    on_device = variant;
+    return run_on_device(motive);
+  }
+  run_on_host(variant, motive);
   return Outcome::ran;
 }
 
-Variant Runner::default_variant() const {
-  if (kernel.omp != nullptr)
-    return Variant::omp;
-  return kernel.seq != nullptr ? Variant::seq : Variant::simd;
-}
-
-bool Runner::follow_mapped_data() {
+bool Runner::follows_mapped_data() {
   if (description.is_unified)
     return false;
   touches_mapped_data = !closed_forms().mapped.empty();
@@ -60,12 +59,9 @@ bool Runner::follow_mapped_data() {
       extents = rough_extents(description, closed_forms());
     touches_mapped_data = !with(closed_forms(), *extents).mapped.empty();
   }
-  if (!touches_mapped_data)
-    return false;
-  if (kernel.offload == nullptr)
+  if (touches_mapped_data && kernel.offload == nullptr)
     report_failure(kernel.info->refusal);
-  run_on_device(Choice::forced);
-  return true;
+  return touches_mapped_data;
 }
 
 std::vector<Touch> Runner::rough_touches() {
@@ -101,7 +97,7 @@ std::optional<OpenExtents> Runner::extents_on_host() {
   return inspected;
 }
 
-Residency::PinHandle Runner::pin_on_host(Choice choice) {
+Residency::PinHandle Runner::pin_on_host(Motive motive) {
   // With nothing on a device, and nothing to put there, precision gains
   // nothing.
   const bool is_worth_evaluating =
@@ -116,24 +112,32 @@ Residency::PinHandle Runner::pin_on_host(Choice choice) {
     return residency().pin_everything();
 
   if (!description.launches_kernels)
-    return residency().pin(data.touches, {}, choice);
+    return residency().pin(data.touches, {}, motive);
   data.assumed.add(ByteRanges(extents->loaded));
-  return residency().pin(data.touches, std::move(data.assumed), choice);
+  return residency().pin(data.touches, std::move(data.assumed), motive);
 }
 
-void Runner::run_on_host(Variant variant, Choice choice) {
+void Runner::run_on_host(const Variant &variant, Motive motive) {
   std::optional<HostAtomics> atomics;
   if (is_watching(kernel.watch & detail::watch_atomics))
     atomics.emplace();
   std::optional<Pinned> pinned;
   if (is_watching(detail::watch_residents))
-    pinned.emplace(pin_on_host(choice));
-  count(variant);
-  const std::array on_host{kernel.seq, kernel.simd, kernel.omp};
-  on_host[static_cast<std::size_t>(variant)](launch.segment, launch.body);
+    pinned.emplace(pin_on_host(motive));
+  count(variant.kind);
+  const detail::HostVariant simd =
+      kernel.simd[static_cast<std::size_t>(variant.isa)];
+  if (variant.kind == VariantKind::seq)
+    kernel.seq(launch.segment, launch.body);
+  else if (variant.kind == VariantKind::simd)
+    simd(launch.segment, launch.body);
+  else if (kernel.omp != nullptr)
+    kernel.omp(launch.segment, launch.body);
+  else
+    run_on_threads(variant, simd, launch.segment, launch.body);
 }
 
-Runner::Outcome Runner::run_on_device(Choice choice) {
+Runner::Outcome Runner::run_on_device(Motive motive) {
   Outcome outcome = Outcome::fell_back;
   try {
     std::optional<DeviceAtomics> atomics;
@@ -144,30 +148,24 @@ Runner::Outcome Runner::run_on_device(Choice choice) {
     const auto held = holds_residency
                           ? residency().lock()
                           : std::unique_lock<std::recursive_mutex>();
-    offload_somehow(choice);
-    count(Variant::offload);
+    offload_somehow(motive);
+    count(VariantKind::offload);
     return Outcome::ran;
   } catch (const OffloadFailure &failure) {
     report_failure(failure.what());
     if (dynamic_cast<const NoDevice *>(&failure) != nullptr)
       outcome = Outcome::has_no_device;
   }
-  run_on_host(default_variant(), choice);
+  run_on_host(state.learning.abilities.usual(), motive);
   return outcome;
 }
 
 /// Tries the ways to find extents, the cheapest first.
-void Runner::offload_somehow(Choice choice) {
+void Runner::offload_somehow(Motive motive) {
   const LaunchData &data = closed_forms();
   touches_mapped_data |= !data.mapped.empty();
   if (!description.has_open_extents()) {
-    offload({kernel.offload,
-             description,
-             launch,
-             data,
-             {},
-             choice,
-             holds_residency});
+    offload_as(data, {}, motive);
     return;
   }
   choose_device(data.mapped); // Without one, an inspector would run in vain.
@@ -177,7 +175,7 @@ void Runner::offload_somehow(Choice choice) {
     if (!extents)
       return false;
     auto versions = ExtentCache::versions_of(*extents);
-    if (!offload_with(*extents, choice))
+    if (!offload_with(*extents, motive))
       return false;
     if (versions)
       state.extents.keep(key, *extents, std::move(*versions));
@@ -187,7 +185,7 @@ void Runner::offload_somehow(Choice choice) {
   if (const auto known = state.extents.find(key);
       known &&
       (!known->are_guessed || (guess && guess->touches == known->touches)) &&
-      offload_with(*known, choice))
+      offload_with(*known, motive))
     return;
   if (try_and_keep(guess))
     return;
@@ -197,7 +195,7 @@ void Runner::offload_somehow(Choice choice) {
   if (try_and_keep(extents))
     return;
   if (const auto whole = known_extents(description, data);
-      whole && offload_with(*whole, choice))
+      whole && offload_with(*whole, motive))
     return;
 
   touches_mapped_data |=
@@ -212,24 +210,30 @@ void Runner::offload_somehow(Choice choice) {
       "; make the array Resident, or capture it as a vector or a span");
 }
 
-bool Runner::offload_with(const OpenExtents &extents, Choice choice) {
+bool Runner::offload_with(const OpenExtents &extents, Motive motive) {
   const LaunchData data = with(closed_forms(), extents);
   touches_mapped_data |= !data.mapped.empty();
-  const bool has_run = offload({kernel.offload, description, launch, data,
-                                extents, choice, holds_residency});
+  const bool has_run = offload_as(data, extents, motive);
   if (extents.need_check && settings().report)
     ++state.learning.checks;
   return has_run;
 }
 
-void Runner::count(Variant variant) const {
+bool Runner::offload_as(const LaunchData &data, const OpenExtents &extents,
+                        Motive motive) {
+  return offload({kernel.offload, on_device.teams, on_device.threads,
+                  description, launch, data, extents, motive, holds_residency});
+}
+
+void Runner::count(VariantKind kind) const {
   if (settings().report)
-    ++state.learning.launches[static_cast<std::size_t>(variant)];
+    ++state.learning.launches[static_cast<std::size_t>(kind)];
 }
 
 void Runner::report_failure(const std::string &reason) {
   const auto describe = [&](const char *what) {
-    return state.learning.location + ": the kernel " + what + ": " + reason;
+    return state.learning.subject.location + ": the kernel " + what + ": " +
+           reason;
   };
   if (touches_mapped_data || !closed_forms().mapped.empty())
     fail(describe("touches data that the application mapped to a device, but "

@@ -18,17 +18,14 @@ public:
 
   enum class Outcome : std::uint8_t { ran, fell_back, has_no_device };
 
-  Outcome run(Variant variant, Choice choice = Choice::forced);
+  Outcome run(const Variant &variant, Motive motive = Motive::forced);
 
-  /// If the kernel touches data that the application mapped, runs it on that
-  /// device and returns true.
-  bool follow_mapped_data();
+  /// Whether the kernel touches data that the application mapped, and so must
+  /// be offloaded. If it cannot be, that ends the program.
+  bool follows_mapped_data();
 
   /// What it touches, as far as that is known without running an inspector.
   std::vector<Touch> rough_touches();
-
-  /// What runs when nothing is tuned or a variant is not legal.
-  Variant default_variant() const;
 
   Learning &learning() const { return state.learning; }
 
@@ -36,18 +33,21 @@ private:
   const LaunchData &closed_forms();
   /// Exact for the host. Nothing if some cannot be found.
   std::optional<OpenExtents> extents_on_host();
-  Residency::PinHandle pin_on_host(Choice choice);
-  void run_on_host(Variant variant, Choice choice);
-  Outcome run_on_device(Choice choice);
-  void offload_somehow(Choice choice);
-  bool offload_with(const OpenExtents &extents, Choice choice);
-  void count(Variant variant) const;
+  Residency::PinHandle pin_on_host(Motive motive);
+  void run_on_host(const Variant &variant, Motive motive);
+  Outcome run_on_device(Motive motive);
+  void offload_somehow(Motive motive);
+  bool offload_with(const OpenExtents &extents, Motive motive);
+  bool offload_as(const LaunchData &data, const OpenExtents &extents,
+                  Motive motive);
+  void count(VariantKind kind) const;
   void report_failure(const std::string &reason);
 
   detail::Kernel &kernel;
   KernelState &state;
   const Description &description;
   Launch launch;
+  Variant on_device;
   std::optional<LaunchData> evaluated;
   std::optional<OpenExtents> inspected;
   bool touches_mapped_data = false;

@@ -1,7 +1,7 @@
 // What apollo::Resident, and loops without a plan, call.
-#include "dispatch/watch.hpp"
 #include "residency/residency.hpp"
 #include "support/messages.hpp"
+#include "support/watch.hpp"
 
 #include <apollo/detail/residency.hpp>
 

@@ -1,8 +1,8 @@
 #include "residency/residency.hpp"
 
 #include "device/libomptarget.hpp"
-#include "dispatch/watch.hpp"
 #include "support/immortal.hpp"
+#include "support/watch.hpp"
 
 #include <algorithm>
 
@@ -90,7 +90,7 @@ void Residency::publish() {
 void Residency::to_host(ByteRange bytes) {
   const auto held = lock();
   for (auto &[array, use] : uses({{0, Use::read, bytes, true}})) {
-    array->note_use(Side::host, use, Choice::forced);
+    array->note_use(Side::host, use, Motive::forced);
     array->refresh(Side::host, use.needed);
   }
 }
@@ -98,7 +98,7 @@ void Residency::to_host(ByteRange bytes) {
 void Residency::host_changed(ByteRange bytes) {
   const auto held = lock();
   for (auto &[array, use] : uses({{0, Use::fill, bytes, true}})) {
-    array->note_use(Side::host, use, Choice::forced);
+    array->note_use(Side::host, use, Motive::forced);
     array->note_written(Side::host, use.written);
   }
 }
@@ -171,7 +171,7 @@ bool Residency::is_pinned(const ResidentArray &array,
 }
 
 std::vector<Lodging> Residency::lodge(const Device &device,
-                                      const LaunchData &data, Choice choice) {
+                                      const LaunchData &data, Motive motive) {
   widen_pins_that_assume(data.touches);
   std::vector<Lodging> lodged;
   for (auto &[array, use] : uses(data.touches)) {
@@ -186,7 +186,7 @@ std::vector<Lodging> Residency::lodge(const Device &device,
     lodged.push_back(array->lodge_on(device));
     if (!array->is_constant && copied.insert(array).second)
       publish();
-    array->note_use(Side::device, use, choice);
+    array->note_use(Side::device, use, motive);
     array->refresh(Side::device, use.needed);
   }
   return lodged;
@@ -204,13 +204,13 @@ void Residency::note_written(const LaunchData &data,
 }
 
 Residency::PinHandle Residency::pin(const std::vector<Touch> &touches,
-                                    ByteRanges assumed, Choice choice) {
+                                    ByteRanges assumed, Motive motive) {
   const auto held = lock();
   widen_pins_that_assume(touches);
   Pin pin;
   pin.assumed = std::move(assumed);
   for (auto &[array, use] : uses(touches)) {
-    array->note_use(Side::host, use, choice);
+    array->note_use(Side::host, use, motive);
     array->refresh(Side::host, use.needed);
     array->note_written(Side::host, use.written);
     pin.read.add(use.needed);
@@ -237,7 +237,7 @@ void Residency::give_host_everything() {
   version_of_all = new_version();
   for (ResidentArray *array : copied) {
     const ArrayUse all{ByteRanges(array->bytes), ByteRanges(array->bytes)};
-    array->note_use(Side::host, all, Choice::forced);
+    array->note_use(Side::host, all, Motive::forced);
     array->refresh(Side::host, all.needed);
     array->note_written(Side::host, all.written);
   }

@@ -42,7 +42,7 @@ public:
 
   /// Makes the device current for a launch, and says where the arrays are.
   std::vector<Lodging> lodge(const Device &device, const LaunchData &data,
-                             Choice choice);
+                             Motive motive);
   /// After that launch has run.
   void note_written(const LaunchData &data, const std::vector<Lodging> &lodged);
 
@@ -56,7 +56,7 @@ public:
   using PinHandle = std::list<Pin>::iterator;
   /// Makes the host current for a launch.
   PinHandle pin(const std::vector<Touch> &touches, ByteRanges assumed,
-                Choice choice);
+                Motive motive);
   PinHandle pin_everything();
   void unpin(PinHandle pin);
 

@@ -92,8 +92,8 @@ Stake ResidentArray::stake(const ArrayUse &use) {
   return result;
 }
 
-void ResidentArray::note_use(Side side, const ArrayUse &use, Choice choice) {
-  if (choice == Choice::forced) {
+void ResidentArray::note_use(Side side, const ArrayUse &use, Motive motive) {
+  if (motive == Motive::forced) {
     const Stake own = stake(use);
     affinity.demand(side, own.weight[side], own.round_trip);
   }

@@ -12,7 +12,7 @@
 namespace apollo::runtime {
 
 /// Whether the tuner picked the side of a launch, and has voted already.
-enum class Choice : bool { forced, tuned };
+enum class Motive : bool { forced, tuned };
 
 /// What a launch does to one array.
 struct ArrayUse {
@@ -33,7 +33,7 @@ public:
 
   Stake stake(const ArrayUse &use);
   /// A use that had no choice of side counts towards the affinity.
-  void note_use(Side side, const ArrayUse &use, Choice choice);
+  void note_use(Side side, const ArrayUse &use, Motive motive);
 
   /// How long this thread has spent on moving arrays.
   static double seconds_moving();

@@ -1,19 +1,25 @@
 #include "support/settings.hpp"
 
+#include "support/immortal.hpp"
 #include "support/messages.hpp"
 
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <vector>
 
 namespace apollo::runtime {
 namespace {
 
-std::string normalised_variable(const char *name) {
+std::string variable(const char *name) {
   const char *raw = std::getenv(name);
-  std::string value = raw != nullptr ? raw : "";
+  return raw != nullptr ? raw : "";
+}
+
+std::string normalised_variable(const char *name) {
+  std::string value = variable(name);
   constexpr const char *blanks = " \t\r\n";
   value.erase(value.find_last_not_of(blanks) + 1);
   value.erase(0, value.find_first_not_of(blanks));
@@ -41,12 +47,32 @@ std::optional<std::size_t> choice(const char *name,
   return std::nullopt;
 }
 
+std::optional<Variant> forced_variant() {
+  const std::string name = normalised_variable("APOLLO_VARIANT");
+  const auto variant = Variant::parse(name);
+  if (!variant && !name.empty())
+    warn("ignoring APOLLO_VARIANT=" + name +
+         ": expected one of seq, simd, omp, offload, or a full name such as "
+         "omp-avx2-dynamic-chunk64-threads4");
+  return variant;
+}
+
+std::string folder_for(Mode mode) {
+  std::string folder = variable("APOLLO_DIR");
+  if (folder.empty() && mode == Mode::record)
+    folder = "apollo-data";
+  std::error_code error;
+  const auto whole = std::filesystem::absolute(folder, error);
+  return folder.empty() || error ? folder : whole.string();
+}
+
 Settings read_settings() {
   Settings result;
-  result.tune = choice("APOLLO_MODE", {"tune", "off"}) != 1U;
-  if (const auto forced = choice("APOLLO_VARIANT",
-                                 {variant_names.begin(), variant_names.end()}))
-    result.forced = static_cast<Variant>(*forced);
+  result.mode = static_cast<Mode>(
+      choice("APOLLO_MODE", {"tune", "record", "model", "off"}).value_or(0));
+  result.forced = forced_variant();
+  result.folder = folder_for(result.mode);
+  result.model = variable("APOLLO_MODEL");
   result.report = choice("APOLLO_REPORT", {"0", "1"}) == 1U;
   const std::string offload = normalised_variable("OMP_TARGET_OFFLOAD");
   result.offload_is_mandatory = offload == "mandatory";
@@ -57,8 +83,10 @@ Settings read_settings() {
 } // namespace
 
 const Settings &settings() {
-  static const Settings once = read_settings();
-  return once;
+  struct Once {
+    Settings settings = read_settings();
+  };
+  return immortal<Once>().settings;
 }
 
 } // namespace apollo::runtime

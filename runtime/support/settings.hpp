@@ -1,21 +1,25 @@
 // The environment variables that steer the runtime.
 #pragma once
 
-#include <apollo/detail/kernel.hpp>
+#include "support/variant.hpp"
 
-#include <array>
+#include <cstdint>
 #include <optional>
+#include <string>
 
 namespace apollo::runtime {
 
-using detail::Variant;
-
-inline constexpr std::array<const char *, detail::variant_count> variant_names{
-    "seq", "simd", "omp", "offload"};
+enum class Mode : std::uint8_t { tune, record, model, off };
 
 struct Settings {
-  bool tune = true;
+  /// Whether a kernel runs one variant whatever the launch.
+  bool is_fixed() const { return forced || mode == Mode::off; }
+
+  Mode mode = Mode::tune;
   std::optional<Variant> forced;
+  /// Absolute, in case the application changes its directory. May be empty.
+  std::string folder;
+  std::string model;
   bool report = false;
   bool offload_is_mandatory = false;
   bool offload_is_disabled = false;

@@ -10,16 +10,21 @@ namespace apollo::runtime {
 class Samples {
 public:
   void add(double cost) { recent[added++ % recent.size()] = cost; }
-  /// Keeps the lower of the latest cost and this one.
-  void lower_latest(double cost) {
-    double &latest = recent[(added - 1) % recent.size()];
-    latest = std::min(latest, cost);
+  void scale(double factor) {
+    for (double &cost : recent)
+      cost *= factor;
   }
   void clear() { added = 0; }
   bool empty() const { return added == 0; }
+  std::size_t size() const { return std::min(added, recent.size()); }
 
   double lowest() const {
     return *std::min_element(recent.begin(), recent.begin() + size());
+  }
+
+  double lower_of_last_two() const {
+    return std::min(recent[(added - 1) % recent.size()],
+                    recent[(added > 1 ? added - 2 : 0) % recent.size()]);
   }
 
   /// The lower median: neither a cold first launch nor an interrupt moves it.
@@ -31,8 +36,6 @@ public:
   }
 
 private:
-  std::size_t size() const { return std::min(added, recent.size()); }
-
   std::array<double, 5> recent{};
   std::size_t added = 0;
 };

@@ -3,109 +3,238 @@
 #include <apollo/detail/routes.hpp>
 
 #include <algorithm>
-#include <limits>
+#include <utility>
 
 namespace apollo::runtime {
 namespace {
 
 constexpr double seconds_between_samples = 1e-3;
-constexpr double fewest_unmeasured_runs = 3;
-constexpr double most_unmeasured_runs = 4096;
+constexpr double most_unmeasured_runs = 8192;
 constexpr double clock_resolution = 1e-9;
+/// While nothing changes, trials are looked for as the time spent grows by
+/// this.
+constexpr double growth_between_reviews = 1.1;
+constexpr double most_seconds_between_reviews = 0.01;
+constexpr unsigned farthest_neighbour = 16;
 
-double factor_between(std::uint64_t one, std::uint64_t other) {
-  return static_cast<double>(std::max(one, other)) /
-         static_cast<double>(std::min(one, other));
+unsigned classes_between(unsigned one, unsigned other) {
+  return std::max(one, other) - std::min(one, other);
+}
+
+template <class IsAllowed>
+std::size_t cheapest(const Estimates &estimates, std::size_t count,
+                     IsAllowed is_allowed) {
+  std::optional<std::size_t> best;
+  for (std::size_t i = 0; i < count; ++i)
+    if (is_allowed(i) &&
+        (!best || estimates.seconds(i) < estimates.seconds(*best)))
+      best = i;
+  return best.value_or(0);
 }
 
 } // namespace
 
-SizeTuner::SizeTuner(const std::vector<double> &least_seconds)
-    : least_seconds(least_seconds), withdrawn(least_seconds.size()) {}
+SizeTuner::SizeTuner(std::vector<Guess> guesses, double pace)
+    : guesses(std::move(guesses)), guessed_pace(pace),
+      withdrawn(this->guesses.size()), exploration(this->guesses.size()) {}
 
-std::size_t SizeTuner::next(std::uint64_t size) {
-  Race &race = class_of(size).race;
-  for (std::size_t i = 0; i < least_seconds.size(); ++i)
-    race.set_floor(i, least_seconds[i] / static_cast<double>(size));
-  return race.next();
+Step SizeTuner::next(std::uint64_t size, double longest_granted) {
+  SizeClass &sizes = class_of(size);
+  Contest &contest = sizes.contest;
+  if (sizes.unmeasured == 0 || !contest.is_ready_for_trial())
+    return {contest.next(), 0};
+
+  const double usual = contest.costs().typical();
+  const std::uint32_t runs = usual > longest_granted ? 1 : sizes.unmeasured;
+  sizes.unmeasured -= runs;
+  contest.add_spent(runs * usual);
+  exploration.earn(runs * usual);
+  return {contest.leader(), runs};
 }
 
-std::optional<SizeTuner::Grant>
-SizeTuner::record(std::uint64_t size, std::size_t alternative, double seconds) {
-  // Sizes differ within a class, so the race compares the cost of one item.
+void SizeTuner::record(std::uint64_t size, std::size_t alternative,
+                       double seconds) {
+  SizeClass &sizes = class_of(size);
+  sizes.smallest = sizes.largest == 0 ? size : std::min(sizes.smallest, size);
+  sizes.largest = std::max(sizes.largest, size);
+  const Guess &guess = guesses[alternative];
+  const double cost = std::max(seconds, clock_resolution) *
+                      guess.seconds(sizes.items, sizes.pace) /
+                      guess.seconds(static_cast<double>(size), sizes.pace);
+
+  Contest &contest = sizes.contest;
+  const std::size_t leader = contest.leader();
+  const double usual =
+      contest.costs().empty() ? cost : contest.costs().typical();
+  if (alternative == leader)
+    exploration.earn(std::min(cost, 2 * usual));
+  else
+    exploration.charge(alternative, cost, usual);
+  exploration.note_run(alternative);
+
+  const bool has_changed = contest.record(alternative, cost);
+  if (contest.costs().empty())
+    return;
+  sizes.pace =
+      guesses[contest.leader()].pace(sizes.items, contest.costs().typical());
+  if (has_changed) {
+    if (alternative != leader) {
+      ++sizes.trials[alternative];
+      sizes.trials[leader] = std::max(sizes.trials[leader], 1U);
+    }
+    sizes.corrections =
+        corrections_from(contest, guesses, sizes.items, sizes.pace);
+    sizes.review_at = 0;
+  }
+  review(sizes, size);
+}
+
+void SizeTuner::review(SizeClass &sizes, std::uint64_t size) {
+  Contest &contest = sizes.contest;
+  sizes.unmeasured = 0;
+  if (!contest.is_ready_for_trial())
+    return;
+  if (contest.spent() >= sizes.review_at) {
+    if (const auto trial =
+            exploration.next_trial(contest, estimates_at(size, sizes.pace)))
+      return contest.begin(*trial);
+    sizes.review_at = std::min(growth_between_reviews * contest.spent(),
+                               contest.spent() + most_seconds_between_reviews);
+  }
+  sizes.unmeasured = runs_until_next_sample(contest);
+}
+
+std::uint32_t SizeTuner::runs_until_next_sample(const Contest &contest) {
+  // A fixed period could meet the same patch of a cycle every time.
+  constexpr double golden_section = 0.6180339887498949;
+  jitter = std::fmod(jitter + golden_section, 1);
+  const double runs = std::min(contest.spent() / 2, seconds_between_samples) /
+                      contest.costs().typical();
+  return static_cast<std::uint32_t>(std::min(runs, most_unmeasured_runs) *
+                                    (0.5 + jitter));
+}
+
+void SizeTuner::start_from(const Finding &finding) {
+  const std::uint64_t size = finding.smallest;
+  if (leader(size) || withdrawn[finding.winner])
+    return;
   const auto items = static_cast<double>(size);
-  Race &race = class_of(size).race;
-  race.record(alternative, std::max(seconds, clock_resolution) / items);
-
-  const auto winner = race.leader();
-  if (!winner || !race.is_settled())
-    return std::nullopt;
-  const double run_seconds = race.cost(*winner).value_or(0) * items;
-  const double runs = std::clamp(seconds_between_samples / run_seconds,
-                                 fewest_unmeasured_runs, most_unmeasured_runs);
-  return Grant{*winner, static_cast<std::uint32_t>(runs), run_seconds};
+  SizeClass &sizes =
+      add_class(size, finding.winner,
+                finding.seconds_per_item > 0
+                    ? guesses[finding.winner].pace(
+                          items, items * finding.seconds_per_item)
+                    : pace_near(size));
+  for (const Finding::Entry &other : finding.others)
+    if (!withdrawn[other.alternative])
+      sizes.contest.assume(other.alternative, other.handicap, other.trials);
+  sizes.corrections =
+      corrections_from(sizes.contest, guesses, sizes.items, sizes.pace);
 }
 
-void SizeTuner::accept(std::uint64_t size, const Grant &grant) {
-  class_of(size).race.skip(grant.runs);
+void SizeTuner::doubt() {
+  for (auto &[index, sizes] : classes) {
+    sizes.contest.doubt();
+    sizes.corrections.clear();
+    sizes.review_at = 0;
+  }
 }
 
 void SizeTuner::withdraw(std::size_t alternative) {
   withdrawn[alternative] = true;
   for (auto &[index, sizes] : classes)
-    sizes.race.withdraw(alternative);
+    withdraw(alternative, sizes);
 }
 
 void SizeTuner::withdraw(std::size_t alternative, std::uint64_t size) {
-  class_of(size).race.withdraw(alternative);
+  withdraw(alternative, class_of(size));
 }
 
-std::vector<SizeTuner::Winner> SizeTuner::winners() const {
-  std::vector<Winner> result;
+void SizeTuner::withdraw(std::size_t alternative, SizeClass &sizes) {
+  const std::size_t successor = cheapest(
+      estimates_at(static_cast<std::uint64_t>(sizes.items), sizes.pace),
+      guesses.size(), [&](std::size_t i) {
+        return i != alternative && !sizes.contest.standing(i).is_withdrawn;
+      });
+  sizes.contest.withdraw(alternative, successor);
+  sizes.review_at = 0;
+}
+
+std::optional<std::size_t> SizeTuner::leader(std::uint64_t size) const {
+  const auto found = classes.find(detail::size_class(size));
+  if (found == classes.end())
+    return std::nullopt;
+  return found->second.contest.leader();
+}
+
+double SizeTuner::expected_seconds(std::uint64_t size) const {
+  return guesses[leader(size).value_or(0)].seconds(static_cast<double>(size),
+                                                   pace_near(size));
+}
+
+std::vector<Finding> SizeTuner::findings() const {
+  std::vector<Finding> result;
   for (const auto &[index, sizes] : classes) {
-    const auto leader = sizes.race.leader();
-    if (!leader)
+    const Contest &contest = sizes.contest;
+    if (contest.costs().empty())
       continue;
-    if (!result.empty() && result.back().alternative == *leader)
-      result.back().largest = sizes.largest;
-    else
-      result.push_back({sizes.smallest, sizes.largest, *leader});
+    Finding &finding =
+        result.emplace_back(Finding{sizes.smallest,
+                                    sizes.largest,
+                                    contest.leader(),
+                                    contest.costs().typical() / sizes.items,
+                                    {}});
+    for (std::size_t i = 0; i < guesses.size(); ++i)
+      if (const Samples &handicaps = contest.standing(i).handicaps;
+          sizes.trials[i] > 0 && !handicaps.empty())
+        finding.others.push_back({i, handicaps.typical(), sizes.trials[i]});
   }
   return result;
 }
 
 SizeTuner::SizeClass &SizeTuner::class_of(std::uint64_t size) {
-  const unsigned index = detail::size_class(size);
-  auto found = classes.find(index);
-  if (found == classes.end())
-    found = classes.emplace(index, SizeClass{new_race(size), size, size}).first;
-  SizeClass &sizes = found->second;
-  sizes.smallest = std::min(sizes.smallest, size);
-  sizes.largest = std::max(sizes.largest, size);
-  return sizes;
+  const auto found = classes.find(detail::size_class(size));
+  if (found != classes.end())
+    return found->second;
+  const double pace = pace_near(size);
+  return add_class(size,
+                   cheapest(estimates_at(size, pace), guesses.size(),
+                            [&](std::size_t i) { return !withdrawn[i]; }),
+                   pace);
 }
 
-Race SizeTuner::new_race(std::uint64_t size) const {
-  const Race *nearest = nullptr;
-  double distance = std::numeric_limits<double>::infinity();
-  for (const auto &[index, sizes] : classes) {
-    const double factor = factor_between(size, sizes.largest);
-    if (sizes.race.is_settled() && factor < distance) {
-      nearest = &sizes.race;
-      distance = factor;
+SizeTuner::SizeClass &SizeTuner::add_class(std::uint64_t size,
+                                           std::size_t leader, double pace) {
+  SizeClass sizes{Contest(guesses.size(), leader), static_cast<double>(size),
+                  pace};
+  sizes.trials.resize(guesses.size());
+  for (std::size_t i = 0; i < guesses.size(); ++i)
+    if (withdrawn[i])
+      sizes.contest.withdraw(i, leader);
+  return classes.emplace(detail::size_class(size), std::move(sizes))
+      .first->second;
+}
+
+double SizeTuner::pace_near(std::uint64_t size) const {
+  const unsigned index = detail::size_class(size);
+  double pace = guessed_pace;
+  unsigned nearest = detail::size_class_count;
+  for (const auto &[other, sizes] : classes) {
+    if (classes_between(index, other) < nearest) {
+      nearest = classes_between(index, other);
+      pace = sizes.pace;
     }
   }
+  return pace;
+}
 
-  Race race(least_seconds.size());
-  for (std::size_t i = 0; i < least_seconds.size(); ++i)
-    if (withdrawn[i])
-      race.withdraw(i);
-  // Time grows with size, but no faster than in proportion. So a handicap
-  // shrinks by at most the factor between the sizes.
-  if (nearest != nullptr)
-    for (std::size_t i = 0; i < least_seconds.size(); ++i)
-      race.expect_handicap(i, nearest->handicap(i) / distance);
-  return race;
+Estimates SizeTuner::estimates_at(std::uint64_t size, double pace) const {
+  const unsigned index = detail::size_class(size);
+  Estimates estimates(guesses, static_cast<double>(size), pace);
+  for (const auto &[other, sizes] : classes)
+    if (other != index && classes_between(index, other) <= farthest_neighbour)
+      estimates.add(sizes.corrections, classes_between(index, other));
+  return estimates;
 }
 
 } // namespace apollo::runtime

@@ -1,9 +1,11 @@
-// Learns which alternative is fastest at which problem size: one race for each
-// size class, started from what its nearest neighbour found. Not thread-safe.
+// Learns which alternative is fastest at which problem size: one contest for
+// each size class, each informed by the others. Not thread-safe.
 #pragma once
 
-#include "tuner/race.hpp"
+#include "tuner/exploration.hpp"
+#include "tuner/step.hpp"
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -12,51 +14,76 @@
 
 namespace apollo::runtime {
 
+/// What is known about one size class.
+struct Finding {
+  struct Entry {
+    std::size_t alternative;
+    double handicap; ///< Its cost over the winner's.
+    unsigned trials;
+  };
+
+  std::uint64_t smallest = 0;
+  std::uint64_t largest = 0;
+  std::size_t winner = 0;
+  /// Of the winner. Zero if it has not been measured.
+  double seconds_per_item = 0;
+  std::vector<Entry> others;
+};
+
 class SizeTuner {
 public:
-  /// Takes, for each alternative, the seconds below which it never finishes.
-  explicit SizeTuner(const std::vector<double> &least_seconds);
+  /// `pace` is a guess at the work's own seconds for one item.
+  SizeTuner(std::vector<Guess> guesses, double pace);
 
-  std::size_t next(std::uint64_t size);
+  /// A run that takes longer than `longest_granted` is granted by itself.
+  Step next(std::uint64_t size, double longest_granted = HUGE_VAL);
+  void record(std::uint64_t size, std::size_t alternative, double seconds);
 
-  struct Grant {
-    std::size_t alternative;
-    std::uint32_t runs;
-    double seconds; ///< Of one run.
-  };
-  /// Once the size has settled, tells how often its winner may run before the
-  /// next measurement.
-  std::optional<Grant> record(std::uint64_t size, std::size_t alternative,
-                              double seconds);
-  /// Books the runs of a grant that the caller will use.
-  void accept(std::uint64_t size, const Grant &grant);
+  /// Starts a class that has not been met from what a model or a history says.
+  void start_from(const Finding &finding);
+  /// Keeps the leaders, and nothing else that was measured.
+  void doubt();
 
-  /// The alternative cannot run at any size.
+  /// The alternative cannot run at any size. One must remain.
   void withdraw(std::size_t alternative);
   /// It cannot run at this size.
   void withdraw(std::size_t alternative, std::uint64_t size);
 
-  struct Winner {
-    std::uint64_t smallest;
-    std::uint64_t largest;
-    std::size_t alternative;
-  };
-  /// By increasing size, with neighbours that agree joined.
-  std::vector<Winner> winners() const;
+  /// Nothing if its class has not been met.
+  std::optional<std::size_t> leader(std::uint64_t size) const;
+  double expected_seconds(std::uint64_t size) const;
+  /// What was measured here, by increasing size.
+  std::vector<Finding> findings() const;
 
 private:
   struct SizeClass {
-    Race race;
-    std::uint64_t smallest;
-    std::uint64_t largest;
+    Contest contest;
+    /// The size to which the contest's costs are scaled.
+    double items;
+    double pace;
+    std::uint64_t smallest = 0;
+    std::uint64_t largest = 0;
+    std::vector<Correction> corrections = {};
+    /// What was only assumed is no finding.
+    std::vector<unsigned> trials = {};
+    std::uint32_t unmeasured = 0;
+    double review_at = 0;
   };
 
   SizeClass &class_of(std::uint64_t size);
-  Race new_race(std::uint64_t size) const;
+  SizeClass &add_class(std::uint64_t size, std::size_t leader, double pace);
+  double pace_near(std::uint64_t size) const;
+  Estimates estimates_at(std::uint64_t size, double pace) const;
+  void review(SizeClass &sizes, std::uint64_t size);
+  std::uint32_t runs_until_next_sample(const Contest &contest);
+  void withdraw(std::size_t alternative, SizeClass &sizes);
 
-  std::vector<double> least_seconds;
+  std::vector<Guess> guesses;
+  double guessed_pace;
   std::vector<bool> withdrawn;
+  Exploration exploration;
   std::map<unsigned, SizeClass> classes;
+  double jitter = 0;
 };
 
 } // namespace apollo::runtime

@@ -24,7 +24,7 @@ from pathlib import Path
 
 SUPPORT = Path(__file__).resolve().parent
 FLAGS = ["-std=c++20", f"-I{SUPPORT}"]
-VARIANTS = ["", "seq", "simd", "omp", "offload"]
+VARIANTS = ["", "seq", "simd", "omp", "simd-avx512", "omp-avx2-dynamic-chunk7", "offload"]
 
 
 def execute(command, **options):

@@ -20,11 +20,13 @@ apollo_unit_tests(runtime-tests
     runtime/extent_test.cpp
     runtime/host_memory_test.cpp
     runtime/interval_test.cpp
+    runtime/online_tuner_test.cpp
     runtime/placement_test.cpp
-    runtime/race_test.cpp
+    runtime/rota_test.cpp
     runtime/routes_test.cpp
     runtime/samples_test.cpp
     runtime/size_tuner_test.cpp
+    runtime/variant_test.cpp
   LIBRARIES apollo-runtime-objects)
 
 apollo_unit_tests(compiler-tests

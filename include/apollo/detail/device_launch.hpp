@@ -35,6 +35,9 @@ struct DeviceLaunch {
   }
 
   int device;
+  // Zero leaves these to libomptarget.
+  int teams;
+  int threads;
   Segment segment; ///< Its list is in the device's memory.
   const void *closure;
   const std::uint64_t *inputs;

@@ -1,10 +1,16 @@
 // The ways to run a loop on the host.
 #pragma once
 
+#include <apollo/detail/box.hpp>
 #include <apollo/detail/space.hpp>
 
+#include <cstdint>
 #include <exception>
 #include <type_traits>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 namespace apollo::detail {
 
@@ -28,29 +34,52 @@ template <class Body, class Index>
   static_cast<void>(body(i));
 }
 
-template <BodyUse Use = BodyUse::shared> struct Serial {
+struct InOrder {
   template <class Space, class Body>
-  static void run(Space space, Body &shared) {
-    HeldBody<Use, Body> body = shared;
+  [[gnu::always_inline]] static void run(Space space, Body &body) {
     for (auto k = space.begin; k < space.end; ++k)
       detail::iterate(body, space[k]);
+  }
+};
+
+template <BodyUse Use = BodyUse::shared> struct Serial {
+  template <class Space, class Body>
+  [[gnu::always_inline]] static void loop(Space space, Body &shared) {
+    HeldBody<Use, Body> body = shared;
+    detail::walk<InOrder>(space, body);
+  }
+
+  template <class Space, class Body> static void run(Space space, Body &body) {
+    loop(space, body);
   }
 };
 
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
-/// Only for a body without local arrays, which the lanes would share.
-template <BodyUse Use> struct Simd {
-  /// Not inlined, because the pragma above would not follow it into the caller.
+struct InLanes {
   template <class Space, class Body>
-  [[gnu::noinline]] static void run(Space space, Body &shared) {
-    HeldBody<Use, Body> body = shared;
+  [[gnu::always_inline]] static void run(Space space, Body &body) {
 #ifdef _OPENMP
 #pragma omp simd
 #endif
     for (auto k = space.begin; k < space.end; ++k)
       detail::iterate(body, space[k]);
+  }
+};
+
+/// Only for a body without local arrays, which the lanes would share.
+template <BodyUse Use> struct Simd {
+  template <class Space, class Body>
+  [[gnu::always_inline]] static void loop(Space space, Body &shared) {
+    HeldBody<Use, Body> body = shared;
+    detail::walk<InLanes>(space, body);
+  }
+
+  /// Not inlined, because the pragma above would not follow it into the caller.
+  template <class Space, class Body>
+  [[gnu::noinline]] static void run(Space space, Body &body) {
+    loop(space, body);
   }
 };
 #pragma clang diagnostic pop
@@ -94,6 +123,24 @@ private:
   Position thrown_at{};
 };
 
+/// The calling thread's equal part of a space.
+template <class Space> Space own_part(Space space) {
+#ifdef _OPENMP
+  const auto threads = static_cast<std::uint64_t>(omp_get_num_threads());
+  const auto thread = static_cast<std::uint64_t>(omp_get_thread_num());
+  const auto begin = static_cast<std::uint64_t>(space.begin);
+  const auto trips = static_cast<std::uint64_t>(space.end) - begin;
+  const auto start_of = [=](std::uint64_t part) {
+    const std::uint64_t extra = trips % threads;
+    return static_cast<typename Space::Position>(
+        begin + (trips / threads * part) + (part < extra ? part : extra));
+  };
+  space.begin = start_of(thread);
+  space.end = start_of(thread + 1);
+#endif
+  return space;
+}
+
 template <BodyUse Use = BodyUse::shared> struct Threads {
   template <class Space, class Body>
   static void run(Space space, Body &shared) {
@@ -101,7 +148,11 @@ template <BodyUse Use = BodyUse::shared> struct Threads {
 #ifdef _OPENMP
 #pragma omp parallel firstprivate(space)
 #endif
-    {
+    if constexpr (is_boxed<Body>) {
+      const auto run_part = [&](Space part) { Serial<Use>::run(part, shared); };
+      const Space part = detail::own_part(space);
+      first.iterate(run_part, part, part.begin);
+    } else {
       HeldBody<Use, Body> body = shared;
 #ifdef _OPENMP
 #pragma omp for schedule(static) nowait

@@ -18,8 +18,9 @@ inline namespace APOLLO_INTERFACE {
 class Footprint;
 struct DeviceLaunch;
 
-enum class Variant : std::uint8_t { seq, simd, omp, offload };
-inline constexpr std::size_t variant_count = 4;
+/// The baseline is what the user's flags give.
+enum class Isa : std::uint8_t { baseline, avx2, avx512 };
+inline constexpr std::size_t isa_count = 3;
 
 /// A numeric feature of the body. Those that are zero are left out.
 struct Feature {
@@ -51,11 +52,13 @@ APOLLO_EXPORT extern Atomic<std::uint8_t> watching;
 struct Kernel {
   const KernelInfo *info;
   std::uint8_t watch; ///< Which of those reasons apply to this kernel.
-  // A variant that the kernel lacks is null.
+  // What the kernel lacks is null.
   HostVariant seq;
-  HostVariant simd;
+  HostVariant simd[isa_count];
+  /// Not of a tuned kernel, whose `simd` the runtime shares out to threads.
   HostVariant omp;
   void (*offload)(const DeviceLaunch &);
+  bool offloads_to_gpu;
   void (*describe)(Footprint &);
   Atomic<runtime::KernelState *> state;
 };

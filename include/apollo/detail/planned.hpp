@@ -9,6 +9,7 @@
 #include <apollo/detail/key.hpp>
 #include <apollo/detail/reducing_loops.hpp>
 #include <apollo/detail/routes.hpp>
+#include <apollo/detail/wide_loops.hpp>
 #include <apollo/policies.hpp>
 
 #include <cstdint>
@@ -77,6 +78,13 @@ void erased(const Segment &segment, void *body) {
                      *static_cast<typename Kernel::Body *>(body));
 }
 
+template <class Kernel, class HostLoop> constexpr HostVariant variant_of() {
+  if constexpr (std::is_same_v<HostLoop, Absent>)
+    return nullptr;
+  else
+    return erased<Kernel, HostLoop>;
+}
+
 template <class Body> void *address_of(Body &body) {
   return const_cast<void *>(
       static_cast<const volatile void *>(__builtin_addressof(body)));
@@ -113,13 +121,18 @@ void dispatch_tuned(Space space, Body &body) {
     return launch_tuned(ThePlan::kernel, routes, space.erased(),
                         detail::address_of(body));
 
-  const Variant variant = route.take();
-  if (variant == Variant::seq)
+  const std::uint8_t destination = route.take();
+  if (destination == to_seq)
     run_over<typename ThePlan::seq>(space, body);
-  else if (variant == Variant::simd)
+  else if (destination == to_simd)
     run_over<typename ThePlan::simd>(space, body);
+  else if (destination == to_avx2)
+    run_over<typename ThePlan::avx2>(space, body);
+  else if (destination == to_avx512)
+    run_over<typename ThePlan::avx512>(space, body);
   else
-    run_over<typename ThePlan::omp>(space, body);
+    launch_routed(ThePlan::kernel, destination, space.erased(),
+                  detail::address_of(body));
 }
 
 } // namespace

@@ -10,6 +10,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace apollo::detail {
@@ -80,20 +81,29 @@ enum class Order : bool { serial, any };
 
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
+/// Unlike `omp simd`, this stays right if a total is left in memory.
+struct InLanesIfSafe {
+  template <class Space, class Body>
+  [[gnu::always_inline]] static void run(Space space, Body &body) {
+#pragma clang loop vectorize(enable)
+    for (auto k = space.begin; k < space.end; ++k)
+      detail::iterate(body, space[k]);
+  }
+};
+
 template <class ThePlan, Order Sums> struct Reducing {
   template <class Space, class Body>
-  [[gnu::noinline]] static void run(Space space, Body &shared) {
+  [[gnu::always_inline]] static void loop(Space space, Body &shared) {
     ThePlan::reduce(shared, [space](Body &body) __attribute__((always_inline)) {
-      if constexpr (Sums == Order::serial) {
-        for (auto k = space.begin; k < space.end; ++k)
-          detail::iterate(body, space[k]);
-      } else {
-        // Unlike `omp simd`, this stays right if a total is left in memory.
-#pragma clang loop vectorize(enable)
-        for (auto k = space.begin; k < space.end; ++k)
-          detail::iterate(body, space[k]);
-      }
+      using Row =
+          std::conditional_t<Sums == Order::serial, InOrder, InLanesIfSafe>;
+      detail::walk<Row>(space, body);
     });
+  }
+
+  template <class Space, class Body>
+  [[gnu::noinline]] static void run(Space space, Body &body) {
+    loop(space, body);
   }
 };
 #pragma clang diagnostic pop
@@ -103,23 +113,8 @@ template <class HostLoop> struct InParts {
   template <class Space, class Body> static void run(Space space, Body &body) {
 #ifdef _OPENMP
 #pragma omp parallel firstprivate(space)
-    {
-      const auto threads = static_cast<std::uint64_t>(omp_get_num_threads());
-      const auto thread = static_cast<std::uint64_t>(omp_get_thread_num());
-      const auto begin = static_cast<std::uint64_t>(space.begin);
-      const auto trips = static_cast<std::uint64_t>(space.end) - begin;
-      const auto start_of = [=](std::uint64_t part) {
-        const std::uint64_t extra = trips % threads;
-        return static_cast<typename Space::Position>(
-            begin + (trips / threads * part) + (part < extra ? part : extra));
-      };
-      space.begin = start_of(thread);
-      space.end = start_of(thread + 1);
-      HostLoop::run(space, body);
-    }
-#else
-    HostLoop::run(space, body);
 #endif
+    HostLoop::run(detail::own_part(space), body);
   }
 };
 

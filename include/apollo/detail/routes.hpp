@@ -19,6 +19,10 @@ constexpr unsigned size_class(std::uint64_t trips) {
   return index < size_class_count ? index : size_class_count - 1;
 }
 
+constexpr std::uint64_t smallest_in_class(unsigned index) {
+  return index < 2 ? 1 : std::uint64_t{2 + (index % 2)} << ((index / 2) - 1);
+}
+
 constexpr std::uint64_t trip_count(std::int64_t begin, std::int64_t end) {
   return static_cast<std::uint64_t>(end) - static_cast<std::uint64_t>(begin);
 }
@@ -26,20 +30,29 @@ constexpr std::uint64_t trip_count(std::int64_t begin, std::int64_t end) {
 /// Moves whenever the choices made so far may no longer be legal.
 APOLLO_EXPORT extern Atomic<std::uint32_t> routing_epoch;
 
+/// The variants that a stub calls itself. Later ones are the runtime's.
+enum Destination : std::uint8_t {
+  to_seq,
+  to_simd,
+  to_avx2,
+  to_avx512,
+  to_runtime,
+};
+
 /// A variant, and how many more launches may take it unmeasured.
 class Route {
 public:
   static constexpr std::uint32_t most_launches = 0xFFFFFF;
 
   Route() = default;
-  Route(Variant variant, std::uint32_t launches)
-      : bits((launches * one_launch) + static_cast<std::uint8_t>(variant)) {}
+  Route(std::uint8_t destination, std::uint32_t launches)
+      : bits((launches * one_launch) + destination) {}
 
   bool is_open() const { return bits >= one_launch; }
 
-  Variant take() {
+  std::uint8_t take() {
     bits -= one_launch;
-    return static_cast<Variant>(bits % one_launch);
+    return static_cast<std::uint8_t>(bits % one_launch);
   }
 
 private:
@@ -51,12 +64,18 @@ private:
 /// share no cache line.
 struct Routes {
   std::uint32_t epoch = 0;
+  /// The version of the application's features that some route depends on.
+  std::uint32_t features = 0;
   Route by_size[size_class_count];
 };
 
 /// Runs an auto_exec loop that has no open route, and may open one.
 APOLLO_EXPORT void launch_tuned(Kernel &kernel, Routes &routes,
                                 const Segment &segment, void *body);
+
+/// Runs one whose route leads to the runtime.
+APOLLO_EXPORT void launch_routed(Kernel &kernel, std::uint8_t destination,
+                                 const Segment &segment, void *body);
 
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

@@ -23,6 +23,14 @@ TEST(SizeClass, NeverFallsAsTheSizeGrows) {
     ASSERT_LE(size_class(trips), size_class(trips + 1)) << trips;
 }
 
+TEST(SizeClass, KnowsItsSmallestSize) {
+  EXPECT_EQ(smallest_in_class(0), 1U);
+  for (unsigned index = 2; index < size_class_count; ++index) {
+    EXPECT_EQ(size_class(smallest_in_class(index)), index);
+    EXPECT_LT(size_class(smallest_in_class(index) - 1), index);
+  }
+}
+
 TEST(SizeClass, VastSizesShareTheLastClass) {
   for (unsigned octave = size_class_count / 2; octave < 64; ++octave)
     EXPECT_EQ(size_class(std::uint64_t{1} << octave), size_class_count - 1);
@@ -39,7 +47,7 @@ TEST(TripCount, SpansAllOfSixtyFourBits) {
 
 TEST(Route, GivesItsVariantJustAsOftenAsGranted) {
   EXPECT_FALSE(Route().is_open());
-  for (const Variant variant : {Variant::seq, Variant::simd, Variant::omp}) {
+  for (const std::uint8_t variant : {0, 1, 255}) {
     for (const std::uint32_t granted : {0U, 1U, 257U, Route::most_launches}) {
       Route route(variant, granted);
       std::uint32_t taken = 0;

@@ -24,14 +24,9 @@ TEST(Samples, OldCostsAreForgotten) {
   EXPECT_EQ(samples.typical(), 7);
 }
 
-TEST(Samples, OnlyTheLatestCostIsLowered) {
-  Samples samples = samples_of({5, 900});
-  samples.lower_latest(1000);
-  samples.lower_latest(7);
-  samples.lower_latest(8);
-  samples.add(900);
-  EXPECT_EQ(samples.lowest(), 5);
-  EXPECT_EQ(samples.typical(), 7);
+TEST(Samples, GivesTheLowerOfTheLastTwo) {
+  EXPECT_EQ(samples_of({5}).lower_of_last_two(), 5);
+  EXPECT_EQ(samples_of({1, 1, 1, 1, 7, 900}).lower_of_last_two(), 7);
 }
 
 TEST(Samples, ClearingForgetsAll) {

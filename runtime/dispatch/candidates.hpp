@@ -1,0 +1,43 @@
+// Which variants of a kernel are worth choosing from, and what each is likely
+// to cost.
+#pragma once
+
+#include "support/variant.hpp"
+#include "tuner/guess.hpp"
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace apollo::runtime {
+
+/// What one kernel can do on one machine.
+struct Abilities {
+  /// Asks the CPU and OpenMP.
+  static Abilities of(const detail::Kernel &kernel, bool is_unified);
+
+  /// The variant itself if it can run, else the nearest that can.
+  Variant nearest(Variant wanted) const;
+  /// What runs when nothing is tuned.
+  Variant usual() const;
+
+  bool has_seq = false;
+  std::array<bool, detail::isa_count> has_simd{};
+  bool has_omp = false;
+  bool has_offload = false;
+  bool offloads_to_gpu = false;
+  int threads = 1;
+  /// For one iteration.
+  std::uint64_t bytes_to_move = 0;
+  std::uint64_t instructions = 1;
+};
+
+/// Not the whole product of the attributes: schedules and thread counts come
+/// with the widest vectors only.
+std::vector<Variant> candidates(const Abilities &abilities);
+
+Guess guess_for(const Variant &variant, const Abilities &abilities);
+/// The seconds that one iteration may take in the serial loop.
+double guess_pace(const Abilities &abilities);
+
+} // namespace apollo::runtime

@@ -1,0 +1,143 @@
+#include "dispatch/learning.hpp"
+
+#include "support/settings.hpp"
+
+#include <apollo/detail/routes.hpp>
+
+#include <algorithm>
+
+namespace apollo::runtime {
+namespace {
+
+// Samples and models do not tell the last three apart.
+constexpr std::array<const char *, context_count> context_names{
+    "top_level", "in_parallel", "resident", "resident", "resident"};
+
+Subject subject_of(const detail::KernelInfo &info, const Abilities &abilities) {
+  // A spreadsheet would take some hashes for numbers, without these letters.
+  Subject subject{std::string("k") + info.loop_id,
+                  std::string("b") + info.body_hash,
+                  info.location,
+                  info.func,
+                  abilities.usual().name(),
+                  {}};
+  for (std::size_t i = 0; i < info.feature_count; ++i)
+    subject.instructions.emplace(std::string("op.") + info.features[i].name,
+                                 info.features[i].value);
+  return subject;
+}
+
+std::vector<Variant> variants_of(const Abilities &abilities) {
+  std::vector<Variant> all = candidates(abilities);
+  if (const auto forced = settings().forced) {
+    const Variant nearest = abilities.nearest(*forced);
+    if (std::find(all.begin(), all.end(), nearest) == all.end())
+      all.push_back(nearest);
+  }
+  return all;
+}
+
+bool competes_in(Context context, VariantKind kind) {
+  if (context == Context::in_parallel)
+    return kind == VariantKind::seq || kind == VariantKind::simd;
+  if (context == Context::resident_on_host)
+    return kind != VariantKind::offload;
+  return context != Context::resident_on_device || kind == VariantKind::offload;
+}
+
+} // namespace
+
+Learning::Learning(const detail::KernelInfo &info, const Abilities &abilities)
+    : subject(subject_of(info, abilities)),
+      label(subject.func + "@" + subject.location), abilities(abilities),
+      variants(variants_of(abilities)) {}
+
+Situation &Learning::situation(detail::SegmentKind kind, Context context) {
+  auto &known = situations[static_cast<std::size_t>(kind)]
+                          [static_cast<std::size_t>(context)];
+  if (Situation *made = known)
+    return *made;
+  const std::lock_guard lock(mutex);
+  if (known == nullptr)
+    known = owned.emplace_back(make_situation(kind, context)).get();
+  return *known;
+}
+
+const Situation *Learning::find(detail::SegmentKind kind,
+                                Context context) const {
+  return situations[static_cast<std::size_t>(kind)]
+                   [static_cast<std::size_t>(context)];
+}
+
+std::uint8_t Learning::destination_of(std::uint8_t place) const {
+  const Variant &variant = variants[place];
+  if (variant.kind == VariantKind::seq)
+    return detail::to_seq;
+  if (variant.kind == VariantKind::simd)
+    return detail::to_simd + static_cast<std::uint8_t>(variant.isa);
+  return detail::to_runtime + place;
+}
+
+Variant Learning::variant_at(std::uint8_t destination) const {
+  if (destination >= detail::to_runtime)
+    return variants[destination - detail::to_runtime];
+  if (destination == detail::to_seq)
+    return {VariantKind::seq};
+  return {VariantKind::simd, static_cast<Isa>(destination - detail::to_simd)};
+}
+
+std::unique_ptr<Situation> Learning::make_situation(detail::SegmentKind kind,
+                                                    Context context) const {
+  const char *index_type = index_type_names[static_cast<std::size_t>(kind)];
+  const char *context_name = context_names[static_cast<std::size_t>(context)];
+  Tunable tunable;
+  tunable.subject = subject;
+  tunable.pace = guess_pace(abilities);
+  tunable.situation = {{"index_type", index_type}, {"context", context_name}};
+  tunable.tag = std::string(index_type) + " " + context_name +
+                (context == Context::resident_on_device ? " on device" : "");
+
+  std::vector<std::uint8_t> places;
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    const Variant &variant = variants[i];
+    if (!settings().is_fixed() && !competes_in(context, variant.kind))
+      continue;
+    if (variant == abilities.usual())
+      tunable.usual = places.size();
+    if (const auto forced = settings().forced;
+        forced && variant == abilities.nearest(*forced))
+      tunable.forced = places.size();
+    places.push_back(static_cast<std::uint8_t>(i));
+    tunable.alternatives.push_back(
+        {variant.name(), guess_for(variant, abilities)});
+    if (context == Context::resident_on_device)
+      tunable.alternatives.back().guess.per_item = 0;
+  }
+  // A model may name vectors that this kernel or this CPU lacks.
+  tunable.stand_in = [this, places](std::string_view name) {
+    std::optional<std::size_t> found;
+    if (const auto wanted = Variant::parse(name))
+      for (std::size_t i = 0; i < places.size(); ++i)
+        if (variants[places[i]].kind == wanted->kind &&
+            variants[places[i]] == abilities.nearest(*wanted))
+          found = i;
+    return found;
+  };
+
+  auto situation = std::make_unique<Situation>(std::move(tunable));
+  situation->variants = std::move(places);
+  return situation;
+}
+
+Placement &Learning::placement(const detail::Segment &segment,
+                               std::uint64_t trips) {
+  Placed &placed = placements
+                       .try_emplace({segment.kind, detail::size_class(trips)},
+                                    Placed{trips, trips, {}})
+                       .first->second;
+  placed.smallest = std::min(placed.smallest, trips);
+  placed.largest = std::max(placed.largest, trips);
+  return placed.placement;
+}
+
+} // namespace apollo::runtime

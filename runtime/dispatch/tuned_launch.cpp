@@ -1,0 +1,142 @@
+#include "dispatch/tuned_launch.hpp"
+
+#include "dispatch/profile.hpp"
+#include "support/settings.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace apollo::runtime {
+namespace {
+
+using Outcome = Runner::Outcome;
+
+/// The primary thread also uses its routes outside of parallel regions. So it
+/// keeps one made inside only for launches too short to gain from threads.
+constexpr double too_short_for_threads = 5e-6;
+/// Caliper does not tell when it starts to profile.
+constexpr std::uint32_t most_launches_beside_caliper = 1024;
+
+} // namespace
+
+TunedLaunch::TunedLaunch(Runner &runner, const Launch &launch)
+    : runner(runner), kernel(runner.learning()), segment(launch.segment),
+      occasion{launch.trips(), static_cast<double>(segment.stride),
+               static_cast<double>(segment.num_segments)} {}
+
+void TunedLaunch::run(detail::Routes &routes) {
+  if (kernel.abilities.has_offload && !settings().is_fixed() &&
+      is_watching(detail::watch_residents) && omp_in_parallel() == 0 &&
+      run_on_resident_data())
+    return;
+
+  detail::Route &route = routes.by_size[detail::size_class(occasion.size)];
+  if (route.is_open()) {
+    const Variant variant = kernel.variant_at(route.take());
+    const ProfiledLaunch profiled(kernel, variant);
+    runner.run(variant);
+    return;
+  }
+
+  const bool in_parallel = omp_in_parallel() != 0;
+  if (in_parallel && omp_get_thread_num() == 0)
+    occasion.longest_granted = too_short_for_threads;
+  pick_in(in_parallel ? Context::in_parallel : Context::top_level);
+  if (!run_or_withdraw() || pick.unmeasured <= 1)
+    return;
+  route = detail::Route(
+      kernel.destination_of(situation->variants[pick.alternative]),
+      caliper::is_in_use()
+          ? std::min(pick.unmeasured - 1, most_launches_beside_caliper)
+          : pick.unmeasured - 1);
+  // An older version stays, so that it closes the routes that it belongs to.
+  if (routes.features == 0)
+    routes.features = pick.features;
+}
+
+/// False if the launch touches no array that could stay on a device.
+bool TunedLaunch::run_on_resident_data() {
+  const std::vector<Touch> touches = runner.rough_touches();
+  const bool learns = kernel.situation(segment.kind, Context::resident_on_host)
+                          .selector.learns();
+  auto held = residency().lock();
+  const std::vector<Stake> stakes = residency().stakes(touches);
+  if (stakes.empty())
+    return false;
+  occasion.longest_granted = 0;
+  if (!learns) {
+    held.unlock();
+    pick_in(Context::resident);
+    run_or_withdraw();
+    return true;
+  }
+
+  std::unique_lock lock(kernel.mutex);
+  Placement &placement = kernel.placement(segment, occasion.size);
+  const Side side = placement.choose(stakes, occasion.size);
+  lock.unlock();
+  held.unlock();
+  pick_in(side == Side::device ? Context::resident_on_device
+                               : Context::resident_on_host);
+  const auto [outcome, seconds] = run_picked(Motive::tuned, true);
+  if (outcome == Outcome::ran && pick.unmeasured == 0)
+    situation->selector.record(pick, occasion, seconds);
+
+  lock.lock();
+  if (outcome == Outcome::ran)
+    placement.record(side, occasion.size, seconds);
+  else
+    placement.withdraw_device();
+  return true;
+}
+
+void TunedLaunch::pick_in(Context context) {
+  situation = &kernel.situation(segment.kind, context);
+  situation->stride.store(segment.stride, std::memory_order_relaxed);
+  situation->num_segments.store(segment.num_segments,
+                                std::memory_order_relaxed);
+  pick = situation->selector.pick(occasion);
+}
+
+const Variant &TunedLaunch::picked() const {
+  return kernel.variants[situation->variants[pick.alternative]];
+}
+
+TunedLaunch::Run TunedLaunch::run_picked(Motive motive, bool is_timed) {
+  const Variant &variant = picked();
+  const ProfiledLaunch profiled(kernel, variant);
+  if (!is_timed)
+    return {runner.run(variant, motive), 0};
+  const double moving_before = ResidentArray::seconds_moving();
+  const auto start = std::chrono::steady_clock::now();
+  const Outcome outcome = runner.run(variant, motive);
+  const std::chrono::duration<double> elapsed =
+      std::chrono::steady_clock::now() - start;
+  return {outcome,
+          elapsed.count() - (ResidentArray::seconds_moving() - moving_before)};
+}
+
+/// False if the launch fell back to the host.
+bool TunedLaunch::run_or_withdraw() {
+  const auto [outcome, seconds] =
+      run_picked(Motive::forced, pick.unmeasured == 0);
+  Selector &selector = situation->selector;
+  if (outcome == Outcome::ran) {
+    if (pick.unmeasured == 0)
+      selector.record(pick, occasion, seconds);
+    return true;
+  }
+  for (std::size_t i = 0; i < situation->variants.size(); ++i) {
+    if (kernel.variants[situation->variants[i]].kind != VariantKind::offload)
+      continue;
+    if (outcome == Outcome::has_no_device)
+      selector.withdraw(i);
+    else
+      selector.withdraw(i, occasion.size);
+  }
+  return false;
+}
+
+} // namespace apollo::runtime

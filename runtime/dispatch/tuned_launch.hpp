@@ -1,0 +1,38 @@
+// Chooses the variant of one launch of an auto_exec loop, runs it, and learns.
+#pragma once
+
+#include "dispatch/runner.hpp"
+
+#include <apollo/detail/routes.hpp>
+
+namespace apollo::runtime {
+
+class TunedLaunch {
+public:
+  TunedLaunch(Runner &runner, const Launch &launch);
+
+  /// Takes the route for its size, or else may open it.
+  void run(detail::Routes &routes);
+
+private:
+  struct Run {
+    Runner::Outcome outcome;
+    /// Without moving Resident arrays, which later launches gain from.
+    double seconds;
+  };
+
+  bool run_on_resident_data();
+  void pick_in(Context context);
+  const Variant &picked() const;
+  Run run_picked(Motive motive, bool is_timed);
+  bool run_or_withdraw();
+
+  Runner &runner;
+  Learning &kernel;
+  const detail::Segment &segment;
+  Occasion occasion;
+  Situation *situation = nullptr;
+  Pick pick;
+};
+
+} // namespace apollo::runtime

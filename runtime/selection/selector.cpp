@@ -1,0 +1,224 @@
+#include "selection/selector.hpp"
+
+#include "selection/features.hpp"
+#include "selection/folder.hpp"
+#include "selection/records.hpp"
+#include "support/settings.hpp"
+
+#include <apollo/detail/routes.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <utility>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr std::uint32_t all_runs = detail::Route::most_launches;
+/// Caliper may start after the model found a feature missing.
+constexpr std::uint32_t runs_between_readings = 4096;
+
+SubjectKey key_of(const Tunable &tunable) {
+  return {tunable.subject.kernel, tunable.subject.body_hash};
+}
+
+} // namespace
+
+Selector::Selector(Tunable tunable)
+    : what(std::move(tunable)), withdrawn(what.alternatives.size()),
+      fixed(what.forced) {
+  const Mode mode = settings().mode;
+  if (mode == Mode::record) {
+    std::vector<std::size_t> all(fixed ? 1 : what.alternatives.size());
+    std::iota(all.begin(), all.end(), fixed.value_or(0));
+    rota.emplace(std::move(all), std::random_device()());
+    return;
+  }
+  if (fixed || mode == Mode::off) {
+    fixed = fixed.value_or(what.usual);
+    return;
+  }
+
+  const ModelMatch match = match_in_model(what.subject);
+  if (match.tree != nullptr)
+    advisor.emplace(what, *match.tree);
+  has_own_tree = advisor && !match.is_general;
+  is_learning = mode == Mode::tune || match.is_faulty;
+  if (!is_learning && !advisor)
+    fixed = what.usual;
+  if (HistoryStore *store = history_store(); is_learning && store != nullptr) {
+    history = store->load(key_of(what));
+    enrol(*this);
+  }
+}
+
+Selector::~Selector() {
+  if (is_learning && history_store() != nullptr) {
+    discharge(*this);
+    remember();
+  }
+}
+
+Pick Selector::pick(const Occasion &occasion) {
+  const std::lock_guard lock(mutex);
+  if (is_learning)
+    return learn(occasion);
+  if (rota)
+    return {rota->next(occasion.size, occasion.longest_granted)};
+  if (fixed)
+    return {{withdrawn[*fixed] ? what.usual : *fixed, all_runs}};
+  return follow_model(occasion);
+}
+
+Pick Selector::follow_model(const Occasion &occasion) {
+  const std::uint32_t version = feature_version();
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): or it would be fixed
+  const auto [advice, is_volatile] = advisor->ask(occasion);
+  const auto best = std::find_if(advice.ranking.begin(), advice.ranking.end(),
+                                 [&](const Finding::Entry &entry) {
+                                   return !withdrawn[entry.alternative];
+                                 });
+
+  Pick pick{{best != advice.ranking.end() ? best->alternative : what.usual,
+             all_runs}};
+  if (advice.reads_application) {
+    pick.features = version;
+    pick.unmeasured = runs_between_readings;
+  }
+  if (is_volatile ||
+      what.pace * static_cast<double>(occasion.size) > occasion.longest_granted)
+    pick.unmeasured = 1;
+  return pick;
+}
+
+Pick Selector::learn(const Occasion &occasion) {
+  Pick pick;
+  pick.tuner = &tuner_for(nullptr);
+  double longest_granted = occasion.longest_granted;
+  const Advice *advice = advisor ? &advisor->ask(occasion).advice : nullptr;
+  if (advice != nullptr && advice->reads_application &&
+      tuner_for(advice).sizes(0).expected_seconds(occasion.size) >
+          shortest_run_by_features) {
+    pick.tuner = &tuner_for(advice);
+    longest_granted = 0;
+  }
+  if (pick.tuner->asks_questions()) {
+    read_features(features);
+    pick.leaf = pick.tuner->leaf_for(features);
+  }
+  if (SizeTuner &sizes = pick.tuner->sizes(pick.leaf);
+      !sizes.leader(occasion.size))
+    start_class(sizes, occasion.size, advice);
+
+  static_cast<Step &>(pick) =
+      pick.tuner->next(pick.leaf, occasion.size, longest_granted);
+  unsampled[detail::size_class(occasion.size)] += pick.unmeasured;
+  return pick;
+}
+
+OnlineTuner &Selector::tuner_for(const Advice *advice) {
+  if (const auto found = tuners.find(advice); found != tuners.end())
+    return found->second;
+  std::vector<Guess> guesses;
+  guesses.reserve(what.alternatives.size());
+  for (const Alternative &alternative : what.alternatives)
+    guesses.push_back(alternative.guess);
+  SizeTuner sizes(std::move(guesses), what.pace);
+  for (std::size_t i = 0; i < withdrawn.size(); ++i)
+    if (withdrawn[i])
+      sizes.withdraw(i);
+  if (!has_own_tree)
+    for (const Record &record : history.records())
+      if (const auto finding = finding_of(what, record))
+        sizes.start_from(*finding);
+  return tuners.try_emplace(advice, std::move(sizes), withdrawn.size())
+      .first->second;
+}
+
+/// The subject's own tree knows most, then the history, then the general tree.
+void Selector::start_class(SizeTuner &sizes, std::uint64_t size,
+                           const Advice *advice) const {
+  const bool is_advised = advice != nullptr && !advice->ranking.empty();
+  Finding start{size, size, 0, 0, {}};
+  if (is_advised && has_own_tree) {
+    start.winner = advice->ranking.front().alternative;
+    start.others = advice->ranking;
+    for (Finding::Entry &other : start.others)
+      other.handicap /= advice->ranking.front().handicap;
+    return sizes.start_from(start);
+  }
+
+  const Record *voter = history.predict_from_similar(problem_of(what, size));
+  auto winner = voter != nullptr ? what.find(voter->winner) : std::nullopt;
+  if (!winner && is_advised)
+    winner = advice->ranking.front().alternative;
+  if (winner) {
+    start.winner = *winner;
+    sizes.start_from(start);
+  }
+}
+
+void Selector::record(const Pick &pick, const Occasion &occasion,
+                      double seconds) {
+  const bool is_kept = keeps_samples();
+  FeatureViews now;
+  if (is_kept || seconds >= shortest_run_by_features)
+    read_features(now);
+
+  std::uint64_t launches = 1;
+  {
+    const std::lock_guard lock(mutex);
+    if (rota) {
+      launches = rota->record(occasion.size, seconds);
+    } else if (pick.tuner != nullptr) {
+      pick.tuner->record(pick.leaf, occasion.size, pick.alternative, seconds,
+                         now);
+      launches +=
+          std::exchange(unsampled[detail::size_class(occasion.size)], 0);
+    }
+  }
+  if (is_kept)
+    keep_sample(what, pick.alternative, occasion, seconds, launches, now);
+}
+
+void Selector::withdraw(std::size_t alternative) {
+  const std::lock_guard lock(mutex);
+  withdrawn[alternative] = true;
+  if (rota && what.forced)
+    rota.emplace(std::vector{what.usual}, 0);
+  else if (rota)
+    rota->withdraw(alternative);
+  for (auto &[advice, tuner] : tuners)
+    tuner.withdraw(alternative);
+}
+
+void Selector::withdraw(std::size_t alternative, std::uint64_t size) {
+  const std::lock_guard lock(mutex);
+  if (rota)
+    rota->pass(size);
+  for (auto &[advice, tuner] : tuners)
+    tuner.withdraw(alternative, size);
+}
+
+std::vector<Finding> Selector::findings() const {
+  const std::lock_guard lock(mutex);
+  std::map<unsigned, Finding> by_class;
+  for (const auto &[advice, tuner] : tuners)
+    for (Finding &finding : tuner.findings())
+      by_class.try_emplace(detail::size_class(finding.smallest),
+                           std::move(finding));
+  std::vector<Finding> result;
+  result.reserve(by_class.size());
+  for (auto &[index, finding] : by_class)
+    result.push_back(std::move(finding));
+  return result;
+}
+
+void Selector::remember() const {
+  if (HistoryStore *store = history_store())
+    for (const Finding &finding : findings())
+      store->remember(key_of(what), record_of(what, finding));
+}
+
+} // namespace apollo::runtime

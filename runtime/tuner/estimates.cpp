@@ -1,0 +1,68 @@
+#include "tuner/estimates.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr double weight_of_guess = 0.1;
+constexpr double weight_kept_per_class = 0.7;
+constexpr double most_trials_that_count = 3;
+/// A spell in which other programs took the cores must not ban threads from
+/// all sizes.
+constexpr double largest_correction = 6;
+
+/// A time that is mostly overhead says little about other sizes.
+double share_of_work(const Guess &guess, double items, double pace) {
+  return 1 - (guess.fixed / guess.seconds(items, pace));
+}
+
+} // namespace
+
+std::vector<Correction> corrections_from(const Contest &contest,
+                                         const std::vector<Guess> &guesses,
+                                         double items, double pace) {
+  const Guess &leader = guesses[contest.leader()];
+  std::vector<Correction> corrections(guesses.size());
+  double &weight_of_leader = corrections[contest.leader()].weight;
+  for (std::size_t i = 0; i < guesses.size(); ++i) {
+    const Contest::Standing &standing = contest.standing(i);
+    if (standing.handicaps.empty() || standing.is_stale)
+      continue;
+    const double guessed =
+        guesses[i].seconds(items, pace) / leader.seconds(items, pace);
+    const double trials = std::min(
+        static_cast<double>(standing.handicaps.size()), most_trials_that_count);
+    const double work = std::min(share_of_work(guesses[i], items, pace),
+                                 share_of_work(leader, items, pace));
+    corrections[i] = {
+        std::log(std::clamp(standing.handicaps.typical() / guessed,
+                            1 / largest_correction, largest_correction)),
+        trials * work * work};
+    weight_of_leader = std::max(weight_of_leader, corrections[i].weight);
+  }
+  return corrections;
+}
+
+void Estimates::add(const std::vector<Correction> &corrections,
+                    unsigned distance) {
+  const double kept = std::pow(weight_kept_per_class, distance);
+  for (std::size_t i = 0; i < corrections.size(); ++i) {
+    sums[i].logarithm +=
+        kept * corrections[i].weight * corrections[i].logarithm;
+    sums[i].weight += kept * corrections[i].weight;
+  }
+}
+
+double Estimates::seconds(std::size_t alternative) const {
+  const Correction &sum = sums[alternative];
+  return guesses[alternative].seconds(items, pace) *
+         std::exp(sum.logarithm / (sum.weight + weight_of_guess));
+}
+
+bool Estimates::is_informed(std::size_t alternative) const {
+  return sums[alternative].weight > 4 * weight_of_guess;
+}
+
+} // namespace apollo::runtime

@@ -1,0 +1,43 @@
+// Estimates what alternatives cost at one size from their guesses, corrected by
+// how wrong those proved at the sizes nearby.
+#pragma once
+
+#include "tuner/contest.hpp"
+#include "tuner/guess.hpp"
+
+#include <cstddef>
+#include <vector>
+
+namespace apollo::runtime {
+
+/// How far one alternative's guess was off, beside the leader's.
+struct Correction {
+  double logarithm = 0;
+  double weight = 0; ///< About the number of trials behind it.
+};
+
+/// What a contest at a size of `items` says about each guess.
+std::vector<Correction> corrections_from(const Contest &contest,
+                                         const std::vector<Guess> &guesses,
+                                         double items, double pace);
+
+class Estimates {
+public:
+  Estimates(const std::vector<Guess> &guesses, double items, double pace)
+      : guesses(guesses), items(items), pace(pace), sums(guesses.size()) {}
+
+  /// `distance` is in size classes.
+  void add(const std::vector<Correction> &corrections, unsigned distance);
+
+  double seconds(std::size_t alternative) const;
+  /// Whether measurements, more than the guess, stand behind it.
+  bool is_informed(std::size_t alternative) const;
+
+private:
+  const std::vector<Guess> &guesses;
+  double items;
+  double pace;
+  std::vector<Correction> sums;
+};
+
+} // namespace apollo::runtime

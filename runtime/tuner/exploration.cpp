@@ -1,0 +1,89 @@
+#include "tuner/exploration.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr double share_for_trials = 0.015;
+/// A loser waits for this many times what its trial is likely to lose.
+constexpr double patience = 50;
+constexpr double fewest_runs_between_trials = 16;
+constexpr unsigned most_doublings = 6;
+constexpr double far_worse = 4;
+/// What a trial between equals loses to noise, as a share of one run.
+constexpr double least_loss = 0.05;
+/// One surprise must not stop all trials for long.
+constexpr double largest_charge = 10;
+
+/// A single trial may have met a busy machine.
+double believable_handicap(const Contest::Standing &standing) {
+  const double handicap = standing.handicaps.typical();
+  return standing.defeats > 1 ? handicap : std::min(handicap, far_worse);
+}
+
+/// In runs of the leader.
+double rest_after_defeat(unsigned defeats, double handicap, double lost_runs) {
+  const unsigned doublings = std::max(defeats, 1U) - 1;
+  return std::ldexp(
+      std::max(patience * lost_runs, fewest_runs_between_trials),
+      static_cast<int>(handicap > far_worse
+                           ? doublings
+                           : std::min(doublings, most_doublings)));
+}
+
+} // namespace
+
+void Exploration::earn(double seconds) {
+  seconds_in_hand += share_for_trials * seconds;
+}
+
+void Exploration::charge(std::size_t alternative, double seconds,
+                         double usual) {
+  if (has_run[alternative])
+    seconds_in_hand -= std::clamp(seconds - usual, -least_loss * usual,
+                                  largest_charge * usual);
+}
+
+std::optional<Contest::Trial>
+Exploration::next_trial(const Contest &contest,
+                        const Estimates &estimates) const {
+  const double usual = contest.costs().typical();
+  const double runs = usual < shortest_run_that_warms_itself ? 2 : 1;
+  std::optional<Contest::Trial> best;
+  for (std::size_t i = 0; i < has_run.size(); ++i) {
+    const Contest::Standing &standing = contest.standing(i);
+    if (i == contest.leader() || standing.is_withdrawn)
+      continue;
+    const double estimate =
+        estimates.seconds(i) / estimates.seconds(contest.leader());
+    const bool is_tried = !standing.handicaps.empty();
+    if (!is_tried && estimate > far_worse)
+      continue;
+
+    const bool is_backed =
+        estimates.is_informed(i) && estimate < Contest::winning_handicap;
+    const double handicap = is_tried ? believable_handicap(standing) : estimate;
+    const bool should_win = handicap < Contest::winning_handicap;
+    const double lost_runs =
+        should_win ? 0 : runs * std::max(handicap - 1, least_loss);
+    double rest = 0;
+    if (is_tried && !standing.has_just_won)
+      rest = rest_after_defeat(standing.defeats, handicap,
+                               is_backed ? lost_runs / 4 : lost_runs);
+    else if (estimates.is_informed(i))
+      rest = patience * lost_runs;
+
+    // Of one that has never run, nothing says that it will lose.
+    const bool is_free = standing.has_just_won || (!has_run[i] && !is_tried &&
+                                                   handicap < 1 + least_loss);
+    if (contest.spent() - standing.tried_at >= rest * usual &&
+        (is_free || seconds_in_hand >= lost_runs * usual) &&
+        (!best || handicap < best->expected_handicap))
+      best = {i, handicap, is_backed, !has_run[i]};
+  }
+  return best;
+}
+
+} // namespace apollo::runtime
