@@ -54,6 +54,14 @@ std::optional<FeatureValue> to_feature(Value value) {
   }
 }
 
+void prepend_region(std::optional<FeatureValue> &value,
+                    const std::string &region) {
+  if (!value)
+    return;
+  if (auto *path = std::get_if<std::string>(&*value))
+    path->insert(0, region + '/');
+}
+
 /// An attribute that was begun several times comes innermost first.
 int add_setting(void *context, Id attribute, Value value) {
   auto &settings = *static_cast<std::vector<Setting> *>(context);
@@ -61,14 +69,11 @@ int add_setting(void *context, Id attribute, Value value) {
       std::find_if(settings.begin(), settings.end(), [&](const Setting &each) {
         return each.attribute == attribute;
       });
-  if (inner == settings.end()) {
+  if (inner == settings.end())
     settings.push_back({attribute, to_feature(value)});
-  } else if (value.type() == type_string &&
-             has_property(attribute, property_nested)) {
-    if (auto *path =
-            inner->value ? std::get_if<std::string>(&*inner->value) : nullptr)
-      path->insert(0, to_text(value) + '/');
-  }
+  else if (value.type() == type_string &&
+           has_property(attribute, property_nested))
+    prepend_region(inner->value, to_text(value));
   return 1;
 }
 

@@ -53,6 +53,8 @@ def situations():
                                    ("b2", "top_level", 4000)):
             yield row("axpy", "seq", 1000, 1000, body_hash=body, context=context)
             yield row("axpy", "omp", 1000, omp, body_hash=body, context=context)
+    for instance in ("k1", "k2"):
+        yield row(instance, "omp", 1000, 1000, location="template.hpp:7")
 
 
 def hostile():

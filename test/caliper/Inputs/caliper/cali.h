@@ -5,9 +5,9 @@
 #include <stdint.h>
 
 extern "C" {
-typedef uint64_t cali_id_t;
-typedef struct _cali_configset_t *cali_configset_t;
-typedef struct {
+using cali_id_t = uint64_t;
+using cali_configset_t = struct ConfigSet *;
+struct cali_variant_t {
   uint64_t type_and_size;
   union {
     uint64_t v_uint;
@@ -16,9 +16,10 @@ typedef struct {
     int64_t v_int;
     const void *unmanaged_const_ptr;
   } value;
-} cali_variant_t;
+};
 
 #define CALI_INV_ID 0xFFFFFFFFFFFFFFFF
+// NOLINTBEGIN(performance-enum-size): these are C's.
 enum cali_attr_type {
   CALI_TYPE_INT = 2,
   CALI_TYPE_UINT = 3,
@@ -36,6 +37,7 @@ enum {
   CALI_ATTR_NESTED = 256
 };
 enum { CALI_CHANNEL_LEAVE_INACTIVE = 1 };
+// NOLINTEND(performance-enum-size)
 
 void cali_init();
 cali_id_t cali_create_attribute(const char *name, cali_attr_type type,
