@@ -109,7 +109,7 @@ std::size_t write_record(JsonWriter &out, const Record &record) {
   out.begin_object(JsonWriter::Layout::one_line);
   out.key("tag").text(record.problem.tag).key("problem").begin_array();
   for (const double coordinate : record.problem.coordinates)
-    out.number(coordinate);
+    out.number(coordinate + 0.0); // -0 would be read back as 0.
   out.end().key("winner").text(record.winner).key("timings").begin_object();
   for (const Timing *timing : kept_timings(record)) {
     out.key(timing->alternative).begin_array();

@@ -30,8 +30,8 @@ std::optional<Record> storable_record(Record given) {
   std::map<std::string, Timing> by_name;
   for (Timing &timing : given.timings) {
     timing.alternative = storable_text(timing.alternative);
-    if (timing.measurements > 0 && timing.cost > 0 &&
-        std::isfinite(timing.cost))
+    if (timing.measurements > 0 && std::isfinite(timing.cost) &&
+        timing.cost > 0)
       by_name.emplace(timing.alternative, timing);
   }
   for (auto &[name, timing] : by_name)
@@ -44,6 +44,24 @@ std::optional<Record> storable_record(Record given) {
                    [](double value) { return std::isfinite(value); }))
     return std::nullopt;
   return record;
+}
+
+/// What a record adds to the one that this process has saved before.
+std::optional<Record> news_in(const Record &record, const Record &saved) {
+  Record news{record.problem, record.winner, {}};
+  for (Timing timing : record.timings) {
+    const Timing *before = saved.timing_of(timing.alternative);
+    if (before != nullptr && before->measurements <= timing.measurements)
+      timing.measurements -= before->measurements;
+    if (timing.measurements > 0)
+      news.timings.push_back(std::move(timing));
+  }
+  if (news.timings.empty() && record.winner == saved.winner)
+    return std::nullopt;
+  if (news.timing_of(news.winner) == nullptr)
+    news.timings.push_back(
+        {news.winner, record.timing_of(news.winner)->cost, 1});
+  return news;
 }
 
 std::vector<Record> merge_records(std::vector<Record> stored,
@@ -95,6 +113,15 @@ struct HistoryStore::State {
     return file;
   }
 
+  HeldRecords unsaved() {
+    HeldRecords all;
+    for (const auto &[key, records] : held)
+      for (const auto &[problem, record] : records)
+        if (auto news = news_in(record, saved[key][problem]))
+          all[key].emplace(problem, std::move(*news));
+    return all;
+  }
+
   void complain(const StoreError &error, const char *consequence) {
     if (!std::exchange(has_warned, true))
       warn(std::string(error.what()) + "; " + consequence);
@@ -109,6 +136,7 @@ struct HistoryStore::State {
   bool has_warned = false;
   std::map<StoredKey, std::vector<Record>> loaded;
   HeldRecords held;
+  HeldRecords saved;
 };
 
 HistoryStore::HistoryStore(std::string folder, std::string machine, Warn warn)
@@ -151,15 +179,16 @@ void HistoryStore::remember(const SubjectKey &subject, Record record) {
 
 void HistoryStore::save() {
   const std::lock_guard lock(state->mutex);
-  if (state->held.empty())
+  const HeldRecords news = state->unsaved();
+  if (news.empty())
     return;
   try {
     make_folder(state->folder);
     const FileLock file_lock(state->path);
     HistoryFile file = state->read();
-    merge_subjects(file.subjects, state->held);
+    merge_subjects(file.subjects, news);
     replace_file(state->path, history_json(file, state->path));
-    state->held.clear();
+    state->saved = state->held;
   } catch (const StoreError &error) {
     state->complain(error, "this run's history is not saved");
   }

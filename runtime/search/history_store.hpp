@@ -38,7 +38,8 @@ public:
   void remember(const SubjectKey &subject, Record record);
 
   /// Merges the held records into the file, under a lock and with one write.
-  /// Does nothing if none is held. The destructor does not call it.
+  /// Measurements that an earlier call saved are not counted again, and with
+  /// no news it does nothing. The destructor does not call it.
   void save();
 
 private:

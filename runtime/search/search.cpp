@@ -16,7 +16,8 @@ namespace {
 constexpr std::size_t alternatives_per_run = 50;
 constexpr std::size_t least_budget = 100;
 constexpr double cold_factor = 1.15;
-constexpr int decisive_votes = 2;
+constexpr int votes_for_warm = 2;
+constexpr int votes_for_cold = 5;
 constexpr double least_cost = 1e-30;
 
 /// In runs: 2% of the space, but enough to see each unordered value twice.
@@ -59,7 +60,7 @@ void Search::tell(double cost) {
   if (queue.empty())
     return;
   // Runs that are known to be mere warm-ups are free.
-  if (budget > 0 && !(first_run && cold_votes >= decisive_votes))
+  if (budget > 0 && !(first_run && cold_votes == votes_for_cold))
     --budget;
   const std::size_t alternative = queue.front();
   if (!std::isfinite(cost) || cost < 0)
@@ -90,12 +91,13 @@ void Search::withdraw(std::size_t alternative) {
 
 /// Alternatives run twice in a row, and the lower cost counts, until it is
 /// plain that first runs are no slower.
-bool Search::runs_twice() const { return cold_votes > -decisive_votes; }
+bool Search::runs_twice() const { return cold_votes > -votes_for_warm; }
 
 void Search::note_warming(double first, double second) {
   // The very first run may be cold for reasons that never return.
-  if (std::exchange(has_started, true) && cold_votes < decisive_votes)
-    cold_votes += first > cold_factor * second ? 1 : -1;
+  if (std::exchange(has_started, true))
+    cold_votes = std::min(cold_votes + (first > cold_factor * second ? 1 : -1),
+                          votes_for_cold);
 }
 
 void Search::refill() {
