@@ -40,6 +40,4 @@ set_source_files_properties(main.cpp PROPERTIES
   COMPILE_OPTIONS -O0)
 install(TARGETS apollo-tune RUNTIME DESTINATION bin)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/report/CMakeLists.txt")
-  add_subdirectory(report)
-endif()
+add_subdirectory(report)

@@ -7,23 +7,6 @@
 namespace apollo::tune {
 namespace {
 
-Costs measure_cells(const Kernel &kernel, const Timings &timings) {
-  Costs costs;
-  std::vector<double> times;
-  for_each_stretch(timings, same_cell_and_variant, [&](auto first, auto last) {
-    if (costs.empty() || costs.back().cell != first->cell)
-      costs.push_back({first->cell, first->row, 0,
-                       std::vector<Estimate>(kernel.variants.size())});
-    times.clear();
-    for (auto timing = first; timing != last; ++timing) {
-      times.push_back(timing->nanoseconds);
-      costs.back().launches += timing->launches;
-    }
-    costs.back().variants[first->variant] = typical_time(times);
-  });
-  return costs;
-}
-
 /// A variant's time at another size, and the ratio of the size in question to
 /// that one.
 struct Neighbour {
@@ -162,8 +145,25 @@ private:
 
 } // namespace
 
+Costs measure_costs(const Kernel &kernel, const Timings &timings) {
+  Costs costs;
+  std::vector<double> times;
+  for_each_stretch(timings, same_cell_and_variant, [&](auto first, auto last) {
+    if (costs.empty() || costs.back().cell != first->cell)
+      costs.push_back({first->cell, first->row, 0,
+                       std::vector<Estimate>(kernel.variants.size())});
+    times.clear();
+    for (auto timing = first; timing != last; ++timing) {
+      times.push_back(timing->nanoseconds);
+      costs.back().launches += timing->launches;
+    }
+    costs.back().variants[first->variant] = typical_time(times);
+  });
+  return costs;
+}
+
 Costs estimate_costs(const Kernel &kernel, const Timings &timings) {
-  Costs costs = measure_cells(kernel, timings);
+  Costs costs = measure_costs(kernel, timings);
   for_each_stretch(
       costs,
       [&](const CellCosts &a, const CellCosts &b) {

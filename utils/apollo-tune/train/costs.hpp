@@ -27,7 +27,11 @@ struct CellCosts {
 /// The cells that have samples, in order.
 using Costs = std::vector<CellCosts>;
 
-/// `timings` are the kernel's, or some of them.
+/// Each from its own samples alone. `timings` are the kernel's, or some of
+/// them.
+Costs measure_costs(const Kernel &kernel, const Timings &timings);
+
+/// As measure_costs(), but each also borrows from the neighbouring sizes.
 Costs estimate_costs(const Kernel &kernel, const Timings &timings);
 
 /// How much a relative loss in each cell matters; they add up to one. By time

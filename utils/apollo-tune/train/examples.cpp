@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <tuple>
 
 namespace apollo::tune {
 namespace {
@@ -86,73 +85,88 @@ void Regrets::add(const Example &example, double sign) {
   }
 }
 
+const Regrets::Sum &Regrets::sum_of(std::size_t variant,
+                                    std::size_t menu) const {
+  return sums[(variant * examples->menus.size()) + menu];
+}
+
 Regrets::Sum Regrets::over_menus(std::size_t variant,
-                                 const std::vector<char> &served) const {
-  const std::size_t menus = examples->menus.size();
+                                 const Picks &choices) const {
   Sum total;
-  for (std::size_t menu = 0; menu < menus; ++menu)
-    if (served.empty() || served[menu] == 0) {
-      const Sum &sum = sums[(variant * menus) + menu];
+  for (std::size_t menu = 0; menu < examples->menus.size(); ++menu) {
+    const Sum &sum = sum_of(variant, menu);
+    if (sum.weight > no_weight && (choices.empty() || !choices[menu])) {
       total.weight += sum.weight;
       total.regret += sum.regret;
       total.bounded += sum.bounded;
     }
+  }
   return total;
 }
 
-/// Each next variant is the best for the menus that lack all before it.
-double Regrets::rank(std::vector<std::size_t> *leaders) const {
-  const std::size_t menus = examples->menus.size();
-  std::vector<char> served(menus);
-  for (double loss = 0;;) {
-    std::size_t leader = 0;
-    Sum least;
-    for (std::size_t variant = 0; variant < examples->variants.size();
-         ++variant) {
-      const Sum sum = over_menus(variant, served);
-      if (sum.weight > no_weight &&
-          (least.weight == 0 ||
-           sum.regret * least.weight < least.regret * sum.weight)) {
-        least = sum;
-        leader = variant;
-      }
+std::optional<std::size_t> Regrets::next_choice(const Picks &choices) const {
+  std::optional<std::size_t> best;
+  double least = HUGE_VAL;
+  for (std::size_t variant = 0; variant < examples->variants.size(); ++variant)
+    if (const Sum sum = over_menus(variant, choices);
+        sum.weight > 0 && sum.regret / sum.weight < least) {
+      least = sum.regret / sum.weight;
+      best = variant;
     }
-    if (least.weight == 0)
-      return loss;
-    loss += least.regret;
-    if (leaders != nullptr)
-      leaders->push_back(leader);
-    for (std::size_t menu = 0; menu < menus; ++menu)
-      if (sums[(leader * menus) + menu].weight >
-          no_weight / static_cast<double>(menus))
-        served[menu] = 1;
-  }
+  return best;
 }
 
-double Regrets::loss() const { return rank(nullptr); }
+/// Each next variant is the best for the menus that lack all before it.
+Regrets::Picks Regrets::choose() const {
+  Picks choices(examples->menus.size());
+  while (const auto variant = next_choice(choices))
+    for (std::size_t menu = 0; menu < choices.size(); ++menu)
+      if (!choices[menu] && sum_of(*variant, menu).weight > no_weight)
+        choices[menu] = variant;
+  return choices;
+}
+
+double Regrets::loss() const {
+  const Picks choices = choose();
+  double total = 0;
+  for (std::size_t menu = 0; menu < choices.size(); ++menu)
+    if (const auto choice = choices[menu])
+      total += sum_of(*choice, menu).regret;
+  return total;
+}
 
 std::vector<runtime::RankedVariant> Regrets::ranking() const {
-  std::vector<std::size_t> leaders;
-  rank(&leaders);
-  std::vector<std::tuple<std::ptrdiff_t, double, std::size_t>> order;
+  std::vector<std::pair<double, std::size_t>> waiting;
   for (std::size_t variant = 0; variant < examples->variants.size(); ++variant)
-    if (const Sum sum = over_menus(variant, {}); sum.weight > no_weight)
-      order.emplace_back(std::find(leaders.begin(), leaders.end(), variant) -
-                             leaders.begin(),
-                         1 + (sum.regret / sum.weight), variant);
-  std::sort(order.begin(), order.end());
+    if (const Sum sum = over_menus(variant, {}); sum.weight > 0)
+      waiting.emplace_back(1 + (sum.regret / sum.weight), variant);
+  std::sort(waiting.begin(), waiting.end());
 
+  // By cost, but none before the choice of a menu that it is on.
+  Picks owed = choose();
+  const auto may_go_next = [&](const std::pair<double, std::size_t> &entry) {
+    for (std::size_t menu = 0; menu < owed.size(); ++menu)
+      if (owed[menu].value_or(entry.second) != entry.second &&
+          sum_of(entry.second, menu).weight > no_weight)
+        return false;
+    return true;
+  };
   std::vector<runtime::RankedVariant> ranking;
-  ranking.reserve(order.size());
-  for (const auto &[place, cost, variant] : order)
-    ranking.push_back({examples->variants[variant], cost});
+  while (!waiting.empty()) {
+    const auto next = std::find_if(waiting.begin(), waiting.end(), may_go_next);
+    ranking.push_back({examples->variants[next->second], next->first});
+    for (std::optional<std::size_t> &choice : owed)
+      if (choice == next->second)
+        choice.reset();
+    waiting.erase(next);
+  }
   return ranking;
 }
 
 double Regrets::likeness() const {
   double total = 0;
   for (std::size_t variant = 0; variant < examples->variants.size(); ++variant)
-    if (const Sum sum = over_menus(variant, {}); sum.weight > no_weight)
+    if (const Sum sum = over_menus(variant, {}); sum.weight > 0)
       total += sum.bounded * sum.bounded / sum.weight;
   return total / static_cast<double>(examples->variants.size());
 }

@@ -5,6 +5,7 @@
 #include "train/dataset.hpp"
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,8 +55,14 @@ private:
     double regret = 0;
     double bounded = 0;
   };
-  double rank(std::vector<std::size_t> *leaders) const;
-  Sum over_menus(std::size_t variant, const std::vector<char> &served) const;
+  /// By menu.
+  using Picks = std::vector<std::optional<std::size_t>>;
+
+  const Sum &sum_of(std::size_t variant, std::size_t menu) const;
+  /// Over those that have no choice yet.
+  Sum over_menus(std::size_t variant, const Picks &choices) const;
+  std::optional<std::size_t> next_choice(const Picks &choices) const;
+  Picks choose() const;
 
   const Examples *examples;
   std::vector<Sum> sums; ///< By variant, then menu.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 namespace apollo::tune {
 namespace {
@@ -85,38 +86,80 @@ void level_sizes(const SampleTable &table, Kernel &kernel) {
         level_situation);
 }
 
-void level_runs(Timings &timings) {
-  struct Pace {
-    std::vector<double> ratios;
-    std::uint32_t variant = 0;
-    bool has_several_variants = false;
-    double slowness = 1;
-  };
-  std::map<std::uint32_t, Pace> runs;
-  std::vector<double> times;
-  for_each_stretch(timings, same_cell_and_variant, [&](auto first, auto last) {
-    if (first->run == last[-1].run)
-      return;
-    times.clear();
-    for (auto timing = first; timing != last; ++timing)
-      times.push_back(timing->nanoseconds);
-    const double usual = typical_time(times).nanoseconds;
-    for (auto timing = first; timing != last; ++timing) {
-      Pace &pace = runs[timing->run];
-      pace.has_several_variants |=
-          !pace.ratios.empty() && pace.variant != timing->variant;
-      pace.variant = timing->variant;
-      pace.ratios.push_back(timing->nanoseconds / usual);
-    }
-  });
+bool same_run_cell_and_variant(const Timing &a, const Timing &b) {
+  return same_cell_and_variant(a, b) && a.run == b.run;
+}
 
-  // A slow run of one variant cannot be told from a slow variant.
-  constexpr std::size_t fewest_samples = 12;
-  for (auto &[run, pace] : runs)
-    if (pace.has_several_variants && pace.ratios.size() >= fewest_samples)
-      pace.slowness = median(pace.ratios);
+/// A cold launch recurs in every run, so it would pass for a real effect.
+void warm_first_launches(Timings &timings) {
+  for_each_stretch(
+      timings, same_run_cell_and_variant, [](auto first, auto last) {
+        if (last - first > 1 && first->nanoseconds > 3 * first[1].nanoseconds)
+          first->nanoseconds = first[1].nanoseconds;
+      });
+}
+
+/// The time of one variant in one cell and run.
+struct RunTime {
+  const Timing *first;
+  double log_time;
+};
+
+/// Unlike median(), this treats two values alike.
+double midpoint(std::vector<double> &values) {
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+/// Leaves out runs of one variant: there a slow run cannot be told from a slow
+/// variant.
+std::vector<RunTime> comparable_run_times(const Timings &timings) {
+  std::vector<RunTime> run_times;
+  std::map<std::uint32_t, std::set<std::uint32_t>> variants;
+  std::vector<double> times;
+  for_each_stretch(timings, same_run_cell_and_variant,
+                   [&](auto first, auto last) {
+                     times.clear();
+                     for (auto timing = first; timing != last; ++timing)
+                       times.push_back(timing->nanoseconds);
+                     run_times.push_back({&*first, std::log(median(times))});
+                     variants[first->run].insert(first->variant);
+                   });
+  run_times.erase(std::remove_if(run_times.begin(), run_times.end(),
+                                 [&](const RunTime &time) {
+                                   return variants[time.first->run].size() < 2;
+                                 }),
+                  run_times.end());
+  return run_times;
+}
+
+/// Tukey's median polish, of runs against cells and variants.
+void level_runs(Timings &timings) {
+  const std::vector<RunTime> run_times = comparable_run_times(timings);
+  std::map<std::uint32_t, double> log_slowness;
+  for (int pass = 0; pass < 3; ++pass) {
+    std::map<std::uint32_t, std::vector<double>> excesses;
+    std::vector<double> levelled;
+    for_each_stretch(
+        run_times,
+        [](const RunTime &a, const RunTime &b) {
+          return same_cell_and_variant(*a.first, *b.first);
+        },
+        [&](auto first, auto last) {
+          if (last - first < 2)
+            return;
+          levelled.clear();
+          for (auto time = first; time != last; ++time)
+            levelled.push_back(time->log_time - log_slowness[time->first->run]);
+          const double usual = midpoint(levelled);
+          for (auto time = first; time != last; ++time)
+            excesses[time->first->run].push_back(time->log_time - usual);
+        });
+    for (auto &[run, excess] : excesses)
+      log_slowness[run] = excess.size() > 1 ? midpoint(excess) : 0;
+  }
   for (Timing &timing : timings)
-    timing.nanoseconds /= runs[timing.run].slowness;
+    timing.nanoseconds *= std::exp(-log_slowness[timing.run]);
 }
 
 } // namespace
@@ -127,8 +170,7 @@ void level_times(const SampleTable &table, Kernel &kernel) {
     timing.nanoseconds = std::max(timing.nanoseconds, 1.0);
   set_cell_sizes(table, kernel);
   level_sizes(table, kernel);
-  // The first pass judges each run against a mixture of all.
-  level_runs(kernel.timings);
+  warm_first_launches(kernel.timings);
   level_runs(kernel.timings);
 }
 

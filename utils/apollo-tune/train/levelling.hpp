@@ -1,4 +1,4 @@
-// Takes out of the times two things that say nothing about variants.
+// Takes out of the times what says nothing about variants.
 #pragma once
 
 #include "train/dataset.hpp"
@@ -7,7 +7,8 @@ namespace apollo::tune {
 
 /// Sets each cell's size, and scales each time to that size and to a run of the
 /// usual speed. Otherwise the variant that drew the smaller launches of a
-/// class, or more of a quiet run, would win.
+/// class, or more of a quiet run, would win. A cold first launch takes the
+/// time of the second.
 void level_times(const SampleTable &table, Kernel &kernel);
 
 } // namespace apollo::tune

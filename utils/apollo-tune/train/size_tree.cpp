@@ -11,7 +11,17 @@ namespace {
 
 /// In relative loss of one cell of average weight. The lightest cell has half
 /// that weight, so it still gets a leaf of its own for more than a tie.
-constexpr double price_of_change = 0.24 * tie_margin;
+constexpr double least_price = 0.24 * tie_margin;
+
+/// The noisier the times, the more a change of variant must seem to save.
+double price_of_change_in(const Costs &costs) {
+  std::vector<double> errors;
+  for (const CellCosts &cell : costs)
+    for (const Estimate &cost : cell.variants)
+      if (cost.samples > 0)
+        errors.push_back(cost.error);
+  return least_price + (errors.empty() ? 0 : 4 * median(errors));
+}
 
 /// Cells that take one variant.
 struct Span {
@@ -33,6 +43,7 @@ private:
   /// The Viterbi algorithm.
   void find_spans() {
     const std::size_t count = costs->size();
+    const double price_of_change = price_of_change_in(*costs);
     std::vector<std::vector<double>> losses;
     std::vector<double> loss(kernel->variants.size());
     for (std::size_t at = 0; at < count; ++at) {

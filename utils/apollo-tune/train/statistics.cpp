@@ -35,7 +35,10 @@ Estimate typical_time(std::vector<double> &times) {
     last = times.end();
 
   double mean = middle;
-  if (last - first > 2) {
+  if (last - first == 2 && std::max(first[0], first[1]) < 1.25 * middle) {
+    // The lesser alone would favour a variant with two samples over three.
+    mean = (first[0] + first[1]) / 2;
+  } else if (last - first > 2) {
     const auto trimmed = (last - first + 4) / 5;
     std::nth_element(first, first + trimmed, last);
     first += trimmed;
