@@ -50,6 +50,8 @@ config.substitutions += [
     ("%{inputs}", f"{tests}/Inputs"),
     ("%{check-scale}", f"FileCheck {tests}/Inputs/scale.check"),
     ("%{python}", sys.executable),
+    # The distribution's interpreter is the one that has pandas and scikit-learn.
+    ("%{science}", "/usr/bin/python3"),
     ("%{cmake}", config.cmake),
     ("%{source}", config.apollo_source),
     ("%{build}", build),
