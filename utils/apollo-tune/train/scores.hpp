@@ -40,7 +40,7 @@ using Importance = std::map<std::string, double>;
 /// Only cells where two variants ran can judge.
 class Trial {
 public:
-  Trial(const Kernel &kernel, Timings timings);
+  Trial(const Kernel &kernel, Timings samples);
 
   /// Adds to `card`, whose `constants` name the variants to try. Returns the
   /// tree's own score.

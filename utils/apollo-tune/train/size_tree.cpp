@@ -73,6 +73,7 @@ private:
 
   Tree leaf(const Span &span) const {
     std::vector<runtime::RankedVariant> ranking;
+    ranking.reserve(kernel->variants.size());
     for (const std::string &name : kernel->variants)
       ranking.push_back({name, 0});
     for (std::size_t at = span.first; at < span.last; ++at) {

@@ -169,10 +169,10 @@ std::optional<ProvenQuestion> validate(const Region &region,
        at < region.costs.size() && at <= proven->last + longest_gap; ++at)
     if (matters_at(at))
       proven->last = at + 1;
-  for (std::size_t at = proven->first;
-       at-- > 0 && at + longest_gap + 1 >= proven->first;)
-    if (matters_at(at))
-      proven->first = at;
+  for (std::size_t end = proven->first;
+       end > 0 && end + longest_gap >= proven->first; --end)
+    if (matters_at(end - 1))
+      proven->first = end - 1;
   return proven;
 }
 
