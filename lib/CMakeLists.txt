@@ -19,6 +19,7 @@ add_library(apollo-ir STATIC
   Analyse/Library.cpp
   Analyse/Nesting.cpp
   Analyse/Normalise.cpp
+  Analyse/Packing.cpp
   Analyse/Paths.cpp
   Analyse/Pointers.cpp
   Analyse/PointsTo.cpp

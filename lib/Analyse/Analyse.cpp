@@ -130,7 +130,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
                                  std::set<InputPath> &Excluded) {
   Footprint Result;
   Result.Terms = std::make_unique<TermPool>();
-  InputTable Table(F, Excluded);
+  InputTable Table(F, Excluded, Traits.IsUnified);
   // Unified memory lifts the refusals that are about data.
   Refuser AboutCode;
   Refuser AboutData;
@@ -189,6 +189,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   Result.Accesses = summarise(std::move(Sites), Symbols, *Result.Terms,
                               Known.Dominators, Known.Loops);
   Result.Inputs = std::move(Table.Inputs);
+  Result.Constants = std::move(Table.Constants);
   Result.IsComplete = AboutCode.empty() && AboutData.empty() && !IsOpaque;
   Result.IsUnified = Traits.IsUnified;
   Result.Refusals = AboutCode.take();

@@ -93,8 +93,17 @@ void checkCall(const CallBase &Call, Refuser &Out) {
 
 void checkGlobal(const Instruction &User, GlobalVariable &Global,
                  InputTable &Table, Refuser &Out) {
-  if (isDeviceConstant(Global))
+  if (Table.isDeviceConstant(Global))
     return;
+  // Clang would leave it full of zeros there.
+  if (Global.isConstant() && Global.hasAttribute(StaticLocalMark) &&
+      !User.getFunction()->hasFnAttribute(
+          (DefinesMark + Global.getName()).str()))
+    return Out.refuse(&User,
+                      "it uses " + quoted(Global) +
+                          ", a static constant of a function that does not "
+                          "run on the device",
+                      "declare it at namespace scope, or inside the loop");
   if (Global.hasAttribute(CapturedMark))
     Out.refuse(&User,
                "it uses the global " + quoted(Global) +
@@ -108,9 +117,7 @@ void checkGlobal(const Instruction &User, GlobalVariable &Global,
              "it uses " + quoted(Global) +
                  ", a variable that is local, private, templated, of unknown "
                  "size or each thread's own",
-             Global.isConstant()
-                 ? "declare it constexpr, or capture a local copy"
-                 : "capture a local copy of it, or a pointer to it");
+             "capture a local copy of it, or a pointer to it");
 }
 
 void checkSymbols(const Instruction &User, Constant &Value, InputTable &Table,

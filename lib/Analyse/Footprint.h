@@ -6,6 +6,7 @@
 #include "Support/Refusal.h"
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -73,10 +74,18 @@ struct Access {
   }
 };
 
+/// A constant that device code refers to, but that Clang leaves undefined
+/// there.
+struct CopiedConstant {
+  std::uint64_t Alignment;
+  std::vector<std::uint8_t> Bytes;
+};
+
 struct Footprint {
   std::unique_ptr<TermPool> Terms;
   std::vector<Input> Inputs; ///< A parent comes before its children.
   std::vector<Access> Accesses;
+  std::map<std::string, CopiedConstant> Constants; ///< By symbol.
 
   /// Pointers that must keep their distance on the device.
   std::set<std::pair<unsigned, unsigned>> Related;

@@ -2,8 +2,10 @@
 
 #include "Lower/Marks.h"
 
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
@@ -44,8 +46,10 @@ Input::Type classify(const Type *Loaded) {
 
 } // namespace
 
-InputTable::InputTable(Function &F, const std::set<InputPath> &Excluded)
-    : Inputs(1), F(F), Excluded(Excluded), Values{F.getArg(0)} {
+InputTable::InputTable(Function &F, const std::set<InputPath> &Excluded,
+                       bool IsUnified)
+    : Inputs(1), F(F), Excluded(Excluded), IsUnified(IsUnified),
+      Values{F.getArg(0)} {
   Inputs[Input::Closure].Size = PointerSize;
 }
 
@@ -86,12 +90,15 @@ InputTable::locate(Value *Pointer, Type *Loaded, std::int64_t Further) {
       find(GetPointerBaseWithConstantOffset(Pointer, Offset, Layout));
   if (!Parent)
     return std::nullopt;
-  Offset += Further;
-  InputPath Path = pathOf(*Parent);
-  Path.second.push_back(Offset);
-  if (Excluded.count(Path) != 0)
-    return std::nullopt;
-  return Location{*Parent, Offset};
+  const Location Place{*Parent, Offset + Further};
+  return isExcluded(Place, Size) ? std::nullopt : std::optional(Place);
+}
+
+bool InputTable::isExcluded(Location Place, std::uint64_t Size) const {
+  InputPath Path = pathOf(Place.Parent);
+  Path.second.push_back(Place.Offset);
+  Path.second.push_back(static_cast<std::int64_t>(Size));
+  return Excluded.count(Path) != 0;
 }
 
 Value *InputTable::load(Location From, Type *Loaded, Align Alignment,
@@ -124,6 +131,45 @@ Value *InputTable::load(Location From, Type *Loaded, Align Alignment,
   return Values[Number];
 }
 
+bool InputTable::hasNarrowerTwin(unsigned Number) const {
+  const Input &Whole = Inputs[Number];
+  return any_of(Inputs, [&](const Input &In) {
+    return In.Parent == Whole.Parent && In.Offset == Whole.Offset &&
+           In.Size < Whole.Size;
+  });
+}
+
+SmallVector<Value *> InputTable::replaceByHalves(unsigned Number, Type *Half) {
+  const Input Whole = Inputs[Number];
+  const unsigned Size = Whole.Size / 2;
+  const Location Low{Whole.Parent.value_or(Input::Closure), Whole.Offset};
+  const Location High{Low.Parent, Low.Offset + Size};
+  if (isExcluded(Low, Size) || isExcluded(High, Size))
+    return {};
+  SmallVector<Value *> Halves{load(Low, Half, Align(), Whole.IsAlwaysLoaded),
+                              load(High, Half, Align(), Whole.IsAlwaysLoaded)};
+  remove(Number);
+  return Halves;
+}
+
+void InputTable::remove(unsigned Number) {
+  const auto Renumbered = [&](unsigned Old) {
+    return Old > Number ? Old - 1 : Old;
+  };
+  for (Instruction &I : instructions(F))
+    if (calleeName(&I).starts_with(InputPrefix))
+      I.setOperand(0, ConstantInt::get(I.getOperand(0)->getType(),
+                                       Renumbered(find(&I).value_or(0))));
+  for (const auto &[Key, Old] : std::exchange(Loads, {}))
+    if (const auto &[Parent, Offset, Loaded] = Key; Old != Number)
+      Loads[{Renumbered(Parent), Offset, Loaded}] = Renumbered(Old);
+  Inputs.erase(Inputs.begin() + Number);
+  Values.erase(Values.begin() + Number);
+  for (Input &In : Inputs)
+    if (In.Parent)
+      In.Parent = Renumbered(*In.Parent);
+}
+
 unsigned InputTable::pointersIn(unsigned Array) {
   for (const auto &[Number, Known] : enumerate(Inputs))
     if (Known.IsIndirect && Known.Parent == Array)
@@ -147,13 +193,31 @@ InputPath InputTable::pathOf(unsigned Number) const {
     return {Last.Global, {}};
   InputPath Path = pathOf(*Last.Parent);
   Path.second.push_back(Last.Offset);
+  Path.second.push_back(Last.Size);
   return Path;
 }
 
-bool isDeviceConstant(const GlobalVariable &Global) {
-  return Global.isConstant() && Global.hasInitializer() &&
-         !Global.getInitializer()->needsRelocation() &&
-         (Global.hasPrivateLinkage() || Global.hasAttribute(OnDeviceMark));
+bool InputTable::isDeviceConstant(const GlobalVariable &Global) {
+  if (!Global.isConstant() || !Global.hasDefinitiveInitializer() ||
+      Global.getInitializer()->needsRelocation())
+    return false;
+  const std::string Symbol = Global.getName().str();
+  if (Global.hasPrivateLinkage() || Global.hasAttribute(OnDeviceMark) ||
+      F.hasFnAttribute(DefinesMark + Symbol) || Constants.count(Symbol) != 0)
+    return true;
+  // With unified memory, Clang defines no variable for the device.
+  if (!Global.hasAttribute(UndefinedMark) || IsUnified)
+    return false;
+
+  const Constant *Bytes = ReadByteArrayFromGlobal(&Global, 0);
+  if (Bytes == nullptr) // It is over 64 KiB, or holds a long double.
+    return false;
+  CopiedConstant &Copy = Constants[Symbol];
+  Copy.Alignment = layout().getPreferredAlign(&Global).value();
+  for (unsigned I = 0; const Constant *Byte = Bytes->getAggregateElement(I);
+       ++I)
+    Copy.Bytes.push_back(cast<ConstantInt>(Byte)->getZExtValue());
+  return true;
 }
 
 bool isPrivate(const Value *Pointer) {

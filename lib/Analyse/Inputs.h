@@ -26,13 +26,14 @@ class IntrinsicInst;
 namespace apollo {
 
 /// Names a load across repeated analyses: a global, or none for the closure,
-/// and the offsets from there.
+/// and the offset and size of each load from there.
 using InputPath = std::pair<std::string, std::vector<std::int64_t>>;
 
 class InputTable {
 public:
   /// Loads at the `Excluded` paths stay ordinary reads.
-  InputTable(llvm::Function &F, const std::set<InputPath> &Excluded);
+  InputTable(llvm::Function &F, const std::set<InputPath> &Excluded,
+             bool IsUnified);
 
   /// The input that a value is.
   std::optional<unsigned> find(const llvm::Value *V);
@@ -47,6 +48,17 @@ public:
   llvm::Value *load(Location From, llvm::Type *Loaded, llvm::Align Alignment,
                     bool Always);
 
+  /// Whether a smaller input starts where this one does.
+  bool hasNarrowerTwin(unsigned Number) const;
+  /// Returns the two that take an integer input's place, or none if it stays.
+  /// Renumbers the inputs, so no term may exist yet.
+  llvm::SmallVector<llvm::Value *> replaceByHalves(unsigned Number,
+                                                   llvm::Type *Half);
+
+  /// Whether the device has its own copy of the global, with the same value.
+  /// Adds to `Constants` if generated code must provide that.
+  bool isDeviceConstant(const llvm::GlobalVariable &Global);
+
   /// The input that stands for the pointers loaded from an array.
   unsigned pointersIn(unsigned Array);
 
@@ -55,17 +67,21 @@ public:
   InputPath pathOf(unsigned Number) const;
 
   std::vector<Input> Inputs;
+  std::map<std::string, CopiedConstant> Constants;
 
 private:
+  bool isExcluded(Location Place, std::uint64_t Size) const;
+  void remove(unsigned Number);
+
   llvm::Function &F;
   const std::set<InputPath> &Excluded;
+  bool IsUnified;
   std::vector<llvm::WeakVH> Values;
   std::map<std::tuple<unsigned, std::int64_t, llvm::Type *>, unsigned> Loads;
 };
 
 /// Only this iteration can see it, or nothing can change it.
 bool isPrivate(const llvm::Value *Pointer);
-bool isDeviceConstant(const llvm::GlobalVariable &Global);
 /// A private address for the arms of a pointer that no longer matter.
 llvm::GlobalVariable *nowhere(llvm::Function &F);
 bool isNowhere(const llvm::GlobalVariable &Global);

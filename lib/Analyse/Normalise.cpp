@@ -3,6 +3,7 @@
 #include "Analyse/DeviceCode.h"
 #include "Analyse/Forward.h"
 #include "Analyse/Inputs.h"
+#include "Analyse/Packing.h"
 #include "Analyse/Paths.h"
 #include "Analyse/Unfold.h"
 #include "Lower/Inline.h"
@@ -81,10 +82,12 @@ bool removeUnreadCopies(Function &F) {
 
 bool replaceByInput(LoadInst &Load, InputTable &Table) {
   const auto Location = Table.locate(Load.getPointerOperand(), Load.getType());
-  if (!Location)
+  if (!Location && !hasOddSize(Load))
     return false;
   const bool Always = isUnavoidable(&Load.getFunction()->getEntryBlock(),
                                     Load.getParent(), nullptr);
+  if (!Location)
+    return splitIntoInputs(Load, Table, Always);
   Load.replaceAllUsesWith(
       Table.load(*Location, Load.getType(), Load.getAlign(), Always));
   Load.eraseFromParent();
@@ -118,6 +121,7 @@ void simplify(Function &F, InputTable &Table, FunctionPasses &Passes) {
     Changed |= forwardLocalMembers(F);
     Changed |= Passes.run(
         F, "lower-constant-intrinsics,instsimplify,simplifycfg,adce");
+    Changed |= unpackStructs(F, Table);
   }
 }
 

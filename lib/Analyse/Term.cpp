@@ -81,6 +81,21 @@ Term knownExtreme(Term Left, Term Right, bool WantsLower) {
   return nullptr;
 }
 
+/// The `w` if `Rows` is `Number / w * w`. Intervals would not see that what it
+/// leaves of `Number` is less than `w`.
+Term divisorOfWholeRows(Term Rows, Term Number) {
+  if (Rows->Kind != Op::Mul)
+    return nullptr;
+  for (const unsigned Side : {0U, 1U}) {
+    const Term Quotient = Rows->Operands[Side];
+    const Term Divisor = Rows->Operands[1 - Side];
+    if (Quotient->Kind == Op::Div &&
+        equal(Quotient->Operands, ArrayRef{Number, Divisor}))
+      return Divisor;
+  }
+  return nullptr;
+}
+
 void visit(Term T, DenseSet<Term> &Seen, function_ref<void(Term)> Visit) {
   if (!Seen.insert(T).second)
     return;
@@ -181,6 +196,8 @@ Term TermPool::simplify(Op Kind, Term Left, Term Right) {
   case Op::Sub:
     if (R)
       return make(Op::Add, Left, make(Op::Sub, constant(0), Right));
+    if (const Term Divisor = divisorOfWholeRows(Right, Left))
+      return make(Op::Rem, Left, Divisor);
     return nullptr;
   case Op::Mul:
     if (R)

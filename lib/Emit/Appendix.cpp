@@ -186,7 +186,33 @@ void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
       << "};\n";
 }
 
+/// Defines each for the device under its symbol, which works also for those
+/// that no code here could name.
+void emitConstants(const FilePlan &File, raw_ostream &Out) {
+  std::map<StringRef, const CopiedConstant *> Constants;
+  for (const KernelPlan &Plan : File.Kernels)
+    for (const auto &[Symbol, Copy] : Plan.Data.Constants)
+      if (Plan.Has.Offload)
+        Constants.emplace(Symbol, &Copy);
+  if (Constants.empty())
+    return;
+  Out << "#pragma omp begin declare variant match(device = {kind(nohost)})\n"
+      << "#pragma omp declare target\n";
+  unsigned Count = 0;
+  for (const auto &[Symbol, Copy] : Constants) {
+    Out << "alignas(" << Copy->Alignment
+        << ") static const unsigned char copied_constant_" << ++Count
+        << "[] __asm__(" << quote(Symbol) << ") = {";
+    for (const auto &[Position, Byte] : enumerate(Copy->Bytes))
+      Out << (Position % 16 == 0 ? "\n    " : " ") << unsigned{Byte} << ",";
+    Out << "};\n";
+  }
+  Out << "#pragma omp end declare target\n"
+      << "#pragma omp end declare variant\n";
+}
+
 void emitLinks(const FilePlan &File, raw_ostream &Out) {
+  emitConstants(File, Out);
   std::set<StringRef> Globals;
   for (const KernelPlan &Plan : File.Kernels)
     for (const Input &In : Plan.Data.Inputs)

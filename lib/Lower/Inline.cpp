@@ -4,6 +4,7 @@
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 #include <deque>
@@ -55,6 +56,33 @@ std::optional<NotInlined> findObstacle(const CallBase &Call) {
   return std::nullopt;
 }
 
+/// The inliner would fold loads from constants, which the device must link.
+class OpaqueConstants {
+public:
+  explicit OpaqueConstants(llvm::Module &M) {
+    for (GlobalVariable &Global : M.globals())
+      if (Global.isConstant() && !Global.hasPrivateLinkage() &&
+          !Global.isExternallyInitialized())
+        Hidden.emplace_back(&Global)->setExternallyInitialized(true);
+  }
+  OpaqueConstants(const OpaqueConstants &) = delete;
+  OpaqueConstants &operator=(const OpaqueConstants &) = delete;
+  ~OpaqueConstants() {
+    for (GlobalVariable *Global : Hidden)
+      Global->setExternallyInitialized(false);
+  }
+
+private:
+  SmallVector<GlobalVariable *> Hidden;
+};
+
+void inheritStaticLocals(Function &Caller, const Function &Callee) {
+  for (const Attribute Mark : Callee.getAttributes().getFnAttrs())
+    if (Mark.isStringAttribute() &&
+        Mark.getKindAsString().starts_with(DefinesMark))
+      Caller.addFnAttr(Mark);
+}
+
 } // namespace
 
 Function *calleeOf(const CallBase &Call) {
@@ -67,6 +95,7 @@ NotInlined whyNotInlined(const CallBase &Call) {
 }
 
 bool inlineEverything(Function &F) {
+  const OpaqueConstants Unfolded(*F.getParent());
   std::deque<Frame> Frames;
   std::deque<std::pair<WeakVH, const Frame *>> Pending;
   for (Instruction &I : instructions(F))
@@ -93,6 +122,7 @@ bool inlineEverything(Function &F) {
     if (!InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess())
       continue;
     InlinedAny = true;
+    inheritStaticLocals(F, *Callee);
     Size += Callee->getInstructionCount();
     const Frame &Entered = Frames.emplace_back(Frame{Callee, Caller});
     for (CallBase *Inner : Info.InlinedCallSites)

@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/GlobalDecl.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -37,12 +38,38 @@ bool isNameable(const VarDecl &Variable) {
   return false;
 }
 
+/// Such as a lambda without captures, which is the same however it is filled.
+bool isEmptyObject(const llvm::GlobalVariable &Global) {
+  return Global.hasInitializer() &&
+         Global.getDataLayout().getTypeAllocSize(Global.getValueType()) == 1 &&
+         (Global.getInitializer()->isNullValue() ||
+          isa<llvm::UndefValue>(Global.getInitializer()));
+}
+
+/// Says how the device comes by it, which matters if it is a constant.
+const char *definitionMark(const llvm::GlobalVariable &Global,
+                           const VarDecl *Variable) {
+  if (Global.getName().starts_with("_ZZ") ||
+      (Variable != nullptr && Variable->isStaticLocal()))
+    return isEmptyObject(Global) ? OnDeviceMark : StaticLocalMark;
+  if (Global.getName().starts_with("_ZTA")) // A template's argument.
+    return OnDeviceMark;
+  if (Variable == nullptr || Global.isThreadLocal() ||
+      Global.hasAvailableExternallyLinkage())
+    return nullptr;
+  const auto Declared = OMPDeclareTargetDeclAttr::getActiveAttr(Variable);
+  if (!Declared)
+    return UndefinedMark;
+  return Variable->isConstexpr() &&
+                 (*Declared)->getMapType() != OMPDeclareTargetDeclAttr::MT_Link
+             ? OnDeviceMark
+             : nullptr;
+}
+
 void markVariable(llvm::GlobalVariable &Global, const VarDecl *Variable,
                   const llvm::SmallPtrSetImpl<const VarDecl *> &Captured) {
-  // Static locals have no entry, and are emitted with their function.
-  if (Global.getName().starts_with("_ZZ") ||
-      (Variable != nullptr && Variable->isConstexpr()))
-    Global.addAttribute(OnDeviceMark);
+  if (const char *Mark = definitionMark(Global, Variable))
+    Global.addAttribute(Mark);
   if (Variable == nullptr || !isNameable(*Variable->getMostRecentDecl()))
     return;
 
@@ -115,6 +142,17 @@ void markFunction(llvm::Function &F, const FunctionDecl &Function) {
   }
 }
 
+void markStaticLocals(llvm::Function &F, const FunctionDecl &Function,
+                      CodeGenerator &Generator) {
+  const FunctionDecl *Definition = Function.getDefinition();
+  if (Definition == nullptr || F.isDeclaration())
+    return;
+  for (const Decl *Member : Definition->decls())
+    if (const auto *Local = dyn_cast<VarDecl>(Member);
+        Local != nullptr && Local->isStaticLocal())
+      F.addFnAttr((DefinesMark + Generator.GetMangledName(Local)).str());
+}
+
 } // namespace
 
 void markModule(CodeGenerator &Generator, ASTContext &Context) {
@@ -132,8 +170,10 @@ void markModule(CodeGenerator &Generator, ASTContext &Context) {
                  Captured);
   for (llvm::Function &F : M)
     if (const auto *Function = dyn_cast_or_null<FunctionDecl>(
-            Generator.GetDeclForMangledName(F.getName())))
+            Generator.GetDeclForMangledName(F.getName()))) {
       markFunction(F, *Function);
+      markStaticLocals(F, *Function, Generator);
+    }
 }
 
 } // namespace apollo

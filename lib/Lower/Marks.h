@@ -12,6 +12,16 @@ namespace apollo {
 /// Clang gives device code a copy of this constant without being asked.
 inline constexpr const char *OnDeviceMark = "apollo-on-device";
 
+/// Clang lets device code refer to this variable, but does not define it there.
+inline constexpr const char *UndefinedMark = "apollo-undefined";
+
+/// A device has this variable's value only if it runs the function around it.
+inline constexpr const char *StaticLocalMark = "apollo-static-local";
+
+/// On a function, and followed by a symbol: that static local is its own, or
+/// belongs to a function that was inlined into it.
+inline constexpr const char *DefinesMark = "apollo-defines:";
+
 /// How appended code spells this variable.
 inline constexpr const char *NameMark = "apollo-name";
 

@@ -7,6 +7,7 @@
 // CHECK-DAG: strict-device: launches=2 to=0 from=0
 #include <apollo/apollo.hpp>
 
+#include <algorithm>
 #include <cstdio>
 using namespace apollo;
 
@@ -18,6 +19,7 @@ struct Node {
 };
 
 int factor = 2;
+constexpr int longest[] = {9, 8};
 
 int main() {
   Node nodes[100];
@@ -35,7 +37,7 @@ int main() {
     lengths[i] = 0;
     for (const Node *node = &nodes[i]; node != nullptr; node = node->next)
       lengths[i] += factor * node->weight;
-    total += lengths[i];
+    total += std::min(lengths[i], longest[1]);
   });
   std::printf("results %d %d %d\n", total.get(), lengths[0],
               nodes[1].next == nodes);

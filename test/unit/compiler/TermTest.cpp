@@ -33,6 +33,14 @@ TEST_F(TermTest, IdentitiesVanish) {
   EXPECT_EQ(Pool.make(Op::Max, I, I), I);
 }
 
+TEST_F(TermTest, WhatWholeRowsLeaveIsARemainder) {
+  const Term Row = Pool.make(Op::Div, I, N);
+  EXPECT_EQ(sub(I, mul(Row, N)), Pool.make(Op::Rem, I, N));
+  EXPECT_EQ(sub(I, mul(N, Row)), Pool.make(Op::Rem, I, N));
+  EXPECT_EQ(sub(I, mul(Row, M))->Kind, Op::Sub);
+  EXPECT_EQ(sub(M, mul(Row, N))->Kind, Op::Sub);
+}
+
 TEST_F(TermTest, RangesDecideWhatTheyCan) {
   const Term Byte = Pool.asUnsigned(N, 8);
   EXPECT_EQ(less(Byte, num(256)), num(1));
