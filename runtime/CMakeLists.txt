@@ -31,6 +31,7 @@ add_library(apollo-runtime-objects OBJECT
   sections/extent.cpp
   sections/footprint.cpp
   sections/interval.cpp
+  sections/rows.cpp
   selection/advisor.cpp
   selection/features.cpp
   selection/folder.cpp

@@ -24,7 +24,8 @@ using NodeId = std::uint32_t;
 struct Node {
   Op op;
   std::array<NodeId, 3> operands;
-  Wide value; ///< A constant, an input's number, or a serial number.
+  Wide value;          ///< A constant, an input's number, or a serial number.
+  bool varies = false; ///< It may differ from one iteration to the next.
 };
 
 /// A value that the kernel loads and that is the same in all iterations.
@@ -48,6 +49,7 @@ struct Access {
   NodeId end;        ///< The offset after the last byte.
   std::vector<NodeId> conditions;
   std::vector<NodeId> nodes;     ///< All that the above need, in order.
+  std::vector<NodeId> varying;   ///< Those of them that vary.
   std::vector<NodeId> variables; ///< The index and counters among them.
   /// The kernel may touch less than the description allows.
   bool depends_on_data;

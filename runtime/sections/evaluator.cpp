@@ -25,10 +25,14 @@ Interval without(Interval range, Interval hole) {
 Evaluator::Evaluator(const Description &description,
                      const std::vector<std::uint64_t> &inputs)
     : description(description), inputs(inputs),
-      values(description.nodes.size()), limits(description.nodes.size()) {}
+      values(description.nodes.size()), limits(description.nodes.size()) {
+  for (NodeId id = 0; id < values.size(); ++id)
+    if (!description.nodes[id].varies)
+      values[id] = compute(description.nodes[id], values);
+}
 
 bool Evaluator::evaluate(const Access &access, Box &box) {
-  for (const NodeId node : access.nodes)
+  for (const NodeId node : access.varying)
     limits[node] = everything;
   for (std::size_t i = 0; i < box.size(); ++i)
     limits[access.variables[i]] = box[i];
@@ -46,19 +50,25 @@ bool Evaluator::evaluate(const Access &access, Box &box) {
   return true;
 }
 
-bool Evaluator::wrapped_around(const Access &access) const {
-  return std::any_of(access.nodes.begin(), access.nodes.end(), [&](NodeId id) {
-    const Node &node = description.nodes[id];
-    if (node.op != Op::wrap_signed && node.op != Op::wrap_unsigned)
-      return false;
-    const Interval operand = values[node.operands[0]];
-    return !(apply(node.op, operand, values[node.operands[1]], {}) == operand);
-  });
+const Unguarded &Evaluator::unguarded(Interval indices) {
+  if (!(shared.indices == indices))
+    shared = {indices, compute_all(indices),
+              compute_all(Interval::point(indices.low)),
+              compute_all(Interval::point(indices.high))};
+  return shared;
+}
+
+NodeValues Evaluator::compute_all(Interval indices) const {
+  NodeValues all = values;
+  for (NodeId id = 0; id < all.size(); ++id)
+    if (const Node &node = description.nodes[id]; node.varies)
+      all[id] = node.op == Op::index ? indices : compute(node, all);
+  return all;
 }
 
 bool Evaluator::compute(const Access &access) {
-  for (const NodeId id : access.nodes) {
-    values[id] = intersect(compute(description.nodes[id]), limits[id]);
+  for (const NodeId id : access.varying) {
+    values[id] = intersect(compute(description.nodes[id], values), limits[id]);
     if (values[id].is_empty())
       return false;
   }
@@ -66,22 +76,22 @@ bool Evaluator::compute(const Access &access) {
                      [&](NodeId id) { return values[id].high != 0; });
 }
 
-Interval Evaluator::compute(const Node &node) const {
+Interval Evaluator::compute(const Node &node, const NodeValues &known) const {
   switch (node.op) {
   case Op::constant:
     return Interval::point(node.value);
   case Op::index:
     return everything;
   case Op::counter: // Never empty: its loop may be on a path not taken.
-    return {0, std::max<Wide>(values[node.operands[0]].high, 0)};
+    return {0, std::max<Wide>(known[node.operands[0]].high, 0)};
   case Op::input:
     return Interval::point(
         sign_extended(inputs[node.value], description.inputs[node.value].size));
   case Op::maybe:
     return {0, 1};
   default:
-    return apply(node.op, values[node.operands[0]], values[node.operands[1]],
-                 values[node.operands[2]]);
+    return apply(node.op, known[node.operands[0]], known[node.operands[1]],
+                 known[node.operands[2]]);
   }
 }
 
@@ -111,14 +121,15 @@ bool Evaluator::narrow_by(NodeId condition) {
   return limit(right, for_right) || narrowed_left;
 }
 
-/// Carries the limit through sums, so that `i + 1 < n` narrows `i`.
+/// Carries the limit to the operands, so that `i + 1 < n` narrows `i`, and so
+/// do `i / w > 0` and `i % w > 0`.
 bool Evaluator::limit(NodeId id, Interval range) {
+  const Node &node = description.nodes[id];
   range = intersect(range, values[id]);
-  if (range == values[id])
+  if (!node.varies || range == values[id])
     return false;
   limits[id] = intersect(limits[id], range);
 
-  const Node &node = description.nodes[id];
   const auto [left, right, unused] = node.operands;
   if (range.is_empty())
     return true;
@@ -128,6 +139,11 @@ bool Evaluator::limit(NodeId id, Interval range) {
   } else if (node.op == Op::subtract) {
     limit(left, apply(Op::add, range, values[right], {}));
     limit(right, apply(Op::subtract, values[left], range, {}));
+  } else if (node.op == Op::divide || node.op == Op::remainder) {
+    limit(left, dividends_giving(node.op, range, values[left], values[right]));
+  } else if (is_wrap(node.op) &&
+             !changes_by_wrapping(node.op, values[left], values[right])) {
+    limit(left, range);
   }
   return true;
 }

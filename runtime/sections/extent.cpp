@@ -1,5 +1,7 @@
 #include "sections/extent.hpp"
 
+#include "sections/rows.hpp"
+
 #include <algorithm>
 #include <queue>
 
@@ -14,14 +16,14 @@ enum class End : bool { lowest, highest };
 /// Branch and bound. It minimises the first offset, or the negated end offset.
 class Search {
 public:
-  Search(Evaluator &evaluator, const Access &access, End end)
-      : evaluator(evaluator), access(access), end(end) {}
+  Search(Evaluator &evaluator, const Access &access, const Rows &rows, End end)
+      : evaluator(evaluator), access(access), rows(rows), end(end) {}
 
   /// Nothing if the access is never made.
   std::optional<Wide> run(const Box &whole) {
     auto root = examine(whole, 0);
     if (root)
-      try_corner(*root);
+      try_likely_places(*root);
     if (root && is_promising(*root))
       open.push(std::move(*root));
 
@@ -55,6 +57,10 @@ private:
     return end == End::lowest ? value : -value;
   }
 
+  std::optional<Wide> &extreme_index() {
+    return evaluator.extreme_indices[static_cast<std::size_t>(end)];
+  }
+
   bool is_promising(const Candidate &candidate) const {
     return !best || candidate.bound < *best;
   }
@@ -72,10 +78,14 @@ private:
     if (!was_point && is_point(box))
       return examine(std::move(box), depth);
 
-    const Wide bound = end == End::lowest ? evaluator.value(access.first).low
-                                          : -evaluator.value(access.end).high;
-    if (was_point)
-      best = std::min(best.value_or(bound), bound);
+    const NodeValues &values = evaluator.last_values();
+    const Wide bound = end == End::lowest ? values[access.first].low
+                                          : -values[access.end].high;
+    if (was_point && (!best || bound < *best)) {
+      best = bound;
+      if (rows.variable)
+        extreme_index() = box[*rows.variable].low;
+    }
     return Candidate{std::move(box), bound, depth};
   }
 
@@ -86,26 +96,59 @@ private:
     return examine(std::move(box), whole.depth + 1);
   }
 
+  /// Narrows a variable to one of its two ends, whichever has the better bound.
+  std::optional<Candidate> better_end(const Candidate &whole,
+                                      std::size_t variable, Interval lower,
+                                      Interval upper) {
+    if (end == End::highest)
+      std::swap(lower, upper);
+    auto chosen = examine_part(whole, variable, lower);
+    if (chosen && chosen->bound == whole.bound)
+      return chosen;
+    auto other = examine_part(whole, variable, upper);
+    return other && (!chosen || other->bound < chosen->bound) ? other : chosen;
+  }
+
+  /// In a flattened box, a corner may be at either end of the first or last
+  /// row.
+  Candidate outer_row(Candidate part, std::size_t index) {
+    for (const Wide length : rows.lengths) {
+      const Interval range = part.box[index];
+      if (auto row = better_end(
+              part, index, intersect(range, rows.around(range.low, length)),
+              intersect(range, rows.around(range.high, length))))
+        part = std::move(*row);
+    }
+    return part;
+  }
+
   /// Fixes each variable in turn at its better end.
   void try_corner(Candidate corner) {
-    const Wide bound = corner.bound;
     for (std::size_t i = 0; i < corner.box.size(); ++i) {
       const Interval range = corner.box[i];
       if (range.is_point())
         continue;
-      const bool up = end == End::highest;
-      auto chosen =
-          examine_part(corner, i, Interval::point(up ? range.high : range.low));
-      if (!chosen || chosen->bound != bound) {
-        auto other = examine_part(corner, i,
-                                  Interval::point(up ? range.low : range.high));
-        if (other && (!chosen || other->bound < chosen->bound))
-          chosen = std::move(other);
-      }
+      auto chosen = better_end(corner, i, Interval::point(range.low),
+                               Interval::point(range.high));
       if (!chosen)
         return;
       corner = std::move(*chosen);
     }
+  }
+
+  void try_likely_places(const Candidate &root) {
+    const std::optional<std::size_t> index = rows.variable;
+    if (const auto earlier = extreme_index(); index && earlier) {
+      const Interval at =
+          intersect(root.box[*index], Interval::point(*earlier));
+      if (!at.is_empty())
+        if (auto part = examine_part(root, *index, at))
+          try_corner(std::move(*part));
+    }
+    if (is_promising(root))
+      try_corner(root);
+    if (is_promising(root) && index && !rows.lengths.empty())
+      try_corner(outer_row(root, *index));
   }
 
   std::vector<Candidate> bisect(const Candidate &whole, std::size_t variable) {
@@ -145,6 +188,7 @@ private:
 
   Evaluator &evaluator;
   const Access &access;
+  const Rows &rows;
   End end;
   std::priority_queue<Candidate> open;
   std::optional<Wide> best;
@@ -152,11 +196,51 @@ private:
   bool gave_up = false;
 };
 
+/// The compiler proved density on integers that do not wrap around.
+bool is_dense(const Description &description, const Access &access,
+              const NodeValues &values) {
+  return access.use == Use::fill &&
+         std::none_of(access.nodes.begin(), access.nodes.end(), [&](NodeId id) {
+           const Node &node = description.nodes[id];
+           return is_wrap(node.op) &&
+                  changes_by_wrapping(node.op, values[node.operands[0]],
+                                      values[node.operands[1]]);
+         });
+}
+
+/// Nothing unless the first or last iteration attains each of the bounds.
+std::optional<Extent> extent_at_ends(const Description &description,
+                                     const Access &access,
+                                     const Unguarded &values) {
+  const auto is_attained = [&](NodeId offset, Wide bound) {
+    const auto attains = [&](const NodeValues &at) {
+      return at[offset] == Interval::point(bound) &&
+             std::all_of(access.conditions.begin(), access.conditions.end(),
+                         [&](NodeId id) {
+                           return at[id].low > 0 ||
+                                  description.nodes[id].op == Op::maybe;
+                         });
+    };
+    return attains(values.at_first_index) || attains(values.at_last_index);
+  };
+  const Wide first = values.overall[access.first].low;
+  const Wide end = values.overall[access.end].high;
+  if (!is_attained(access.first, first) || !is_attained(access.end, end))
+    return std::nullopt;
+  const bool is_exact = !access.depends_on_data;
+  return Extent{first, end, is_exact,
+                is_exact && is_dense(description, access, values.overall)};
+}
+
 } // namespace
 
 std::optional<Extent> find_extent(const Description &description,
                                   Evaluator &evaluator, const Access &access,
                                   Interval indices) {
+  if (auto plain =
+          extent_at_ends(description, access, evaluator.unguarded(indices)))
+    return plain;
+
   Box whole;
   for (const NodeId variable : access.variables)
     whole.push_back(description.nodes[variable].op == Op::index
@@ -164,19 +248,20 @@ std::optional<Extent> find_extent(const Description &description,
                         : Interval::everything());
   if (!evaluator.evaluate(access, whole))
     return std::nullopt;
-  // The compiler proved density on integers that do not wrap around.
-  const bool is_dense =
-      access.use == Use::fill && !evaluator.wrapped_around(access);
+  const bool has_no_gaps =
+      is_dense(description, access, evaluator.last_values());
 
-  Search down(evaluator, access, End::lowest);
-  Search up(evaluator, access, End::highest);
+  const Rows rows =
+      find_rows(description, access, evaluator.unguarded(indices));
+  Search down(evaluator, access, rows, End::lowest);
+  Search up(evaluator, access, rows, End::highest);
   const auto first = down.run(whole);
   const auto end = first ? up.run(whole) : std::nullopt;
   if (!first || !end)
     return std::nullopt;
   const bool is_exact =
       down.is_exact() && up.is_exact() && !access.depends_on_data;
-  return Extent{*first, *end, is_exact, is_dense && is_exact};
+  return Extent{*first, *end, is_exact, has_no_gaps && is_exact};
 }
 
 } // namespace apollo::runtime

@@ -1,7 +1,8 @@
 // Finds the lowest and highest byte that an access touches in one launch.
 //
 // Interval arithmetic bounds the offset over a box of iterations. For a plain
-// subscript a corner of the box attains that bound, and it is exact at once.
+// subscript the first or last iteration attains that bound, or else a corner
+// of the box, and it is exact at once.
 // Otherwise the box is bisected until some iteration that passes the guards
 // attains it.
 #pragma once

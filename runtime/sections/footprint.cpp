@@ -8,7 +8,11 @@ namespace {
 
 using detail::Term;
 
-NodeId intern(Description &description, const Node &node) {
+NodeId intern(Description &description, Node node) {
+  node.varies =
+      node.op == Op::index || node.op == Op::counter || node.op == Op::maybe;
+  for (const NodeId operand : node.operands)
+    node.varies |= description.nodes[operand].varies;
   const auto [entry, is_new] = description.known.try_emplace(
       {node.op, node.operands, node.value}, description.nodes.size());
   if (is_new)
@@ -62,6 +66,8 @@ void list_nodes(const Description &description, Access &access) {
       continue;
     const Op op = description.nodes[id].op;
     access.nodes.push_back(id);
+    if (description.nodes[id].varies)
+      access.varying.push_back(id);
     if (op == Op::index || op == Op::counter)
       access.variables.push_back(id);
     access.depends_on_data |= op == Op::maybe;

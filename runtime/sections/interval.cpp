@@ -1,13 +1,36 @@
 #include "sections/interval.hpp"
 
 #include <array>
+#include <cstdint>
 #include <optional>
+#include <utility>
 
 namespace apollo::runtime {
 namespace {
 
 constexpr int widest_integer = 64;
 constexpr Interval unknown_truth{0, 1};
+
+bool fits_64_bits(Interval value) {
+  return value.low == static_cast<std::int64_t>(value.low) &&
+         value.high == static_cast<std::int64_t>(value.high);
+}
+
+/// The usual division, which is many times quicker in 64 bits.
+bool is_by_row_length(Interval dividend, Interval divisor) {
+  return divisor.is_point() && divisor.low > 0 && fits_64_bits(divisor) &&
+         fits_64_bits(dividend);
+}
+
+Wide short_quotient(Wide dividend, Wide divisor) {
+  return static_cast<std::int64_t>(dividend) /
+         static_cast<std::int64_t>(divisor);
+}
+
+Wide short_product(Wide left, Wide right) {
+  return Wide{static_cast<std::int64_t>(left)} *
+         static_cast<std::int64_t>(right);
+}
 
 /// For an operation that is monotonic in each operand. `combine` returns true
 /// on overflow.
@@ -41,6 +64,11 @@ Interval subtract(Interval left, Interval right) {
 
 /// Spelled out because the overflow builtin calls into compiler-rt.
 Interval multiply(Interval left, Interval right) {
+  if (right.is_point())
+    std::swap(left, right);
+  if (left.is_point() && fits_64_bits(left) && fits_64_bits(right))
+    return hull(Interval::point(short_product(left.low, right.low)),
+                Interval::point(short_product(left.low, right.high)));
   return at_corners(left, right, [](Wide a, Wide b, Wide &product) {
     constexpr Wide safe = Wide{1} << 63U;
     constexpr Wide limit = Interval::everything().high;
@@ -56,6 +84,9 @@ Interval multiply(Interval left, Interval right) {
 
 /// A division by zero is never executed, so any result will do for it.
 Interval divide(Interval left, Interval right) {
+  if (is_by_row_length(left, right))
+    return {short_quotient(left.low, right.low),
+            short_quotient(left.high, right.low)};
   std::optional<Interval> result;
   for (const Interval side :
        {intersect(right, {right.low, -1}), intersect(right, {1, right.high})}) {
@@ -155,6 +186,29 @@ Interval truth(bool always, bool never) {
 }
 
 } // namespace
+
+Interval dividends_giving(Op op, Interval results, Interval dividends,
+                          Interval divisor) {
+  if (dividends.low < 0 || !is_by_row_length(dividends, divisor))
+    return dividends;
+  const Wide length = divisor.low;
+  if (op == Op::divide)
+    return intersect(dividends,
+                     {results.low * length, ((results.high + 1) * length) - 1});
+
+  // Each end moves inwards to the nearest such column, in its row or the next.
+  const auto start_of_row = [&](Wide dividend) {
+    return short_quotient(dividend, length) * length;
+  };
+  Wide first_row = start_of_row(dividends.low);
+  Wide last_row = start_of_row(dividends.high);
+  if (dividends.low > first_row + results.high)
+    first_row += length;
+  if (dividends.high < last_row + results.low)
+    last_row -= length;
+  return intersect(dividends,
+                   {first_row + results.low, last_row + results.high});
+}
 
 Interval apply(Op op, Interval first, Interval second, Interval third) {
   const auto same = [&] { return first.is_point() && first == second; };

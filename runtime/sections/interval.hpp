@@ -38,4 +38,18 @@ inline Interval hull(Interval one, Interval other) {
 /// For any `op` that has operands, other than a counter.
 Interval apply(Op op, Interval first, Interval second, Interval third);
 
+inline bool is_wrap(Op op) {
+  return op == Op::wrap_signed || op == Op::wrap_unsigned;
+}
+
+/// Whether some value does not fit the bits.
+inline bool changes_by_wrapping(Op wrap, Interval value, Interval bits) {
+  return !(apply(wrap, value, bits, {}) == value);
+}
+
+/// Holds all the `dividends` whose quotient, or remainder, is among `results`.
+/// Those must be results that the operands allow.
+Interval dividends_giving(Op op, Interval results, Interval dividends,
+                          Interval divisor);
+
 } // namespace apollo::runtime

@@ -183,6 +183,75 @@ TEST(Extent, WrappedAccessesMatchEnumeration) {
              [](auto i, auto n) { return as_unsigned(i - 1, 32) < n; });
 }
 
+/// For `x = 3 + i % n` and `y = i / n - 2`, cut to `int`, and a guard on those.
+template <class Subscript, class Guard>
+void check_box(Subscript subscript, Guard guard) {
+  const auto in_box = [](auto function) {
+    return [=](auto i, auto n) {
+      return function(as_signed(3 + (i % n), 32), as_signed((i / n) - 2, 32));
+    };
+  };
+  check_flat(in_box(subscript), in_box(guard));
+}
+
+TEST(Extent, FlattenedBoxesMatchEnumeration) {
+  const auto with_guard = [](auto guard) {
+    check_box([](auto x, auto y) { return (y * 30) + x; }, guard);
+    check_box([](auto x, auto y) { return (y * 30) - x; }, guard);
+    check_box([](auto x, auto y) { return (x * 30) - y; }, guard);
+    check_box([](auto x, auto y) { return (y / 2 * 30) + (x / 2); }, guard);
+    check_box([](auto x, auto) { return x; }, guard);
+  };
+  with_guard(always);
+  with_guard([](auto x, auto y) { return x > 3 && x < 7 && y > -2 && y < 4; });
+  with_guard([](auto x, auto y) { return x == 4 && y != -2; });
+  with_guard([](auto x, auto y) { return x <= y + 5; });
+}
+
+TEST(Extent, FlattenedCubesMatchEnumeration) {
+  const auto mirrored = [](auto i, auto n) {
+    return (i / (2 * n) * 100) - (i / n % 2 * 30) + ((i + 1) % n);
+  };
+  check_flat(mirrored, always);
+  check_flat(mirrored,
+             [](auto i, auto n) { return i / n % 2 > 0 && i % n < 3; });
+}
+
+TEST(Extent, AHugeFlattenedBoxIsExact) {
+  constexpr Number side = Number{1} << 20;
+  constexpr Number pitch = side + 4;
+  constexpr Number last = side - 1;
+  constexpr Interval cells{0, (side * side) - 1};
+  Kernel grid(side);
+  const Term x = as_signed(grid.i % grid.n, 32);
+  const Term y = as_signed(grid.i / grid.n, 32);
+  const Term is_inside = x > 0 && x < last && y > 0 && y < last;
+  Touched(0, (last * pitch) + last)
+      .expect_exactly(grid.read((y * pitch) + x, true, cells));
+  Touched(-last, last * pitch)
+      .expect_exactly(grid.read((y * pitch) - x, true, cells));
+  Touched(pitch - (last - 1), ((last - 1) * pitch) - 1)
+      .expect_exactly(grid.read((y * pitch) - x, is_inside, cells));
+  Touched(1, cells.high - (2 * side) - 1)
+      .expect_exactly(grid.read(grid.i - side, is_inside, cells));
+}
+
+TEST(Extent, OneEvaluatorServesSeveralRanges) {
+  Description description;
+  detail::Footprint data{description};
+  data.access(Use::read, data.closure(), data.index() % 8, 1, true);
+  const std::vector<std::uint64_t> inputs{0};
+  Evaluator evaluator(description, inputs);
+  const auto end_for = [&](Interval indices) {
+    return find_extent(description, evaluator, description.accesses[0], indices)
+        .value()
+        .end;
+  };
+  EXPECT_EQ(end_for({0, 3}), 4);
+  EXPECT_EQ(end_for({0, 11}), 8);
+  EXPECT_EQ(end_for({8, 9}), 2);
+}
+
 TEST(Extent, InnerLoopsMatchEnumeration) {
   const auto row_major = [](auto i, auto j, auto n) { return (i * n) + j; };
   const auto width = [](auto, auto n) { return n - 1; };

@@ -268,5 +268,27 @@ TEST(Interval, ConditionsFollowThreeValuedLogic) {
             (Interval{2, 9}));
 }
 
+TEST(Interval, DividendsGivingAResultMatchEnumeration) {
+  for (const Op op : {Op::divide, Op::remainder}) {
+    for (int range = 0; range < 12 * 12; ++range) {
+      const Interval dividends{range / 12, (range / 12) + (range % 12)};
+      const Interval five = Interval::point(5);
+      const Interval possible = apply(op, dividends, five);
+      for (Wide low = possible.low; low <= possible.high; ++low) {
+        for (Wide high = low; high <= possible.high; ++high) {
+          Interval expected{everything.high, everything.low};
+          for (Wide n = dividends.low; n <= dividends.high; ++n)
+            if (holds({low, high}, op == Op::divide ? n / 5 : n % 5))
+              expected = hull(expected, Interval::point(n));
+          const Interval got =
+              dividends_giving(op, {low, high}, dividends, five);
+          ASSERT_TRUE(expected.is_empty() ? got.is_empty() : got == expected)
+              << dividends << " gave " << got << ", not " << expected;
+        }
+      }
+    }
+  }
+}
+
 } // namespace
 } // namespace apollo::runtime
