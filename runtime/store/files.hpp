@@ -34,7 +34,7 @@ private:
 /// A regular file of at most `most_bytes`. Anything else is refused at once.
 class InputFile {
 public:
-  InputFile(std::string path, std::uint64_t most_bytes);
+  InputFile(const std::string &path, std::uint64_t most_bytes);
 
   /// As it was when opened. No more than this is read.
   std::uint64_t size() const { return bytes; }
@@ -58,7 +58,7 @@ std::optional<std::string> read_file_if_present(const std::string &path,
 /// content, whatever becomes of the disk or the process.
 class Replacement {
 public:
-  explicit Replacement(std::string path);
+  explicit Replacement(const std::string &path);
   Replacement(const Replacement &) = delete;
   Replacement &operator=(const Replacement &) = delete;
   ~Replacement();

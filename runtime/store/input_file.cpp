@@ -29,8 +29,8 @@ Descriptor::~Descriptor() {
     ::close(number);
 }
 
-InputFile::InputFile(std::string name, std::uint64_t most_bytes)
-    : path(std::move(name)) {
+InputFile::InputFile(const std::string &path, std::uint64_t most_bytes)
+    : path(path) {
   // Even to open a device may have an effect, so look first.
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0)

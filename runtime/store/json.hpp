@@ -19,9 +19,9 @@ inline constexpr std::size_t most_json_depth = 100;
 /// file and line. It lives as long as its JsonDocument.
 class JsonValue {
 public:
-  const JsonValue &at(std::string_view name) const;
+  const JsonValue &at(std::string_view wanted) const;
   /// Null if the object has no such member, or it is `null`.
-  const JsonValue *find(std::string_view name) const;
+  const JsonValue *find(std::string_view wanted) const;
   /// Of an object, in the file's order. Each has a key().
   const std::vector<JsonValue> &members() const;
   /// Of an array.
@@ -67,9 +67,9 @@ private:
 /// An object whose `format` member names `format`, within the limits above.
 class JsonDocument {
 public:
-  /// `file` is for messages. Get `content` from read_file(), with
+  /// `path` is for messages. Get `content` from read_file(), with
   /// `most_json_bytes`.
-  JsonDocument(std::string file, std::string_view content,
+  JsonDocument(std::string path, std::string_view content,
                const Format &format);
   JsonDocument(const JsonDocument &) = delete;
   JsonDocument &operator=(const JsonDocument &) = delete;

@@ -62,7 +62,7 @@ class JsonBuilder {
 public:
   JsonBuilder(const std::string &file, std::string_view content, JsonValue &top)
       : file(file), content(content), top(top), counted(content.data()),
-        reached(content.data()) {}
+        reached(counted) {}
 
   void build() {
     // The lexer would take it for the end of the file.
@@ -183,9 +183,9 @@ private:
   std::vector<JsonValue *> open;
 };
 
-JsonDocument::JsonDocument(std::string name, std::string_view content,
+JsonDocument::JsonDocument(std::string path, std::string_view content,
                            const Format &format)
-    : file(std::move(name)) {
+    : file(std::move(path)) {
   if (content.empty())
     throw StoreError(file, 1, "the file is empty");
   if (content.size() > most_json_bytes)

@@ -38,8 +38,7 @@ std::string unique_token() {
   return digits;
 }
 
-Replacement::Replacement(std::string name)
-    : path(std::move(name)), target(path) {
+Replacement::Replacement(const std::string &path) : path(path), target(path) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (exists) {

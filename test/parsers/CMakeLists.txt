@@ -31,7 +31,8 @@ function(apollo_fuzzer name)
   list(APPEND seeds ${arg_SEED})
   list(JOIN seeds , seeds)
   add_test(NAME parsers/${name}
-    COMMAND ${name}-fuzzer -seed=1 -runs=3000 -verbosity=0 "-seed_inputs=${seeds}")
+    COMMAND ${name}-fuzzer -seed=1 -runs=3000 -verbosity=0 -print_funcs=0
+      "-seed_inputs=${seeds}")
   set_tests_properties(parsers/${name} PROPERTIES LABELS parsers TIMEOUT 300)
 endfunction()
 

@@ -99,6 +99,10 @@ TEST(Json, TheFormatIsChecked) {
 TEST(Json, LimitsHoldForReaderAndWriter) {
   EXPECT_TRUE(json_is_refused(std::string(1'000'000, '['), 1, "100 deep"));
   EXPECT_TRUE(json_is_refused('"' + std::string(4097, 'a') + '"', 1, "4096"));
+  std::string zeros = "[";
+  for (std::size_t index = 0; index < most_json_values; ++index)
+    zeros += "0,";
+  EXPECT_TRUE(json_is_refused(zeros, 1, "2000000 values"));
   JsonWriter out("f", test_format);
   EXPECT_TRUE(refuses([&] { out.number(NAN); }, 0, "not finite"));
   out.key("a");

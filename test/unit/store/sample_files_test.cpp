@@ -42,31 +42,10 @@ protected:
 };
 
 TEST(CsvText, WhatLooksLikeAValueGetsAnApostrophe) {
-  for (const std::string text : {"",
-                                 "=1",
-                                 "+1",
-                                 "-x",
-                                 "@a",
-                                 "12",
-                                 ".5",
-                                 "#N/A",
-                                 "<NA>",
-                                 "nan",
-                                 "N/A",
-                                 "Inf",
-                                 "true",
-                                 "WAHR",
-                                 "SEPT2",
-                                 "Dec-25",
-                                 "$5",
-                                 "(5)",
-                                 "'a",
-                                 " a",
-                                 "a ",
-                                 "\xE2\x82\xAC"
-                                 "5",
-                                 "\xEF\xBC\x9D"
-                                 "1"})
+  for (const std::string text :
+       {"",     "=1",  "+1",  "-x",  "@a",   "12",      ".5",     "#N/A",
+        "<NA>", "nan", "N/A", "Inf", "true", "WAHR",    "SEPT2",  "Dec-25",
+        "$5",   "(5)", "'a",  " a",  "a ",   "\u20AC5", "\uFF1D1"})
     EXPECT_EQ(text_cell(text), '\'' + text);
   for (const std::string text : {"omp-avx2", "k1e5", "/src/a.cpp:3", "march",
                                  "decay2", "nano", "\xC3\xA9t\xC3\xA9"})

@@ -106,8 +106,7 @@ inline std::vector<std::string> hostile_texts() {
           "\"); f(\"",
           "\n#error x",
           std::string("a\0b", 3),
-          "\xE2\x80\xAE"
-          "x\xE2\x80\xAC",
+          "\xE2\x80\xAEx\xE2\x80\xAC",
           std::string(5000, 'x')};
 }
 
