@@ -61,7 +61,7 @@ std::string plain_cause(std::string_view message) {
 class JsonBuilder {
 public:
   JsonBuilder(const std::string &file, std::string_view content, JsonValue &top)
-      : file(file), content(content), top(top), counted(content.data()),
+      : file(file), content(content), top(top), counted(&content.front()),
         reached(counted) {}
 
   void build() {
