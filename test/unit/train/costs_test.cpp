@@ -37,6 +37,12 @@ TEST(TypicalTime, CountsSlowLaunchesThatAreAHabit) {
   EXPECT_DOUBLE_EQ(typical(times), ((40 * 10) + (20 * 100)) / 60.0);
 }
 
+TEST(TypicalTime, IsUnsureOfTimesWithTwoModes) {
+  std::vector<double> times(60, 10);
+  times.resize(100, 20);
+  EXPECT_NEAR(typical_time(times).error, 0.062, 0.001);
+}
+
 TEST(Costs, DoNotFavourTheVariantWithTheSmallerLaunchesOfAClass) {
   Recording recording;
   recording.add_exact(1024, {{"b", 1.1 * 10240}});

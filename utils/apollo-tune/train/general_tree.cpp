@@ -8,8 +8,12 @@ namespace apollo::tune {
 namespace {
 
 /// From the plainest tree to the richest.
-constexpr std::array<Prices, 4> prunings{
-    {{0.002, HUGE_VAL}, {0.002, 0.02}, {0.002, 0.005}, {0.001, 0.002}}};
+constexpr std::array<Prices, 5> prunings{{{0.01, HUGE_VAL},
+                                          {0.002, HUGE_VAL},
+                                          {0.002, 0.02},
+                                          {0.002, 0.005},
+                                          {0.001, 0.002}}};
+constexpr std::size_t pruning_for_few_kernels = 1;
 constexpr std::size_t family_folds = 5;
 
 bool allows_instructions(const Prices &prices) {
@@ -49,7 +53,7 @@ std::size_t
 GeneralTreeFitter::choose_pruning(const std::vector<bool> &families) const {
   if (static_cast<std::size_t>(
           std::count(families.begin(), families.end(), true)) <= family_folds)
-    return 0;
+    return pruning_for_few_kernels;
 
   std::array<double, prunings.size()> losses{};
   for (std::size_t fold = 0; fold < family_folds; ++fold) {

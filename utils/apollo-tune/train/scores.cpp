@@ -81,6 +81,7 @@ Score Trial::judge(SampleDecider &tree, Scorecard &card) const {
 
     const std::size_t fastest = cell.fastest();
     const double least = cell.least();
+    card.error += cell.launches * cell.variants[fastest].error;
     for (const auto &[choice, launches] : launches_by_choice) {
       score.add(launches, cell.variants[choice].nanoseconds, least);
       card.confusion[{kernel->variants[fastest], kernel->variants[choice]}] +=

@@ -26,6 +26,8 @@ struct Score {
 
 struct Scorecard {
   Score model;
+  /// The relative standard error of the fastest time, summed over launches.
+  double error = 0;
   /// Of always taking one variant. Where a launch lacks it, its default.
   std::map<std::string, Score> constants;
   /// Launches, by the fastest variant and the chosen.

@@ -51,6 +51,11 @@ void print_totals(std::ostream &out, const Scorecard &card) {
   table.add_row(with_score({"model"}, card.model));
   table.add_row(with_score({"best constant: " + name}, best));
   table.print(out);
+
+  const double error = card.error / card.model.launches;
+  if (error > tie_margin / 2)
+    out << "The times that judge are uncertain by " << percent(error)
+        << ", so many misses may be noise. More samples would tell.\n";
 }
 
 std::string questions_of(const runtime::Tree &tree) {
@@ -142,7 +147,7 @@ void print_importance(std::ostream &out, const char *trees,
   std::vector<std::pair<double, std::string>> order;
   double total = 0;
   for (const auto &[name, loss] : importance) {
-    order.emplace_back(-std::max(loss, 0.0), name);
+    order.emplace_back(-loss, name);
     total += std::max(loss, 0.0);
   }
   if (total == 0)
@@ -150,7 +155,8 @@ void print_importance(std::ostream &out, const char *trees,
   std::sort(order.begin(), order.end());
   Table table({{"feature", left}, {"share"}});
   for (const auto &[loss, name] : order)
-    table.add_row({name, percent(std::abs(loss) / total)});
+    if (-loss >= 0.0005 * total)
+      table.add_row({name, percent(-loss / total)});
   out << "\nFeature importance in " << trees << '\n';
   table.print(out);
 }
