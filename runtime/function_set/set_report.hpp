@@ -1,0 +1,45 @@
+// A function set's part of what APOLLO_REPORT=1 prints at exit.
+#pragma once
+
+#include "function_set/set_tuner.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+namespace apollo::runtime {
+
+/// Its text is printed even if it is destroyed before the program ends.
+class SetReport {
+public:
+  /// All three must outlive it.
+  SetReport(const std::string &name,
+            const std::vector<std::string> &alternatives, SetTuner &tuner);
+  SetReport(const SetReport &) = delete;
+  SetReport &operator=(const SetReport &) = delete;
+  ~SetReport();
+
+  void count(std::size_t alternative, std::uint64_t size);
+  std::string text();
+
+private:
+  struct Calls {
+    std::uint64_t smallest;
+    std::uint64_t largest;
+    std::map<std::size_t, std::uint64_t> by_alternative;
+  };
+
+  std::string describe(const Calls &calls) const;
+
+  const std::string &name;
+  const std::vector<std::string> &alternatives;
+  SetTuner &tuner;
+  std::size_t position;
+  std::mutex mutex;
+  std::map<unsigned, Calls> by_class;
+};
+
+} // namespace apollo::runtime
