@@ -61,7 +61,7 @@ std::string plain_cause(std::string_view message) {
 class JsonBuilder {
 public:
   JsonBuilder(const std::string &file, std::string_view content, JsonValue &top)
-      : file(file), content(content), top(top), counted(&content.front()),
+      : file(file), content(content), top(top), counted(content.data()),
         reached(counted) {}
 
   void build() {
@@ -72,9 +72,10 @@ public:
     }
     const ClassicLocale locale;
     const QuietArithmetic arithmetic;
-    nlohmann::json::sax_parse(
-        WatchedIterator{content.data(), &reached},
-        WatchedIterator{content.data() + content.size(), &reached}, this);
+    const char *first = content.data();
+    nlohmann::json::sax_parse(WatchedIterator{first, &reached},
+                              WatchedIterator{first + content.size(), &reached},
+                              this);
   }
 
   bool null() {
