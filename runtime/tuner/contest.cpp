@@ -102,7 +102,8 @@ void Contest::mark_stale(double leader_slowdown) {
   for (Standing &other : standings) {
     other.handicaps.scale(1 / leader_slowdown);
     other.is_stale = !other.handicaps.empty();
-    other.defeats = 0;
+    if (other.is_stale && other.handicaps.typical() < far_worse)
+      other.defeats = 0;
   }
 }
 
@@ -115,11 +116,7 @@ void Contest::assume(std::size_t alternative, double handicap,
 }
 
 void Contest::doubt() {
-  for (Standing &other : standings) {
-    const bool is_withdrawn = other.is_withdrawn;
-    other = {};
-    other.is_withdrawn = is_withdrawn;
-  }
+  mark_stale(1);
   leader_costs.clear();
   runs_since_trial = 0;
   anchor.reset();
@@ -133,6 +130,10 @@ void Contest::withdraw(std::size_t alternative, std::size_t successor) {
     trial.reset();
   if (alternative != leading)
     return;
+  // The others were compared with it.
+  for (Standing &other : standings)
+    if (!other.is_withdrawn)
+      other = {};
   leading = successor;
   doubt();
 }

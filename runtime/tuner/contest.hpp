@@ -17,6 +17,7 @@ class Contest {
 public:
   /// A challenger below this share of the leader's cost has won its trial.
   static constexpr double winning_handicap = 0.97;
+  static constexpr double far_worse = 4;
 
   struct Standing {
     Samples handicaps;    ///< Its cost over the leader's, in each trial.
@@ -62,7 +63,7 @@ public:
 
   /// Takes a handicap from elsewhere as if trials had shown it.
   void assume(std::size_t alternative, double handicap, unsigned defeats);
-  /// What was measured may no longer hold.
+  /// What was measured may no longer hold. The leader is measured anew.
   void doubt();
   /// If it leads, `successor` takes over.
   void withdraw(std::size_t alternative, std::size_t successor);

@@ -8,6 +8,8 @@ namespace {
 
 constexpr double weight_of_guess = 0.1;
 constexpr double weight_kept_per_class = 0.7;
+/// Overheads that were guessed wrong make a correction fade with distance.
+constexpr double correction_kept_per_class = 0.94;
 constexpr double most_trials_that_count = 3;
 /// A spell in which other programs took the cores must not ban threads from
 /// all sizes.
@@ -48,9 +50,10 @@ std::vector<Correction> corrections_from(const Contest &contest,
 void Estimates::add(const std::vector<Correction> &corrections,
                     unsigned distance) {
   const double kept = std::pow(weight_kept_per_class, distance);
+  const double faded = std::pow(correction_kept_per_class, distance);
   for (std::size_t i = 0; i < corrections.size(); ++i) {
     sums[i].logarithm +=
-        kept * corrections[i].weight * corrections[i].logarithm;
+        kept * corrections[i].weight * faded * corrections[i].logarithm;
     sums[i].weight += kept * corrections[i].weight;
   }
 }

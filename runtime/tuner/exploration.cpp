@@ -9,18 +9,25 @@ namespace {
 constexpr double share_for_trials = 0.015;
 /// A loser waits for this many times what its trial is likely to lose.
 constexpr double patience = 50;
+/// Debts from long runs must not stop all trials on short ones.
+constexpr double patience_without_budget = 400;
 constexpr double fewest_runs_between_trials = 16;
 constexpr unsigned most_doublings = 6;
-constexpr double far_worse = 4;
 /// What a trial between equals loses to noise, as a share of one run.
 constexpr double least_loss = 0.05;
+/// A mere guess may be far off, which is cheaper to learn at a smaller size.
+constexpr double least_loss_on_a_guess = 0.5;
 /// One surprise must not stop all trials for long.
-constexpr double largest_charge = 10;
+constexpr double largest_charge = 4;
 
 /// A single trial may have met a busy machine.
-double believable_handicap(const Contest::Standing &standing) {
+double believable_handicap(const Contest::Standing &standing, double usual) {
+  constexpr double longest_interruption = 0.02;
   const double handicap = standing.handicaps.typical();
-  return standing.defeats > 1 ? handicap : std::min(handicap, far_worse);
+  if (standing.defeats > 1)
+    return handicap;
+  return std::max(std::min(handicap, Contest::far_worse),
+                  handicap - (longest_interruption / usual));
 }
 
 /// In runs of the leader.
@@ -28,12 +35,18 @@ double rest_after_defeat(unsigned defeats, double handicap, double lost_runs) {
   const unsigned doublings = std::max(defeats, 1U) - 1;
   return std::ldexp(
       std::max(patience * lost_runs, fewest_runs_between_trials),
-      static_cast<int>(handicap > far_worse
+      static_cast<int>(handicap > Contest::far_worse
                            ? doublings
                            : std::min(doublings, most_doublings)));
 }
 
 } // namespace
+
+Exploration::Exploration(const std::vector<Guess> &guesses)
+    : has_run(guesses.size()),
+      is_blind(std::all_of(guesses.begin(), guesses.end(), [&](Guess guess) {
+        return guess.seconds(1, 1) == guesses.front().seconds(1, 1);
+      })) {}
 
 void Exploration::earn(double seconds) {
   seconds_in_hand += share_for_trials * seconds;
@@ -59,15 +72,18 @@ Exploration::next_trial(const Contest &contest,
     const double estimate =
         estimates.seconds(i) / estimates.seconds(contest.leader());
     const bool is_tried = !standing.handicaps.empty();
-    if (!is_tried && estimate > far_worse)
+    if (!is_tried && estimate > Contest::far_worse)
       continue;
 
     const bool is_backed =
         estimates.is_informed(i) && estimate < Contest::winning_handicap;
-    const double handicap = is_tried ? believable_handicap(standing) : estimate;
+    const double handicap = is_tried ? believable_handicap(standing, usual) : estimate;
     const bool should_win = handicap < Contest::winning_handicap;
+    const double least = is_tried || estimates.is_informed(i)
+                             ? least_loss
+                             : least_loss_on_a_guess;
     const double lost_runs =
-        should_win ? 0 : runs * std::max(handicap - 1, least_loss);
+        should_win ? 0 : runs * std::max(handicap - 1, least);
     double rest = 0;
     if (is_tried && !standing.has_just_won)
       rest = rest_after_defeat(standing.defeats, handicap,
@@ -75,11 +91,12 @@ Exploration::next_trial(const Contest &contest,
     else if (estimates.is_informed(i))
       rest = patience * lost_runs;
 
-    // Of one that has never run, nothing says that it will lose.
-    const bool is_free = standing.has_just_won || (!has_run[i] && !is_tried &&
-                                                   handicap < 1 + least_loss);
-    if (contest.spent() - standing.tried_at >= rest * usual &&
-        (is_free || seconds_in_hand >= lost_runs * usual) &&
+    const double waited = (contest.spent() - standing.tried_at) / usual;
+    const bool is_affordable =
+        seconds_in_hand >= lost_runs * usual || standing.has_just_won ||
+        (is_blind && !has_run[i]) ||
+        waited >= patience_without_budget * std::max(lost_runs, least_loss);
+    if (waited >= rest && is_affordable &&
         (!best || handicap < best->expected_handicap))
       best = {i, handicap, is_backed, !has_run[i]};
   }

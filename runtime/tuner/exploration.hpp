@@ -13,7 +13,7 @@ namespace apollo::runtime {
 /// One budget for all sizes, so that long runs pay for trials on short ones.
 class Exploration {
 public:
-  explicit Exploration(std::size_t alternatives) : has_run(alternatives) {}
+  explicit Exploration(const std::vector<Guess> &guesses);
 
   /// The leader has run for this long.
   void earn(double seconds);
@@ -29,6 +29,8 @@ private:
   /// Lets short runs explore from the start.
   double seconds_in_hand = 100e-6;
   std::vector<bool> has_run;
+  /// No guess tells the alternatives apart, so each must run once.
+  bool is_blind;
 };
 
 } // namespace apollo::runtime

@@ -10,6 +10,7 @@ namespace apollo::runtime {
 namespace {
 
 constexpr std::size_t most_leaves = 8;
+constexpr unsigned single_steps_after_split = 4096;
 
 } // namespace
 
@@ -35,7 +36,8 @@ Step OnlineTuner::next(std::size_t leaf, std::uint64_t size,
                        double longest_granted) {
   if (asks_questions()) {
     const auto leader = leaves[leaf].tuner.leader(size);
-    if (std::any_of(leaves.begin(), leaves.end(), [&](const Leaf &other) {
+    single_steps -= single_steps > 0 ? 1 : 0;
+    if (single_steps > 0 || std::any_of(leaves.begin(), leaves.end(), [&](const Leaf &other) {
           const auto rival = other.tuner.leader(size);
           return rival && rival != leader;
         }))
@@ -59,6 +61,7 @@ void OnlineTuner::record(std::size_t leaf, std::uint64_t size,
 
 void OnlineTuner::split(std::size_t leaf, const Question &question) {
   Leaf &parent = leaves[leaf];
+  single_steps = single_steps_after_split;
   parent.tuner.doubt();
   parent.by_alternative.assign(parent.by_alternative.size(), {});
   parent.branches.emplace_back(question, leaves.size());

@@ -36,7 +36,7 @@ std::size_t cheapest(const Estimates &estimates, std::size_t count,
 
 SizeTuner::SizeTuner(std::vector<Guess> guesses, double pace)
     : guesses(std::move(guesses)), guessed_pace(pace),
-      withdrawn(this->guesses.size()), exploration(this->guesses.size()) {}
+      withdrawn(this->guesses.size()), exploration(this->guesses) {}
 
 Step SizeTuner::next(std::uint64_t size, double longest_granted) {
   SizeClass &sizes = class_of(size);

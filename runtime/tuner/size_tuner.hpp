@@ -41,7 +41,7 @@ public:
 
   /// Starts a class that has not been met from what a model or a history says.
   void start_from(const Finding &finding);
-  /// Keeps the leaders, and nothing else that was measured.
+  /// What was measured may no longer hold.
   void doubt();
 
   /// The alternative cannot run at any size. One must remain.

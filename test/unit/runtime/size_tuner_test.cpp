@@ -166,7 +166,7 @@ TEST(SizeTuner, StartsFromEarlierFindings) {
 TEST(SizeTuner, OutgrowsAWrongStart) {
   Machine machine;
   machine.sizes().start_from({20000, 20000, serial, 0, {{threads, 2, 2}}});
-  EXPECT_EQ(machine.run({20000}, 10).runs[serial], 10);
+  EXPECT_EQ(machine.run({20000}, 10).runs[threads], 0);
   machine.run({20000}, 1000);
   EXPECT_EQ(machine.winner(20000), threads);
 }
