@@ -49,8 +49,9 @@ bool competes_in(Context context, VariantKind kind) {
 
 Learning::Learning(const detail::KernelInfo &info, const Abilities &abilities)
     : subject(subject_of(info, abilities)),
-      label(subject.func + "@" + subject.location), abilities(abilities),
-      variants(variants_of(abilities)) {}
+      label(subject.func + "@" +
+            subject.location.substr(subject.location.rfind('/') + 1)),
+      abilities(abilities), variants(variants_of(abilities)) {}
 
 Situation &Learning::situation(detail::SegmentKind kind, Context context) {
   auto &known = situations[static_cast<std::size_t>(kind)]

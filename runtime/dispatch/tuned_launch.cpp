@@ -17,7 +17,7 @@ using Outcome = Runner::Outcome;
 /// keeps one made inside only for launches too short to gain from threads.
 constexpr double too_short_for_threads = 5e-6;
 /// Caliper does not tell when it starts to profile.
-constexpr std::uint32_t most_launches_beside_caliper = 1024;
+constexpr std::uint32_t most_launches_beside_caliper = 16384;
 
 } // namespace
 

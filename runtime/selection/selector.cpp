@@ -113,7 +113,8 @@ Pick Selector::learn(const Occasion &occasion) {
 
   static_cast<Step &>(pick) =
       pick.tuner->next(pick.leaf, occasion.size, longest_granted);
-  unsampled[detail::size_class(occasion.size)] += pick.unmeasured;
+  unsampled[{detail::size_class(occasion.size), pick.alternative}] +=
+      pick.unmeasured;
   return pick;
 }
 
@@ -174,8 +175,8 @@ void Selector::record(const Pick &pick, const Occasion &occasion,
     } else if (pick.tuner != nullptr) {
       pick.tuner->record(pick.leaf, occasion.size, pick.alternative, seconds,
                          now);
-      launches +=
-          std::exchange(unsampled[detail::size_class(occasion.size)], 0);
+      launches += std::exchange(
+          unsampled[{detail::size_class(occasion.size), pick.alternative}], 0);
     }
   }
   if (is_kept)

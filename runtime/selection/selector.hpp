@@ -76,8 +76,8 @@ private:
   bool has_own_tree = false;
   /// One, and another for each leaf of the model that depends on features.
   std::map<const Advice *, OnlineTuner> tuners;
-  /// Unmeasured runs since the last sample, by size class.
-  std::map<unsigned, std::uint64_t> unsampled;
+  /// Unmeasured runs since the last sample, by size class and alternative.
+  std::map<std::pair<unsigned, std::size_t>, std::uint64_t> unsampled;
   FeatureViews features;
 };
 

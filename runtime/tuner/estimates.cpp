@@ -64,6 +64,16 @@ double Estimates::seconds(std::size_t alternative) const {
          std::exp(sum.logarithm / (sum.weight + weight_of_guess));
 }
 
+double Estimates::handicap(std::size_t alternative, std::size_t leader,
+                           double usual, double least_pace) const {
+  const double likely = seconds(alternative) / seconds(leader);
+  if (is_informed(alternative) ||
+      guesses[alternative].fixed >= guesses[leader].fixed / 4)
+    return likely;
+  return std::min(likely,
+                  guesses[alternative].seconds(items, least_pace) / usual);
+}
+
 bool Estimates::is_informed(std::size_t alternative) const {
   return sums[alternative].weight > 4 * weight_of_guess;
 }

@@ -30,6 +30,10 @@ public:
   void add(const std::vector<Correction> &corrections, unsigned distance);
 
   double seconds(std::size_t alternative) const;
+  /// Over the leader, which takes `usual` seconds. While only guesses speak,
+  /// one with less overhead gets the benefit of `least_pace`.
+  double handicap(std::size_t alternative, std::size_t leader, double usual,
+                  double least_pace) const;
   /// Whether measurements, more than the guess, stand behind it.
   bool is_informed(std::size_t alternative) const;
 

@@ -60,8 +60,8 @@ void Exploration::charge(std::size_t alternative, double seconds,
 }
 
 std::optional<Contest::Trial>
-Exploration::next_trial(const Contest &contest,
-                        const Estimates &estimates) const {
+Exploration::next_trial(const Contest &contest, const Estimates &estimates,
+                        double least_pace) const {
   const double usual = contest.costs().typical();
   const double runs = usual < shortest_run_that_warms_itself ? 2 : 1;
   std::optional<Contest::Trial> best;
@@ -70,14 +70,15 @@ Exploration::next_trial(const Contest &contest,
     if (i == contest.leader() || standing.is_withdrawn)
       continue;
     const double estimate =
-        estimates.seconds(i) / estimates.seconds(contest.leader());
+        estimates.handicap(i, contest.leader(), usual, least_pace);
     const bool is_tried = !standing.handicaps.empty();
     if (!is_tried && estimate > Contest::far_worse)
       continue;
 
     const bool is_backed =
         estimates.is_informed(i) && estimate < Contest::winning_handicap;
-    const double handicap = is_tried ? believable_handicap(standing, usual) : estimate;
+    const double handicap =
+        is_tried ? believable_handicap(standing, usual) : estimate;
     const bool should_win = handicap < Contest::winning_handicap;
     const double least = is_tried || estimates.is_informed(i)
                              ? least_loss

@@ -23,7 +23,8 @@ public:
 
   /// The most promising trial that is due and affordable.
   std::optional<Contest::Trial> next_trial(const Contest &contest,
-                                           const Estimates &estimates) const;
+                                           const Estimates &estimates,
+                                           double least_pace) const;
 
 private:
   /// Lets short runs explore from the start.

@@ -22,6 +22,15 @@ struct Guess {
     return std::max(seconds - fixed - (items * per_item), seconds / 8) /
            (items * share);
   }
+
+  /// The same, if the fixed cost is far dearer than guessed, as a fork is when
+  /// threads sleep. It goes no lower than `guessed` for that.
+  double least_pace(double items, double seconds, double guessed) const {
+    constexpr double dearest_overhead = 40;
+    return std::min(pace(items, seconds),
+                    std::max(guessed, (seconds - (dearest_overhead * fixed)) /
+                                          (items * share)));
+  }
 };
 
 } // namespace apollo::runtime

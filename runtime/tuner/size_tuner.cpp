@@ -47,6 +47,7 @@ Step SizeTuner::next(std::uint64_t size, double longest_granted) {
   const double usual = contest.costs().typical();
   const std::uint32_t runs = usual > longest_granted ? 1 : sizes.unmeasured;
   sizes.unmeasured -= runs;
+  sizes.runs += runs;
   contest.add_spent(runs * usual);
   exploration.earn(runs * usual);
   return {contest.leader(), runs};
@@ -57,6 +58,7 @@ void SizeTuner::record(std::uint64_t size, std::size_t alternative,
   SizeClass &sizes = class_of(size);
   sizes.smallest = sizes.largest == 0 ? size : std::min(sizes.smallest, size);
   sizes.largest = std::max(sizes.largest, size);
+  ++sizes.runs;
   const Guess &guess = guesses[alternative];
   const double cost = std::max(seconds, clock_resolution) *
                       guess.seconds(sizes.items, sizes.pace) /
@@ -75,8 +77,10 @@ void SizeTuner::record(std::uint64_t size, std::size_t alternative,
   const bool has_changed = contest.record(alternative, cost);
   if (contest.costs().empty())
     return;
-  sizes.pace =
-      guesses[contest.leader()].pace(sizes.items, contest.costs().typical());
+  const Guess &leading = guesses[contest.leader()];
+  sizes.pace = leading.pace(sizes.items, contest.costs().typical());
+  sizes.least_pace =
+      leading.least_pace(sizes.items, contest.costs().typical(), guessed_pace);
   if (has_changed) {
     if (alternative != leader) {
       ++sizes.trials[alternative];
@@ -95,23 +99,23 @@ void SizeTuner::review(SizeClass &sizes, std::uint64_t size) {
   if (!contest.is_ready_for_trial())
     return;
   if (contest.spent() >= sizes.review_at) {
-    if (const auto trial =
-            exploration.next_trial(contest, estimates_at(size, sizes.pace)))
+    if (const auto trial = exploration.next_trial(
+            contest, estimates_at(size, sizes.pace), sizes.least_pace))
       return contest.begin(*trial);
     sizes.review_at = std::min(growth_between_reviews * contest.spent(),
                                contest.spent() + most_seconds_between_reviews);
   }
-  sizes.unmeasured = runs_until_next_sample(contest);
+  sizes.unmeasured = runs_until_next_sample(sizes);
 }
 
-std::uint32_t SizeTuner::runs_until_next_sample(const Contest &contest) {
+std::uint32_t SizeTuner::runs_until_next_sample(const SizeClass &sizes) {
   // A fixed period could meet the same patch of a cycle every time.
   constexpr double golden_section = 0.6180339887498949;
   jitter = std::fmod(jitter + golden_section, 1);
-  const double runs = std::min(contest.spent() / 2, seconds_between_samples) /
-                      contest.costs().typical();
-  return static_cast<std::uint32_t>(std::min(runs, most_unmeasured_runs) *
-                                    (0.5 + jitter));
+  const double runs =
+      std::min({static_cast<double>(sizes.runs) / 3, most_unmeasured_runs,
+                seconds_between_samples / sizes.contest.costs().typical()});
+  return static_cast<std::uint32_t>(runs * (0.5 + jitter));
 }
 
 void SizeTuner::start_from(const Finding &finding) {
@@ -222,7 +226,7 @@ double SizeTuner::pace_near(std::uint64_t size) const {
   for (const auto &[other, sizes] : classes) {
     if (classes_between(index, other) < nearest) {
       nearest = classes_between(index, other);
-      pace = sizes.pace;
+      pace = other > index ? sizes.least_pace : sizes.pace;
     }
   }
   return pace;

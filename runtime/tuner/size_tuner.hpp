@@ -61,6 +61,8 @@ private:
     /// The size to which the contest's costs are scaled.
     double items;
     double pace;
+    double least_pace = pace;
+    std::uint64_t runs = 0;
     std::uint64_t smallest = 0;
     std::uint64_t largest = 0;
     std::vector<Correction> corrections = {};
@@ -75,7 +77,7 @@ private:
   double pace_near(std::uint64_t size) const;
   Estimates estimates_at(std::uint64_t size, double pace) const;
   void review(SizeClass &sizes, std::uint64_t size);
-  std::uint32_t runs_until_next_sample(const Contest &contest);
+  std::uint32_t runs_until_next_sample(const SizeClass &sizes);
   void withdraw(std::size_t alternative, SizeClass &sizes);
 
   std::vector<Guess> guesses;

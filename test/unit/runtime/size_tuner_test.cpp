@@ -60,6 +60,16 @@ TEST(SizeTuner, ANewSizeStartsWithWhatTheOthersLearnt) {
   EXPECT_EQ(machine.run({300000}, 5).runs[serial], 5);
 }
 
+TEST(SizeTuner, ADearForkDoesNotPassForWork) {
+  std::vector<Guess> many_cores = rough_guesses();
+  many_cores[threads].share = 0.03;
+  Machine machine(0, {}, many_cores);
+  machine.latency = {0, 30e-6, 1};
+  machine.run({10000, 3000, 1000, 100}, 20);
+  for (const std::uint64_t size : {10000, 3000, 1000, 100})
+    EXPECT_EQ(machine.winner(size), serial) << size;
+}
+
 TEST(SizeTuner, ComparesSizesOfOneClassByTheItem) {
   SizeTuner tuner(std::vector<Guess>(2), 1e-9);
   const std::array per_item{1.2e-9, 1e-9};
