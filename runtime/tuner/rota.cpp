@@ -10,7 +10,7 @@ namespace {
 
 constexpr double longest_turn = 500e-6;
 /// Turns grow to this share of the runs so far, so rare sizes lose no sample.
-constexpr double growth_of_turns = 1.0 / 16;
+constexpr double growth_of_turns = 1.0 / 256;
 constexpr double longest_run_to_warm = 2e-3;
 
 } // namespace

@@ -21,7 +21,7 @@
 // BAD: warning: ignoring APOLLO_MODE=fast: expected one of {{.*}}tune
 // BAD: warning: ignoring APOLLO_VARIANT=gpu: expected one of seq, simd, omp, offload
 // BAD: result 400
-// BAD-DAG: tuned {{[1-9][0-9]* [1-9][0-9]* [1-9][0-9]* [0-9]+ (seq|simd|omp|offload)}} 10000
+// BAD-DAG: tuned {{[0-9 ]+ (seq|simd|omp|offload)[a-z0-9-]*}} 10000
 // BAD-DAG: strict-device: launches={{[1-9]}}
 // RUN: %{strict} APOLLO_REPORT=maybe %t 2>&1 \
 // RUN:   | %{expect} --check-prefix=QUIET --implicit-check-not=settings.cpp

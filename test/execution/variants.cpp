@@ -27,6 +27,8 @@
 #include <vector>
 using namespace apollo;
 
+#pragma omp declare target to(omp_get_num_teams, omp_get_thread_num)
+
 template <class Index> int count_wrong(Index begin, int size) {
   std::vector<int> visits(20000);
   ReduceSum<long> total(0);

@@ -49,7 +49,7 @@ int main(int argc, char **argv) {
       unset_thread_feature("timestep");
     if (task == "own" && step == 280)
       std::thread([] { set_thread_feature("timestep", 0); }).join();
-    advance(small);
+    advance(small, task == "small" ? &owner : nullptr);
     advance(large, task == "own" ? &owner : nullptr);
   }
   std::printf("result %d %d\n", small.back(), large.back());

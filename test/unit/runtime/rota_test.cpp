@@ -49,7 +49,7 @@ TEST(Rota, SamplesEveryLongRunAndFewShortOnes) {
   Rota slow({0, 1}, 1);
   EXPECT_EQ(take_turns(slow, 0.1, 100).samples.at(0), 50U);
   Rota quick({0, 1}, 1);
-  EXPECT_LT(take_turns(quick, 1e-8, 10000000).samples.at(0), 1000U);
+  EXPECT_LT(take_turns(quick, 1e-8, 10000000).samples.at(0), 5000U);
 }
 
 TEST(Rota, LeavesOutWhatIsWithdrawn) {
