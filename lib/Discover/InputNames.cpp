@@ -29,8 +29,16 @@ std::int64_t sizeOf(QualType Type, const ASTContext &Context) {
   return Context.getTypeSizeInChars(Type).getQuantity();
 }
 
+/// What a loop over a box keeps its body and its bounds in.
+bool isPartOfBoxLoop(const CXXRecordDecl &Record) {
+  const std::string Name = Record.getQualifiedNameAsString();
+  return Name == "apollo::detail::Boxed" || Name == "apollo::detail::Box";
+}
+
 std::string nameOf(const FieldDecl *Field, bool &IsThis) {
   const auto *Record = cast<CXXRecordDecl>(Field->getParent());
+  if (Field->getName() == "body" && isPartOfBoxLoop(*Record))
+    return "";
   if (!Record->isLambda())
     return Field->getName().str();
   const LambdaCapture *Capture = Record->getCapture(Field->getFieldIndex());
@@ -66,7 +74,8 @@ std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
       continue;
     Named Part = Object;
     Part.Type = Field->getType();
-    Part.IsInsideLibrary |= !isUserCode(Record.getLocation(), Context);
+    Part.IsInsideLibrary |=
+        !isUserCode(Record.getLocation(), Context) && !isPartOfBoxLoop(Record);
     Part.IsThis = false;
     const std::string Name = nameOf(Field, Part.IsThis);
     if (!Part.IsInsideLibrary && !Name.empty()) {
