@@ -2,7 +2,11 @@
 
 #include <apollo/detail/residency.hpp>
 
+#include <algorithm>
 #include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <utility>
 
 namespace apollo {
 
@@ -19,9 +23,66 @@ public:
   void to_host() const { bytes.tell(&detail::bring_to_host); }
   /// Call it after such code wrote the array.
   void host_changed() const { bytes.tell(&detail::note_host_change); }
+  /// Says that the values are no longer needed, so that they need not move.
+  /// Each is indeterminate until it is written again.
+  void discard() const { bytes.tell(&detail::discard_resident); }
 
 private:
   detail::ResidentBytes bytes;
+};
+
+struct ForOverwrite {};
+inline constexpr ForOverwrite for_overwrite{};
+
+/// An array that is its own Resident. Its values do not come back from a device
+/// when it ends. It can be moved, which leaves it empty, but not copied.
+template <class T> class ResidentArray {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "the elements of a ResidentArray are moved as bytes");
+
+public:
+  explicit ResidentArray(std::size_t count = 0, const T &value = T())
+      : ResidentArray(std::unique_ptr<T[]>(new T[count]), count) {
+    std::fill_n(data(), count, value);
+  }
+
+  /// The values are indeterminate, and so are never sent to a device.
+  ResidentArray(std::size_t count, ForOverwrite)
+      : ResidentArray(std::unique_ptr<T[]>(new T[count]), count) {
+    discard();
+  }
+
+  ResidentArray(ResidentArray &&other) noexcept
+      : values(std::move(other.values)), count(std::exchange(other.count, 0)),
+        resident(std::move(other.resident)) {}
+
+  ResidentArray &operator=(ResidentArray &&other) noexcept {
+    ResidentArray taken(std::move(other));
+    std::swap(values, taken.values);
+    std::swap(count, taken.count);
+    std::swap(resident, taken.resident);
+    return *this;
+  }
+
+  ~ResidentArray() { discard(); }
+
+  T *data() { return values.get(); }
+  const T *data() const { return values.get(); }
+  std::size_t size() const { return count; }
+  T &operator[](std::size_t i) { return data()[i]; }
+  const T &operator[](std::size_t i) const { return data()[i]; }
+
+  void to_host() const { resident.to_host(); }
+  void host_changed() const { resident.host_changed(); }
+  void discard() { resident.discard(); }
+
+private:
+  ResidentArray(std::unique_ptr<T[]> memory, std::size_t count)
+      : values(std::move(memory)), count(count), resident(data(), count) {}
+
+  std::unique_ptr<T[]> values;
+  std::size_t count;
+  Resident resident;
 };
 
 } // namespace apollo

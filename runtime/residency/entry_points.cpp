@@ -35,6 +35,11 @@ void note_host_change(const void *data, std::size_t size) {
     residency().host_changed(ByteRange::at(data, size));
 }
 
+void discard_resident(const void *data, std::size_t size) {
+  if (size != 0)
+    residency().discard(ByteRange::at(data, size));
+}
+
 void *begin_unplanned_loop() {
   if (!runtime::is_watching(watch_residents))
     return nullptr;

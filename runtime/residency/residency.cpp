@@ -5,6 +5,7 @@
 #include "support/watch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace apollo::runtime {
 
@@ -63,6 +64,7 @@ void Residency::rebuild(ByteRange bytes) {
     affected = hull(affected, array.bytes);
     array.refresh(Side::host, ByteRanges(array.bytes));
     copied.erase(&array);
+    discarded.erase(&array);
   });
   arrays.erase(arrays.lower_bound(affected.begin),
                arrays.lower_bound(affected.end));
@@ -100,6 +102,20 @@ void Residency::host_changed(ByteRange bytes) {
   for (auto &[array, use] : uses({{0, Use::fill, bytes, true}})) {
     array->note_use(Side::host, use, Motive::forced);
     array->note_written(Side::host, use.written);
+  }
+}
+
+void Residency::discard(ByteRange bytes) {
+  // Without a device, nobody would report the writes that follow.
+  if (!is_watching(detail::watch_residents))
+    return;
+  const auto held = lock();
+  for (auto &[array, use] : uses({{0, Use::fill, bytes, true}})) {
+    // A running launch reported its writes when it began, and may write on.
+    if (is_pinned(*array, use))
+      continue;
+    array->discard(use.written);
+    discarded.insert(array);
   }
 }
 
@@ -241,6 +257,9 @@ void Residency::give_host_everything() {
     array->refresh(Side::host, all.needed);
     array->note_written(Side::host, all.written);
   }
+  for (ResidentArray *array : std::exchange(discarded, {}))
+    if (!array->has_copy())
+      array->note_written(Side::host, ByteRanges(array->bytes));
 }
 
 void Residency::widen_pins_that_assume(const std::vector<Touch> &touches) {

@@ -25,6 +25,7 @@ public:
   void remove(ByteRange bytes);
   void to_host(ByteRange bytes);
   void host_changed(ByteRange bytes);
+  void discard(ByteRange bytes);
 
   /// A device launch holds it from its first look at the data to its last.
   std::unique_lock<std::recursive_mutex> lock();
@@ -80,6 +81,9 @@ private:
   Arrays arrays;
   /// The arrays that can change and have a copy on a device.
   std::set<ResidentArray *> copied;
+  /// Arrays with discarded bytes, which the host must claim again before code
+  /// that nobody analysed may write them.
+  std::set<ResidentArray *> discarded;
   std::list<Pin> pins;
   TransferCosts costs;
   /// When some launch last had the run of all arrays.

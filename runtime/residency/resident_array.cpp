@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <utility>
 
 namespace apollo::runtime {
 namespace {
@@ -72,14 +73,26 @@ void ResidentArray::refresh(Side side, const ByteRanges &wanted) {
 void ResidentArray::note_written(Side side, const ByteRanges &written) {
   if (written.empty())
     return;
+  if (std::exchange(age, Age::written) == Age::homeless)
+    affinity.settle(side, round_trip());
   version = new_version();
   stale[side] = stale[side] - written;
   for (const ByteRange range : written)
     stale[other(side)].add(range);
 }
 
+void ResidentArray::discard(const ByteRanges &dead) {
+  version = new_version();
+  for (const Side side : {Side::host, Side::device})
+    stale[side] = stale[side] - dead;
+  if (age == Age::fresh && dead.size() == bytes.size())
+    age = Age::homeless;
+}
+
 Stake ResidentArray::stake(const ArrayUse &use) {
-  Stake result{&affinity, 2 * costs.seconds(bytes.size()), {}, {}};
+  Stake result{&affinity, round_trip(), {}, {}};
+  if (age == Age::homeless)
+    return result;
   const double way_back = costs.seconds(use.written.size());
   for (const Side side : {Side::host, Side::device}) {
     result.visit[side] =

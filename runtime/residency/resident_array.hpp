@@ -1,5 +1,6 @@
 // One array that may have a copy on a device, and which of its bytes are stale
-// where. No byte is stale on both sides. Not thread-safe.
+// where. No byte is stale on both sides, and a discarded one on neither. Not
+// thread-safe.
 #pragma once
 
 #include "device/device.hpp"
@@ -30,6 +31,7 @@ public:
 
   void refresh(Side side, const ByteRanges &wanted);
   void note_written(Side side, const ByteRanges &written);
+  void discard(const ByteRanges &dead);
 
   Stake stake(const ArrayUse &use);
   /// A use that had no choice of side counts towards the affinity.
@@ -44,12 +46,17 @@ public:
   std::uint64_t version;
 
 private:
+  /// A new array that is discarded whole has no home until its first write.
+  enum class Age : std::uint8_t { fresh, homeless, written };
+
   template <class Move> void timed(std::size_t size, Move move);
+  double round_trip() const { return 2 * costs.seconds(bytes.size()); }
 
   TransferCosts &costs;
   std::optional<DeviceBuffer> buffer;
   BySide<ByteRanges> stale;
   Affinity affinity;
+  Age age = Age::fresh;
   BySide<std::uint64_t> version_when_wanted;
 };
 

@@ -70,6 +70,11 @@ void Affinity::demand(Side side, double seconds, double round_trip) {
   vote(side, seconds, round_trip);
 }
 
+void Affinity::settle(Side side, double round_trip) {
+  lives_on = side;
+  saved_on_device = side == Side::device ? round_trip : 0;
+}
+
 Side Placement::choose(const std::vector<Stake> &stakes, std::uint64_t items) {
   if (!has_device)
     return latest = Side::host;

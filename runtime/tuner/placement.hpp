@@ -53,6 +53,8 @@ public:
   /// For code that had no choice. One stay on the host costs one round trip at
   /// most, however much runs in it.
   void demand(Side side, double seconds, double round_trip);
+  /// For an array that has no values yet, and so moves for nothing.
+  void settle(Side side, double round_trip);
 
 private:
   Side lives_on = Side::host;

@@ -19,6 +19,8 @@ enum class Mutability : bool { constant, changing };
                                                std::size_t size);
 [[gnu::weak]] APOLLO_EXPORT void note_host_change(const void *data,
                                                   std::size_t size);
+[[gnu::weak]] APOLLO_EXPORT void discard_resident(const void *data,
+                                                  std::size_t size);
 
 /// Keeps all data current on the host for a loop that nobody analysed. Null if
 /// there is nothing to end afterwards.

@@ -1,0 +1,38 @@
+#include "residency/resident_array.hpp"
+
+#include <gtest/gtest.h>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr ByteRange array_bytes{4096, 4096 + 800000};
+
+TEST(ResidentArray, ANewDiscardedArraySettlesWhereItIsFirstWritten) {
+  TransferCosts costs;
+  const ArrayUse all{ByteRanges(array_bytes), ByteRanges(array_bytes)};
+  for (const Side first : {Side::host, Side::device}) {
+    ResidentArray array(array_bytes, false, costs);
+    array.discard(all.written);
+    EXPECT_EQ(array.stake(all).visit[first], 0);
+
+    array.note_written(first, all.written);
+    EXPECT_EQ(array.stake(all).affinity->home(), first);
+    EXPECT_GT(array.stake(all).visit[other(first)], 0);
+
+    array.discard(all.written);
+    array.note_written(other(first), all.written);
+    EXPECT_EQ(array.stake(all).affinity->home(), first);
+  }
+}
+
+TEST(ResidentArray, AnArrayWithValuesMustEarnItsMove) {
+  TransferCosts costs;
+  const ByteRanges part(ByteRange{4096, 8192});
+  ResidentArray array(array_bytes, false, costs);
+  array.discard(part);
+  array.note_written(Side::device, part);
+  EXPECT_EQ(array.stake({}).affinity->home(), Side::host);
+}
+
+} // namespace
+} // namespace apollo::runtime
