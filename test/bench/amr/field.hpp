@@ -6,29 +6,26 @@
 
 namespace amr {
 
-/// An array over a box, which may stay on a device from kernel to kernel.
+/// An array over a box, which may stay on a device from kernel to kernel. It
+/// has no values until a kernel writes them.
 template <class View> class Field {
 public:
   explicit Field(Box box)
-      : box(box), values(std::size_t{View::planes} * box.size()),
-        resident(values.data(), values.size()) {}
-  Field(Field &&) noexcept = default;
-  /// It would free the values before their Resident has ended.
-  Field &operator=(Field &&) = delete;
+      : box(box),
+        values(std::size_t{View::planes} * box.size(), apollo::for_overwrite) {}
 
   /// For kernels.
   View view() { return {values.data(), box}; }
 
   /// For reading outside a kernel.
   View host_view() {
-    resident.to_host();
+    values.to_host();
     return view();
   }
 
 private:
   Box box;
-  std::vector<typename View::Element> values;
-  apollo::Resident resident;
+  apollo::ResidentArray<typename View::Element> values;
 };
 
 } // namespace amr

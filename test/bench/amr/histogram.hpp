@@ -33,10 +33,4 @@ private:
 
 inline Histogram launch_sizes;
 
-/// Enters a launch in the summary, and returns its size.
-inline int counted(int size) {
-  launch_sizes.add(size);
-  return size;
-}
-
 } // namespace amr

@@ -1,9 +1,7 @@
 #include "hydro.hpp"
 
-#include "../histogram.hpp"
+#include "forall_box.hpp"
 #include "riemann.hpp"
-
-#include <apollo/apollo.hpp>
 
 using namespace apollo;
 
@@ -31,16 +29,16 @@ Primitive transport(IdealGas gas, Primitive w, Primitive slope) {
 
 void find_primitives(Box box, IdealGas gas, ConservedView state,
                      PrimitiveView primitive) {
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n);
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y};
     primitive.store(cell, gas.primitive(state[cell]));
   });
 }
 
 double fastest_signal(Box box, IdealGas gas, PrimitiveView primitive) {
   ReduceMax<double> fastest(0);
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Primitive w = primitive[box.cell(n)];
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Primitive w = primitive[{x, y}];
     fastest.max(std::abs(w.velocity_x) + std::abs(w.velocity_y) +
                 2 * gas.sound_speed(w));
   });
@@ -49,8 +47,8 @@ double fastest_signal(Box box, IdealGas gas, PrimitiveView primitive) {
 
 void find_strong_shocks(Box box, PrimitiveView primitive, FlagView in_shock) {
   const double strong_ratio = 3;
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n);
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y};
     const auto jumps = [&](Index step) {
       const double below = primitive[cell - step].pressure;
       const double above = primitive[cell + step].pressure;
@@ -61,8 +59,8 @@ void find_strong_shocks(Box box, PrimitiveView primitive, FlagView in_shock) {
 }
 
 void find_slopes(Box box, Profile profile) {
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n);
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y};
     const PrimitiveView &w = profile.centre;
     profile.slope_x.store(
         cell, limited_slope(w[cell - east], w[cell], w[cell + east]));
@@ -72,8 +70,8 @@ void find_slopes(Box box, Profile profile) {
 }
 
 void predict(Box box, IdealGas gas, double ratio, Profile profile) {
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n);
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y};
     const Primitive w = profile.centre[cell];
     const Primitive in_x = transport(gas, w, profile.slope_x[cell]);
     const Primitive in_y = transposed(
@@ -88,8 +86,8 @@ void find_fluxes(Box box, IdealGas gas, Profile profile, FlagView in_shock,
   const PrimitiveView slope_x = profile.slope_x, slope_y = profile.slope_y;
 
   const Box x_faces = box.faces(Axis::x);
-  forall<auto_exec>(0, counted(x_faces.size()), [=](int n) {
-    const Index face = x_faces.cell(n), before = face - east;
+  forall<auto_exec>(x_faces, [=](int x, int y) {
+    const Index face{x, y}, before = face - east;
     const Primitive left = shifted(centre[before], 0.5 * slope_x[before]);
     const Primitive right = shifted(centre[face], -0.5 * slope_x[face]);
     flux_x.store(face, riemann_flux(gas, left, right,
@@ -97,8 +95,8 @@ void find_fluxes(Box box, IdealGas gas, Profile profile, FlagView in_shock,
   });
 
   const Box y_faces = box.faces(Axis::y);
-  forall<auto_exec>(0, counted(y_faces.size()), [=](int n) {
-    const Index face = y_faces.cell(n), before = face - north;
+  forall<auto_exec>(y_faces, [=](int x, int y) {
+    const Index face{x, y}, before = face - north;
     const Primitive below = shifted(centre[before], 0.5 * slope_y[before]);
     const Primitive above = shifted(centre[face], -0.5 * slope_y[face]);
     flux_y.store(
@@ -109,8 +107,8 @@ void find_fluxes(Box box, IdealGas gas, Profile profile, FlagView in_shock,
 
 void apply_fluxes(Box box, double ratio, ConservedView flux_x,
                   ConservedView flux_y, ConservedView state) {
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n);
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y};
     const Conserved outflow = (flux_x[cell + east] - flux_x[cell]) +
                               (flux_y[cell + north] - flux_y[cell]);
     state.store(cell, state[cell] - ratio * outflow);

@@ -1,8 +1,6 @@
 #include "survey.hpp"
 
-#include "../histogram.hpp"
-
-#include <apollo/apollo.hpp>
+#include "forall_box.hpp"
 
 using namespace apollo;
 
@@ -10,8 +8,8 @@ namespace amr {
 
 void initialise_cells(Box box, Problem problem, double width,
                       ConservedView state) {
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n);
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y};
     state.store(cell, problem.initial_state(cell, width));
   });
 }
@@ -20,14 +18,14 @@ void tag_gradients(Box box, double threshold, ConservedView state,
                    FlagView tags) {
   // The problems are scaled to 1. Gas far thinner than that is not worth cells.
   const double negligible = 0.25;
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n);
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y};
     const Conserved here = state[cell];
     const Conserved dx = 0.5 * (state[cell + east] - state[cell - east]);
     const Conserved dy = 0.5 * (state[cell + north] - state[cell - north]);
-    const auto is_steep = [=](double value, double x, double y) {
+    const auto is_steep = [=](double value, double in_x, double in_y) {
       const double limit = threshold * (value + negligible);
-      return x * x + y * y > limit * limit;
+      return in_x * in_x + in_y * in_y > limit * limit;
     };
     tags[cell] = is_steep(here.mass, dx.mass, dy.mass) ||
                  is_steep(here.energy, dx.energy, dy.energy);
@@ -36,8 +34,8 @@ void tag_gradients(Box box, double threshold, ConservedView state,
 
 Totals add_up(Box box, ConservedView values) {
   ReduceSum<double> mass(0), energy(0);
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Conserved value = values[box.cell(n)];
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Conserved value = values[{x, y}];
     mass += value.mass;
     energy += value.energy;
   });

@@ -1,23 +1,21 @@
 #include "transfer.hpp"
 
-#include "../histogram.hpp"
-
-#include <apollo/apollo.hpp>
+#include "forall_box.hpp"
 
 using namespace apollo;
 
 namespace amr {
 
 void copy_cells(Box box, ConservedView from, ConservedView to) {
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n);
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y};
     to.store(cell, from[cell]);
   });
 }
 
 void prolong_cells(Box box, ConservedView coarse, ConservedView fine) {
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n), corner = 2 * cell;
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y}, corner = 2 * cell;
     const Conserved mean = coarse[cell];
     const Conserved dx =
         0.25 * limited_slope(coarse[cell - east], mean, coarse[cell + east]);
@@ -31,8 +29,8 @@ void prolong_cells(Box box, ConservedView coarse, ConservedView fine) {
 }
 
 void restrict_cells(Box box, ConservedView fine, ConservedView coarse) {
-  forall<auto_exec>(0, counted(box.size()), [=](int n) {
-    const Index cell = box.cell(n), corner = 2 * cell;
+  forall<auto_exec>(box, [=](int x, int y) {
+    const Index cell{x, y}, corner = 2 * cell;
     coarse.store(cell, 0.25 * ((fine[corner] + fine[corner + east + north]) +
                                (fine[corner + east] + fine[corner + north])));
   });
@@ -41,33 +39,32 @@ void restrict_cells(Box box, ConservedView fine, ConservedView coarse) {
 void restrict_fluxes(Box faces, Axis normal, ConservedView fine,
                      ConservedView coarse) {
   const Index next = across(normal);
-  forall<auto_exec>(0, counted(faces.size()), [=](int n) {
-    const Index face = faces.cell(n);
+  forall<auto_exec>(faces, [=](int x, int y) {
+    const Index face{x, y};
     coarse.store(face, 0.5 * (fine[2 * face] + fine[2 * face + next]));
   });
 }
 
 void fill_wall(Box ghosts, Axis normal, int wall, ConservedView state) {
-  forall<auto_exec>(0, counted(ghosts.size()), [=](int n) {
-    const Index cell = ghosts.cell(n);
+  forall<auto_exec>(ghosts, [=](int x, int y) {
     Conserved image{};
     if (normal == Axis::x) {
-      image = state[{2 * wall - 1 - cell.x, cell.y}];
+      image = state[{2 * wall - 1 - x, y}];
       image.momentum_x = -image.momentum_x;
     } else {
-      image = state[{cell.x, 2 * wall - 1 - cell.y}];
+      image = state[{x, 2 * wall - 1 - y}];
       image.momentum_y = -image.momentum_y;
     }
-    state.store(cell, image);
+    state.store({x, y}, image);
   });
 }
 
 void fill_inflow(Box ghosts, Problem problem, double width, double time,
                  ConservedView state) {
-  forall<auto_exec>(0, counted(ghosts.size()), [=](int n) {
-    const Index cell = ghosts.cell(n);
-    const double x = (cell.x + 0.5) * width, y = (cell.y + 0.5) * width;
-    state.store(cell, problem.gas.conserved(problem.inflow(x, y, time)));
+  forall<auto_exec>(ghosts, [=](int x, int y) {
+    const Primitive w =
+        problem.inflow((x + 0.5) * width, (y + 0.5) * width, time);
+    state.store({x, y}, problem.gas.conserved(w));
   });
 }
 
