@@ -44,6 +44,15 @@ TEST(KernelTree, MinimisesLostTimeNotMiscounts) {
   EXPECT_EQ(choice_for(recording.tree(), 1000), "steady");
 }
 
+TEST(KernelTree, DoesNotTrustTheLuckySampleOfAnErraticVariant) {
+  Recording recording;
+  for (const double erratic : {900, 50000}) {
+    recording.add("erratic", 1000, erratic);
+    recording.add("steady", 1000, 1000);
+  }
+  EXPECT_EQ(choice_for(recording.tree(), 1000), "steady");
+}
+
 TEST(KernelTree, CaresForSmallLaunchesThatTakeNoTime) {
   Recording recording;
   recording.add_exact(100, {{"seq", 120}, {"simd", 100}});

@@ -52,10 +52,13 @@ private:
           *std::min_element(loss.begin(), loss.end()) + price_of_change;
       const double weight = weights[at] * static_cast<double>(count);
       const double least = cell.least();
-      for (std::size_t variant = 0; variant < loss.size(); ++variant)
-        loss[variant] =
-            std::min(loss[variant], changing) +
-            (weight * ((cell.variants[variant].nanoseconds / least) - 1));
+      for (std::size_t variant = 0; variant < loss.size(); ++variant) {
+        // Of several erratic variants, one always looks good by luck.
+        const Estimate &cost = cell.variants[variant];
+        const double cautious = cost.nanoseconds * (1 + cost.error);
+        loss[variant] = std::min(loss[variant], changing) +
+                        (weight * ((cautious / least) - 1));
+      }
       losses.push_back(loss);
     }
 

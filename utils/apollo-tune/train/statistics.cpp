@@ -75,8 +75,9 @@ Estimate typical_time(std::vector<double> &times) {
     time = std::abs(time - middle);
   const double error =
       std::max(average.error, 1.5 * median(times) / std::sqrt(count));
-  // And they may agree by luck.
-  const double doubt = 0.15 / count;
+  // And they may agree by luck, the more so if others were left out.
+  const double left_out = static_cast<double>(times.end() - last) / count;
+  const double doubt = (0.15 + (2 * left_out * left_out)) / count;
   return {average.mean, std::hypot(error / average.mean, doubt), times.size()};
 }
 
