@@ -7,7 +7,7 @@ namespace apollo::runtime {
 namespace {
 
 /// Pointers that are compared move together, with all that lies between them.
-constexpr std::size_t widest_gap = std::size_t{1} << 28U;
+constexpr std::size_t widest_staged_gap = std::size_t{1} << 28U;
 
 /// For each array, the one that stands for all that it is related to.
 std::vector<std::size_t> find_groups(const Layout &layout) {
@@ -73,7 +73,7 @@ Staging::Staging(const Device &device, const Layout &layout,
     ByteRange &joined = groups[group[array]];
     const std::size_t needed = joined.size() + arrays[array].size();
     joined = hull(joined, arrays[array]);
-    if (joined.size() > needed + widest_gap)
+    if (joined.size() > needed + widest_staged_gap)
       throw OffloadFailure(
           "it compares pointers into arrays that lie far apart");
   }

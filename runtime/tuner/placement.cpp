@@ -16,10 +16,10 @@ constexpr double fastest_device_launch = 5e-6;
 // The host's variants race first, and a device's first launch loads its image.
 constexpr BySide<unsigned> runs_to_know{{6, 2}};
 
-// A probe of the other side costs about 1/patience of the time before it.
+// A probe of the other side costs about 1/probe_patience of the time before it.
 constexpr double patience_when_unknown = 4;
-constexpr double patience = 50;
-constexpr unsigned most_doublings = 6;
+constexpr double probe_patience = 50;
+constexpr unsigned most_probe_doublings = 6;
 
 void vote(const std::vector<Stake> &stakes, Side side, double saving) {
   double total = 0;
@@ -131,8 +131,8 @@ bool Placement::is_due_for_probe(Side side, double cost) const {
     return side == Side::host &&
            seconds_since_probe > patience_when_unknown * cost;
   return seconds_since_probe >
-         std::ldexp(patience * cost,
-                    static_cast<int>(std::min(probes, most_doublings)));
+         std::ldexp(probe_patience * cost,
+                    static_cast<int>(std::min(probes, most_probe_doublings)));
 }
 
 } // namespace apollo::runtime

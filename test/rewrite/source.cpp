@@ -27,7 +27,7 @@ void tuned(double *energy, int len) {
   // CHECK-LABEL: // forall<auto_exec> at
   // CHECK: seq = Serial
   // CHECK: simd = Simd
-  // CHECK: omp = Threads
+  // CHECK: avx2 = Avx2<simd>
   // CHECK: {"divsd", 1}
   // CHECK: map(tofrom: energy[
   // CHECK: dispatch_tuned
