@@ -2,8 +2,8 @@
 //
 //   (tuned launch - direct call) / clock call
 //
-// The direct call is that of the seq or the simd variant, whichever is faster
-// at each size. Loops are short and no launch waits for the one before, so that
+// The direct call is that of the fastest variant without threads, at each
+// size. Loops are short and no launch waits for the one before, so that
 // the body does not hide the stub. The tuner's samples count as overhead.
 #include "report.hpp"
 
@@ -42,9 +42,17 @@ template <class Loop>
     Loop::run(detail::Range<int>{0, size}, body);
 }
 
-constexpr auto call_seq =
-    call_directly<detail::Serial<detail::BodyUse::copied>>;
-constexpr auto call_simd = call_directly<detail::Simd<detail::BodyUse::copied>>;
+std::vector<Launchers::value_type> direct_calls() {
+  using Lanes = detail::Simd<detail::BodyUse::copied>;
+  std::vector calls{call_directly<detail::Serial<detail::BodyUse::copied>>,
+                    call_directly<Lanes>};
+#ifdef __x86_64__
+  if (!std::is_same_v<detail::Avx2<Lanes>, detail::Absent> &&
+      __builtin_cpu_supports("avx2"))
+    calls.push_back(call_directly<detail::Avx2<Lanes>>);
+#endif
+  return calls;
+}
 
 double seconds_each(Clock::time_point start, int calls) {
   return std::chrono::duration<double>(Clock::now() - start).count() / calls;
@@ -93,16 +101,20 @@ private:
   Scale body{&memory[2048], &memory[2048 + room], 1};
 };
 
-/// Tries every mix of variants, as the tuner may mix them too.
+/// Chooses for one size after the other, as the tuner may mix variants too.
 Arm fastest_direct_calls(Workload &work, int rounds) {
-  std::vector<Arm> mixes;
-  for (unsigned mix = 0; mix < 1U << period; ++mix) {
-    Launchers launchers{};
-    for (std::size_t i = 0; i < period; ++i)
-      launchers[i] = (mix >> i & 1U) != 0 ? call_simd : call_seq;
-    mixes.emplace_back([&work, launchers] { return work.time(launchers); });
+  const auto calls = direct_calls();
+  Launchers best{};
+  best.fill(calls.front());
+  for (std::size_t turn = 0; turn < 2 * period; ++turn) {
+    std::vector<Arm> arms;
+    for (const auto call : calls) {
+      best[turn % period] = call;
+      arms.emplace_back([&work, best] { return work.time(best); });
+    }
+    best[turn % period] = calls[fastest(interleave(arms, rounds))];
   }
-  return mixes[fastest(interleave(mixes, rounds))];
+  return [&work, best] { return work.time(best); };
 }
 
 Comparison compare(Sizes sizes, const Options &options) {
