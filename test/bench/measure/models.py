@@ -47,9 +47,11 @@ def train(programs: Programs, samples: Path, model: Path, leave_kernels_out: boo
 
 
 def feature_of(launch: Sample, name: str) -> Optional[str]:
+    size = smallest_of_class(bucket_of(launch).size_class)
+    if name == "num_indices":
+        return str(size)
     if name == "work":
         instructions = launch.get("op.func_size")
-        size = smallest_of_class(bucket_of(launch).size_class)
         return str(size * float(instructions)) if instructions else None
     return launch.get(name) or ("0" if name.startswith("op.") else None)
 

@@ -142,6 +142,6 @@ class Trial:
         steps = self.long_steps
         note(f"{self.workload.name}: a first run, for its history")
         self.run(steps, {"APOLLO_DIR": folder})
-        if not any(folder.iterdir()):
+        if all(path.name.startswith("samples-") for path in folder.iterdir()):
             raise Failure(f"`{self.describe(steps)}` left no history in APOLLO_DIR")
         return folder

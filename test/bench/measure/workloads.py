@@ -98,7 +98,7 @@ class Mix(Workload):
         return Mix("mix-launches", self.options + small).command(steps=32)
 
     def is_timed(self, launch: Sample, steps: Steps) -> bool:
-        """One more step follows the timed ones, for the checksums."""
+        """Launches for the checksums follow the timed steps."""
         return float(launch["app.timestep"]) != steps
 
 

@@ -75,6 +75,7 @@ class ModelTest(unittest.TestCase):
         self.assertEqual(answer("op.divsd", {"at_most": 0}), "y")
         self.assertEqual(answer("text.name", {"equals": "sod"}, **{"text.name": "sod"}), "y")
         self.assertEqual(answer("text.name", {"equals": "sod"}, **{"text.name": "noh"}), "n")
+        self.assertEqual(answer("num_indices", {"at_most": 96}), "y")
         self.assertEqual(answer("work", {"at_most": 960}, **{"op.func_size": "10"}), "y")
         self.assertEqual(answer("work", {"at_most": 959}, **{"op.func_size": "10"}), "n")
 
