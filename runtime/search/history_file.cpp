@@ -17,21 +17,19 @@ constexpr Format history_format{"apollo-history", 1};
 constexpr std::size_t bytes_per_entry = 80;
 constexpr std::size_t bytes_per_number = 22;
 
-const std::vector<JsonValue> &at_most(std::size_t limit, const char *what,
-                                      const JsonValue &parent,
-                                      const std::vector<JsonValue> &values) {
-  if (values.size() > limit)
-    parent.reject("more than " + std::to_string(limit) + " " + what);
-  return values;
+void limit(std::size_t count, std::size_t most, const char *what,
+           const JsonValue &where) {
+  if (count > most)
+    where.reject("more than " + std::to_string(most) + " " + what);
 }
 
-const std::string &checked(const std::string &text, const JsonValue &where) {
+std::string checked(const std::string &text, const JsonValue &where) {
   if (!is_storable(text))
     where.reject("the text " + excerpt(text) + " is too long or holds a NUL");
   return text;
 }
 
-const std::string &text_at(const JsonValue &object, std::string_view name) {
+std::string text_at(const JsonValue &object, std::string_view name) {
   return checked(object.at(name).text(), object.at(name));
 }
 
@@ -50,11 +48,13 @@ Timing parse_timing(const JsonValue &json) {
 
 Record parse_record(const JsonValue &json) {
   Record record{{text_at(json, "tag"), {}}, text_at(json, "winner"), {}};
-  for (const JsonValue &coordinate : at_most(most_coordinates, "coordinates",
-                                             json, json.at("problem").items()))
+  limit(json.at("problem").items().size(), most_coordinates, "coordinates",
+        json);
+  for (const JsonValue &coordinate : json.at("problem").items())
     record.problem.coordinates.push_back(coordinate.number());
-  for (const JsonValue &timing : at_most(most_timings_per_record, "timings",
-                                         json, json.at("timings").members())) {
+  limit(json.at("timings").members().size(), most_timings_per_record, "timings",
+        json);
+  for (const JsonValue &timing : json.at("timings").members()) {
     if (record.timing_of(timing.key()) != nullptr)
       timing.reject(excerpt(timing.key()) + " has two timings");
     record.timings.push_back(parse_timing(timing));
@@ -67,8 +67,9 @@ Record parse_record(const JsonValue &json) {
 StoredSubject parse_subject(const JsonValue &json) {
   StoredSubject subject{text_at(json, "id"), text_at(json, "version"), {}};
   std::set<Problem> problems;
-  for (const JsonValue &item : at_most(most_records_per_subject, "records",
-                                       json, json.at("records").items())) {
+  limit(json.at("records").items().size(), most_records_per_subject, "records",
+        json);
+  for (const JsonValue &item : json.at("records").items()) {
     subject.records.push_back(parse_record(item));
     if (!problems.insert(subject.records.back().problem).second)
       item.reject("a second record of the same problem");

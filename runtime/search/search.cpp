@@ -60,7 +60,8 @@ void Search::tell(double cost) {
   if (queue.empty())
     return;
   // Runs that are known to be mere warm-ups are free.
-  if (budget > 0 && !(first_run && cold_votes == votes_for_cold))
+  const bool is_free = first_run && cold_votes == votes_for_cold;
+  if (budget > 0 && !is_free)
     --budget;
   const std::size_t alternative = queue.front();
   if (!std::isfinite(cost) || cost < 0)

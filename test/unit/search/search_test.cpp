@@ -61,9 +61,9 @@ TEST(BruteForce, WithstandsOutliersAndColdRuns) {
   for (const double cold_factor : {1, 20}) {
     unsigned right = 0;
     for (unsigned seed = 0; seed < 200; ++seed) {
-      std::vector<double> costs;
+      std::vector<double> costs(20);
       for (unsigned i = 0; i < 20; ++i)
-        costs.push_back(1 + (0.1 * ((i + seed) % 20)));
+        costs[i] = 1 + (0.1 * ((i + seed) % 20));
       Search search(space, SearchMethod::brute_force);
       const auto outcome =
           run_search(search, costs, {0.03, 0.05, cold_factor}, seed);
