@@ -95,10 +95,12 @@ template <class Policy> void fir(Problem &p) {
 }
 
 template <class Policy> void jacobi_2d(Problem &p) {
-  const int n = p.n, width = p.width;
+  const int width = p.width, height = p.height;
   const double *a = p.a, *b = p.b;
   double *x = p.x;
-  forall<Policy>(0, n, [=](int i) { x[i] = relaxed(a, b[i], i, width); });
+  forall<Policy>(0, width, 0, height, [=](int i, int j) {
+    x[j * width + i] = relaxed(a, b, i, j, width);
+  });
 }
 
 template <class Policy> void laplace_3d(Problem &p) {

@@ -37,10 +37,11 @@ __global__ void energy(int n, const double *a, const double *b, const double *c,
     x[i] = updated_energy(a[i], b[i], c[i] - 1, d[i]);
 }
 
-__global__ void jacobi_2d(int n, int width, const double *a, const double *b,
-                          double *x) {
-  if (const int i = thread_index(); i < n)
-    x[i] = relaxed(a, b[i], i, width);
+__global__ void jacobi_2d(int width, int height, const double *a,
+                          const double *b, double *x) {
+  const int i = thread_index(), j = blockIdx.y * blockDim.y + threadIdx.y;
+  if (i < width && j < height)
+    x[j * width + i] = relaxed(a, b, i, j, width);
 }
 
 __global__ void hex_volume(int n, int side, const double *a, const double *b,
@@ -113,7 +114,11 @@ void triad(Problem &p) { start<device::triad>(p.n, p.a, p.b, p.x); }
 void daxpy(Problem &p) { start<device::daxpy>(p.n, p.a, p.x); }
 void energy(Problem &p) { start<device::energy>(p.n, p.a, p.b, p.c, p.d, p.x); }
 void jacobi_2d(Problem &p) {
-  start<device::jacobi_2d>(p.n, p.width, p.a, p.b, p.x);
+  const dim3 block(warp_size, block_size / warp_size);
+  const dim3 grid((p.width + block.x - 1) / block.x,
+                  (p.height + block.y - 1) / block.y);
+  device::jacobi_2d<<<grid, block>>>(p.width, p.height, p.a, p.b, p.x);
+  require(cudaGetLastError(), "launch a kernel");
 }
 void hex_volume(Problem &p) {
   start<device::hex_volume>(p.n, p.side, p.a, p.b, p.c, p.x);

@@ -110,16 +110,15 @@ void fir(Problem &p) {
       p.x[i] += p.b[shift] * p.a[shift + i];
 }
 
-/// Walks the rows and columns.
+/// Corrects each cell by its residual.
 void jacobi_2d(Problem &p) {
-  const auto u = [&](int row, int column) -> Real {
-    return p.a[row * (p.width + 2) + column];
-  };
-  for (int i = 0, row = 1; i < p.n; ++row)
-    for (int column = 1; column <= p.width && i < p.n; ++column, ++i)
-      p.x[i] = (u(row - 1, column) + u(row + 1, column) + u(row, column - 1) +
-                u(row, column + 1) + scale * p.b[i]) /
-               4;
+  for (int cell = 0; cell < p.n - p.n % p.width; ++cell) {
+    const double *u = p.a + cell + 2 * (cell / p.width) + p.width + 3;
+    Real residual = scale * p.b[cell];
+    for (const int stride : {1, p.width + 2})
+      residual += (u[stride] - u[0]) + (u[-stride] - u[0]);
+    p.x[cell] = u[0] + residual / 4;
+  }
 }
 
 /// Adds the second differences along the axes.

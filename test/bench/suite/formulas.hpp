@@ -111,15 +111,12 @@ SUITE_INLINE double filtered(const double *signal, const double *taps, int i) {
   return sum;
 }
 
-/// Where interior cell `i` lies in a grid with a ring of ghost cells.
-SUITE_INLINE int padded(int i, int width) {
-  return (i / width + 1) * (width + 2) + i % width + 1;
-}
-
-SUITE_INLINE double relaxed(const double *u, double source, int i, int width) {
-  const int at = padded(i, width), pitch = width + 2;
+/// At cell `(i, j)`. Only `u` has a ring of ghost cells.
+SUITE_INLINE double relaxed(const double *u, const double *source, int i, int j,
+                            int width) {
+  const int pitch = width + 2, at = (j + 1) * pitch + i + 1;
   return 0.25 * (u[at - pitch] + u[at - 1] + u[at + 1] + u[at + pitch] +
-                 scale * source);
+                 scale * source[j * width + i]);
 }
 
 /// At cell `i` of a flattened grid that starts with a plane of ghost cells.

@@ -106,12 +106,13 @@ void fir(Problem &p) {
 }
 
 void jacobi_2d(Problem &p) {
-  const int n = p.n, width = p.width;
+  const int width = p.width, height = p.height;
   const double *a = p.a, *b = p.b;
   double *x = p.x;
 #pragma omp parallel for
-  for (int i = 0; i < n; ++i)
-    x[i] = relaxed(a, b[i], i, width);
+  for (int j = 0; j < height; ++j)
+    for (int i = 0; i < width; ++i)
+      x[j * width + i] = relaxed(a, b, i, j, width);
 }
 
 void laplace_3d(Problem &p) {

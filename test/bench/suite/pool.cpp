@@ -39,6 +39,7 @@ void resize(Problem &p, int n) {
   p.n = n;
   for (p.width = 1; p.width * p.width < n;)
     ++p.width;
+  p.height = n / p.width;
   for (p.side = 2; p.side * p.side * p.side < n;)
     ++p.side;
   p.length = n + 2 * p.side * p.side + 4 * p.width + reach;

@@ -12,6 +12,8 @@ struct Problem {
   int n = 0;
   /// The cells along an edge of the least square and cube that hold `n`.
   int width = 0, side = 0;
+  /// The whole rows that `n` cells fill.
+  int height = 0;
   /// Of the fields and outputs: `n`, and the widest halo that a kernel needs.
   int length = 0;
   int nonzeros = 0;

@@ -108,13 +108,15 @@ void fir(Problem &p) {
 }
 
 void jacobi_2d(Problem &p) {
-  const int n = p.n, width = p.width;
+  const int width = p.width, height = p.height, cells = width * height;
+  const int touched = (width + 2) * (height + 2) - 2;
   const double *a = p.a, *b = p.b;
   double *x = p.x;
-#pragma omp target WORKSHARE map(to : a[1 : padded(n - 1, width) + width + 2], \
-                                     b[0 : n]) map(from : x[0 : n])
-  for (int i = 0; i < n; ++i)
-    x[i] = relaxed(a, b[i], i, width);
+#pragma omp target WORKSHARE collapse(2) map(to : a[1 : touched])              \
+    map(to : b[0 : cells]) map(from : x[0 : cells])
+  for (int j = 0; j < height; ++j)
+    for (int i = 0; i < width; ++i)
+      x[j * width + i] = relaxed(a, b, i, j, width);
 }
 
 void laplace_3d(Problem &p) {
