@@ -35,9 +35,7 @@ target_compile_definitions(apollo-training PRIVATE
 add_executable(apollo-tune main.cpp)
 target_link_libraries(apollo-tune PRIVATE apollo-training CLI11::CLI11)
 # Parsing options takes longer to optimise than it will ever run.
-set_source_files_properties(main.cpp PROPERTIES
-  COMPILE_DEFINITIONS APOLLO_VERSION="${PROJECT_VERSION}"
-  COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 install(TARGETS apollo-tune RUNTIME DESTINATION bin)
 
 add_subdirectory(report)

@@ -53,7 +53,6 @@ void add_report(CLI::App &program, ReportOptions &options) {
 int run(int argc, char **argv) {
   CLI::App program("Learns from the samples of APOLLO_MODE=record.",
                    "apollo-tune");
-  program.set_version_flag("--version", "apollo-tune " APOLLO_VERSION);
   program.require_subcommand(1);
   TrainOptions train_options;
   add_train(program, train_options);
