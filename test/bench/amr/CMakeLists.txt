@@ -26,7 +26,6 @@ find_package(GTest REQUIRED)
 add_executable(amr-tests
   tests/boxes_test.cpp tests/deck_test.cpp tests/exact_test.cpp tests/simulation_test.cpp)
 target_link_libraries(amr-tests PRIVATE amr-mesh amr-serial-kernels GTest::gtest_main)
-target_compile_definitions(amr-tests PRIVATE "AMR_DECKS=\"${CMAKE_CURRENT_SOURCE_DIR}/decks\"")
 # These take longer to optimise than to run.
 target_compile_options(amr-tests PRIVATE -O0)
 set_target_properties(amr-tests PROPERTIES UNITY_BUILD ON)

@@ -6,12 +6,16 @@
 namespace amr {
 namespace {
 
+std::string path_of_deck(const std::string &name) {
+  const std::string self = __FILE__;
+  return self.substr(0, self.rfind('/')) + "/../decks/" + name + ".deck";
+}
+
 struct FinishedRun {
   FinishedRun(const std::string &name,
               const std::vector<std::string> &overrides)
-      : deck(read_deck(AMR_DECKS "/" + name + ".deck", overrides)),
-        mesh(make_mesh(deck)), record(simulate(mesh, deck)),
-        verdict(verify(mesh, record, deck)) {}
+      : deck(read_deck(path_of_deck(name), overrides)), mesh(make_mesh(deck)),
+        record(simulate(mesh, deck)), verdict(verify(mesh, record, deck)) {}
 
   Deck deck;
   Mesh mesh;

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 SMALL = ["cells=32", "max_steps=30"]
 
-# A launch sends its closure and fetches its reducers, and no more.
-MOST_BYTES_A_LAUNCH = 512
+# Only tags, reducers and the final state need move. A cell's state has 32 bytes.
+MOST_BYTES_A_CELL_UPDATE = 8
 
 
 class Run(NamedTuple):
@@ -42,7 +42,7 @@ def expect(holds: bool, fact: str) -> None:
 def expect_same(name: str, got: Run, serial: Run) -> None:
     wrong = {key: (got.checks[key], value) for key, value in serial.checks.items()
              if not math.isclose(got.checks[key], value, rel_tol=1e-9)}
-    expect(not wrong, f"{name}: differences from the serial loops: {wrong}")
+    expect(not wrong, f"{name}: differences from the serial loops: {wrong or None}")
 
 
 def main() -> None:
@@ -53,7 +53,6 @@ def main() -> None:
     small = [args.deck, *SMALL]
     # libomptarget reaches an OMPT tool only if it can dlopen the bare libomp.so.
     strict = {"LD_PRELOAD": args.strict_device, "LD_LIBRARY_PATH": args.llvm_libdir}
-    offload = {**strict, "APOLLO_VARIANT": "offload"}
 
     serial = run(args.serial, small, {})
     expect_same("tuned", run(args.none, small, {}), serial)
@@ -64,15 +63,12 @@ def main() -> None:
     expect_same("tuned with a device", tuned, serial)
     expect(tuned.device_launches > 0, f"the tuner tried the device {tuned.device_launches} times")
 
-    offloaded = run(args.host, small, offload)
+    offloaded = run(args.host, small, {**strict, "APOLLO_VARIANT": "offload"})
     expect_same("offload", offloaded, serial)
     expect(offloaded.device_launches == serial.checks["launches"],
            f"{offloaded.device_launches} device launches for {serial.checks['launches']} loops")
-
-    short, long = (run(args.host, [*small, "regrid_interval=100", f"max_steps={steps}"], offload)
-                   for steps in (2, 8))
-    moved = (long.bytes_moved - short.bytes_moved) / (long.device_launches - short.device_launches)
-    expect(moved <= MOST_BYTES_A_LAUNCH, f"between regrids a launch moves {moved:.0f} bytes")
+    moved = offloaded.bytes_moved / serial.checks["cell_updates"]
+    expect(moved <= MOST_BYTES_A_CELL_UPDATE, f"{moved:.1f} bytes moved for each cell update")
 
 
 if __name__ == "__main__":
