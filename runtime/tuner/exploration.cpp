@@ -40,6 +40,38 @@ double rest_after_defeat(unsigned defeats, double handicap, double lost_runs) {
                            : std::min(doublings, most_doublings)));
 }
 
+/// What to expect of a trial. Times are in runs of the leader.
+struct Prospect {
+  double handicap;
+  bool is_backed;
+  double loss = 0;
+  double rest = 0; ///< From the trial before.
+};
+
+/// Nothing if it is not worth a trial at all.
+std::optional<Prospect> prospect_of(const Contest::Standing &standing,
+                                    double estimate, bool is_informed,
+                                    double usual) {
+  const bool is_tried = !standing.handicaps.empty();
+  if (!is_tried && estimate > Contest::far_worse)
+    return std::nullopt;
+  Prospect prospect{is_tried ? believable_handicap(standing, usual) : estimate,
+                    is_informed && estimate < Contest::winning_handicap};
+  if (prospect.handicap >= Contest::winning_handicap)
+    prospect.loss =
+        (usual < shortest_run_that_warms_itself ? 2 : 1) *
+        std::max(prospect.handicap - 1,
+                 is_tried || is_informed ? least_loss : least_loss_on_a_guess);
+
+  if (is_tried && !standing.has_just_won)
+    prospect.rest =
+        rest_after_defeat(standing.defeats, prospect.handicap,
+                          prospect.loss / (prospect.is_backed ? 4 : 1));
+  else if (is_informed)
+    prospect.rest = patience * prospect.loss;
+  return prospect;
+}
+
 } // namespace
 
 Exploration::Exploration(const std::vector<Guess> &guesses)
@@ -63,43 +95,26 @@ std::optional<Contest::Trial>
 Exploration::next_trial(const Contest &contest, const Estimates &estimates,
                         double least_pace) const {
   const double usual = contest.costs().typical();
-  const double runs = usual < shortest_run_that_warms_itself ? 2 : 1;
   std::optional<Contest::Trial> best;
   for (std::size_t i = 0; i < has_run.size(); ++i) {
     const Contest::Standing &standing = contest.standing(i);
     if (i == contest.leader() || standing.is_withdrawn)
       continue;
-    const double estimate =
-        estimates.handicap(i, contest.leader(), usual, least_pace);
-    const bool is_tried = !standing.handicaps.empty();
-    if (!is_tried && estimate > Contest::far_worse)
+    const auto prospect = prospect_of(
+        standing, estimates.handicap(i, contest.leader(), usual, least_pace),
+        estimates.is_informed(i), usual);
+    const double waited = (contest.spent() - standing.tried_at) / usual;
+    if (!prospect || waited < prospect->rest)
       continue;
 
-    const bool is_backed =
-        estimates.is_informed(i) && estimate < Contest::winning_handicap;
-    const double handicap =
-        is_tried ? believable_handicap(standing, usual) : estimate;
-    const bool should_win = handicap < Contest::winning_handicap;
-    const double least = is_tried || estimates.is_informed(i)
-                             ? least_loss
-                             : least_loss_on_a_guess;
-    const double lost_runs =
-        should_win ? 0 : runs * std::max(handicap - 1, least);
-    double rest = 0;
-    if (is_tried && !standing.has_just_won)
-      rest = rest_after_defeat(standing.defeats, handicap,
-                               is_backed ? lost_runs / 4 : lost_runs);
-    else if (estimates.is_informed(i))
-      rest = patience * lost_runs;
-
-    const double waited = (contest.spent() - standing.tried_at) / usual;
     const bool is_affordable =
-        seconds_in_hand >= lost_runs * usual || standing.has_just_won ||
+        seconds_in_hand >= prospect->loss * usual || standing.has_just_won ||
         (is_blind && !has_run[i]) ||
-        waited >= patience_without_budget * std::max(lost_runs, least_loss);
-    if (waited >= rest && is_affordable &&
-        (!best || handicap < best->expected_handicap))
-      best = {i, handicap, is_backed, !has_run[i]};
+        waited >=
+            patience_without_budget * std::max(prospect->loss, least_loss);
+    if (is_affordable &&
+        (!best || prospect->handicap < best->expected_handicap))
+      best = {i, prospect->handicap, prospect->is_backed, !has_run[i]};
   }
   return best;
 }
