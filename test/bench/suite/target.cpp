@@ -59,7 +59,8 @@ bool target_leaves_host() {
     return false;
   // Devices are counted even where OMP_TARGET_OFFLOAD disables them.
   bool has_left = false;
-#pragma omp target map(from : has_left)
+  // One region that is not parallel makes the GPU's link several times slower.
+#pragma omp target parallel num_threads(1) map(from : has_left)
   has_left = omp_is_initial_device() == 0;
   return has_left;
 }
