@@ -20,7 +20,6 @@ foreach(offload IN LISTS APOLLO_BENCH_OFFLOADS)
   apollo_bench_link(patches ${offload} OBJECTS ${example})
 endforeach()
 
-apollo_bench_test(launch COMMAND "${APOLLO_BENCH_DIR}/none/apollo-bench" --quick)
 # Shows that the kernel whose launch is timed does have an offload variant.
 apollo_bench_test(launch-offload COMMAND "${APOLLO_BENCH_DIR}/host/apollo-bench" --quick
   ENVIRONMENT APOLLO_VARIANT=offload FEWEST_LAUNCHES 800)
@@ -40,8 +39,13 @@ add_test(NAME unit/measure COMMAND "${python}" -B -m unittest discover --buffer
 set_tests_properties(unit/measure PROPERTIES
   ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}" LABELS unit TIMEOUT 120)
 
-foreach(part IN ITEMS suite amr)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
+foreach(command IN ITEMS all tuner)
+  apollo_bench_test(measure-${command}
+    COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/utils/bench" ${command} --quick
+      --programs none --build "${PROJECT_BINARY_DIR}")
 endforeach()
+apollo_bench_test(measure-pack COMMAND "${Python3_EXECUTABLE}"
+  "${CMAKE_CURRENT_SOURCE_DIR}/pack_test.py" "${PROJECT_BINARY_DIR}")
+
+add_subdirectory(amr)
+add_subdirectory(suite)

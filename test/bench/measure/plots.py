@@ -30,12 +30,12 @@ def new_figure(width: float, height: float) -> Any:
 
 def draw_totals(result: Result) -> Any:
     times = result["rounds"]
-    medians = {arm: statistics.median(series) for arm, series in times.items()}
-    arms = sorted(medians, key=medians.__getitem__, reverse=True)
+    ratios = {arm: compare(times, arm, ORACLE).ratio for arm in times}
+    arms = sorted(ratios, key=lambda arm: -ratios[arm].median)
     figure = new_figure(6.4, 1.2 + 0.24 * len(arms))
     axes = figure.subplots()
     for row, arm in enumerate(arms):
-        ratio = compare(times, arm, ORACLE).ratio
+        ratio = ratios[arm]
         colour = (BASELINE if arm.startswith(ORACLE)
                   else FIXED if arm in result["variants"] else TUNED)
         axes.barh(row, ratio.median, color=colour, height=0.7)
@@ -49,7 +49,8 @@ def draw_totals(result: Result) -> Any:
     axes.margins(x=0.1, y=0.02)
     axes.set_yticks(range(len(arms)),
                     ["oracle again" if arm == control_of(ORACLE) else arm for arm in arms])
-    axes.set_xlabel(f"time over the oracle's {medians[ORACLE]:.2f} s, with its 95% interval")
+    axes.set_xlabel(f"time over the oracle's {statistics.median(times[ORACLE]):.2f} s, "
+                    "with its 95% interval")
     axes.set_title(result["name"])
     return figure
 
