@@ -7,8 +7,10 @@ foreach(variant IN ITEMS seq simd omp)
     ENVIRONMENT APOLLO_VARIANT=${variant})
 endforeach()
 if(sm_90 IN_LIST APOLLO_BENCH_OFFLOADS)
-  # On a machine with a GPU, this runs the device forms there.
-  apollo_bench_test(suite/sm_90 COMMAND "${APOLLO_BENCH_DIR}/sm_90/apollo-suite" check --repeats=2)
+  # On a machine with a GPU, this runs the device forms there. Without one, the
+  # tuner would warn whenever it happened to try the device.
+  apollo_bench_test(suite/sm_90 COMMAND "${APOLLO_BENCH_DIR}/sm_90/apollo-suite" check --repeats=2
+    ENVIRONMENT APOLLO_MODE=off)
 endif()
 
 # The strict device guards the arrays of the two greater sizes.
