@@ -1,5 +1,6 @@
 #include "dispatch/learning.hpp"
 
+#include "device/libomptarget.hpp"
 #include "support/settings.hpp"
 
 #include <apollo/detail/routes.hpp>
@@ -38,6 +39,9 @@ std::vector<Variant> variants_of(const Abilities &abilities) {
 }
 
 bool competes_in(Context context, VariantKind kind) {
+  // On a node with no device, a trial would only cost a warning.
+  if (kind == VariantKind::offload && context == Context::top_level)
+    return settings().offload_is_mandatory || has_devices();
   if (context == Context::in_parallel)
     return kind == VariantKind::seq || kind == VariantKind::simd;
   if (context == Context::resident_on_host)
