@@ -25,7 +25,7 @@ add_library(apollo-runtime-objects OBJECT
   launch/launch_data.cpp
   residency/entry_points.cpp
   residency/residency.cpp
-  residency/resident_array.cpp
+  residency/tracked_array.cpp
   sections/byte_ranges.cpp
   sections/evaluator.cpp
   sections/extent.cpp

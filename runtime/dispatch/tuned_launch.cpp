@@ -109,13 +109,13 @@ TunedLaunch::Run TunedLaunch::run_picked(Motive motive, bool is_timed) {
   const ProfiledLaunch profiled(kernel, variant);
   if (!is_timed)
     return {runner.run(variant, motive), 0};
-  const double moving_before = ResidentArray::seconds_moving();
+  const double moving_before = TrackedArray::seconds_moving();
   const auto start = std::chrono::steady_clock::now();
   const Outcome outcome = runner.run(variant, motive);
   const std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start;
   return {outcome,
-          elapsed.count() - (ResidentArray::seconds_moving() - moving_before)};
+          elapsed.count() - (TrackedArray::seconds_moving() - moving_before)};
 }
 
 /// False if the launch fell back to the host.

@@ -22,11 +22,11 @@ void Residency::for_each_array(ByteRange bytes, Visit visit) {
     visit(at->second);
 }
 
-std::map<ResidentArray *, ArrayUse>
+std::map<TrackedArray *, ArrayUse>
 Residency::uses(const std::vector<Touch> &touches) {
-  std::map<ResidentArray *, ArrayUse> found;
+  std::map<TrackedArray *, ArrayUse> found;
   for (const Touch &touch : touches) {
-    for_each_array(touch.bytes, [&](ResidentArray &array) {
+    for_each_array(touch.bytes, [&](TrackedArray &array) {
       const ByteRange part = intersect(touch.bytes, array.bytes);
       if (touch.use != Use::fill)
         found[&array].needed.add(part);
@@ -60,7 +60,7 @@ void Residency::remove(ByteRange bytes) {
 /// Hands the arrays that overlap `bytes` back to the host, and forms them anew.
 void Residency::rebuild(ByteRange bytes) {
   ByteRange affected = bytes;
-  for_each_array(bytes, [&](ResidentArray &array) {
+  for_each_array(bytes, [&](TrackedArray &array) {
     affected = hull(affected, array.bytes);
     array.refresh(Side::host, ByteRanges(array.bytes));
     copied.erase(&array);
@@ -123,7 +123,7 @@ void Residency::refresh_host(ByteRange bytes) {
   if (!has_changing_copies())
     return;
   const auto held = lock();
-  for_each_array(bytes, [&](ResidentArray &array) {
+  for_each_array(bytes, [&](TrackedArray &array) {
     array.refresh(Side::host, ByteRanges(bytes));
   });
 }
@@ -132,7 +132,7 @@ ByteRange Residency::refresh_around(ByteRange bytes) {
   if (!has_changing_copies())
     return {0, UINTPTR_MAX};
   const auto held = lock();
-  for_each_array(bytes, [&](ResidentArray &array) {
+  for_each_array(bytes, [&](TrackedArray &array) {
     array.refresh(Side::host, ByteRanges(array.bytes));
   });
   const auto above = arrays.lower_bound(bytes.end);
@@ -146,7 +146,7 @@ ByteRange Residency::refresh_around(ByteRange bytes) {
 std::optional<ByteRange> Residency::array_around(ByteRange bytes) {
   std::optional<ByteRange> found;
   const auto held = lock();
-  for_each_array(bytes, [&](const ResidentArray &array) {
+  for_each_array(bytes, [&](const TrackedArray &array) {
     if (array.bytes.contains(bytes))
       found = array.bytes;
   });
@@ -156,7 +156,7 @@ std::optional<ByteRange> Residency::array_around(ByteRange bytes) {
 std::optional<std::uint64_t> Residency::version_of(ByteRange bytes) {
   std::optional<std::uint64_t> found;
   const auto held = lock();
-  for_each_array(bytes, [&](const ResidentArray &array) {
+  for_each_array(bytes, [&](const TrackedArray &array) {
     if (!array.bytes.contains(bytes))
       return;
     if (array.is_constant)
@@ -176,7 +176,7 @@ std::vector<Stake> Residency::stakes(const std::vector<Touch> &touches) {
   return found;
 }
 
-bool Residency::is_pinned(const ResidentArray &array,
+bool Residency::is_pinned(const TrackedArray &array,
                           const ArrayUse &use) const {
   return !array.is_constant &&
          std::any_of(pins.begin(), pins.end(), [&](const Pin &pin) {
@@ -251,13 +251,13 @@ void Residency::unpin(PinHandle pin) {
 
 void Residency::give_host_everything() {
   version_of_all = new_version();
-  for (ResidentArray *array : copied) {
+  for (TrackedArray *array : copied) {
     const ArrayUse all{ByteRanges(array->bytes), ByteRanges(array->bytes)};
     array->note_use(Side::host, all, Motive::forced);
     array->refresh(Side::host, all.needed);
     array->note_written(Side::host, all.written);
   }
-  for (ResidentArray *array : std::exchange(discarded, {}))
+  for (TrackedArray *array : std::exchange(discarded, {}))
     if (!array->has_copy())
       array->note_written(Side::host, ByteRanges(array->bytes));
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "launch/launch_data.hpp"
-#include "residency/resident_array.hpp"
+#include "residency/tracked_array.hpp"
 
 #include <atomic>
 #include <list>
@@ -62,28 +62,28 @@ public:
   void unpin(PinHandle pin);
 
 private:
-  using Arrays = std::map<std::uintptr_t, ResidentArray>;
+  using Arrays = std::map<std::uintptr_t, TrackedArray>;
   struct Handle {
     std::uintptr_t end;
     bool is_constant;
   };
 
   template <class Visit> void for_each_array(ByteRange bytes, Visit visit);
-  std::map<ResidentArray *, ArrayUse> uses(const std::vector<Touch> &touches);
+  std::map<TrackedArray *, ArrayUse> uses(const std::vector<Touch> &touches);
   void rebuild(ByteRange bytes);
   void give_host_everything();
   void widen_pins_that_assume(const std::vector<Touch> &touches);
-  bool is_pinned(const ResidentArray &array, const ArrayUse &use) const;
+  bool is_pinned(const TrackedArray &array, const ArrayUse &use) const;
   void publish();
 
   std::recursive_mutex mutex;
   std::multimap<std::uintptr_t, Handle> handles;
   Arrays arrays;
   /// The arrays that can change and have a copy on a device.
-  std::set<ResidentArray *> copied;
+  std::set<TrackedArray *> copied;
   /// Arrays with discarded bytes, which the host must claim again before code
   /// that nobody analysed may write them.
-  std::set<ResidentArray *> discarded;
+  std::set<TrackedArray *> discarded;
   std::list<Pin> pins;
   TransferCosts costs;
   /// When some launch last had the run of all arrays.

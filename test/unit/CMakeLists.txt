@@ -22,7 +22,7 @@ apollo_unit_tests(runtime-tests
     runtime/interval_test.cpp
     runtime/online_tuner_test.cpp
     runtime/placement_test.cpp
-    runtime/resident_array_test.cpp
+    runtime/tracked_array_test.cpp
     runtime/rota_test.cpp
     runtime/routes_test.cpp
     runtime/samples_test.cpp

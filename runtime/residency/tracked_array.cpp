@@ -1,4 +1,4 @@
-#include "residency/resident_array.hpp"
+#include "residency/tracked_array.hpp"
 
 #include "support/messages.hpp"
 
@@ -18,16 +18,16 @@ std::uint64_t new_version() {
   return ++latest;
 }
 
-ResidentArray::ResidentArray(ByteRange bytes, bool is_constant,
-                             TransferCosts &costs)
+TrackedArray::TrackedArray(ByteRange bytes, bool is_constant,
+                           TransferCosts &costs)
     : bytes(bytes), is_constant(is_constant), version(new_version()),
       costs(costs) {
   stale[Side::device].add(bytes);
 }
 
-double ResidentArray::seconds_moving() { return moving; }
+double TrackedArray::seconds_moving() { return moving; }
 
-template <class Move> void ResidentArray::timed(std::size_t size, Move move) {
+template <class Move> void TrackedArray::timed(std::size_t size, Move move) {
   const auto start = std::chrono::steady_clock::now();
   move();
   const std::chrono::duration<double> elapsed =
@@ -37,7 +37,7 @@ template <class Move> void ResidentArray::timed(std::size_t size, Move move) {
     costs.record(size, elapsed.count());
 }
 
-Lodging ResidentArray::lodge_on(const Device &device) {
+Lodging TrackedArray::lodge_on(const Device &device) {
   if (buffer && buffer->device().number() != device.number()) {
     refresh(Side::host, ByteRanges(bytes));
     stale[Side::device].add(bytes);
@@ -51,7 +51,7 @@ Lodging ResidentArray::lodge_on(const Device &device) {
   return {bytes, there, Presence::own_address};
 }
 
-void ResidentArray::refresh(Side side, const ByteRanges &wanted) {
+void TrackedArray::refresh(Side side, const ByteRanges &wanted) {
   if (!buffer || stale[side].empty())
     return;
   for (const ByteRange range : stale[side] & wanted) {
@@ -70,7 +70,7 @@ void ResidentArray::refresh(Side side, const ByteRanges &wanted) {
   stale[side] = stale[side] - wanted;
 }
 
-void ResidentArray::note_written(Side side, const ByteRanges &written) {
+void TrackedArray::note_written(Side side, const ByteRanges &written) {
   if (written.empty())
     return;
   if (std::exchange(age, Age::written) == Age::homeless)
@@ -81,7 +81,7 @@ void ResidentArray::note_written(Side side, const ByteRanges &written) {
     stale[other(side)].add(range);
 }
 
-void ResidentArray::discard(const ByteRanges &dead) {
+void TrackedArray::discard(const ByteRanges &dead) {
   version = new_version();
   for (const Side side : {Side::host, Side::device})
     stale[side] = stale[side] - dead;
@@ -89,7 +89,7 @@ void ResidentArray::discard(const ByteRanges &dead) {
     age = Age::homeless;
 }
 
-Stake ResidentArray::stake(const ArrayUse &use) {
+Stake TrackedArray::stake(const ArrayUse &use) {
   Stake result{&affinity, round_trip(), {}, {}};
   if (age == Age::homeless)
     return result;
@@ -105,7 +105,7 @@ Stake ResidentArray::stake(const ArrayUse &use) {
   return result;
 }
 
-void ResidentArray::note_use(Side side, const ArrayUse &use, Motive motive) {
+void TrackedArray::note_use(Side side, const ArrayUse &use, Motive motive) {
   if (motive == Motive::forced) {
     const Stake own = stake(use);
     affinity.demand(side, own.weight[side], own.round_trip);

@@ -21,9 +21,9 @@ struct ArrayUse {
   ByteRanges written;
 };
 
-class ResidentArray {
+class TrackedArray {
 public:
-  ResidentArray(ByteRange bytes, bool is_constant, TransferCosts &costs);
+  TrackedArray(ByteRange bytes, bool is_constant, TransferCosts &costs);
 
   bool has_copy() const { return buffer.has_value(); }
   /// Throws OffloadFailure if the device has no room.

@@ -1,4 +1,4 @@
-#include "residency/resident_array.hpp"
+#include "residency/tracked_array.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,11 +7,11 @@ namespace {
 
 constexpr ByteRange array_bytes{4096, 4096 + 800000};
 
-TEST(ResidentArray, ANewDiscardedArraySettlesWhereItIsFirstWritten) {
+TEST(TrackedArray, ANewDiscardedArraySettlesWhereItIsFirstWritten) {
   TransferCosts costs;
   const ArrayUse all{ByteRanges(array_bytes), ByteRanges(array_bytes)};
   for (const Side first : {Side::host, Side::device}) {
-    ResidentArray array(array_bytes, false, costs);
+    TrackedArray array(array_bytes, false, costs);
     array.discard(all.written);
     EXPECT_EQ(array.stake(all).visit[first], 0);
 
@@ -25,10 +25,10 @@ TEST(ResidentArray, ANewDiscardedArraySettlesWhereItIsFirstWritten) {
   }
 }
 
-TEST(ResidentArray, AnArrayWithValuesMustEarnItsMove) {
+TEST(TrackedArray, AnArrayWithValuesMustEarnItsMove) {
   TransferCosts costs;
   const ByteRanges part(ByteRange{4096, 8192});
-  ResidentArray array(array_bytes, false, costs);
+  TrackedArray array(array_bytes, false, costs);
   array.discard(part);
   array.note_written(Side::device, part);
   EXPECT_EQ(array.stake({}).affinity->home(), Side::host);
