@@ -19,52 +19,60 @@ struct BitField {
 
 unsigned bitsIn(const Value *V) { return V->getType()->getIntegerBitWidth(); }
 
+constexpr BitField ZeroBits{nullptr, 0};
+
+/// The same bits in the operand of a cast, a shift or a mask, if it has them.
+std::optional<BitField> inOperand(BitField Bits, unsigned Width) {
+  using namespace PatternMatch;
+  const auto [Source, Shift] = Bits;
+  Value *Inner = nullptr;
+  const APInt *Number = nullptr;
+  const auto When = [](bool AreZero, bool AreKept,
+                       BitField Kept) -> std::optional<BitField> {
+    if (AreZero)
+      return ZeroBits;
+    return AreKept ? std::optional(Kept) : std::nullopt;
+  };
+  const auto Distance = [&] {
+    return static_cast<unsigned>(Number->getLimitedValue(bitsIn(Inner)));
+  };
+  if (match(Source, m_Trunc(m_Value(Inner))))
+    return BitField{Inner, Shift};
+  if (match(Source, m_ZExt(m_Value(Inner))))
+    return When(Shift >= bitsIn(Inner), Shift + Width <= bitsIn(Inner),
+                {Inner, Shift});
+  if (match(Source, m_Shl(m_Value(Inner), m_APInt(Number))))
+    return When(Shift + Width <= Distance(), Shift >= Distance(),
+                {Inner, Shift - Distance()});
+  if (match(Source, m_LShr(m_Value(Inner), m_APInt(Number))))
+    return When(false, Shift + Distance() + Width <= bitsIn(Inner),
+                {Inner, Shift + Distance()});
+  if (!match(Source, m_And(m_Value(Inner), m_APInt(Number))))
+    return std::nullopt;
+  const APInt Mask = Number->extractBits(Width, Shift);
+  return When(Mask.isZero(), Mask.isAllOnes(), {Inner, Shift});
+}
+
 /// Where the bits were first computed. They must lie within their source.
 BitField originOf(BitField Bits, unsigned Width) {
   using namespace PatternMatch;
-  constexpr BitField Zeros{nullptr, 0};
-  const auto [Source, Shift] = Bits;
-  Value *Inner = nullptr;
-  Value *Other = nullptr;
-  const APInt *Number = nullptr;
-  if (match(Source, m_APInt(Number)))
-    return Number->extractBits(Width, Shift).isZero() ? Zeros : Bits;
-  if (match(Source, m_ZExt(m_Value(Inner)))) {
-    if (Shift >= bitsIn(Inner))
-      return Zeros;
-    if (Shift + Width <= bitsIn(Inner))
-      return originOf({Inner, Shift}, Width);
-  } else if (match(Source, m_Trunc(m_Value(Inner)))) {
-    return originOf({Inner, Shift}, Width);
-  } else if (match(Source, m_Shl(m_Value(Inner), m_APInt(Number)))) {
-    const auto By = static_cast<unsigned>(Number->getLimitedValue(~0U));
-    if (Shift + Width <= By)
-      return Zeros;
-    if (Shift >= By)
-      return originOf({Inner, Shift - By}, Width);
-  } else if (match(Source, m_LShr(m_Value(Inner), m_APInt(Number)))) {
-    if (Number->ule(bitsIn(Inner) - Shift - Width))
-      return originOf(
-          {Inner, Shift + static_cast<unsigned>(Number->getZExtValue())},
-          Width);
-  } else if (match(Source, m_And(m_Value(Inner), m_APInt(Number)))) {
-    const APInt Mask = Number->extractBits(Width, Shift);
-    if (Mask.isZero())
-      return Zeros;
-    if (Mask.isAllOnes())
-      return originOf({Inner, Shift}, Width);
-  } else if (match(Source, m_Or(m_Value(Inner), m_Value(Other)))) {
-    // Only beside a field, or `x | x << 1` would take exponential time.
-    auto IsField = m_CombineOr(m_CombineOr(m_ZExt(m_Value()), m_ConstantInt()),
-                               m_Shl(m_ZExt(m_Value()), m_ConstantInt()));
-    if (!match(Inner, IsField) && !match(Other, IsField))
-      return Bits;
-    const BitField One = originOf({Inner, Shift}, Width);
-    const BitField Two = originOf({Other, Shift}, Width);
-    if (One.Source == nullptr || Two.Source == nullptr)
-      return One.Source == nullptr ? Two : One;
-  }
-  return Bits;
+  if (const auto *Number = dyn_cast<ConstantInt>(Bits.Source))
+    return Number->getValue().extractBits(Width, Bits.Shift).isZero() ? ZeroBits
+                                                                      : Bits;
+  if (const auto Earlier = inOperand(Bits, Width))
+    return Earlier->Source == nullptr ? ZeroBits : originOf(*Earlier, Width);
+
+  // Only beside a field, or `x | x << 1` would take exponential time.
+  auto IsField = m_CombineOr(m_CombineOr(m_ZExt(m_Value()), m_ConstantInt()),
+                             m_Shl(m_ZExt(m_Value()), m_ConstantInt()));
+  if (!match(Bits.Source, m_c_Or(IsField, m_Value())))
+    return Bits;
+  const auto *Either = cast<User>(Bits.Source);
+  const BitField One = originOf({Either->getOperand(0), Bits.Shift}, Width);
+  const BitField Other = originOf({Either->getOperand(1), Bits.Shift}, Width);
+  if (One.Source == nullptr)
+    return Other;
+  return Other.Source == nullptr ? One : Bits;
 }
 
 Value *extractField(IRBuilder<> &Builder, BitField Bits, Type *Field) {
