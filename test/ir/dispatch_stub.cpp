@@ -15,7 +15,7 @@ using namespace apollo;
 // CHECK-DAG: call {{.*}}launch_tuned
 // CHECK-DAG: fmul
 // CHECK-DAG: call {{.*}}Simd
-// CHECK-DAG: call {{.*(Threads|__kmpc_fork_call)}}
+// CHECK-DAG: call {{.*}}launch_routed
 extern "C" void tuned(double *x, int n) {
   forall<auto_exec>(0, n, [=](int i) { x[i] *= 3; });
 }
