@@ -36,6 +36,12 @@ def score(survey: Survey, chooser: Chooser) -> Score:
     return Score(within_tie / launches, strict / launches, time / best_time)
 
 
+def control_score(survey: Survey) -> Score:
+    """Half of the survey chooses and the other half judges, which shows its own noise."""
+    chooser, judge = (Survey(costs, survey.launches) for costs in survey.halves)
+    return score(judge, lambda launch: chooser.ranking(bucket_of(launch)))
+
+
 def constant_scores(survey: Survey) -> dict[str, Score]:
     def always(variant: str) -> Chooser:
         return lambda _: [variant]

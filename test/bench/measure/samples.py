@@ -3,7 +3,7 @@
 import csv
 from collections import defaultdict
 from pathlib import Path
-from typing import Iterable, Mapping, NamedTuple
+from typing import Iterable, Iterator, Mapping, NamedTuple
 
 from .errors import Failure
 
@@ -38,11 +38,32 @@ def launches_of(sample: Sample) -> float:
     return float(sample["launches"])
 
 
+class Row(Sample):
+    """Far cheaper to make than a dict, and a survey reads millions."""
+
+    __slots__ = ("columns", "cells")
+
+    def __init__(self, columns: Mapping[str, int], cells: list[str]) -> None:
+        self.columns = columns
+        self.cells = cells
+
+    def __getitem__(self, name: str) -> str:
+        return self.cells[self.columns[name]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+
 def read_samples(folder: Path) -> list[Sample]:
     samples: list[Sample] = []
     for path in sorted(folder.glob("samples-*.csv")):
         with path.open(newline="", encoding="utf-8") as file:
-            samples += csv.DictReader(file)
+            rows = csv.reader(file)
+            columns = {name: place for place, name in enumerate(next(rows))}
+            samples += (Row(columns, cells) for cells in rows)
     if not samples or any(sample.get("format") != FORMAT for sample in samples):
         raise Failure(f"a recorded run left no samples in the format {FORMAT}")
     return samples

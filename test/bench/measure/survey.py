@@ -12,12 +12,17 @@ from .programs import Settings
 from .samples import Bucket, Sample, bucket_of, nanoseconds_per_item, read_samples
 
 
+# The median over some rounds, in nanoseconds an item, of each variant that is legal.
+Costs = Mapping[Bucket, Mapping[str, float]]
+
+
 @dataclass(frozen=True)
 class Survey:
-    # The median over the rounds, in nanoseconds an item, of each variant that is legal.
-    costs: Mapping[Bucket, Mapping[str, float]]
+    costs: Costs
     # The launches of one run, with their features.
     launches: Sequence[Sample]
+    # From the odd and from the even rounds alone.
+    halves: Sequence[Costs] = ()
 
     @property
     def variants(self) -> list[str]:
@@ -27,12 +32,14 @@ class Survey:
         return sorted(self.costs[bucket], key=self.costs[bucket].__getitem__)
 
     def to_json(self) -> Any:
-        return {"costs": list(self.costs.items()), "launches": self.launches}
+        return {"costs": [list(costs.items()) for costs in (self.costs, *self.halves)],
+                "launches": [dict(launch) for launch in self.launches]}
 
     @staticmethod
     def from_json(saved: Any) -> "Survey":
-        return Survey({Bucket(*bucket): costs for bucket, costs in saved["costs"]},
-                      saved["launches"])
+        costs, *halves = [{Bucket(*bucket): row for bucket, row in table}
+                          for table in saved["costs"]]
+        return Survey(costs, saved["launches"], halves)
 
 
 def summarise(rounds: Iterable[Mapping[str, Sequence[Sample]]]) -> Survey:
@@ -48,9 +55,14 @@ def summarise(rounds: Iterable[Mapping[str, Sequence[Sample]]]) -> Survey:
             for bucket, time in nanoseconds_per_item(forced).items():
                 times[bucket][variant].append(time)
             launches = samples
-    costs = {bucket: {variant: statistics.median(series) for variant, series in row.items()}
-             for bucket, row in times.items()}
-    return Survey(costs, [launch for launch in launches if bucket_of(launch) in costs])
+
+    def medians(chosen: slice) -> Costs:
+        return {bucket: {variant: statistics.median(series[chosen] or series)
+                         for variant, series in row.items()} for bucket, row in times.items()}
+
+    return Survey(medians(slice(None)),
+                  [launch for launch in launches if bucket_of(launch) in times],
+                  [medians(slice(first, None, 2)) for first in (0, 1)])
 
 
 def record(run: Callable[[Settings], object], settings: Settings) -> list[Sample]:

@@ -54,6 +54,7 @@ def measure_accuracy(session: Session, trial: Trial, arms: Sequence[str]) -> Res
     scores = {arm: accuracy.score(trial.survey, models.chooser(trial.model(arm))) for arm in arms}
     constant, constant_score = accuracy.most_accurate_constant(trial.survey)
     scores[f"always {constant}"] = constant_score
+    scores["control: half of the survey"] = accuracy.control_score(trial.survey)
     result, save = session.start_result(
         "accuracy", f"{trial.workload.name}-accuracy", command=trial.describe(trial.short_steps),
         training=trial.describe_training(), buckets=len(trial.survey.costs),

@@ -113,18 +113,18 @@ class Deck(Workload):
     reference_name = "the run with `APOLLO_VARIANT=seq`"
     has_steps = False
 
-    def command_for(self, deck: str) -> Command:
-        return [self.program, decks()[deck], *(f"{key}={value}" for key, value in self.options)]
-
     def command(self, steps: Steps) -> Command:
-        return self.command_for(self.name)
+        return [self.program, decks()[self.name],
+                *(f"{key}={value}" for key, value in self.options)]
 
     def serial_results(self, programs: Programs, steps: Steps) -> Checks:
         return self.run(programs, steps, {"APOLLO_MODE": "off", "APOLLO_VARIANT": "seq"}).checks
 
     def training(self, steps: Steps, runs: int) -> list[Command]:
-        others = [deck for deck in decks() if deck != self.name]
-        return [self.command_for(others[run % len(others)]) for run in range(runs)]
+        """One deck's other settings may not suit the next."""
+        limit = tuple(option for option in self.options if option[0] == "max_steps")
+        others = [Deck(deck, limit) for deck in decks() if deck != self.name]
+        return [others[run % len(others)].command(steps) for run in range(runs)]
 
     def input_files(self) -> list[Path]:
         return list(decks().values())

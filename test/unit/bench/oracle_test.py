@@ -96,3 +96,10 @@ class AccuracyTest(unittest.TestCase):
     def test_the_most_accurate_constant_need_not_be_the_fastest(self):
         self.assertEqual(accuracy.most_accurate_constant(self.survey)[0], "seq")
         self.assertEqual(accuracy.fastest_constant(self.survey), "simd")
+
+    def test_the_control_shows_where_the_halves_disagree(self):
+        costs = self.survey.costs
+        noisy = {**costs, bucket(10): {"seq": 1.2, "simd": 1, "omp": 20}}
+        for other, share in ((costs, 1), (noisy, 0.1)):
+            survey = Survey(costs, self.survey.launches, [costs, other])
+            self.assertEqual(accuracy.control_score(survey).within_tie, share)
