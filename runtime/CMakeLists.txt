@@ -67,11 +67,12 @@ target_link_options(apollo-runtime PRIVATE LINKER:--no-undefined LINKER:-z,nodel
 set_target_properties(apollo-runtime PROPERTIES
   OUTPUT_NAME apollo
   SOVERSION 1
+  # Or CMake pads the path with an empty entry, which means the current folder.
+  BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 install(TARGETS apollo-runtime LIBRARY DESTINATION lib)
 
-foreach(part IN ITEMS store search function_set caliper)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(store)
+add_subdirectory(search)
+add_subdirectory(function_set)
+add_subdirectory(caliper)

@@ -17,9 +17,4 @@ endforeach()
 
 add_subdirectory(unit)
 add_subdirectory(bench)
-
-foreach(part IN ITEMS parsers)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(parsers)

@@ -12,8 +12,4 @@ target_compile_definitions(apollo-c++ PRIVATE
 add_dependencies(apollo-c++ apollo-plugin apollo-runtime)
 install(TARGETS apollo-c++ RUNTIME DESTINATION bin)
 
-foreach(part IN ITEMS apollo-tune)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(apollo-tune)

@@ -2,9 +2,7 @@
 
 #include <apollo/detail/residency.hpp>
 
-#include <algorithm>
 #include <cstddef>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -42,33 +40,32 @@ template <class T> class ResidentArray {
 
 public:
   explicit ResidentArray(std::size_t count = 0, const T &value = T())
-      : ResidentArray(std::unique_ptr<T[]>(new T[count]), count) {
-    std::fill_n(data(), count, value);
+      : values(count), resident(data(), count) {
+    for (std::size_t i = 0; i < count; ++i)
+      data()[i] = value;
   }
 
   /// The values are indeterminate, and so are never sent to a device.
   ResidentArray(std::size_t count, ForOverwrite)
-      : ResidentArray(std::unique_ptr<T[]>(new T[count]), count) {
+      : values(count), resident(data(), count) {
     discard();
   }
 
-  ResidentArray(ResidentArray &&other) noexcept
-      : values(std::move(other.values)), count(std::exchange(other.count, 0)),
-        resident(std::move(other.resident)) {}
+  ResidentArray(ResidentArray &&) noexcept = default;
 
   ResidentArray &operator=(ResidentArray &&other) noexcept {
     ResidentArray taken(std::move(other));
-    std::swap(values, taken.values);
-    std::swap(count, taken.count);
+    std::swap(values.first, taken.values.first);
+    std::swap(values.count, taken.values.count);
     std::swap(resident, taken.resident);
     return *this;
   }
 
   ~ResidentArray() { discard(); }
 
-  T *data() { return values.get(); }
-  const T *data() const { return values.get(); }
-  std::size_t size() const { return count; }
+  T *data() { return values.first; }
+  const T *data() const { return values.first; }
+  std::size_t size() const { return values.count; }
   T &operator[](std::size_t i) { return data()[i]; }
   const T &operator[](std::size_t i) const { return data()[i]; }
 
@@ -77,11 +74,20 @@ public:
   void discard() { resident.discard(); }
 
 private:
-  ResidentArray(std::unique_ptr<T[]> memory, std::size_t count)
-      : values(std::move(memory)), count(count), resident(data(), count) {}
+  /// Not std::unique_ptr: <memory> is slow to parse.
+  struct Values {
+    explicit Values(std::size_t count) : first(new T[count]), count(count) {}
+    Values(Values &&other) noexcept
+        : first(std::exchange(other.first, nullptr)),
+          count(std::exchange(other.count, 0)) {}
+    ~Values() { delete[] first; }
 
-  std::unique_ptr<T[]> values;
-  std::size_t count;
+    T *first;
+    std::size_t count;
+  };
+
+  /// First, so that it outlives the Resident.
+  Values values;
   Resident resident;
 };
 

@@ -211,7 +211,7 @@ bool hasOddSize(const LoadInst &Load) {
 
 bool splitIntoInputs(LoadInst &Load, InputTable &Table, bool Always) {
   const unsigned Size = bitsIn(&Load) / 8;
-  const unsigned Step = 1U << countr_zero(Size);
+  const unsigned Step = Size & -Size; // Its lowest set bit.
   IRBuilder<> Builder(&Load);
   Type *Field = Builder.getIntNTy(8 * Step);
   SmallVector<InputTable::Location> Places;

@@ -18,6 +18,8 @@ namespace {
 constexpr std::uint32_t all_runs = detail::Route::most_launches;
 /// Caliper may start after the model found a feature missing.
 constexpr std::uint32_t runs_between_readings = 4096;
+/// A run with inner loops may be far longer than its instructions suggest.
+constexpr std::uint32_t runs_granted_on_a_guess = 64;
 
 SubjectKey key_of(const Tunable &tunable) {
   return {tunable.subject.kernel, tunable.subject.body_hash};
@@ -89,6 +91,8 @@ Pick Selector::follow_model(const Occasion &occasion) {
   if (is_volatile ||
       what.pace * static_cast<double>(occasion.size) > occasion.longest_granted)
     pick.unmeasured = 1;
+  else if (occasion.longest_granted != HUGE_VAL)
+    pick.unmeasured = runs_granted_on_a_guess;
   return pick;
 }
 
@@ -204,15 +208,9 @@ void Selector::withdraw(std::size_t alternative, std::uint64_t size) {
 
 std::vector<Finding> Selector::findings() const {
   const std::lock_guard lock(mutex);
-  std::map<unsigned, Finding> by_class;
-  for (const auto &[advice, tuner] : tuners)
-    for (Finding &finding : tuner.findings())
-      by_class.try_emplace(detail::size_class(finding.smallest),
-                           std::move(finding));
   std::vector<Finding> result;
-  result.reserve(by_class.size());
-  for (auto &[index, finding] : by_class)
-    result.push_back(std::move(finding));
+  for (const auto &[advice, tuner] : tuners)
+    add_missing(result, tuner.findings());
   return result;
 }
 

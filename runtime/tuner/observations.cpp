@@ -15,10 +15,12 @@ constexpr unsigned fewest_alternations = 6;
 constexpr double least_cost_factor = 1.5;
 constexpr double least_share_explained = 0.7;
 
+// Comparisons here are quiet, because applications trap on invalid ones.
+
 bool is_below(const Question &one, const Question &other) {
   if (one.value.text != other.value.text)
     return std::less<>()(one.value.text, other.value.text);
-  return one.value.number < other.value.number;
+  return std::isless(one.value.number, other.value.number);
 }
 
 } // namespace
@@ -26,8 +28,9 @@ bool is_below(const Question &one, const Question &other) {
 bool Question::holds(const FeatureViews &features) const {
   if (feature >= features.size())
     return false;
-  return value.text != nullptr ? features[feature].text == value.text
-                               : features[feature].number <= value.number;
+  return value.text != nullptr
+             ? features[feature].text == value.text
+             : std::islessequal(features[feature].number, value.number);
 }
 
 std::optional<Question> Observations::add(unsigned size_class,

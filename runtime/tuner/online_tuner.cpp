@@ -3,7 +3,6 @@
 #include <apollo/detail/routes.hpp>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 namespace apollo::runtime {
@@ -37,7 +36,8 @@ Step OnlineTuner::next(std::size_t leaf, std::uint64_t size,
   if (asks_questions()) {
     const auto leader = leaves[leaf].tuner.leader(size);
     single_steps -= single_steps > 0 ? 1 : 0;
-    if (single_steps > 0 || std::any_of(leaves.begin(), leaves.end(), [&](const Leaf &other) {
+    if (single_steps > 0 ||
+        std::any_of(leaves.begin(), leaves.end(), [&](const Leaf &other) {
           const auto rival = other.tuner.leader(size);
           return rival && rival != leader;
         }))
@@ -79,15 +79,9 @@ void OnlineTuner::withdraw(std::size_t alternative, std::uint64_t size) {
 }
 
 std::vector<Finding> OnlineTuner::findings() const {
-  std::map<unsigned, Finding> by_class;
-  for (const Leaf &leaf : leaves)
-    for (Finding &finding : leaf.tuner.findings())
-      by_class.try_emplace(detail::size_class(finding.smallest),
-                           std::move(finding));
   std::vector<Finding> result;
-  result.reserve(by_class.size());
-  for (auto &[index, finding] : by_class)
-    result.push_back(std::move(finding));
+  for (const Leaf &leaf : leaves)
+    add_missing(result, leaf.tuner.findings());
   return result;
 }
 

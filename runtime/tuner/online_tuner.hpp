@@ -23,7 +23,8 @@ public:
   std::size_t leaf_for(const FeatureViews &features) const;
   SizeTuner &sizes(std::size_t leaf) { return leaves[leaf].tuner; }
 
-  /// Where the leaves disagree, or have just split, it grants one run at a time.
+  /// Where the leaves disagree, or have just split, it grants one run at a
+  /// time.
   Step next(std::size_t leaf, std::uint64_t size, double longest_granted);
   void record(std::size_t leaf, std::uint64_t size, std::size_t alternative,
               double seconds, const FeatureViews &features);

@@ -34,6 +34,18 @@ std::size_t cheapest(const Estimates &estimates, std::size_t count,
 
 } // namespace
 
+void add_missing(std::vector<Finding> &known, std::vector<Finding> more) {
+  for (Finding &finding : more) {
+    const unsigned index = detail::size_class(finding.smallest);
+    const auto place =
+        std::find_if(known.begin(), known.end(), [&](const Finding &other) {
+          return detail::size_class(other.smallest) >= index;
+        });
+    if (place == known.end() || detail::size_class(place->smallest) != index)
+      known.insert(place, std::move(finding));
+  }
+}
+
 SizeTuner::SizeTuner(std::vector<Guess> guesses, double pace)
     : guesses(std::move(guesses)), guessed_pace(pace),
       withdrawn(this->guesses.size()), exploration(this->guesses) {}

@@ -30,6 +30,9 @@ struct Finding {
   std::vector<Entry> others;
 };
 
+/// Adds those of `more` whose class `known` lacks, in order of size.
+void add_missing(std::vector<Finding> &known, std::vector<Finding> more);
+
 class SizeTuner {
 public:
   /// `pace` is a guess at the work's own seconds for one item.

@@ -1,6 +1,8 @@
 // While a launch that the tuner sent to the device runs, another thread writes
 // the gaps of its sections. None of those writes is lost.
-// RUN: %{apollo} -O2 %s -o %t && %{strict} %t 2>&1 | FileCheck %s
+// A recording gives the device its turn, whatever the timings.
+// RUN: %{apollo} -O2 %s -o %t && rm -rf %t.samples
+// RUN: %{strict} APOLLO_MODE=record APOLLO_DIR=%t.samples %t 2>&1 | FileCheck %s
 // CHECK-DAG: [[#LAUNCHES:]] offloaded, 0 wrong
 // CHECK-DAG: strict-device: launches=[[#LAUNCHES]] to=
 #include "around_launch.hpp"

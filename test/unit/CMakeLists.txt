@@ -40,8 +40,6 @@ apollo_unit_tests(compiler-tests
     compiler/TermTest.cpp
   LIBRARIES apollo-ir LLVM)
 
-foreach(part IN ITEMS store search train)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt")
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(store)
+add_subdirectory(search)
+add_subdirectory(train)

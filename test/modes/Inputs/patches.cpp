@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cfenv>
 #include <cstdio>
 #include <string>
 #include <thread>
@@ -33,6 +34,8 @@ void advance(std::vector<int> &x, int *last_owner = nullptr) {
 }
 
 int main(int argc, char **argv) {
+  // As simulations do. The runtime marks missing features with NaN.
+  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
   const std::string task = argc > 1 ? argv[1] : "";
   std::vector<int> small(10), large(5000);
   int owner = -1;
