@@ -13,7 +13,7 @@ namespace {
 constexpr double seconds_of_instruction = 0.06e-9;
 constexpr double seconds_of_timed_call = 30e-9;
 constexpr double seconds_of_fork = 1.2e-6;
-constexpr double seconds_of_chunk = 20e-9;
+constexpr double seconds_of_chunk = 80e-9;
 constexpr double seconds_of_device_launch = 10e-6;
 constexpr double seconds_of_moved_byte = 2e-11;
 constexpr std::array<double, detail::isa_count> share_by_isa{0.95, 0.8, 0.78};

@@ -78,4 +78,8 @@ bool Estimates::is_informed(std::size_t alternative) const {
   return sums[alternative].weight > 4 * weight_of_guess;
 }
 
+bool Estimates::is_mere_guess(std::size_t alternative) const {
+  return sums[alternative].weight < weight_of_guess / 10;
+}
+
 } // namespace apollo::runtime

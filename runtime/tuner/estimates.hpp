@@ -36,6 +36,8 @@ public:
                   double least_pace) const;
   /// Whether measurements, more than the guess, stand behind it.
   bool is_informed(std::size_t alternative) const;
+  /// Whether it has had no trial even at a distant size.
+  bool is_mere_guess(std::size_t alternative) const;
 
 private:
   const std::vector<Guess> &guesses;

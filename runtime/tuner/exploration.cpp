@@ -51,17 +51,17 @@ struct Prospect {
 /// Nothing if it is not worth a trial at all.
 std::optional<Prospect> prospect_of(const Contest::Standing &standing,
                                     double estimate, bool is_informed,
-                                    double usual) {
+                                    bool is_mere_guess, double usual) {
   const bool is_tried = !standing.handicaps.empty();
   if (!is_tried && estimate > Contest::far_worse)
     return std::nullopt;
   Prospect prospect{is_tried ? believable_handicap(standing, usual) : estimate,
                     is_informed && estimate < Contest::winning_handicap};
   if (prospect.handicap >= Contest::winning_handicap)
-    prospect.loss =
-        (usual < shortest_run_that_warms_itself ? 2 : 1) *
-        std::max(prospect.handicap - 1,
-                 is_tried || is_informed ? least_loss : least_loss_on_a_guess);
+    prospect.loss = (usual < shortest_run_that_warms_itself ? 2 : 1) *
+                    std::max(prospect.handicap - 1, is_mere_guess && !is_tried
+                                                        ? least_loss_on_a_guess
+                                                        : least_loss);
 
   if (is_tried && !standing.has_just_won)
     prospect.rest =
@@ -102,7 +102,7 @@ Exploration::next_trial(const Contest &contest, const Estimates &estimates,
       continue;
     const auto prospect = prospect_of(
         standing, estimates.handicap(i, contest.leader(), usual, least_pace),
-        estimates.is_informed(i), usual);
+        estimates.is_informed(i), estimates.is_mere_guess(i), usual);
     const double waited = (contest.spent() - standing.tried_at) / usual;
     if (!prospect || waited < prospect->rest)
       continue;
