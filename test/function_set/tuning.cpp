@@ -87,7 +87,7 @@ int main(int argc, char **argv) {
   solve.set_clock([] { return now; });
   for (const std::string kind : {"direct", "blocked"})
     for (const int tile : {4, 64, 16, 8, 32}) {
-      const std::string name = kind + "-" + std::to_string(tile);
+      std::string name = kind + "-" + std::to_string(tile);
       const auto run = [=](int size) {
         const bool suits = (kind == "direct") == (size < 1000 && !is_sparse);
         now += 1e-6 * size * (suits ? 1 : 3) * std::max(tile / 16, 16 / tile);
