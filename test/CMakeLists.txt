@@ -6,7 +6,7 @@ add_library(strict-device SHARED support/strict_device.cpp)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(GLOB lit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp */*.test)
-list(FILTER lit_tests EXCLUDE REGEX "^(Inputs|bench|parsers|support|unit)/")
+list(FILTER lit_tests EXCLUDE REGEX "^(Inputs|bench|mpi|parsers|support|unit)/")
 foreach(test IN LISTS lit_tests)
   add_test(NAME "${test}" COMMAND Python3::Interpreter "${APOLLO_LIT}" --verbose
     --skip-test-time-recording "${CMAKE_CURRENT_BINARY_DIR}/${test}")
@@ -16,5 +16,8 @@ foreach(test IN LISTS lit_tests)
 endforeach()
 
 add_subdirectory(unit)
+if(TARGET apollo-mpi)
+  add_subdirectory(mpi)
+endif()
 add_subdirectory(bench)
 add_subdirectory(parsers)

@@ -11,7 +11,7 @@ tests = f"{config.apollo_source}/test"
 config.name = "Apollo"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cpp", ".test"]
-config.excludes = ["Inputs", "bench", "parsers", "support", "unit"]
+config.excludes = ["Inputs", "bench", "mpi", "parsers", "support", "unit"]
 config.test_source_root = tests
 config.test_exec_root = f"{build}/test"
 config.environment["PATH"] = os.pathsep.join(

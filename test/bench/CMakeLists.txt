@@ -49,3 +49,6 @@ apollo_bench_test(measure-pack COMMAND "${Python3_EXECUTABLE}"
 
 add_subdirectory(amr)
 add_subdirectory(suite)
+if(TARGET apollo-mpi)
+  add_subdirectory(mpi)
+endif()

@@ -1,0 +1,5 @@
+// Self-tuning MPI communication. Needs no plugin; link with -lapollo-mpi.
+#pragma once
+
+#include <apollo/mpi/choice.hpp>
+#include <apollo/mpi/error.hpp>

@@ -1,0 +1,4 @@
+target_sources(apollo-mpi-objects PRIVATE
+  agreement.cpp
+  communicator.cpp
+  lifetime.cpp)

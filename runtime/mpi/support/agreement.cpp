@@ -1,0 +1,74 @@
+#include "mpi/support/agreement.hpp"
+
+#include <climits>
+
+namespace apollo::mpi::detail {
+namespace {
+
+constexpr int no_rank = INT_MAX;
+
+int lowest_rank_where(MPI_Comm comm, bool holds_here) {
+  int rank = no_rank;
+  if (holds_here)
+    MPI_Comm_rank(comm, &rank);
+  MPI_Allreduce(MPI_IN_PLACE, &rank, 1, MPI_INT, MPI_MIN, comm);
+  return rank;
+}
+
+} // namespace
+
+bool holds_everywhere(MPI_Comm comm, bool holds_here) {
+  return lowest_rank_where(comm, !holds_here) == no_rank;
+}
+
+void broadcast_text(MPI_Comm comm, std::string &text, int root) {
+  int length = static_cast<int>(text.size());
+  MPI_Bcast(&length, 1, MPI_INT, root, comm);
+  text.resize(length);
+  if (length > 0)
+    MPI_Bcast(text.data(), length, MPI_CHAR, root, comm);
+}
+
+void raise_any_fault(MPI_Comm comm, const std::string &operation,
+                     const std::string &fault) {
+  const int rank = lowest_rank_where(comm, !fault.empty());
+  if (rank == no_rank)
+    return;
+  std::string shared = fault;
+  broadcast_text(comm, shared, rank);
+  raise_here(operation, "on rank " + std::to_string(rank) + ", " + shared);
+}
+
+void require_same(MPI_Comm comm, const std::string &operation,
+                  const std::vector<NamedValue> &values) {
+  // The greatest complement is that of the least value.
+  std::vector<std::int64_t> greatest;
+  greatest.reserve(2 * values.size());
+  for (const NamedValue &named : values)
+    greatest.insert(greatest.end(), {named.value, ~named.value});
+  MPI_Allreduce(MPI_IN_PLACE, greatest.data(),
+                static_cast<int>(greatest.size()), MPI_INT64_T, MPI_MAX, comm);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    if (greatest[2 * i] != ~greatest[(2 * i) + 1])
+      require_same(comm, operation, values[i].name,
+                   std::to_string(values[i].value));
+}
+
+void require_same(MPI_Comm comm, const std::string &operation,
+                  const std::string &name, const std::string &text) {
+  std::string first = text;
+  broadcast_text(comm, first);
+  const int rank = lowest_rank_where(comm, text != first);
+  if (rank == no_rank)
+    return;
+  std::string other = text;
+  broadcast_text(comm, other, rank);
+  raise_here(operation, name + " is " + first + " on rank 0 but " + other +
+                            " on rank " + std::to_string(rank));
+}
+
+void raise_here(const std::string &operation, const std::string &fault) {
+  throw Error("apollo::mpi: " + operation + ": " + fault);
+}
+
+} // namespace apollo::mpi::detail

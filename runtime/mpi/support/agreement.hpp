@@ -1,0 +1,40 @@
+// Checks whose outcome is the same on every rank. All are collective.
+#pragma once
+
+#include <apollo/mpi/error.hpp>
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace apollo::mpi::detail {
+
+bool holds_everywhere(MPI_Comm comm, bool holds_here);
+
+/// Gives every rank the text of `root`.
+void broadcast_text(MPI_Comm comm, std::string &text, int root = 0);
+
+/// `fault` is empty on a rank that has none. If any rank has one, all throw
+/// the Error "apollo::mpi: OPERATION: on rank N, FAULT" for the lowest.
+void raise_any_fault(MPI_Comm comm, const std::string &operation,
+                     const std::string &fault);
+
+struct NamedValue {
+  std::string name;
+  std::int64_t value;
+};
+
+/// All ranks pass the same names. If a value differs, all throw the Error
+/// "apollo::mpi: OPERATION: NAME is 4 on rank 0 but 5 on rank 3".
+void require_same(MPI_Comm comm, const std::string &operation,
+                  const std::vector<NamedValue> &values);
+void require_same(MPI_Comm comm, const std::string &operation,
+                  const std::string &name, const std::string &text);
+
+/// Not collective: for a mistake that leaves no way to tell the other ranks.
+[[noreturn]] void raise_here(const std::string &operation,
+                             const std::string &fault);
+
+} // namespace apollo::mpi::detail

@@ -1,0 +1,2 @@
+target_sources(apollo-mpi-objects PRIVATE
+  tuner.cpp)

@@ -1,0 +1,46 @@
+find_package(GTest REQUIRED)
+
+# Open MPI takes as variables what other launchers would refuse as arguments.
+set(environment
+  OMPI_ALLOW_RUN_AS_ROOT=1
+  OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  OMPI_MCA_btl=self,vader
+  OMPI_MCA_hwloc_base_binding_policy=none
+  OMPI_MCA_mpi_yield_when_idle=1
+  OMPI_MCA_oob_tcp_if_include=lo
+  OMPI_MCA_plm=isolated
+  OMPI_MCA_pml=ob1
+  OMPI_MCA_rmaps_base_oversubscribe=1
+  PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+  KMP_BLOCKTIME=0
+  OMP_WAIT_POLICY=passive)
+set_property(GLOBAL PROPERTY APOLLO_MPI_TEST_ENVIRONMENT ${environment})
+
+# Adds the test mpi/NAME/N, which runs COMMAND on N ranks, for each N in RANKS.
+function(apollo_mpi_run name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "RANKS;COMMAND;ENVIRONMENT")
+  get_property(environment GLOBAL PROPERTY APOLLO_MPI_TEST_ENVIRONMENT)
+  list(APPEND environment ${arg_ENVIRONMENT})
+  foreach(ranks IN LISTS arg_RANKS)
+    add_test(NAME mpi/${name}/${ranks} COMMAND "${MPIEXEC_EXECUTABLE}"
+      ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} ${arg_COMMAND})
+    set_tests_properties(mpi/${name}/${ranks} PROPERTIES
+      ENVIRONMENT "${environment}" LABELS mpi PROCESSORS ${ranks} TIMEOUT 300)
+  endforeach()
+endfunction()
+
+# Builds the GoogleTest program mpi-NAME-tests, which sees the library's
+# internals, and runs it on each number of RANKS.
+function(apollo_mpi_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;RANKS;ENVIRONMENT")
+  set(target mpi-${name}-tests)
+  add_executable(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE mpi-test-main apollo-mpi-objects)
+  target_precompile_headers(${target} PRIVATE <gtest/gtest.h>)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+  apollo_mpi_run(${name} RANKS ${arg_RANKS} COMMAND $<TARGET_FILE:${target}>
+    ENVIRONMENT ${arg_ENVIRONMENT})
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(tuning)
