@@ -6,6 +6,7 @@ add_library(apollo-runtime-objects OBJECT
   device/libomptarget.cpp
   device/mappings.cpp
   device/offload.cpp
+  device/rank_device.cpp
   device/relocations.cpp
   device/staging.cpp
   device/wrappers.cpp
@@ -35,8 +36,12 @@ add_library(apollo-runtime-objects OBJECT
   selection/advisor.cpp
   selection/features.cpp
   selection/folder.cpp
+  selection/history_packet.cpp
+  selection/job.cpp
+  selection/record_pool.cpp
   selection/recorder.cpp
   selection/records.cpp
+  selection/sample_pool.cpp
   selection/selector.cpp
   support/messages.cpp
   support/settings.cpp

@@ -1,6 +1,7 @@
 #include "device/offload.hpp"
 
 #include "device/extent_check.hpp"
+#include "device/rank_device.hpp"
 #include "device/relocations.hpp"
 #include "support/messages.hpp"
 
@@ -102,7 +103,7 @@ bool stage_and_run(const Offload &request, const Device &device,
 
 } // namespace
 
-/// The default device, unless the application put the data elsewhere.
+/// This rank's device, unless the application put the data elsewhere.
 Device choose_device(const std::vector<Mapping> &mapped) {
   const auto holds_everything = [&](int device) {
     return std::all_of(mapped.begin(), mapped.end(), [&](const Mapping &one) {
@@ -112,8 +113,8 @@ Device choose_device(const std::vector<Mapping> &mapped) {
           });
     });
   };
-  if (holds_everything(omp_get_default_device()))
-    return Device(omp_get_default_device());
+  if (const int own = device_of_rank(); holds_everything(own))
+    return Device(own);
   for (const Mapping &mapping : mapped)
     if (holds_everything(mapping.device))
       return Device(mapping.device);

@@ -1,6 +1,7 @@
 // Prints the table that APOLLO_REPORT=1 asks for, at exit.
 #include "dispatch/kernel_state.hpp"
 #include "selection/features.hpp"
+#include "support/launcher.hpp"
 #include "support/settings.hpp"
 
 #include <algorithm>
@@ -122,7 +123,10 @@ void print_table(std::ostream &out, const std::vector<Row> &rows) {
     rows.push_back(row_of(*kernel));
 
   std::ostringstream out;
-  out << "apollo: launches by variant\n" << std::setprecision(15);
+  out << "apollo: launches by variant";
+  if (const auto rank = launched_rank().in_job)
+    out << ", on rank " << *rank;
+  out << '\n' << std::setprecision(15);
   print_table(out, rows);
   for (const auto &[name, value] : application_features()) {
     out << "  feature " << name << " = ";

@@ -18,10 +18,7 @@ class SearchingTuner final : public SetTuner {
 public:
   SearchingTuner(Tunable what, Space space, SearchMethod method)
       : tunable(std::move(what)), space(std::move(space)), method(method),
-        key{tunable.subject.kernel, tunable.subject.body_hash} {
-    if (HistoryStore *store = history_store())
-      history = store->load(key);
-  }
+        key{tunable.subject.kernel, tunable.subject.body_hash} {}
 
   Pick pick(std::uint64_t size) override {
     const std::lock_guard lock(mutex);
@@ -82,6 +79,9 @@ private:
     SizeSearch &sizes = classes[detail::size_class(size)];
     if (sizes.winner || sizes.search)
       return sizes;
+    // Loaded for each class, because other ranks may have added to it.
+    HistoryStore *store = history_store();
+    const History history = store != nullptr ? store->load(key) : History();
     const Problem problem = problem_of(tunable, size);
     const Record *known = history.find(problem);
     if (known == nullptr)
@@ -130,7 +130,6 @@ private:
   const Space space;
   const SearchMethod method;
   const SubjectKey key;
-  History history;
   std::mutex mutex;
   std::map<unsigned, SizeSearch> classes;
 };

@@ -113,6 +113,17 @@ struct HistoryStore::State {
     return file;
   }
 
+  void read_once() {
+    if (std::exchange(has_read, true))
+      return;
+    try {
+      for (auto &[id, version, records] : read().subjects)
+        loaded[{id, version}] = std::move(records);
+    } catch (const StoreError &error) {
+      complain(error, "tuning from scratch, and leaving it as it is");
+    }
+  }
+
   HeldRecords unsaved() {
     HeldRecords all;
     for (const auto &[key, records] : held)
@@ -135,6 +146,7 @@ struct HistoryStore::State {
   bool has_read = false;
   bool has_warned = false;
   std::map<StoredKey, std::vector<Record>> loaded;
+  HeldRecords heard;
   HeldRecords held;
   HeldRecords saved;
 };
@@ -156,16 +168,14 @@ HistoryStore::~HistoryStore() = default;
 
 History HistoryStore::load(const SubjectKey &subject) {
   const std::lock_guard lock(state->mutex);
-  if (!std::exchange(state->has_read, true)) {
-    try {
-      for (auto &[id, version, records] : state->read().subjects)
-        state->loaded[{id, version}] = std::move(records);
-    } catch (const StoreError &error) {
-      state->complain(error, "tuning from scratch, and leaving it as it is");
-    }
-  }
-  const auto found = state->loaded.find(stored_key(subject));
-  return found == state->loaded.end() ? History() : History(found->second);
+  state->read_once();
+  const StoredKey key = stored_key(subject);
+  std::vector<Record> records;
+  if (const auto found = state->loaded.find(key); found != state->loaded.end())
+    records = found->second;
+  if (const auto found = state->heard.find(key); found != state->heard.end())
+    records = merge_records(std::move(records), found->second);
+  return History(std::move(records));
 }
 
 void HistoryStore::remember(const SubjectKey &subject, Record record) {
@@ -192,6 +202,41 @@ void HistoryStore::save() {
   } catch (const StoreError &error) {
     state->complain(error, "this run's history is not saved");
   }
+}
+
+HistoryFile HistoryStore::stored() {
+  const std::lock_guard lock(state->mutex);
+  state->read_once();
+  HistoryFile file{state->machine, {}};
+  for (const auto &[key, records] : state->loaded)
+    file.subjects.push_back({key.first, key.second, records});
+  return file;
+}
+
+void HistoryStore::provide(const HistoryFile &stored) {
+  const std::lock_guard lock(state->mutex);
+  state->has_read = true;
+  for (const auto &[id, version, records] : stored.subjects)
+    state->loaded[{id, version}] = records;
+}
+
+HistoryFile HistoryStore::unsaved() {
+  const std::lock_guard lock(state->mutex);
+  HistoryFile file{state->machine, {}};
+  merge_subjects(file.subjects, state->unsaved());
+  return file;
+}
+
+void HistoryStore::mark_saved() {
+  const std::lock_guard lock(state->mutex);
+  state->saved = state->held;
+}
+
+void HistoryStore::hear(const HistoryFile &findings) {
+  const std::lock_guard lock(state->mutex);
+  for (const auto &[id, version, records] : findings.subjects)
+    for (const Record &record : records)
+      state->heard[{id, version}][record.problem] = record;
 }
 
 } // namespace apollo::runtime

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "search/history.hpp"
+#include "search/history_file.hpp"
 
 #include <functional>
 #include <memory>
@@ -27,8 +28,8 @@ public:
   HistoryStore(std::string folder, std::string machine, Warn warn);
   ~HistoryStore();
 
-  /// What the file held at the first call, which reads it for all subjects.
-  /// Works out the reaches, so call it once for a subject and keep the result.
+  /// What the file held at the first call, which reads it for all subjects, and
+  /// what hear() has added. Works out the reaches, so keep the result.
   History load(const SubjectKey &subject);
 
   /// Holds a record for save(), in place of one held for the same problem. Give
@@ -41,6 +42,19 @@ public:
   /// Measurements that an earlier call saved are not counted again, and with
   /// no news it does nothing. The destructor does not call it.
   void save();
+
+  // For processes that let one of them read and write the file for all.
+
+  /// The file's content, from the same reading as load().
+  HistoryFile stored();
+  /// Stands in for reading the file.
+  void provide(const HistoryFile &stored);
+  /// What save() would merge into the file.
+  HistoryFile unsaved();
+  /// Another process has saved that.
+  void mark_saved();
+  /// What all have found in this run, in place of what was heard before.
+  void hear(const HistoryFile &findings);
 
 private:
   struct State;

@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -22,25 +23,37 @@
 namespace apollo::runtime {
 namespace {
 
-constexpr std::size_t most_rows_when_recording = 200'000;
-constexpr std::size_t most_rows_when_tuning = 20'000;
 constexpr std::chrono::seconds first_save{30};
 constexpr std::chrono::minutes longest_between_saves{10};
 
 std::atomic<bool> is_folder_open{false};
+std::atomic<bool> is_machine_fixed{false};
+std::atomic<Keeper> present_keeper{Keeper::process};
 
 class Folder {
 public:
-  Folder() : history(settings().folder, this_machine(), warn) {
+  Folder() {
     // A child writes a file of its own, without its parent's rows.
-    pthread_atfork([] { immortal<Folder>().mutex.lock(); },
-                   [] { immortal<Folder>().mutex.unlock(); },
-                   [] {
-                     auto &folder = immortal<Folder>();
-                     folder.recorder.reset();
-                     folder.mutex.unlock();
-                   });
+    pthread_atfork(lock_all, unlock_all, [] {
+      immortal<Folder>().recorder.reset();
+      unlock_all();
+    });
     is_folder_open = true;
+  }
+
+  HistoryStore &history(const std::string &machine) {
+    const std::lock_guard lock(histories_mutex);
+    const auto [place, is_new] =
+        histories.try_emplace(machine, settings().folder, machine, warn);
+    if (is_new && settings().folder.empty())
+      place->second.provide({machine, {}});
+    return place->second;
+  }
+
+  template <class Action> void for_each_history(Action action) {
+    const std::lock_guard lock(histories_mutex);
+    for (auto &[machine, store] : histories)
+      action(store);
   }
 
   Recorder &samples() {
@@ -54,45 +67,57 @@ public:
     return *recorder;
   }
 
-  void save() {
+  void collect_findings() const {
     for (const Selector *selector : selectors)
       selector->remember();
-    history.save();
-    if (!recorder)
+  }
+
+  void save() {
+    if (settings().folder.empty())
       return;
-    try {
-      make_folder(settings().folder);
-      write_samples(recorder->table(), samples_path);
-    } catch (const std::exception &error) {
-      if (!std::exchange(has_warned, true))
-        warn(std::string("cannot save samples: ") + error.what());
-    }
+    has_saved = true;
+    collect_findings();
+    for_each_history([](HistoryStore &store) { store.save(); });
+    if (recorder && recorder->table().size() != 0)
+      save_samples(recorder->table(), samples_path);
   }
 
   void save_if_due() {
     const Clock::time_point now = Clock::now();
-    if (now < next_save)
+    if (now < next_save || keeper() == Keeper::job)
       return;
     next_save =
         now + std::min<Clock::duration>(now - start, longest_between_saves);
     save();
   }
 
-  /// Comes before any selector's.
+  /// Comes before any selector's, which comes before `histories_mutex`.
   std::mutex mutex;
-  HistoryStore history;
-  std::set<const Selector *> selectors;
+  std::set<Selector *> selectors;
+  std::optional<Recorder> recorder;
+  bool has_saved = false;
 
 private:
   using Clock = std::chrono::steady_clock;
 
-  std::optional<Recorder> recorder;
+  static void lock_all() {
+    immortal<Folder>().mutex.lock();
+    immortal<Folder>().histories_mutex.lock();
+  }
+
+  static void unlock_all() {
+    immortal<Folder>().histories_mutex.unlock();
+    immortal<Folder>().mutex.unlock();
+  }
+
+  std::mutex histories_mutex;
+  std::map<std::string, HistoryStore> histories;
   std::string samples_path;
-  bool has_warned = false;
   Clock::time_point start = Clock::now();
   Clock::time_point next_save = start + first_save;
 };
 
+/// Also in a job: a rank that exits without leaving it has nobody else to tell.
 [[gnu::destructor]] void save_at_exit() {
   if (!is_folder_open)
     return;
@@ -105,20 +130,32 @@ private:
 
 const std::string &this_machine() {
   struct Machine {
+    Machine() { is_machine_fixed = true; }
     std::string key = machine_key(omp_get_max_threads());
   };
   return immortal<Machine>().key;
 }
 
+std::string machine_so_far() {
+  return is_machine_fixed ? this_machine() : machine_key(omp_get_max_threads());
+}
+
+bool keeps_history() {
+  return settings().mode == Mode::tune &&
+         (!settings().folder.empty() || keeper() != Keeper::process);
+}
+
+HistoryStore &history_store_of(const std::string &machine) {
+  return immortal<Folder>().history(machine);
+}
+
 HistoryStore *history_store() {
-  return settings().mode == Mode::tune && !settings().folder.empty()
-             ? &immortal<Folder>().history
-             : nullptr;
+  return keeps_history() ? &history_store_of(this_machine()) : nullptr;
 }
 
 bool keeps_samples() {
   return (settings().mode == Mode::tune || settings().mode == Mode::record) &&
-         !settings().folder.empty();
+         (!settings().folder.empty() || keeper() == Keeper::job);
 }
 
 void keep_sample(const Tunable &tunable, std::size_t alternative,
@@ -131,16 +168,67 @@ void keep_sample(const Tunable &tunable, std::size_t alternative,
   folder.save_if_due();
 }
 
-void enrol(const Selector &selector) {
+void save_samples(const SampleTable &table, const std::string &path) {
+  static std::atomic<bool> has_warned{false};
+  try {
+    make_folder(settings().folder);
+    write_samples(table, path);
+  } catch (const std::exception &error) {
+    if (!has_warned.exchange(true))
+      warn(std::string("cannot save samples: ") + error.what());
+  }
+}
+
+void enrol(Selector &selector) {
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);
   folder.selectors.insert(&selector);
 }
 
-void discharge(const Selector &selector) {
+void discharge(Selector &selector) {
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);
   folder.selectors.erase(&selector);
+}
+
+Keeper keeper() { return present_keeper; }
+
+void set_keeper(Keeper next) {
+  auto &folder = immortal<Folder>();
+  const std::lock_guard lock(folder.mutex);
+  if (present_keeper.exchange(next) == Keeper::job)
+    folder.for_each_history([](HistoryStore &store) { store.mark_saved(); });
+  // Rows that are in a file of this process must not be in the job's too.
+  if (next == Keeper::job && folder.has_saved) {
+    folder.save();
+    folder.recorder.reset();
+  }
+}
+
+std::vector<HistoryFile> unsaved_findings() {
+  if (!keeps_history())
+    return {};
+  auto &folder = immortal<Folder>();
+  const std::lock_guard lock(folder.mutex);
+  folder.collect_findings();
+  folder.history(machine_so_far());
+  std::vector<HistoryFile> findings;
+  folder.for_each_history(
+      [&](HistoryStore &store) { findings.push_back(store.unsaved()); });
+  return findings;
+}
+
+void tell_selectors() {
+  auto &folder = immortal<Folder>();
+  const std::lock_guard lock(folder.mutex);
+  for (Selector *selector : folder.selectors)
+    selector->reload_history();
+}
+
+SampleTable take_samples() {
+  auto &folder = immortal<Folder>();
+  const std::lock_guard lock(folder.mutex);
+  return folder.recorder ? folder.recorder->take() : SampleTable();
 }
 
 } // namespace apollo::runtime

@@ -1,7 +1,7 @@
-// What the process keeps in APOLLO_DIR: samples and history.
+// What the process keeps for APOLLO_DIR: samples and history.
 //
-// Both are written at exit, and at growing intervals before, because a batch
-// job often ends by being killed. A failure costs one warning.
+// A process by itself writes both at exit, and at growing intervals before,
+// because a batch job often ends by being killed. A failure costs one warning.
 #pragma once
 
 #include "search/history_store.hpp"
@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace apollo::runtime {
 
@@ -18,8 +19,14 @@ class Selector;
 
 /// This machine, with the number of threads at the first call.
 const std::string &this_machine();
+/// What this_machine() would give, but it does not count as a call of that.
+std::string machine_so_far();
 
-/// Null unless this run learns and has a folder. It is saved for the caller.
+/// Whether this run learns, and has a folder or a job to tell it to.
+bool keeps_history();
+/// It is saved for the caller.
+HistoryStore &history_store_of(const std::string &machine);
+/// That of this machine. Null unless keeps_history().
 HistoryStore *history_store();
 
 bool keeps_samples();
@@ -27,9 +34,30 @@ bool keeps_samples();
 void keep_sample(const Tunable &tunable, std::size_t alternative,
                  const Occasion &occasion, double seconds,
                  std::uint64_t launches, const FeatureViews &features);
+void save_samples(const SampleTable &table, const std::string &path);
 
-/// While enrolled, a selector is asked for its findings at each save.
-void enrol(const Selector &selector);
-void discharge(const Selector &selector);
+/// While enrolled, a selector is asked for its findings at each save, and is
+/// told of those of other ranks.
+void enrol(Selector &selector);
+void discharge(Selector &selector);
+
+// The rest is for the ranks of a job.
+
+/// Who reads and writes the files.
+enum class Keeper : std::uint8_t {
+  process,
+  process_in_job, ///< The job has no folder.
+  job,
+};
+Keeper keeper();
+/// When the job ceases to be the keeper, it must just have saved everything.
+void set_keeper(Keeper next);
+
+/// If the run learns, machine_so_far() is among them, if only with no subject.
+std::vector<HistoryFile> unsaved_findings();
+/// The histories have changed.
+void tell_selectors();
+/// Those since the last call.
+SampleTable take_samples();
 
 } // namespace apollo::runtime

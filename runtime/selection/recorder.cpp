@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace apollo::runtime {
 
@@ -38,6 +39,13 @@ void Recorder::add(const Tunable &tunable, std::size_t alternative,
     set(scratch.assign(features[slot].text != nullptr ? "text." : "app.")
             .append(feature_name(slot)),
         features[slot]);
+}
+
+SampleTable Recorder::take() {
+  SampleTable taken = std::exchange(samples, {});
+  samples.add_run(taken.runs().front());
+  subjects.clear();
+  return taken;
 }
 
 std::uint32_t Recorder::subject_of(const Subject &subject) {

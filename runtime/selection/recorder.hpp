@@ -14,6 +14,9 @@
 
 namespace apollo::runtime {
 
+inline constexpr std::size_t most_rows_when_recording = 200'000;
+inline constexpr std::size_t most_rows_when_tuning = 20'000;
+
 class Recorder {
 public:
   Recorder(SampleRun run, std::size_t most_rows);
@@ -22,6 +25,8 @@ public:
            const Occasion &occasion, double seconds, std::uint64_t launches,
            const FeatureViews &features);
   const SampleTable &table() const { return samples; }
+  /// Leaves it with no rows, but its clock runs on.
+  SampleTable take();
 
 private:
   std::uint32_t subject_of(const Subject &subject);

@@ -49,14 +49,15 @@ Selector::Selector(Tunable tunable)
   is_learning = mode == Mode::tune || match.is_faulty;
   if (!is_learning && !advisor)
     fixed = what.usual;
-  if (HistoryStore *store = history_store(); is_learning && store != nullptr) {
+  if (HistoryStore *store = history_store())
     history = store->load(key_of(what));
+  // Even with no history now, as the process may yet join a job.
+  if (is_learning)
     enrol(*this);
-  }
 }
 
 Selector::~Selector() {
-  if (is_learning && history_store() != nullptr) {
+  if (is_learning) {
     discharge(*this);
     remember();
   }
@@ -133,12 +134,16 @@ OnlineTuner &Selector::tuner_for(const Advice *advice) {
   for (std::size_t i = 0; i < withdrawn.size(); ++i)
     if (withdrawn[i])
       sizes.withdraw(i);
+  start_from_history(sizes);
+  return tuners.try_emplace(advice, std::move(sizes), withdrawn.size())
+      .first->second;
+}
+
+void Selector::start_from_history(SizeTuner &sizes) const {
   if (!has_own_tree)
     for (const Record &record : history.records())
       if (const auto finding = finding_of(what, record))
         sizes.start_from(*finding);
-  return tuners.try_emplace(advice, std::move(sizes), withdrawn.size())
-      .first->second;
 }
 
 /// The subject's own tree knows most, then the history, then the general tree.
@@ -218,6 +223,24 @@ void Selector::remember() const {
   if (HistoryStore *store = history_store())
     for (const Finding &finding : findings())
       store->remember(key_of(what), record_of(what, finding));
+}
+
+void Selector::reload_history() {
+  HistoryStore *store = history_store();
+  if (store == nullptr)
+    return;
+  History latest = store->load(key_of(what));
+  const std::lock_guard lock(mutex);
+  history = std::move(latest);
+  for (auto &[advice, tuner] : tuners) {
+    // A record does not say for which features it holds.
+    if (advice != nullptr || tuner.asks_questions())
+      continue;
+    for (const Record &record : history.records())
+      if (const auto finding = finding_of(what, record))
+        tuner.sizes(0).hear(*finding);
+    start_from_history(tuner.sizes(0));
+  }
 }
 
 } // namespace apollo::runtime

@@ -57,11 +57,14 @@ public:
   std::vector<Finding> findings() const;
   /// Hands the findings to the history.
   void remember() const;
+  /// Takes up what other ranks have added to the history.
+  void reload_history();
 
 private:
   Pick follow_model(const Occasion &occasion);
   Pick learn(const Occasion &occasion);
   OnlineTuner &tuner_for(const Advice *advice);
+  void start_from_history(SizeTuner &sizes) const;
   void start_class(SizeTuner &sizes, std::uint64_t size,
                    const Advice *advice) const;
 

@@ -1,6 +1,7 @@
 #include "support/settings.hpp"
 
 #include "support/immortal.hpp"
+#include "support/launcher.hpp"
 #include "support/messages.hpp"
 
 #include <algorithm>
@@ -73,7 +74,9 @@ Settings read_settings() {
   result.forced = forced_variant();
   result.folder = folder_for(result.mode);
   result.model = variable("APOLLO_MODEL");
-  result.report = choice("APOLLO_REPORT", {"0", "1"}) == 1U;
+  const auto report = choice("APOLLO_REPORT", {"0", "1", "all"});
+  result.report =
+      report == 2U || (report == 1U && launched_rank().in_job.value_or(0) == 0);
   const std::string offload = normalised_variable("OMP_TARGET_OFFLOAD");
   result.offload_is_mandatory = offload == "mandatory";
   result.offload_is_disabled = offload == "disabled";

@@ -115,6 +115,18 @@ void Contest::assume(std::size_t alternative, double handicap,
   standings[alternative].defeats = defeats;
 }
 
+void Contest::hear(std::size_t alternative, double handicap, unsigned defeats) {
+  Standing &other = standings[alternative];
+  if (alternative == leading || other.is_withdrawn)
+    return;
+  // Only once, or frequent news would put off its trial for ever.
+  if (other.handicaps.empty())
+    other.tried_at = total;
+  other.handicaps.clear();
+  other.has_just_won = handicap < winning_handicap;
+  assume(alternative, handicap, other.has_just_won ? 0 : defeats);
+}
+
 void Contest::doubt() {
   mark_stale(1);
   leader_costs.clear();

@@ -63,6 +63,9 @@ public:
 
   /// Takes a handicap from elsewhere as if trials had shown it.
   void assume(std::size_t alternative, double handicap, unsigned defeats);
+  /// The same in mid-run, in place of what was assumed before. If that says it
+  /// beats the leader, one win here makes it so.
+  void hear(std::size_t alternative, double handicap, unsigned defeats);
   /// What was measured may no longer hold. The leader is measured anew.
   void doubt();
   /// If it leads, `successor` takes over.

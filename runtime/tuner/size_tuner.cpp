@@ -148,6 +148,34 @@ void SizeTuner::start_from(const Finding &finding) {
       corrections_from(sizes.contest, guesses, sizes.items, sizes.pace);
 }
 
+void SizeTuner::hear(const Finding &finding) {
+  const auto found = classes.find(detail::size_class(finding.smallest));
+  if (found == classes.end())
+    return;
+  SizeClass &sizes = found->second;
+  if (sizes.runs == 0) {
+    classes.erase(found);
+    return;
+  }
+  Contest &contest = sizes.contest;
+  if (contest.costs().empty())
+    return;
+
+  std::vector<Finding::Entry> entries = finding.others;
+  entries.push_back({finding.winner, 1, 1});
+  double leader_handicap =
+      contest.costs().typical() / (sizes.items * finding.seconds_per_item);
+  for (const Finding::Entry &entry : entries)
+    if (entry.alternative == contest.leader())
+      leader_handicap = entry.handicap;
+  for (const auto &[alternative, handicap, trials] : entries)
+    if (sizes.trials[alternative] == 0)
+      contest.hear(alternative, handicap / leader_handicap, trials);
+  sizes.corrections =
+      corrections_from(contest, guesses, sizes.items, sizes.pace);
+  sizes.review_at = 0;
+}
+
 void SizeTuner::doubt() {
   for (auto &[index, sizes] : classes) {
     sizes.contest.doubt();

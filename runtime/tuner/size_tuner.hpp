@@ -44,6 +44,9 @@ public:
 
   /// Starts a class that has not been met from what a model or a history says.
   void start_from(const Finding &finding);
+  /// Takes what others have found about alternatives that it has not tried in
+  /// that class. A class that has never run is dropped, to be started anew.
+  void hear(const Finding &finding);
   /// What was measured may no longer hold.
   void doubt();
 

@@ -3,3 +3,4 @@
 
 #include <apollo/mpi/choice.hpp>
 #include <apollo/mpi/error.hpp>
+#include <apollo/mpi/job.hpp>

@@ -1,0 +1,22 @@
+#include "mpi/job/history.hpp"
+
+#include "selection/history_packet.hpp"
+#include "selection/job_interface.hpp"
+
+namespace apollo::mpi::detail {
+
+runtime::History load_history(const runtime::SubjectKey &subject) {
+  const std::string packet =
+      apollo::detail::load_records(subject.id, subject.version);
+  runtime::PacketReader in(packet);
+  return runtime::History(runtime::unpack_records(in));
+}
+
+void remember(const runtime::SubjectKey &subject,
+              const runtime::Record &record) {
+  runtime::PacketWriter out;
+  runtime::pack_records(out, {record});
+  apollo::detail::remember_records(subject.id, subject.version, out.finish());
+}
+
+} // namespace apollo::mpi::detail

@@ -1,0 +1,17 @@
+// The history of MPI operations. It is libapollo's, so it shares a file with
+// that of the kernels, and is read and saved with it: by the job if there is
+// one, and otherwise by this process. Neither call is collective.
+#pragma once
+
+#include "search/history_store.hpp"
+
+namespace apollo::mpi::detail {
+
+/// Empty unless the run learns, and has a folder or a job.
+runtime::History load_history(const runtime::SubjectKey &subject);
+
+/// As HistoryStore::remember().
+void remember(const runtime::SubjectKey &subject,
+              const runtime::Record &record);
+
+} // namespace apollo::mpi::detail

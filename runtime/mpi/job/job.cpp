@@ -1,0 +1,123 @@
+#include <apollo/mpi/job.hpp>
+
+#include "mpi/support/agreement.hpp"
+#include "mpi/support/communicator.hpp"
+#include "selection/job_interface.hpp"
+#include "support/immortal.hpp"
+#include "support/messages.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+namespace apollo::mpi::detail {
+namespace {
+
+/// MPI counts in ints.
+constexpr std::size_t longest_piece = std::size_t{1} << 30U;
+
+class MpiJobChannel final : public apollo::detail::JobChannel {
+public:
+  explicit MpiJobChannel(MPI_Comm original) : comm(original) {}
+
+  int rank() const override { return comm.rank(); }
+  int size() const override { return comm.size(); }
+
+  void send(int to, const std::string &packet) override {
+    const std::uint64_t length = packet.size();
+    MPI_Send(&length, 1, MPI_UINT64_T, to, 0, comm.handle());
+    for (std::size_t at = 0; at < length; at += longest_piece)
+      MPI_Send(&packet[at], piece(packet, at), MPI_BYTE, to, 0, comm.handle());
+  }
+
+  std::string receive(int from) override {
+    std::uint64_t length = 0;
+    MPI_Recv(&length, 1, MPI_UINT64_T, from, 0, comm.handle(),
+             MPI_STATUS_IGNORE);
+    std::string packet(length, '\0');
+    for (std::size_t at = 0; at < length; at += longest_piece)
+      MPI_Recv(&packet[at], piece(packet, at), MPI_BYTE, from, 0, comm.handle(),
+               MPI_STATUS_IGNORE);
+    return packet;
+  }
+
+  void broadcast(std::string &packet) override {
+    broadcast_text(comm.handle(), packet);
+  }
+
+  Communicator comm;
+
+private:
+  static int piece(const std::string &packet, std::size_t at) {
+    return static_cast<int>(std::min(packet.size() - at, longest_piece));
+  }
+};
+
+/// Lives from the first Job on.
+class Membership {
+public:
+  explicit Membership(MPI_Comm comm) : channel(comm) {
+    int rank_on_node = 0;
+    MPI_Comm_rank(channel.comm.node(), &rank_on_node);
+    apollo::detail::join_job(channel, rank_on_node);
+  }
+
+  bool has_ranks_of(MPI_Comm other) const {
+    int likeness = MPI_UNEQUAL;
+    MPI_Comm_compare(channel.comm.handle(), other, &likeness);
+    return likeness != MPI_UNEQUAL;
+  }
+
+  /// Its callers' packets would not fit each other, so it checks first.
+  MpiJobChannel &channel_for(const std::string &call) {
+    if (channel.comm.handle() == MPI_COMM_NULL)
+      raise_here("job", call + " was called after MPI_Finalize");
+    require_same(channel.comm.handle(), "job", "the call", call);
+    return channel;
+  }
+
+private:
+  void leave() {
+    try {
+      apollo::detail::leave_job(channel_for("MPI_Finalize"));
+    } catch (const std::exception &error) {
+      runtime::warn(std::string(error.what()) + "; this rank saves by itself");
+    }
+  }
+
+  MpiJobChannel channel;
+  Cleanup cleanup{[this] { leave(); }};
+};
+
+std::optional<Membership> &membership() {
+  return runtime::immortal<std::optional<Membership>>();
+}
+
+} // namespace
+} // namespace apollo::mpi::detail
+
+namespace apollo::mpi {
+
+Job::Job(MPI_Comm comm) {
+  auto &membership = detail::membership();
+  const detail::Communicator given(comm);
+  detail::require_same(given.handle(), "job", "the operation", "job");
+  detail::raise_any_fault(given.handle(), "job",
+                          membership && !membership->has_ranks_of(comm)
+                              ? "the process is in a job of other ranks"
+                              : "");
+  if (!membership)
+    membership.emplace(comm);
+}
+
+// NOLINTBEGIN(bugprone-unchecked-optional-access): the constructor has set it
+void Job::share() const {
+  apollo::detail::share_with_job(detail::membership()->channel_for("share()"));
+}
+
+void Job::save() const {
+  apollo::detail::save_job(detail::membership()->channel_for("save()"));
+}
+// NOLINTEND(bugprone-unchecked-optional-access)
+
+} // namespace apollo::mpi

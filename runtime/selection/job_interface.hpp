@@ -1,0 +1,42 @@
+// All that libapollo-mpi asks of libapollo, which knows nothing of MPI.
+#pragma once
+
+#include <apollo/detail/interface.hpp>
+
+#include <string>
+
+namespace apollo::detail {
+inline namespace APOLLO_INTERFACE {
+
+/// Carries packets between the ranks of a job. Every call blocks.
+class JobChannel {
+public:
+  virtual ~JobChannel() = default;
+
+  virtual int rank() const = 0;
+  virtual int size() const = 0;
+  virtual void send(int to, const std::string &packet) = 0;
+  virtual std::string receive(int from) = 0;
+  /// From rank 0.
+  virtual void broadcast(std::string &packet) = 0;
+};
+
+// These four are collective, and for one thread at a time. From join_job() to
+// leave_job(), rank 0 reads and writes APOLLO_DIR for all.
+APOLLO_EXPORT void join_job(JobChannel &channel, int rank_on_node);
+APOLLO_EXPORT void share_with_job(JobChannel &channel);
+/// Shares too.
+APOLLO_EXPORT void save_job(JobChannel &channel);
+/// Saves too.
+APOLLO_EXPORT void leave_job(JobChannel &channel);
+
+// For subjects that are tuned outside of libapollo. The packets are those of
+// pack_records().
+APOLLO_EXPORT std::string load_records(const std::string &id,
+                                       const std::string &version);
+APOLLO_EXPORT void remember_records(const std::string &id,
+                                    const std::string &version,
+                                    const std::string &packet);
+
+} // namespace APOLLO_INTERFACE
+} // namespace apollo::detail

@@ -1,0 +1,46 @@
+// What the launcher of a parallel job tells a process about its place in it.
+#pragma once
+
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+namespace apollo::runtime {
+
+struct LaunchedRank {
+  std::optional<int> in_job;
+  std::optional<int> on_node;
+};
+
+inline std::optional<int> rank_variable(const char *name) {
+  const char *text = std::getenv(name);
+  if (text == nullptr)
+    return std::nullopt;
+  const char *end = text + std::strlen(text);
+  int rank = 0;
+  const auto [stop, error] = std::from_chars(text, end, rank);
+  return error == std::errc() && stop == end && rank >= 0 ? std::optional(rank)
+                                                          : std::nullopt;
+}
+
+inline LaunchedRank launched_rank() {
+  // A process also inherits the variables of whatever started its launcher, so
+  // the resource managers come last, and Flux before the Slurm that it may run
+  // in.
+  constexpr std::pair<const char *, const char *> launchers[] = {
+      {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK"},
+      {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_LOCAL_RANK"},
+      {"PMI_RANK", "MPI_LOCALRANKID"}, // Hydra: MPICH and Intel MPI
+      {"PALS_RANKID", "PALS_LOCAL_RANKID"},
+      {"JSM_NAMESPACE_RANK", "JSM_NAMESPACE_LOCAL_RANK"},
+      {"FLUX_TASK_RANK", "FLUX_TASK_LOCAL_ID"},
+      {"SLURM_PROCID", "SLURM_LOCALID"}};
+  for (const auto &[in_job, on_node] : launchers)
+    if (const auto local = rank_variable(on_node))
+      return {rank_variable(in_job), local};
+  return {rank_variable("PMI_RANK"), std::nullopt};
+}
+
+} // namespace apollo::runtime
