@@ -1,6 +1,19 @@
-# -fplugin=apollo opens a file of exactly that name. Clang supplies the symbols.
-add_library(apollo-plugin MODULE Plugin.cpp)
-target_link_libraries(apollo-plugin PRIVATE apollo-frontend)
+# The plugin proper. Clang supplies the symbols.
+add_library(apollo-clang MODULE Plugin.cpp)
+target_link_libraries(apollo-clang PRIVATE apollo-frontend)
+
+# -fplugin=apollo opens a file of exactly that name, which loads the other. It holds the other's
+# hash, because build systems and compiler caches watch only the file that the flag names.
+add_custom_command(OUTPUT PluginHash.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DPLUGIN=$<TARGET_FILE:apollo-clang>" -DOUTPUT=PluginHash.cpp
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/WriteHash.cmake"
+  DEPENDS apollo-clang WriteHash.cmake VERBATIM)
+add_library(apollo-plugin MODULE Loader.cpp PluginHash.cpp)
+target_compile_definitions(apollo-plugin PRIVATE
+  APOLLO_CLANG="${APOLLO_CLANG}"
+  APOLLO_CLANG_SERIES="${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}"
+  APOLLO_PLUGIN_FILE="$<TARGET_FILE_NAME:apollo-clang>")
+target_link_libraries(apollo-plugin PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(apollo-plugin PROPERTIES PREFIX "" SUFFIX "" OUTPUT_NAME apollo)
 
 execute_process(COMMAND "${APOLLO_CLANG}" -print-resource-dir
@@ -10,4 +23,5 @@ target_compile_definitions(apollo-rewrite PRIVATE APOLLO_RESOURCE_DIR="${resourc
 target_link_libraries(apollo-rewrite PRIVATE apollo-frontend "${APOLLO_LIBCLANG_CPP}" LLVM)
 set_target_properties(apollo-rewrite PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 
-install(TARGETS apollo-plugin apollo-rewrite LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+install(TARGETS apollo-plugin apollo-clang apollo-rewrite
+  LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
