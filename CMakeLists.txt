@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 
-set(APOLLO_LLVM_MAJOR 19)
+set(APOLLO_LLVM_MAJOR 19 CACHE STRING "The version of LLVM to build for: 19 or 22")
 # The plugin must match the Clang that loads it, and the runtime its libomp.
 if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   set(CMAKE_C_COMPILER clang-${APOLLO_LLVM_MAJOR})

@@ -12,7 +12,6 @@
 #include "Inspect/Transcribe.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -205,8 +204,9 @@ Footprint analyse(Function &Iteration, const LoopTraits &Traits) {
   while (true) {
     ValueToValueMapTy Copies;
     Function *Scratch = CloneFunction(&Iteration, Copies);
-    const auto Erase = make_scope_exit([&] { Scratch->eraseFromParent(); });
-    if (auto Result = attempt(*Scratch, Traits, Excluded))
+    std::optional<Footprint> Result = attempt(*Scratch, Traits, Excluded);
+    Scratch->eraseFromParent();
+    if (Result)
       return std::move(*Result);
   }
 }

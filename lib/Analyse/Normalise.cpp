@@ -140,7 +140,7 @@ void hoistInvariants(Function &F) {
       for (Instruction &I : make_early_inc_range(*Block))
         if (!isa<PHINode, AllocaInst>(I) && !I.isTerminator() &&
             !I.mayReadOrWriteMemory() && L->hasLoopInvariantOperands(&I))
-          I.moveBefore(Preheader->getTerminator());
+          I.moveBefore(*Preheader, Preheader->getTerminator()->getIterator());
   }
 }
 
@@ -150,7 +150,7 @@ void hideRemainders(Function &F) {
   for (Instruction &I : instructions(F)) {
     if (I.getOpcode() != Instruction::URem)
       continue;
-    auto *Hidden = new FreezeInst(&I, "", I.getNextNode());
+    auto *Hidden = new FreezeInst(&I, "", std::next(I.getIterator()));
     I.replaceUsesWithIf(Hidden,
                         [&](llvm::Use &U) { return U.getUser() != Hidden; });
   }

@@ -177,7 +177,7 @@ bool halveStruct(Instruction &Whole, InputTable &Table) {
   for (Value *Part : Halves)
     if (auto *Later = dyn_cast<CallInst>(Part);
         Later != nullptr && !Later->comesBefore(&Whole))
-      Later->moveBefore(&Whole);
+      Later->moveBefore(*Whole.getParent(), Whole.getIterator());
   IRBuilder<> Builder(&Whole);
   if (isa<PHINode>(Whole))
     Builder.SetInsertPoint(Whole.getParent()->getFirstInsertionPt());

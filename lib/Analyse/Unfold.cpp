@@ -39,7 +39,7 @@ Value *mirror(Value *Pointer, Type *Result,
   Copy->mutateType(Result);
   for (llvm::Use &Arm : armsOf(*Copy))
     Arm.set(mirror(Arm.get(), Result, Map));
-  Copy->insertBefore(Choice);
+  Copy->insertBefore(Choice->getIterator());
   return Copy;
 }
 

@@ -1,5 +1,7 @@
 #include "Discover/Identity.h"
 
+#include "Support/Versions.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
@@ -18,7 +20,7 @@ PrintingPolicy withoutPlaces(const ASTContext &Context) {
   PrintingPolicy Printing = Context.getPrintingPolicy();
   Printing.AnonymousTagLocations = false;
   Printing.SuppressUnwrittenScope = true;
-  Printing.PrintCanonicalTypes = true;
+  printCanonically(Printing);
   return Printing;
 }
 

@@ -48,12 +48,11 @@ std::string nameOf(const FieldDecl *Field, bool &IsThis) {
   return IsThis ? "this" : "";
 }
 
-Container containerOf(const CXXRecordDecl &Record, ASTContext &Context) {
+Container containerOf(const CXXRecordDecl &Record, std::int64_t Size) {
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
   if (Instance == nullptr || !Record.isInStdNamespace())
     return Container::None;
   // The size rules out vector<bool>, allocators with state and fixed extents.
-  const std::int64_t Size = sizeOf(Context.getRecordType(&Record), Context);
   if (Record.getName() == "vector" && Size == 24 &&
       !Instance->getTemplateArgs()[0].getAsType()->isBooleanType())
     return Container::Vector;
@@ -113,7 +112,7 @@ Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
   if (Record == nullptr)
     return Object;
   if (Offset == 0 && Object.Holder == Container::None)
-    Object.Holder = containerOf(*Record, Context);
+    Object.Holder = containerOf(*Record, sizeOf(Object.Type, Context));
   if (Record->hasDefinition())
     if (auto Found = fieldAt(Object, *Record->getDefinition(), Offset, Context))
       return *Found;

@@ -19,7 +19,8 @@ constexpr std::array<Option, 2> Table{{
     {"remarks", "remarks[=all|refusals|none]",
      [](StringRef Value, Options &Into) {
        const auto Shown = StringSwitch<std::optional<Remarks>>(Value)
-                              .Cases("", "all", Remarks::All)
+                              .Case("", Remarks::All)
+                              .Case("all", Remarks::All)
                               .Case("refusals", Remarks::Refusals)
                               .Case("none", Remarks::None)
                               .Default(std::nullopt);

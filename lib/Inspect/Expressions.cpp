@@ -2,8 +2,8 @@
 
 #include "Analyse/Library.h"
 #include "Lower/Inline.h"
+#include "Support/Versions.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -200,7 +200,7 @@ std::string Expressions::compute(const Instruction &I) {
 }
 
 std::string Expressions::address(const GEPOperator &Address) {
-  MapVector<Value *, APInt> Strides;
+  StrideMap Strides;
   APInt Offset(64, 0);
   if (!Address.collectOffset(Table.layout(), 64, Strides, Offset))
     return unsupported();
@@ -215,10 +215,14 @@ std::string Expressions::address(const GEPOperator &Address) {
 
 std::string Expressions::binary(const BinaryOperator &I) {
   const char *Form = StringSwitch<const char *>(I.getOpcodeName())
-                         .Cases("add", "fadd", "{0} + {1}")
-                         .Cases("sub", "fsub", "{0} - {1}")
-                         .Cases("mul", "fmul", "{0} * {1}")
-                         .Cases("sdiv", "fdiv", "{0} / {1}")
+                         .Case("add", "{0} + {1}")
+                         .Case("fadd", "{0} + {1}")
+                         .Case("sub", "{0} - {1}")
+                         .Case("fsub", "{0} - {1}")
+                         .Case("mul", "{0} * {1}")
+                         .Case("fmul", "{0} * {1}")
+                         .Case("sdiv", "{0} / {1}")
+                         .Case("fdiv", "{0} / {1}")
                          .Case("srem", "{0} % {1}")
                          .Case("frem", "::fmod({0}, {1})")
                          .Case("udiv", "udiv({0}, {1})")
@@ -245,15 +249,19 @@ std::string Expressions::comparison(const CmpInst &I) {
   const std::string Left = Side(0);
   const std::string Right = Side(1);
   if (I.isFPPredicate())
-    return formatv(FloatTests[I.getPredicate()], Left, Right);
+    return formatSome(FloatTests[I.getPredicate()], Left, Right);
   return Left + " " + symbolOf(I.getPredicate()) + " " + Right;
 }
 
 std::string Expressions::conversion(const CastInst &I) {
   const char *Form = StringSwitch<const char *>(I.getOpcodeName())
-                         .Cases("zext", "trunc", "uitofp", "zext({0})")
-                         .Cases("sext", "sitofp", "sext({0})")
-                         .Cases("fpext", "fptrunc", "{0}")
+                         .Case("zext", "zext({0})")
+                         .Case("trunc", "zext({0})")
+                         .Case("uitofp", "zext({0})")
+                         .Case("sext", "sext({0})")
+                         .Case("sitofp", "sext({0})")
+                         .Case("fpext", "{0}")
+                         .Case("fptrunc", "{0}")
                          .Case("fptosi", "to_signed({0})")
                          .Case("fptoui", "to_unsigned({0})")
                          .Case("ptrtoint", "{0}.address")
@@ -298,7 +306,7 @@ std::string Expressions::call(const CallBase &Call) {
   std::array<std::string, 3> Arguments;
   for (auto [Text, Argument] : zip(Arguments, Call.args()))
     Text = of(Argument);
-  return formatv(Form, Arguments[0], Arguments[1], Arguments[2]);
+  return formatSome(Form, Arguments[0], Arguments[1], Arguments[2]);
 }
 
 std::string Expressions::mathCall(const CallBase &Call, StringRef Name) {

@@ -1,6 +1,7 @@
 #include "Lower/Lower.h"
 
 #include "Lower/Marks.h"
+#include "Support/Versions.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Decl.h"
@@ -37,8 +38,7 @@ void configureCodeGen(CompilerInvocation &Invocation) {
   Options.DebugCompilationDir = ".";
   Options.MacroDebugInfo = false;
 
-  Options.setProfileInstr(CodeGenOptions::ProfileNone);
-  Options.setProfileUse(CodeGenOptions::ProfileNone);
+  removeToolingCode(Options);
   Options.CoverageMapping = false;
   Options.InstrumentFunctions = false;
   Options.InstrumentFunctionsAfterInlining = false;
@@ -88,12 +88,10 @@ llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
   Invocation->getPreprocessorOpts().RetainRemappedFileBuffers = true;
 
   TextDiagnosticBuffer Diagnostics;
-  CompilerInstance Nested(Outer.getPCHContainerOperations());
-  Nested.setInvocation(std::move(Invocation));
-  Nested.createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
-  Nested.createFileManager(&Outer.getVirtualFileSystem());
-  Nested.setVerboseOutputStream(llvm::nulls());
-  Nested.ExecuteAction(Action);
+  const auto Nested =
+      createNestedCompiler(Outer, std::move(Invocation), Diagnostics);
+  Nested->setVerboseOutputStream(llvm::nulls());
+  Nested->ExecuteAction(Action);
   if (Diagnostics.err_begin() != Diagnostics.err_end())
     return llvm::createStringError(Diagnostics.err_begin()->second);
   return llvm::Error::success();
@@ -134,11 +132,12 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    Generator = CreateLLVMCodeGen(
+    std::unique_ptr<CodeGenerator> Created(CreateLLVMCodeGen(
         Compiler.getDiagnostics(), File, &Compiler.getVirtualFileSystem(),
         Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
-        Compiler.getCodeGenOpts(), Context);
-    return std::unique_ptr<ASTConsumer>(Generator);
+        Compiler.getCodeGenOpts(), Context));
+    Generator = Created.get();
+    return Created;
   }
 
   void ExecuteAction() override {

@@ -1,5 +1,5 @@
 // Stands between the application and the libomptarget entry points that change
-// what is mapped. The signatures are those of LLVM 19.
+// what is mapped. The signatures are those of LLVM 19 and 22.
 #include "device/libomptarget.hpp"
 #include "device/mappings.hpp"
 #include "support/messages.hpp"
@@ -7,6 +7,7 @@
 
 #include <apollo/detail/interface.hpp>
 
+#include <dlfcn.h>
 #include <omp.h>
 
 #include <cstdint>
@@ -16,10 +17,8 @@
 namespace apollo::runtime {
 namespace {
 
-struct OffloadEntry {
-  /// Only the pointer through which device code finds a variable, if mapped.
-  static constexpr std::int32_t link = 1;
-
+/// As LLVM 19 writes it.
+struct PlainEntry {
   void *address;
   const char *name;
   std::size_t size; ///< Zero for a kernel.
@@ -27,12 +26,44 @@ struct OffloadEntry {
   std::int32_t data;
 };
 
+/// As LLVM 22 writes it.
+struct VersionedEntry {
+  std::uint64_t zero;
+  std::uint16_t version;
+  std::uint16_t language;
+  std::uint32_t flags;
+  void *address;
+  const char *name;
+  std::uint64_t size;
+  std::uint64_t data;
+  void *auxiliary;
+};
+
 struct BinaryDescriptor {
   std::int32_t image_count;
   void *images;
-  const OffloadEntry *entries_begin;
-  const OffloadEntry *entries_end;
+  const void *entries_begin;
+  const void *entries_end;
 };
+
+template <class Entry> void add_variables(const BinaryDescriptor &binary) {
+  // Only the pointer through which device code finds a variable, if mapped.
+  constexpr int link = 1;
+  for (const auto *entry = static_cast<const Entry *>(binary.entries_begin);
+       entry != binary.entries_end; ++entry)
+    if (entry->flags != link)
+      mappings().add(Mappings::every_device,
+                     ByteRange::at(entry->address, entry->size));
+}
+
+/// A plain entry for `requires` starts with zero too, but goes on with a name.
+bool has_versioned_entries(const BinaryDescriptor &binary) {
+  if (binary.entries_begin == binary.entries_end)
+    return false;
+  const auto *first = static_cast<const PlainEntry *>(binary.entries_begin);
+  Dl_info holder;
+  return first->address == nullptr && dladdr(first->name, &holder) == 0;
+}
 
 /// Calls the function of libomptarget that `Wrapper` hides.
 template <auto Wrapper, class... Arguments>
@@ -51,11 +82,12 @@ public:
   enum class Kind : bool { enter, exit };
 
   DataDirective(Kind kind, std::int64_t device, std::int32_t count,
-                void **pointers, const std::int64_t *sizes)
+                void **pointers, const std::int64_t *sizes,
+                const std::int64_t *types)
       : kind(kind), device(device < 0 ? omp_get_default_device()
                                       : static_cast<int>(device)) {
     for (std::int32_t i = 0; i < count; ++i)
-      mention(pointers[i], sizes[i]);
+      mention(pointers[i], sizes[i], types[i]);
     current = this;
   }
   DataDirective(const DataDirective &) = delete;
@@ -71,7 +103,11 @@ public:
     }
   }
 
-  void mention(void *pointer, std::int64_t size) {
+  void mention(void *pointer, std::int64_t size, std::int64_t type) {
+    // With this, LLVM 22 only attaches a pointer, whose size it gives.
+    constexpr std::int64_t attach = 0x4000;
+    if ((type & attach) != 0)
+      return;
     mentioned.push_back(ByteRange::at(pointer, static_cast<std::size_t>(size)));
     if (kind == Kind::enter)
       mappings().prune(mentioned.back());
@@ -101,7 +137,7 @@ extern "C" {
                           std::int64_t *sizes, std::int64_t *types,            \
                           void **names, void **mappers) {                      \
     const DataDirective directive(DataDirective::Kind::kind, device, count,    \
-                                  pointers, sizes);                            \
+                                  pointers, sizes, types);                     \
     forward<&(name)>(#name, location, device, count, bases, pointers, sizes,   \
                      types, names, mappers);                                   \
   }
@@ -115,19 +151,18 @@ APOLLO_EXPORT void __tgt_push_mapper_component(void *handle, void *base,
                                                void *pointer, std::int64_t size,
                                                std::int64_t type, void *name) {
   if (DataDirective::current != nullptr)
-    DataDirective::current->mention(pointer, size);
+    DataDirective::current->mention(pointer, size, type);
   forward<&__tgt_push_mapper_component>(__func__, handle, base, pointer, size,
                                         type, name);
 }
 
 APOLLO_EXPORT void __tgt_register_lib(void *descriptor) {
   forward<&__tgt_register_lib>(__func__, descriptor);
-  const auto *binary = static_cast<const BinaryDescriptor *>(descriptor);
-  for (const auto *entry = binary->entries_begin; entry != binary->entries_end;
-       ++entry)
-    if (entry->flags != OffloadEntry::link)
-      mappings().add(Mappings::every_device,
-                     ByteRange::at(entry->address, entry->size));
+  const auto &binary = *static_cast<const BinaryDescriptor *>(descriptor);
+  if (has_versioned_entries(binary))
+    add_variables<VersionedEntry>(binary);
+  else
+    add_variables<PlainEntry>(binary);
   watch(apollo::detail::watch_atomics, true);
 }
 
