@@ -24,6 +24,7 @@ add_library(apollo-runtime-objects OBJECT
   launch/inspection.cpp
   launch/known_extents.cpp
   launch/launch_data.cpp
+  residency/blocks.cpp
   residency/entry_points.cpp
   residency/residency.cpp
   residency/tracked_array.cpp

@@ -153,6 +153,13 @@ std::optional<ByteRange> Residency::array_around(ByteRange bytes) {
   return found;
 }
 
+std::vector<TrackedArray *> Residency::arrays_in(ByteRange bytes) {
+  std::vector<TrackedArray *> found;
+  const auto held = lock();
+  for_each_array(bytes, [&](TrackedArray &array) { found.push_back(&array); });
+  return found;
+}
+
 std::optional<std::uint64_t> Residency::version_of(ByteRange bytes) {
   std::optional<std::uint64_t> found;
   const auto held = lock();

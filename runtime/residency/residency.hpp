@@ -36,6 +36,8 @@ public:
   /// Returns a range around `bytes` in which the host is current.
   ByteRange refresh_around(ByteRange bytes);
   std::optional<ByteRange> array_around(ByteRange bytes);
+  /// Those that overlap `bytes`. Valid while the lock is held.
+  std::vector<TrackedArray *> arrays_in(ByteRange bytes);
   /// Nothing unless every change to these bytes would change it.
   std::optional<std::uint64_t> version_of(ByteRange bytes);
   /// Valid while the lock is held.

@@ -26,6 +26,11 @@ public:
   TrackedArray(ByteRange bytes, bool is_constant, TransferCosts &costs);
 
   bool has_copy() const { return buffer.has_value(); }
+  /// Null unless it has one.
+  const DeviceBuffer *device_copy() const {
+    return buffer ? &*buffer : nullptr;
+  }
+  const ByteRanges &stale_on(Side side) const { return stale[side]; }
   /// Throws OffloadFailure if the device has no room.
   Lodging lodge_on(const Device &device);
 
