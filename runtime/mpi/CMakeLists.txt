@@ -30,6 +30,7 @@ set_target_properties(apollo-mpi PROPERTIES
   INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS apollo-mpi LIBRARY DESTINATION lib)
 
+add_subdirectory(halo)
 add_subdirectory(job)
 add_subdirectory(support)
 add_subdirectory(tuning)

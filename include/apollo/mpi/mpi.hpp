@@ -3,4 +3,5 @@
 
 #include <apollo/mpi/choice.hpp>
 #include <apollo/mpi/error.hpp>
+#include <apollo/mpi/halo.hpp>
 #include <apollo/mpi/job.hpp>

@@ -1,0 +1,105 @@
+#include "mpi/halo/exchanger.hpp"
+
+#include "mpi/support/agreement.hpp"
+#include "residency/block_copy.hpp"
+
+#include <utility>
+
+namespace apollo::mpi::detail {
+namespace {
+
+Subject subject_of(const CheckedShape &shape) {
+  Subject subject;
+  subject.operation = halo_operation;
+  for (const HaloRecipe &recipe : halo_recipes())
+    subject.alternatives.push_back(recipe.alternative);
+
+  subject.tag = "cell=" + std::to_string(shape.cell_size);
+  for (const HaloAxis &axis : shape.axes) {
+    subject.tag += " " + std::to_string(axis.ranks) +
+                   (axis.is_periodic ? "p" : "") + "/" +
+                   std::to_string(axis.width);
+    subject.label +=
+        (subject.label.empty() ? "" : "x") + std::to_string(axis.extent);
+    if (axis.has_neighbours() && axis.ranks > 1)
+      subject.sizes.push_back(static_cast<double>(shape.face_size(axis)));
+  }
+  if (shape.corners)
+    subject.tag += " corners";
+  return subject;
+}
+
+} // namespace
+
+Exchanger::Exchanger(MPI_Comm original, const HaloShape &given,
+                     std::size_t element_size,
+                     apollo::detail::BlockKernel kernel,
+                     const std::string &forced)
+    : comm(original), shape(check_shape(comm.handle(), given, element_size)),
+      array_size(shape.bytes()), pattern(comm.handle(), shape), kernel(kernel),
+      forced(forced), resources(std::make_unique<Resources>(comm, pattern)),
+      blocking(make_tuner(false)), latest(blocking.get()) {}
+
+std::unique_ptr<Tuner> Exchanger::make_tuner(bool is_overlapped) {
+  Subject subject = subject_of(shape);
+  subject.is_overlapped = is_overlapped;
+  // Where no cell leaves its rank, all implementations are the same.
+  subject.forced = forced.empty() && pattern.shifts.empty()
+                       ? subject.alternatives[subject.usual].name
+                       : forced;
+  HaloImplementations &all = resources->implementations;
+  return std::make_unique<Tuner>(
+      comm, std::move(subject),
+      SetUp{[&all](std::size_t index) { return all.prepare(index); },
+            [&all](std::size_t index) { all.release(index); }});
+}
+
+HaloField Exchanger::field_of(const BlockedArray &array) {
+  if (!may_leave_host(array))
+    return {array.data, &resources->layout};
+  if (!resources->stand_in)
+    resources->stand_in = std::make_unique<HaloStandIn>(pattern);
+  return resources->stand_in->load(array);
+}
+
+void Exchanger::start(void *data, bool is_overlapped) {
+  if (!resources)
+    raise_here(halo_operation, "MPI has been finalised");
+  if (flight)
+    raise_here(halo_operation,
+               "the last start() has had no wait(); arrays that are in flight "
+               "together need a HaloExchange each");
+  if (data == nullptr)
+    raise_here(halo_operation, "the array is null");
+  if (is_overlapped && !overlapped)
+    overlapped = make_tuner(true);
+  latest = is_overlapped ? overlapped.get() : blocking.get();
+
+  const BlockedArray array{static_cast<std::byte *>(data), array_size, kernel};
+  const HaloField field = field_of(array);
+  const std::size_t implementation = latest->begin();
+  resources->implementations.begin(implementation, field);
+  flight = {array, field, implementation};
+  if (field.base == array.data)
+    for (const BlockPair &wrap : pattern.wraps)
+      runtime::copy_block(array.data, wrap.in, array.data, wrap.out);
+}
+
+void Exchanger::wait() {
+  if (!flight)
+    raise_here(halo_operation, "wait() without a start()");
+  const auto [array, field, implementation] = *flight;
+  flight.reset();
+  resources->implementations.finish(implementation, field);
+  latest->end();
+  if (field.base != array.data)
+    resources->stand_in->store(array);
+}
+
+void Exchanger::close() {
+  if (flight)
+    wait();
+  resources.reset();
+}
+
+} // namespace apollo::mpi::detail

@@ -1,0 +1,58 @@
+// What is behind one HaloExchange.
+#pragma once
+
+#include "mpi/halo/implementations.hpp"
+#include "mpi/halo/stand_in.hpp"
+#include "mpi/tuning/tuner.hpp"
+
+#include <memory>
+#include <optional>
+
+namespace apollo::mpi::detail {
+
+class Exchanger {
+public:
+  Exchanger(MPI_Comm original, const HaloShape &given, std::size_t element_size,
+            apollo::detail::BlockKernel kernel, const std::string &forced);
+
+  std::size_t bytes() const { return array_size; }
+  void start(void *array, bool is_overlapped);
+  void wait();
+  Choice choice() const { return latest->choice(); }
+
+private:
+  /// All that has to go before MPI does.
+  struct Resources {
+    Resources(Communicator &comm, const HaloPattern &pattern)
+        : layout(pattern.blocks), implementations(comm, pattern) {}
+
+    FieldLayout layout;
+    std::unique_ptr<HaloStandIn> stand_in;
+    HaloImplementations implementations;
+  };
+
+  struct Flight {
+    BlockedArray array;
+    HaloField field;
+    std::size_t implementation;
+  };
+
+  std::unique_ptr<Tuner> make_tuner(bool is_overlapped);
+  HaloField field_of(const BlockedArray &array);
+  void close();
+
+  Communicator comm;
+  CheckedShape shape;
+  std::size_t array_size;
+  HaloPattern pattern;
+  apollo::detail::BlockKernel kernel;
+  std::string forced;
+  std::unique_ptr<Resources> resources;
+  std::unique_ptr<Tuner> blocking;
+  std::unique_ptr<Tuner> overlapped;
+  Tuner *latest;
+  std::optional<Flight> flight;
+  Cleanup cleanup{[this] { close(); }};
+};
+
+} // namespace apollo::mpi::detail

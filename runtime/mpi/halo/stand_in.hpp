@@ -1,0 +1,37 @@
+// Takes the place of an array that may be on a device, and has only the cells
+// that travel. MPI cannot work on the host's copy of such an array: a fetch for
+// a loop between start() and wait() would overwrite what has arrived.
+#pragma once
+
+#include "mpi/halo/field.hpp"
+#include "residency/blocks.hpp"
+
+#include <vector>
+
+namespace apollo::mpi::detail {
+
+using apollo::detail::BlockedArray;
+
+class HaloStandIn {
+public:
+  explicit HaloStandIn(const HaloPattern &pattern);
+
+  /// Takes what the array sends, and returns what to exchange.
+  HaloField load(const BlockedArray &array);
+  /// Gives it what has arrived.
+  void store(const BlockedArray &array);
+
+private:
+  /// Sets the members above `layout`, and returns the blocks for that.
+  std::vector<BlockPair> arrange(const HaloPattern &pattern);
+
+  /// Of the array, in the order in which `memory` has them. The wraps end the
+  /// first and start the second, and are there only once.
+  std::vector<StridedBlock> sent;
+  std::vector<StridedBlock> received;
+  std::size_t first_received = 0;
+  std::vector<std::byte> memory;
+  FieldLayout layout;
+};
+
+} // namespace apollo::mpi::detail

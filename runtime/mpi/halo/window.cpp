@@ -1,0 +1,86 @@
+#include "mpi/halo/window.hpp"
+
+#include "mpi/support/agreement.hpp"
+
+#include <atomic>
+#include <cstring>
+
+namespace apollo::mpi::detail {
+namespace {
+
+/// Processors fetch cache lines in pairs, and no two slots should share one.
+constexpr std::size_t slot_alignment = 128;
+
+std::size_t room_for(const Shift &shift) {
+  const std::size_t size = shift.size + HaloWindow::flag_size;
+  return (size + slot_alignment - 1) / slot_alignment * slot_alignment;
+}
+
+/// Only then does MPI say what loads and stores on shared memory mean.
+bool is_unified(MPI_Win window) {
+  int *model = nullptr;
+  int is_known = 0;
+  MPI_Win_get_attr(window, MPI_WIN_MODEL, static_cast<void *>(&model),
+                   &is_known);
+  return is_known != 0 && *model == MPI_WIN_UNIFIED;
+}
+
+} // namespace
+
+bool HaloWindow::allocate(WindowKind kind, MPI_Comm comm, std::size_t size) {
+  MPI_Info hints = MPI_INFO_NULL;
+  MPI_Info_create(&hints);
+  MPI_Info_set(hints, "alloc_shared_noncontig", "true");
+  MPI_Info_set(hints, "no_locks", "true");
+  const auto call =
+      kind == WindowKind::shared ? MPI_Win_allocate_shared : MPI_Win_allocate;
+  int status = MPI_SUCCESS;
+  {
+    const ReturningErrors returning(comm);
+    status = call(static_cast<MPI_Aint>(size), 1, hints, comm,
+                  static_cast<void *>(&base), &handle);
+  }
+  MPI_Info_free(&hints);
+  if (holds_everywhere(comm, status == MPI_SUCCESS))
+    return kind != WindowKind::shared || is_unified(handle);
+  // A window that only some ranks have cannot be freed.
+  handle = MPI_WIN_NULL;
+  return false;
+}
+
+std::shared_ptr<HaloWindow> HaloWindow::open(WindowKind kind,
+                                             Communicator &comm,
+                                             const HaloPattern &pattern) {
+  std::size_t size = slot_alignment;
+  for (const Shift &shift : pattern.shifts)
+    size += room_for(shift);
+  auto window = std::make_shared<HaloWindow>();
+  const MPI_Comm members =
+      kind == WindowKind::shared ? comm.node() : comm.handle();
+  if (!holds_everywhere(comm.handle(), window->allocate(kind, members, size)))
+    return nullptr;
+
+  std::memset(window->base, 0, size);
+  std::size_t offset =
+      -reinterpret_cast<std::uintptr_t>(window->base) % slot_alignment;
+  for (const Shift &shift : pattern.shifts) {
+    window->own.push_back(static_cast<MPI_Aint>(offset));
+    offset += room_for(shift);
+  }
+  // Neighbours learn of a slot only after it has been cleared.
+  std::atomic_thread_fence(std::memory_order_release);
+  window->at_target = pattern.at_targets(window->own);
+  window->at_source = pattern.at_sources(window->own);
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return window;
+}
+
+// An exception may be this rank's alone. Waiting for the others would then keep
+// it from the handler that reports it.
+HaloWindow::~HaloWindow() {
+  if (handle != MPI_WIN_NULL &&
+      std::uncaught_exceptions() <= exceptions_at_first)
+    MPI_Win_free(&handle);
+}
+
+} // namespace apollo::mpi::detail

@@ -1,0 +1,53 @@
+// Memory that other ranks can reach, with a slot for each shift.
+//
+// A window on the application's array would have to be made anew, by all ranks
+// at once, whenever one of them passed another array.
+#pragma once
+
+#include "mpi/halo/pattern.hpp"
+#include "mpi/support/communicator.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <vector>
+
+namespace apollo::mpi::detail {
+
+enum class WindowKind : std::uint8_t {
+  one_sided, ///< Over all ranks.
+  shared     ///< Over those of this node.
+};
+
+/// Making it and destroying it are collective.
+class HaloWindow {
+public:
+  /// A slot has this much room for a flag after its cells, once their size has
+  /// been rounded up to a multiple of it. All of it is zero at first.
+  static constexpr std::size_t flag_size = 8;
+
+  /// Null on all ranks if MPI refuses it on any.
+  static std::shared_ptr<HaloWindow> open(WindowKind kind, Communicator &comm,
+                                          const HaloPattern &pattern);
+  HaloWindow() = default;
+  HaloWindow(const HaloWindow &) = delete;
+  HaloWindow &operator=(const HaloWindow &) = delete;
+  ~HaloWindow();
+
+  std::byte *slot(std::size_t shift) const { return base + own[shift]; }
+
+  MPI_Win handle = MPI_WIN_NULL;
+  /// By shift, where its slot is on the rank that it goes to and comes from.
+  std::vector<MPI_Aint> at_target;
+  std::vector<MPI_Aint> at_source;
+
+private:
+  bool allocate(WindowKind kind, MPI_Comm comm, std::size_t size);
+
+  std::byte *base = nullptr;
+  std::vector<MPI_Aint> own;
+  int exceptions_at_first = std::uncaught_exceptions();
+};
+
+} // namespace apollo::mpi::detail
