@@ -120,8 +120,11 @@ void Contest::hear(std::size_t alternative, double handicap, unsigned defeats) {
   if (alternative == leading || other.is_withdrawn)
     return;
   // Only once, or frequent news would put off its trial for ever.
-  if (other.handicaps.empty())
+  if (other.handicaps.empty()) {
     other.tried_at = total;
+    if (trial && trial->alternative == alternative)
+      trial.reset();
+  }
   other.handicaps.clear();
   other.has_just_won = handicap < winning_handicap;
   assume(alternative, handicap, other.has_just_won ? 0 : defeats);

@@ -43,4 +43,6 @@ function(apollo_mpi_tests name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(halo)
+add_subdirectory(job)
 add_subdirectory(tuning)

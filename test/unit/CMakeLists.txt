@@ -22,6 +22,7 @@ apollo_unit_tests(runtime-tests
     runtime/interval_test.cpp
     runtime/online_tuner_test.cpp
     runtime/placement_test.cpp
+    runtime/pools_test.cpp
     runtime/tracked_array_test.cpp
     runtime/rota_test.cpp
     runtime/routes_test.cpp

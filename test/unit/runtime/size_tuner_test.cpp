@@ -191,6 +191,42 @@ TEST(SizeTuner, OutgrowsAWrongStart) {
   EXPECT_EQ(machine.winner(20000), threads);
 }
 
+/// The guesses rule out the threads, so only another rank's word gets them tried.
+Machine misled_machine() {
+  return Machine(0, {}, {{30e-9, 0, 1}, {1, 0, 1}, {1, 0, 1}});
+}
+
+TEST(SizeTuner, TriesAtOnceWhatOthersFoundBetter) {
+  Machine machine = misled_machine();
+  EXPECT_EQ(machine.run({20000}, 20).runs[threads], 0);
+  machine.sizes().hear({20000, 20000, threads, 0.35e-9, {{serial, 2.9, 2}}});
+  EXPECT_EQ(machine.winner(20000), serial);
+  machine.run({20000}, 20);
+  EXPECT_EQ(machine.winner(20000), threads);
+}
+
+TEST(SizeTuner, ItsOwnTrialOutweighsWhatOthersFound) {
+  Machine machine = misled_machine();
+  machine.run({100}, 20);
+  const Finding elsewhere{100, 100, threads, 0.5e-9, {{serial, 2, 2}}};
+  machine.sizes().hear(elsewhere);
+  EXPECT_GT(machine.run({100}, 20).runs[threads], 0);
+  machine.sizes().hear(elsewhere);
+  EXPECT_EQ(machine.run({100}, 40).runs[threads], 0);
+  EXPECT_EQ(machine.winner(100), serial);
+}
+
+TEST(SizeTuner, SparesTrialsThatOthersLostAndClaimsNone) {
+  Machine alone;
+  alone.run({2000}, 1);
+  Machine told = alone;
+  told.sizes().hear(
+      {2000, 2000, serial, 1e-9, {{threads, 1.25, 3}, {device, 25, 3}}});
+  EXPECT_GT(alone.run({2000}, 60).runs[threads], 0);
+  EXPECT_EQ(told.run({2000}, 60).runs[threads], 0);
+  EXPECT_TRUE(told.sizes().findings().at(0).others.empty());
+}
+
 TEST(SizeTuner, WithdrawalHoldsAtOldAndNewSizes) {
   Machine machine;
   machine.run({1000000}, 100);
