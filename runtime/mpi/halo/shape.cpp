@@ -136,14 +136,15 @@ CheckedShape check_shape(MPI_Comm comm, const HaloShape &shape,
 
   std::vector<NamedValue> common{
       {"the size of an element", static_cast<std::int64_t>(element_size)},
-      {"the number of components", shape.components},
-      {"the setting of corners", shape.corners ? 1 : 0}};
+      {"the number of components", shape.components}};
   for (std::size_t i = 0; i < axes.size(); ++i) {
     common.push_back({"the width" + along(i), width_of(shape, i)});
     axes[i].extent = shape.extents[i];
     axes[i].width = width_of(shape, i);
   }
   require_same(comm, halo_operation, common);
+  require_same(comm, halo_operation, "corners",
+               shape.corners ? "true" : "false");
 
   CheckedShape checked{axes, element_size * shape.components, shape.corners};
   const std::string misfit = fault_with_neighbours(comm, checked);
