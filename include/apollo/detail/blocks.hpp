@@ -58,7 +58,8 @@ bool copy_block_on_device([[maybe_unused]] const BlockCopy &copy) {
   // NOLINTBEGIN(performance-no-int-to-ptr)
 #pragma omp target teams distribute parallel for device(copy.device)
   for (std::size_t i = 0; i < words; ++i) {
-    if constexpr (in_device_code()) {
+    // Not `if constexpr`: host and device must capture the same variables.
+    if (in_device_code()) {
       const std::size_t row = i / row_words;
       Word &strided =
           reinterpret_cast<Word *>(array + (row / rows * plane_stride) +
