@@ -23,5 +23,4 @@ target_compile_definitions(apollo-rewrite PRIVATE APOLLO_RESOURCE_DIR="${resourc
 target_link_libraries(apollo-rewrite PRIVATE apollo-frontend "${APOLLO_LIBCLANG_CPP}" LLVM)
 set_target_properties(apollo-rewrite PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 
-install(TARGETS apollo-plugin apollo-clang apollo-rewrite
-  LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
+install(TARGETS apollo-plugin apollo-clang LIBRARY DESTINATION lib)

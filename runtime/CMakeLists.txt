@@ -68,7 +68,8 @@ set_target_properties(apollo-runtime-objects PROPERTIES
 
 add_library(apollo-runtime SHARED)
 target_link_libraries(apollo-runtime PRIVATE apollo-runtime-objects)
-target_include_directories(apollo-runtime INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(apollo-runtime
+  INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_options(apollo-runtime PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(apollo-runtime PROPERTIES
   OUTPUT_NAME apollo
@@ -76,7 +77,6 @@ set_target_properties(apollo-runtime PROPERTIES
   # Or CMake pads the path with an empty entry, which means the current folder.
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
-install(TARGETS apollo-runtime LIBRARY DESTINATION lib)
 
 add_subdirectory(store)
 add_subdirectory(search)

@@ -1,6 +1,7 @@
 add_executable(apollo-c++
   apollo-cxx/command.cpp
   apollo-cxx/cuda.cpp
+  apollo-cxx/dependency.cpp
   apollo-cxx/main.cpp
   apollo-cxx/process.cpp
   apollo-cxx/request.cpp)
@@ -10,6 +11,8 @@ target_compile_definitions(apollo-c++ PRIVATE
   APOLLO_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}"
   APOLLO_LLVM_LIB_DIR="${LLVM_LIBRARY_DIR}")
 add_dependencies(apollo-c++ apollo-plugin apollo-runtime)
-install(TARGETS apollo-c++ RUNTIME DESTINATION bin)
+configure_file(apollo-cxx/name_plugin.h "${PROJECT_BINARY_DIR}/share/apollo/name_plugin.h" COPYONLY)
+install(FILES apollo-cxx/name_plugin.h DESTINATION share/apollo)
+install(TARGETS apollo-c++ apollo-rewrite RUNTIME DESTINATION bin)
 
 add_subdirectory(apollo-tune)

@@ -2,7 +2,9 @@ option(APOLLO_MPI "Build libapollo-mpi if MPI is found" ON)
 if(NOT APOLLO_MPI)
   return()
 endif()
-set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's C++ bindings")
+if(PROJECT_IS_TOP_LEVEL)
+  set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's C++ bindings")
+endif()
 find_package(MPI 3.1 COMPONENTS CXX GLOBAL)
 if(NOT MPI_FOUND)
   message(STATUS "Building without libapollo-mpi, which needs MPI 3.1")
@@ -28,7 +30,6 @@ set_target_properties(apollo-mpi PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "$ORIGIN"
   INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS apollo-mpi LIBRARY DESTINATION lib)
 
 add_subdirectory(halo)
 add_subdirectory(job)

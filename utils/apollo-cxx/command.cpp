@@ -1,6 +1,7 @@
 #include "command.hpp"
 
 #include "cuda.hpp"
+#include "dependency.hpp"
 #include "request.hpp"
 #include "text.hpp"
 
@@ -103,6 +104,14 @@ Arguments shared_sanitizer_runtime(const std::string &sanitizers) {
   return flags;
 }
 
+/// As -isystem, the system's own folder would come before the C++ library's,
+/// whose #include_next would then find nothing.
+Arguments header_flags(const fs::path &include) {
+  std::error_code ignored;
+  const bool is_systems = fs::equivalent(include, "/usr/include", ignored);
+  return {is_systems ? "-idirafter" : "-isystem", include};
+}
+
 /// Each step of a build uses only some of Apollo's flags.
 void append_quietly(Arguments &to, const Arguments &flags) {
   to.emplace_back("--start-no-unused-arguments");
@@ -124,10 +133,14 @@ Arguments clang_command(const Arguments &given, const fs::path &prefix) {
 
   Arguments before{"-fplugin=" + lib + "/apollo", "-fopenmp"};
   append(before, offloading);
-  Arguments behind{"-isystem", prefix / "include"};
+  append(before, plugin_in_dependencies(prefix));
+  Arguments behind = header_flags(prefix / "include");
+  if (request.only_preprocesses && !request.lists_dependencies)
+    append(behind, plugin_in_line_markers(prefix));
   // With nothing to link, as in `apollo-c++ -v`, a library would start a link.
   const bool may_link =
-      request.has_source || request.has_object || request.has_library;
+      !request.links_partially &&
+      (request.has_source || request.has_object || request.has_library);
   if (may_link) {
     append(behind, {"-L" + lib, "-lapollo", "-Xlinker", "-rpath", "-Xlinker",
                     lib + ":" APOLLO_LLVM_LIB_DIR});

@@ -16,8 +16,7 @@ constexpr const char *usage = R"(usage: apollo-c++ [options] [clang++ arguments]
   --cuda-path=DIR           The CUDA 11 or 12 toolkit. APOLLO_CUDA_PATH does the
                             same; without either, one is searched for.
 
-Everything else goes to clang++; see `clang++-19 --help`.
-)";
+Everything else goes to clang++; see `)" APOLLO_CLANG " --help`.\n";
 
 } // namespace
 

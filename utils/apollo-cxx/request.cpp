@@ -123,6 +123,9 @@ private:
       if (const auto target = after(option, flag))
         request.own_targets.insert(*target);
     request.sanitizers += after(option, "-fsanitize=").value_or("");
+    request.only_preprocesses |= option == "-E";
+    request.lists_dependencies |= option == "-M" || option == "-MM";
+    request.links_partially |= option == "-r";
     request.wants_debug_info |= starts_with(option, "-g") && option != "-g0";
     if (starts_with(option, "-O"))
       request.is_unoptimised = option != "-O2" && option != "-O3" &&

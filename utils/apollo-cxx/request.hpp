@@ -26,6 +26,10 @@ struct Request {
   std::optional<std::string> preprocessed;
   /// The values of all -fsanitize= options, run together.
   std::string sanitizers;
+  bool only_preprocesses = false;
+  bool lists_dependencies = false;
+  /// With -r, whose result is an object, and can take no shared library.
+  bool links_partially = false;
   bool is_unoptimised = true;
   bool wants_debug_info = false;
 };
