@@ -46,14 +46,21 @@ std::unique_ptr<Strategy> make_strategy(SearchMethod method, const Space &space,
 
 } // namespace
 
-Search::Search(const Space &space, SearchMethod method)
-    : measured(space.size()), budget(budget_for(space, method)),
-      strategy(make_strategy(method, space, measured, budget)) {
+Search::Search(const Space &space, SearchMethod method, SearchTerms terms)
+    : measured(space.size()),
+      budget(terms.budget.value_or(budget_for(space, method))),
+      strategy(make_strategy(method, space, measured, budget)),
+      cold_votes(terms.has_cold_runs ? 0 : -votes_for_warm) {
   refill();
 }
 
 std::optional<std::size_t> Search::ask() const {
   return queue.empty() ? std::nullopt : std::optional(queue.front());
+}
+
+std::size_t Search::runs_left() const {
+  const bool is_endless = budget > std::numeric_limits<std::size_t>::max() / 2;
+  return is_endless ? queue.size() : budget;
 }
 
 void Search::tell(double cost) {

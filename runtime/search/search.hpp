@@ -21,10 +21,17 @@ namespace apollo::runtime {
 
 enum class SearchMethod : std::uint8_t { brute_force, by_attribute, factorial };
 
+struct SearchTerms {
+  /// The most costs to ask for, once an alternative has succeeded.
+  std::optional<std::size_t> budget;
+  /// Whether an alternative may be slower just after another has run.
+  bool has_cold_runs = true;
+};
+
 class Search {
 public:
   /// The space must outlive the search.
-  Search(const Space &space, SearchMethod method);
+  Search(const Space &space, SearchMethod method, SearchTerms terms = {});
   Search(const Search &) = delete;
   Search &operator=(const Search &) = delete;
 
@@ -35,6 +42,9 @@ public:
   void tell(double cost);
   /// It is never asked for again. Losing its winner may reopen a search.
   void withdraw(std::size_t alternative);
+
+  /// What is left of the budget, or of this round for a search that has none.
+  std::size_t runs_left() const;
 
   /// The best so far. Nothing until an alternative has succeeded.
   std::optional<std::size_t> winner() const { return measured.best(); }
@@ -53,7 +63,7 @@ private:
   std::deque<std::size_t> queue;
   std::optional<double> first_run;
   /// How often a first run was slower than its repeat, less how often not.
-  int cold_votes = 0;
+  int cold_votes;
   bool has_started = false;
 };
 
