@@ -2,8 +2,6 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_program(APOLLO_LIT NAMES lit.py lit llvm-lit
   HINTS "${LLVM_INSTALL_PREFIX}/build/utils/lit" REQUIRED)
 
-add_library(strict-device SHARED support/strict_device.cpp)
-
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(GLOB lit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp */*.test)
 list(FILTER lit_tests EXCLUDE REGEX "^(Inputs|bench|mpi|parsers|support|unit)/")

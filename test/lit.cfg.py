@@ -27,7 +27,7 @@ if subprocess.run([f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--versi
     config.available_features.add("cuda")
 gpu = " --gpu sm_90" if "cuda" in config.available_features else ""
 
-strict_device = f"{build}/lib/libstrict-device.so"
+strict_device = f"{build}/lib/libapollo-check.so"
 flags = f"-std=c++17 -I{tests}/support"
 config.substitutions += [
     ("%{apollo}", f"apollo-c++ {flags} --apollo-offload=host"),

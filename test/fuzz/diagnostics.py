@@ -54,7 +54,7 @@ def device_launches(stderr):
 def cause_of_failure(result):
     lines = result.stderr.strip().splitlines()
     telling = [line for line in lines
-               if re.search(r"error|strict-device: a|Assertion|Stack dump", line, re.I)]
+               if re.search(r"error|Assertion|Stack dump", line, re.I)]
     status = result.returncode
     ending = signal.strsignal(-status) if status < 0 else f"status {status}"
     return ": ".join([ending, *(telling[:1] or lines[-1:])])

@@ -61,13 +61,13 @@ def parse_options():
     add("--levels", default="0,2,0,1,0,0,3,0", metavar="LEVEL,...",
         help="the -O levels that files take in turn (default: %(default)s)")
     add("--build", type=Path, default=Path("build"), metavar="FOLDER",
-        help="holds bin/apollo-c++ and lib/libstrict-device.so")
+        help="holds bin/apollo-c++ and lib/libapollo-check.so")
     add("--clang", default="clang++-19")
     add("--reference", type=Path, default=REFERENCE, metavar="FOLDER",
         help="holds the serial apollo/apollo.hpp")
     options = parser.parse_args()
     options.compiler = options.build.resolve() / "bin" / "apollo-c++"
-    options.strict_device = str(options.build.resolve() / "lib" / "libstrict-device.so")
+    options.strict_device = str(options.build.resolve() / "lib" / "libapollo-check.so")
     return options
 
 

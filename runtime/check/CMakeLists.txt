@@ -1,0 +1,20 @@
+add_library(strict-device SHARED
+  strict/allocation.cpp
+  strict/arena.cpp
+  strict/faults.cpp
+  strict/guard.cpp
+  strict/modules.cpp
+  strict/peers.cpp
+  strict/tool.cpp
+  strict/violation.cpp)
+target_include_directories(strict-device PRIVATE ..)
+# It defines malloc, which other models of thread-local storage would call.
+target_compile_options(strict-device PRIVATE -ftls-model=initial-exec)
+target_link_libraries(strict-device PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_options(strict-device PRIVATE LINKER:--no-undefined LINKER:-z,now)
+set_target_properties(strict-device PROPERTIES
+  OUTPUT_NAME apollo-check
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+install(TARGETS strict-device LIBRARY DESTINATION lib)
+add_dependencies(apollo-runtime strict-device)
