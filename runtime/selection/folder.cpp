@@ -168,6 +168,12 @@ void keep_sample(const Tunable &tunable, std::size_t alternative,
   folder.save_if_due();
 }
 
+void save_folder_if_due() {
+  auto &folder = immortal<Folder>();
+  const std::lock_guard lock(folder.mutex);
+  folder.save_if_due();
+}
+
 void save_samples(const SampleTable &table, const std::string &path) {
   static std::atomic<bool> has_warned{false};
   try {

@@ -34,6 +34,8 @@ bool keeps_samples();
 void keep_sample(const Tunable &tunable, std::size_t alternative,
                  const Occasion &occasion, double seconds,
                  std::uint64_t launches, const FeatureViews &features);
+/// keep_sample() does this too.
+void save_folder_if_due();
 void save_samples(const SampleTable &table, const std::string &path);
 
 /// While enrolled, a selector is asked for its findings at each save, and is

@@ -164,5 +164,7 @@ void remember_records(const std::string &id, const std::string &version,
       store->remember({id, version}, std::move(record));
 }
 
+void save_records_if_due() { save_folder_if_due(); }
+
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

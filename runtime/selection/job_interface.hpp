@@ -37,6 +37,7 @@ APOLLO_EXPORT std::string load_records(const std::string &id,
 APOLLO_EXPORT void remember_records(const std::string &id,
                                     const std::string &version,
                                     const std::string &packet);
+APOLLO_EXPORT void save_records_if_due();
 
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

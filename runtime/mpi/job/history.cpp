@@ -19,4 +19,6 @@ void remember(const runtime::SubjectKey &subject,
   apollo::detail::remember_records(subject.id, subject.version, out.finish());
 }
 
+void save_history_if_due() { apollo::detail::save_records_if_due(); }
+
 } // namespace apollo::mpi::detail

@@ -1,6 +1,6 @@
 // The history of MPI operations. It is libapollo's, so it shares a file with
 // that of the kernels, and is read and saved with it: by the job if there is
-// one, and otherwise by this process. Neither call is collective.
+// one, and otherwise by this process. No call is collective.
 #pragma once
 
 #include "search/history_store.hpp"
@@ -13,5 +13,8 @@ runtime::History load_history(const runtime::SubjectKey &subject);
 /// As HistoryStore::remember().
 void remember(const runtime::SubjectKey &subject,
               const runtime::Record &record);
+
+/// Call it now and then: without a job, a process saves at growing intervals.
+void save_history_if_due();
 
 } // namespace apollo::mpi::detail
