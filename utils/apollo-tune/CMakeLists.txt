@@ -39,3 +39,4 @@ set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 install(TARGETS apollo-tune RUNTIME DESTINATION bin)
 
 add_subdirectory(report)
+add_subdirectory(search)

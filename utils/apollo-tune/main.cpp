@@ -1,4 +1,5 @@
 #include "report/report.hpp"
+#include "search/command_search.hpp"
 #include "terminal/table.hpp"
 #include "train/train.hpp"
 
@@ -50,14 +51,45 @@ void add_report(CLI::App &program, ReportOptions &options) {
   command.callback([&options] { report(options); });
 }
 
+void add_search(CLI::App &program, SearchOptions &options) {
+  CLI::App &command = *program.add_subcommand(
+      "search", "Tune the arguments and environment of a command");
+  const CLI::Range count(1, 1'000'000'000, "N");
+  command.add_option("FILE", options.specification, "What to tune, as JSON")
+      ->required();
+  command.add_option("--method", options.method, "Override the file's method")
+      ->check(CLI::IsMember({"brute-force", "attribute", "factorial"}));
+  command.add_option("--budget", options.budget, "Make at most N runs")
+      ->check(count);
+  command
+      .add_option("--repeats", options.repeats,
+                  "Take the median of N runs as one measurement")
+      ->check(count);
+  command
+      .add_option("--journal", options.journal,
+                  "Keep the runs here, and resume from them; by default "
+                  "NAME.journal for NAME.json")
+      ->type_name("FILE");
+  command.add_flag("--retry-failed", options.retries_failures,
+                   "Run again what failed in the journal");
+  command.add_option("--top", options.top, "List N combinations")->check(count);
+  command.add_flag("--json", options.prints_json, "Print the result as JSON");
+  command.add_flag("--dry-run", options.is_dry_run,
+                   "Print each combination's command, and run none");
+  command.callback([&options] { search_command(options); });
+}
+
 int run(int argc, char **argv) {
-  CLI::App program("Learns from the samples of APOLLO_MODE=record.",
-                   "apollo-tune");
+  CLI::App program(
+      "Learns from the samples of APOLLO_MODE=record, and tunes commands.",
+      "apollo-tune");
   program.require_subcommand(1);
   TrainOptions train_options;
   add_train(program, train_options);
   ReportOptions report_options;
   add_report(program, report_options);
+  SearchOptions search_options;
+  add_search(program, search_options);
   CLI11_PARSE(program, argc, argv);
   return 0;
 }

@@ -25,8 +25,15 @@ Progress::Progress(std::string label, std::size_t total)
     : label(std::move(label)), total(std::max<std::size_t>(total, 1)),
       on_terminal(can_redraw()), last_shown(std::chrono::steady_clock::now()) {}
 
-Progress::~Progress() {
-  if (is_drawn)
+Progress::~Progress() { erase(); }
+
+void Progress::revise(std::string new_label, std::size_t new_total) {
+  label = std::move(new_label);
+  total = std::max<std::size_t>(new_total, 1);
+}
+
+void Progress::erase() {
+  if (std::exchange(is_drawn, false))
     std::fputs(erase_line, stderr);
 }
 

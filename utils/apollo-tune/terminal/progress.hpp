@@ -17,6 +17,10 @@ public:
   ~Progress();
 
   void advance(std::size_t steps = 1);
+  /// For work whose size is found out on the way.
+  void revise(std::string new_label, std::size_t new_total);
+  /// Makes way for a line of text. The bar returns with advance().
+  void erase();
 
 private:
   std::string label;

@@ -1,0 +1,139 @@
+#include "search/command_search.hpp"
+
+#include "search/combinations.hpp"
+#include "search/journal.hpp"
+#include "search/results.hpp"
+#include "search/runner.hpp"
+#include "terminal/progress.hpp"
+#include "terminal/table.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+namespace apollo::tune {
+namespace {
+
+/// Up to here, brute force costs no more than the other searches.
+constexpr std::size_t small_space = 50;
+constexpr std::size_t announced_failures = 5;
+
+ExplorationPlan make_plan(const SearchOptions &options,
+                          const Specification &specification,
+                          const runtime::Space &space) {
+  using Method = runtime::SearchMethod;
+  Method method = specification.method.value_or(
+      space.size() <= small_space ? Method::brute_force : Method::by_attribute);
+  const auto named =
+      std::find(method_names.begin(), method_names.end(), options.method);
+  if (named != method_names.end())
+    method = static_cast<Method>(named - method_names.begin());
+  return {method, options.budget ? options.budget : specification.budget,
+          options.repeats.value_or(specification.repeats),
+          specification.cost.maximises};
+}
+
+std::string journal_path(const SearchOptions &options) {
+  const std::filesystem::path name(options.specification);
+  return options.journal.empty() ? name.stem().string() + ".journal"
+                                 : options.journal;
+}
+
+/// Only a program that the values choose can be one combination's failure.
+void explain_start(const Specification &specification,
+                   const runtime::Point &point, RunOutcome &outcome) {
+  const auto arguments = make_invocation(specification, point).arguments;
+  outcome.cause = "cannot start " +
+                  runtime::excerpt(arguments.empty() ? "" : arguments.front()) +
+                  ": " + outcome.cause;
+  const auto &variables = specification.environment;
+  const bool varies_path =
+      std::any_of(variables.begin(), variables.end(), [](const auto &variable) {
+        return variable.first == "PATH" && !variable.second.holes().empty();
+      });
+  if (specification.command.front().holes().empty() && !varies_path)
+    throw runtime::StoreError(specification.path, specification.command_line,
+                              outcome.cause);
+}
+
+/// Until the search ends or is interrupted. Returns how many runs it recalled.
+std::size_t explore(const Specification &specification,
+                    const runtime::Space &space, Exploration &exploration,
+                    Journal &journal, const Runner &runner) {
+  Progress progress("", 1);
+  std::size_t recalled = 0;
+  std::size_t failures = 0;
+  while (const auto combination = exploration.ask()) {
+    const runtime::Point &point = space.point(*combination);
+    progress.revise(
+        "Run " + std::to_string(exploration.runs() + 1) + ", " +
+            std::to_string(exploration.failures().size()) + " failed",
+        exploration.runs() + std::max<std::size_t>(exploration.runs_left(), 1));
+    std::optional<RunOutcome> outcome = journal.recall(point);
+    if (outcome) {
+      ++recalled;
+    } else {
+      outcome = runner.run(point, [&] { progress.advance(0); });
+      if (!outcome)
+        break;
+      if (outcome->kind == RunOutcome::Kind::not_started)
+        explain_start(specification, point, *outcome);
+      journal.record(point, *outcome);
+      // If all will fail, the user should not wait for the end to learn why.
+      if (outcome->kind != RunOutcome::Kind::measured &&
+          ++failures <= announced_failures) {
+        progress.erase();
+        std::cerr << "Failed with "
+                  << printable(describe_values(specification.parameters, point))
+                  << ": " << printable(outcome->cause) << '\n';
+      }
+    }
+    exploration.tell(*outcome);
+    progress.advance();
+  }
+  return recalled;
+}
+
+void flush_output() {
+  if (!std::cout.flush())
+    throw std::runtime_error("cannot write to standard output");
+}
+
+} // namespace
+
+void search_command(const SearchOptions &options) {
+  const Specification specification = parse_specification(
+      runtime::read_file(options.specification, runtime::most_json_bytes),
+      options.specification);
+  const runtime::Space space = list_combinations(specification);
+  Exploration exploration(space, make_plan(options, specification, space));
+  if (options.is_dry_run) {
+    for (std::size_t combination = 0; combination < space.size(); ++combination)
+      std::cout << shell_line(
+                       make_invocation(specification, space.point(combination)))
+                << '\n';
+    return flush_output();
+  }
+
+  const std::string path = journal_path(options);
+  Journal journal(path, specification, options.retries_failures, std::cerr);
+  std::cerr << "Searching " << space.size() << " combinations; runs go to "
+            << printable(path) << ".\n";
+  const Runner runner(specification);
+  const std::size_t recalled =
+      explore(specification, space, exploration, journal, runner);
+
+  const SearchResults results{specification, space, exploration, recalled,
+                              options.top};
+  if (options.prints_json)
+    std::cout << results_json(results);
+  else
+    print_results(results, std::cout);
+  flush_output();
+  if (exploration.ask())
+    std::cerr << "Interrupted. The same command resumes the search.\n";
+  else if (exploration.ranking().empty())
+    throw std::runtime_error("every combination that was tried has failed");
+}
+
+} // namespace apollo::tune

@@ -1,0 +1,119 @@
+#include "search/cost_reader.hpp"
+
+#include "search/numbers.hpp"
+#include "store/text.hpp"
+
+#include <array>
+#include <cctype>
+#include <stdexcept>
+
+namespace apollo::tune {
+namespace {
+
+constexpr std::size_t most_line_bytes = std::size_t{1} << 20U;
+
+CostOrCause number_in(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  text = text.substr(0, text.find_last_not_of(" \t") + 1);
+  if (const auto number = parse_number(text))
+    return *number;
+  return runtime::excerpt(text) + " is not a number";
+}
+
+/// Whether the number in `line` goes on outside `group`, as 1.5e-3 and 1,5 do
+/// for `[0-9.]+`. Text that the pattern itself accounts for does not count,
+/// unless it is a digit that `.*` has taken.
+bool cuts_number(std::string_view line, regmatch_t whole, regmatch_t group) {
+  const auto is = [&](regoff_t place, std::string_view letters) {
+    const auto index = static_cast<std::size_t>(place);
+    return index < line.size() && letters.find(line[index]) != letters.npos;
+  };
+  constexpr std::string_view digits = "0123456789";
+  const regoff_t before = group.rm_so - 1;
+  const regoff_t after = group.rm_eo;
+  if (is(before, digits) && is(before + 1, digits))
+    return true;
+  const bool follows_sign =
+      is(before, "+-") && is(before - 1, "eEdD") && is(before - 2, digits);
+  if (follows_sign || (is(before, ".") && is(before - 1, digits)))
+    return true;
+  if (group.rm_so == whole.rm_so && is(before + 1, digits) &&
+      ((is(before, ",eE") && is(before - 1, digits)) ||
+       (is(before, "-") && (before == 0 || is(before - 1, " \t=:")))))
+    return true;
+  return group.rm_eo == whole.rm_eo && is(after - 1, digits) &&
+         (is(after, digits) || (is(after, ".,eE") && is(after + 1, digits)) ||
+          (is(after, "eEdD") && is(after + 1, "+-") && is(after + 2, digits)));
+}
+
+} // namespace
+
+CostPattern::CostPattern(const std::string &text) : written(text) {
+  // The C library would take these for plain letters.
+  for (std::size_t at = 0; (at = text.find('\\', at)) < text.size() - 1;
+       at += 2)
+    if (std::isalpha(static_cast<unsigned char>(text[at + 1])) != 0 &&
+        std::string_view("sSwWbB").find(text[at + 1]) == std::string::npos)
+      throw std::invalid_argument(
+          text.substr(at, 2) +
+          " is not in POSIX's syntax; a digit is [0-9], and a space \\\\s");
+  auto regex = std::make_unique<regex_t>();
+  if (const int error = ::regcomp(regex.get(), text.c_str(), REG_EXTENDED)) {
+    std::array<char, 200> cause{};
+    ::regerror(error, regex.get(), cause.data(), cause.size());
+    throw std::invalid_argument(cause.data());
+  }
+  compiled.reset(regex.release(), [](regex_t *used) {
+    ::regfree(used);
+    delete used;
+  });
+}
+
+std::optional<CostOrCause> CostPattern::apply(const std::string &line) const {
+  std::array<regmatch_t, 2> matches{};
+  if (::regexec(compiled.get(), line.c_str(), matches.size(), matches.data(),
+                0) != 0)
+    return std::nullopt;
+  const regmatch_t group = matches[compiled->re_nsub > 0 ? 1 : 0];
+  if (group.rm_so < 0)
+    return std::nullopt;
+  const std::string taken =
+      line.substr(static_cast<std::size_t>(group.rm_so),
+                  static_cast<std::size_t>(group.rm_eo - group.rm_so));
+  if (cuts_number(line, matches[0], group))
+    return "the pattern takes " + runtime::excerpt(taken) +
+           ", only a part of the number in " + runtime::excerpt(line);
+  return number_in(taken);
+}
+
+void CostReader::feed(std::string_view piece) {
+  for (const char byte : piece) {
+    if (byte == '\n' || byte == '\r' || byte == '\0')
+      end_line();
+    else if (line.size() < most_line_bytes)
+      line += byte;
+    else
+      is_too_long = true;
+  }
+}
+
+void CostReader::end_line() {
+  if (line.find_first_not_of(" \t") != std::string::npos) {
+    if (auto cost = pattern ? pattern->apply(line) : number_in(line))
+      found = is_too_long ? CostOrCause("its line is too long") : *cost;
+  }
+  line.clear();
+  is_too_long = false;
+}
+
+CostOrCause CostReader::finish(const std::string &place) {
+  end_line();
+  if (!found)
+    return pattern ? "no line of " + place + " matches the pattern"
+                   : place + " is empty";
+  if (const auto *cause = std::get_if<std::string>(&*found))
+    return "no cost in " + place + ": " + *cause;
+  return *found;
+}
+
+} // namespace apollo::tune

@@ -1,0 +1,76 @@
+#include "search/descendants.hpp"
+
+#include <chrono>
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <set>
+#include <sstream>
+#include <thread>
+#include <vector>
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace apollo::tune {
+namespace {
+
+constexpr std::chrono::seconds time_to_clean_up(2);
+constexpr std::chrono::seconds time_to_die(30);
+
+/// Reaps those that have ended.
+bool has_children() {
+  pid_t ended = 0;
+  do
+    ended = ::waitpid(-1, nullptr, WNOHANG);
+  while (ended > 0);
+  return ended == 0;
+}
+
+/// Their ids cannot pass to other processes until this one reaps them.
+std::vector<pid_t> list_children() {
+  std::vector<pid_t> children;
+  std::error_code ignored;
+  for (const auto &entry :
+       std::filesystem::directory_iterator("/proc", ignored)) {
+    pid_t id = 0;
+    if (!(std::istringstream(entry.path().filename()) >> id))
+      continue;
+    // "ID (NAME) STATE PARENT", where NAME may hold anything.
+    std::string status;
+    std::getline(std::ifstream(entry.path() / "stat"), status, '\0');
+    std::istringstream fields(status.substr(status.rfind(')') + 1));
+    char state = 0;
+    pid_t parent = 0;
+    if (fields >> state >> parent && parent == ::getpid())
+      children.push_back(id);
+  }
+  return children;
+}
+
+} // namespace
+
+void adopt_orphans() { ::prctl(PR_SET_CHILD_SUBREAPER, 1); }
+
+void end_descendants() {
+  const auto start = std::chrono::steady_clock::now();
+  // A second SIGTERM makes mpirun skip its cleaning up.
+  std::set<pid_t> asked_groups;
+  while (has_children()) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (waited > time_to_die)
+      return;
+    for (const pid_t child : list_children()) {
+      const pid_t group = ::getpgid(child);
+      const pid_t target = group > 1 && group != ::getpgrp() ? -group : child;
+      if (waited > time_to_clean_up)
+        ::kill(target, SIGKILL);
+      else if (asked_groups.insert(target).second)
+        ::kill(target, SIGTERM);
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+} // namespace apollo::tune

@@ -1,0 +1,113 @@
+#include "search/exploration.hpp"
+
+#include "search/numbers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+
+namespace apollo::tune {
+namespace {
+
+/// The searches by attribute keep half of these for their finals.
+constexpr std::size_t fewest_measurements = 20;
+
+// A search minimises costs above zero, and judges them by their ratios. So
+// negative numbers, zero and positive numbers each get a band of such costs, in
+// that order, within which ratios are kept.
+constexpr double widest_magnitude = 0x1p96;
+constexpr double cost_of_zero = 0x1p100;
+constexpr double positive_band = 0x1p200;
+
+double to_search_cost(double number) {
+  if (number == 0)
+    return cost_of_zero;
+  const double magnitude =
+      std::clamp(std::abs(number), 1 / widest_magnitude, widest_magnitude);
+  return number < 0 ? 1 / magnitude : magnitude * positive_band;
+}
+
+double from_search_cost(double cost) {
+  if (cost > 2 * cost_of_zero)
+    return cost / positive_band;
+  return cost > 2 * widest_magnitude ? 0 : -1 / cost;
+}
+
+double median_of(std::vector<double> numbers) {
+  std::sort(numbers.begin(), numbers.end());
+  const std::size_t count = numbers.size();
+  return (numbers[(count - 1) / 2] / 2) + (numbers[count / 2] / 2);
+}
+
+runtime::SearchTerms search_terms(const ExplorationPlan &plan) {
+  runtime::SearchTerms terms;
+  terms.has_cold_runs = false;
+  if (!plan.budget)
+    return terms;
+  const bool is_brute = plan.method == runtime::SearchMethod::brute_force;
+  const std::size_t fewest =
+      plan.repeats * (is_brute ? 1 : fewest_measurements);
+  if (*plan.budget < fewest)
+    throw std::invalid_argument("this search needs a budget of at least " +
+                                std::to_string(fewest) + " runs");
+  terms.budget = *plan.budget / plan.repeats;
+  return terms;
+}
+
+} // namespace
+
+Exploration::Exploration(const runtime::Space &space,
+                         const ExplorationPlan &plan)
+    : terms(plan), search(space, plan.method, search_terms(plan)) {}
+
+std::optional<std::size_t> Exploration::ask() const {
+  // A search would outrun its budget for as long as everything fails.
+  if (terms.budget && run_count >= *terms.budget)
+    return std::nullopt;
+  return search.ask();
+}
+
+void Exploration::tell(const RunOutcome &outcome) {
+  const auto combination = search.ask();
+  if (!combination)
+    return;
+  ++run_count;
+  std::vector<double> &costs = tried[*combination];
+  if (outcome.kind != RunOutcome::Kind::measured) {
+    causes[*combination] = outcome.cause;
+    repeated.clear();
+    search.tell(std::numeric_limits<double>::infinity());
+    return;
+  }
+  costs.push_back(outcome.number);
+  repeated.push_back(terms.maximises ? -outcome.number : outcome.number);
+  if (repeated.size() == terms.repeats)
+    search.tell(to_search_cost(median_of(std::exchange(repeated, {}))));
+}
+
+std::size_t Exploration::runs_left() const {
+  return std::max(search.runs_left() * terms.repeats, repeated.size()) -
+         repeated.size();
+}
+
+std::vector<RankedCombination> Exploration::ranking() const {
+  const double sign = terms.maximises ? -1 : 1;
+  std::vector<RankedCombination> result;
+  for (const std::size_t combination : search.evidence().ranking()) {
+    const std::vector<double> &costs = tried.at(combination);
+    const auto [lowest, highest] =
+        std::minmax_element(costs.begin(), costs.end());
+    const double mean =
+        sign * from_search_cost(search.evidence().cost(combination));
+    const double cost = std::clamp(rounded(mean, 14), *lowest, *highest);
+    const double best = result.empty() ? cost : result.front().cost;
+    const double loss =
+        cost == best ? 0 : sign * (cost - best) / std::abs(best);
+    result.push_back({combination, cost, rounded(loss, 12), costs.size(),
+                      *lowest, *highest});
+  }
+  return result;
+}
+
+} // namespace apollo::tune

@@ -1,0 +1,140 @@
+#include "search/journal_format.hpp"
+
+#include "search/fingerprint.hpp"
+
+#include <algorithm>
+
+namespace apollo::tune {
+namespace {
+
+using runtime::JsonValue;
+using runtime::JsonWriter;
+using TextsByName = std::map<std::string, std::string>;
+
+/// Stored text has no zero byte.
+std::string field(const std::string &text) { return text + '\0'; }
+
+void write_texts(JsonWriter &out, const TextsByName &texts) {
+  out.begin_object(JsonWriter::Layout::one_line);
+  for (const auto &[name, text] : texts)
+    out.key(name).text(text);
+  out.end();
+}
+
+TextsByName read_texts(const JsonValue &object) {
+  TextsByName texts;
+  for (const JsonValue &member : object.members())
+    texts[member.key()] = member.text();
+  return texts;
+}
+
+std::string as_one_line(JsonWriter &out) {
+  std::string json = out.finish();
+  json.erase(std::remove(json.begin(), json.end(), '\n'), json.end());
+  return json + '\n';
+}
+
+void parse_journal_line(std::string_view line, JournalContent &result) {
+  const runtime::JsonDocument document("", line, journal_format);
+  const JsonValue &root = document.root();
+  if (!result.heading) {
+    result.heading = {root.at("machine").text(),
+                      read_texts(root.at("specification"))};
+    return;
+  }
+  JournalEntry entry{read_texts(root.at("values")), {}};
+  if (const JsonValue *failure = root.find("failure")) {
+    entry.outcome = {RunOutcome::Kind::failed, 0, failure->text()};
+    if (const JsonValue *timeout = root.find("timeout"))
+      entry.outcome = {RunOutcome::Kind::timed_out, timeout->number(),
+                       failure->text()};
+  } else {
+    entry.outcome.number = root.at("cost").number();
+  }
+  result.entries.push_back(std::move(entry));
+}
+
+} // namespace
+
+JournalHeading make_heading(const Specification &specification,
+                            std::string machine) {
+  std::string command;
+  for (const Word &word : specification.command)
+    command += field(word.text());
+  TextsByName variables;
+  for (const auto &[name, word] : specification.environment)
+    variables[name] = word.text();
+  std::string environment;
+  for (const auto &[name, text] : variables)
+    environment += field(name) + field(text);
+  const CostRule &rule = specification.cost;
+  const std::string cost =
+      field(std::to_string(static_cast<int>(rule.source))) +
+      field(rule.file ? rule.file->text() : "") +
+      field(rule.pattern ? rule.pattern->text() : "");
+  std::string parameters;
+  for (const Parameter &parameter : specification.parameters) {
+    parameters += field('{' + parameter.name);
+    for (const Value &value : parameter.values)
+      parameters += field('=' + value.text);
+  }
+  std::string constraints;
+  for (const Constraint &constraint : specification.constraints)
+    constraints += field(constraint.text());
+
+  using runtime::fingerprint;
+  return {std::move(machine),
+          {{"command", fingerprint(command)},
+           {"environment", fingerprint(environment)},
+           {"cost", fingerprint(cost)},
+           {"parameters", fingerprint(parameters)},
+           {"constraints", fingerprint(constraints)}}};
+}
+
+std::string journal_line(const JournalHeading &heading) {
+  JsonWriter out("the journal", journal_format);
+  out.key("machine").text(heading.machine);
+  write_texts(out.key("specification"), heading.parts);
+  return as_one_line(out);
+}
+
+std::string journal_line(const JournalEntry &entry) {
+  JsonWriter out("the journal", journal_format);
+  write_texts(out.key("values"), entry.values);
+  const auto &[kind, number, cause] = entry.outcome;
+  if (kind == RunOutcome::Kind::measured)
+    out.key("cost").number(number);
+  else
+    out.key("failure").text(cause);
+  if (kind == RunOutcome::Kind::timed_out)
+    out.key("timeout").number(number);
+  return as_one_line(out);
+}
+
+JournalContent parse_journal(std::string_view content,
+                             const std::string &path) {
+  JournalContent result;
+  for (std::size_t number = 1; !content.empty(); ++number) {
+    const std::string_view line = content.substr(0, content.find('\n'));
+    const bool is_ended = line.size() < content.size();
+    content.remove_prefix(line.size() + (is_ended ? 1 : 0));
+    if (line.find_first_not_of(" \t\r") == line.npos)
+      continue;
+    try {
+      parse_journal_line(line, result);
+    } catch (const runtime::StoreError &error) {
+      // The heading is written whole, so this file is something else.
+      if (!result.heading)
+        throw runtime::StoreError(
+            path, number, "cannot read it as a journal: " + error.cause);
+      if (is_ended)
+        throw runtime::StoreError(path, number,
+                                  error.cause +
+                                      "; delete this line to go on without it");
+      result.torn_bytes = line.size();
+    }
+  }
+  return result;
+}
+
+} // namespace apollo::tune

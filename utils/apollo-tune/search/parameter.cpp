@@ -1,0 +1,167 @@
+#include "search/parameter.hpp"
+
+#include "search/members.hpp"
+#include "search/numbers.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <limits>
+#include <set>
+
+namespace apollo::tune {
+namespace {
+
+using runtime::excerpt;
+using runtime::JsonValue;
+
+/// A double keeps this many, so that 0.1 times 3 can be made 0.3.
+constexpr int reliable_digits = 15;
+
+std::size_t decimals_of(double number) {
+  const std::string text = decimal_text(number);
+  const std::size_t point = text.find('.');
+  return point == std::string::npos ? 0 : text.size() - point - 1;
+}
+
+/// The term `index` of a range, without the errors of binary fractions.
+double added_term(double from, double step, double index) {
+  const std::size_t decimals = std::max(decimals_of(from), decimals_of(step));
+  const double sum = from + (index * step);
+  if (decimals > reliable_digits)
+    return rounded(sum, reliable_digits);
+  const double scale = std::pow(10, static_cast<double>(decimals));
+  return std::round(sum * scale) / scale;
+}
+
+double multiplied_term(double from, double times, double index) {
+  const double product = from * std::pow(times, index);
+  return product == std::floor(product) ? product
+                                        : rounded(product, reliable_digits);
+}
+
+void add_value(Parameter &parameter, Value value, const JsonValue &source) {
+  if (parameter.values.size() == most_parameter_values)
+    source.reject(excerpt(parameter.name) + " has more than " +
+                  std::to_string(most_parameter_values) +
+                  " values: take longer steps, or multiply with \"times\"");
+  parameter.values.push_back(std::move(value));
+}
+
+Parameter read_range(const JsonValue &range) {
+  const double from = range.at("from").number();
+  const double to = range.at("to").number();
+  const JsonValue *step = range.find("step");
+  const JsonValue *times = range.find("times");
+  if (from > to)
+    range.reject(R"("from" is above "to")");
+  if (std::max(-from, to) >= first_inexact_number)
+    range.reject("numbers this large would be rounded: list them in quotes");
+  if (step != nullptr && times != nullptr)
+    times->reject(R"(a range has "step" or "times", not both)");
+  if (step != nullptr && step->number() <= 0)
+    step->reject(R"("step" must be above 0)");
+  if (times != nullptr && (times->number() <= 1 || from <= 0))
+    times->reject(R"("times" must be above 1, and "from" above 0)");
+
+  Parameter parameter{range.key(), {}, true};
+  while (true) {
+    const auto index = static_cast<double>(parameter.values.size());
+    const double term =
+        times != nullptr
+            ? multiplied_term(from, times->number(), index)
+            : added_term(from, step != nullptr ? step->number() : 1, index);
+    if (index > 0 && !(term <= to))
+      return parameter;
+    if (index > 0 && term <= parameter.values.back().number)
+      range.reject("the steps are too small to tell the values apart");
+    add_value(parameter, {decimal_text(term), term}, range);
+  }
+}
+
+Parameter read_list(const JsonValue &object) {
+  allow_members(object, {"values", "ordered"});
+  const JsonValue &list = object.at("values");
+  if (list.items().empty())
+    list.reject(excerpt(object.key()) + " has no values");
+
+  Parameter parameter{object.key(), {}, false};
+  std::set<std::string> seen;
+  bool has_text = false;
+  for (const JsonValue &item : list.items()) {
+    const std::string text = read_word(item);
+    if (!seen.insert(text).second)
+      item.reject("the value " + excerpt(text) + " is given twice");
+    has_text = has_text || item.is_text();
+    const double none = std::numeric_limits<double>::quiet_NaN();
+    add_value(parameter, {text, parse_number(text).value_or(none)}, item);
+  }
+  const JsonValue *ordered = object.find("ordered");
+  parameter.is_ordered = ordered != nullptr ? ordered->boolean() : !has_text;
+  if (parameter.is_ordered && !has_text)
+    std::sort(parameter.values.begin(), parameter.values.end(),
+              [](const Value &one, const Value &other) {
+                return one.number < other.number;
+              });
+  return parameter;
+}
+
+Parameter read_parameter(const JsonValue &member) {
+  const std::string &name = member.key();
+  if (name.empty() || name_length(name) != name.size())
+    member.reject("the name " + excerpt(name) +
+                  " must be letters, digits and _, and not start with a digit");
+  try {
+    member.members();
+  } catch (const runtime::StoreError &) {
+    member.reject(excerpt(name) + R"( must be {"values": [...]} or )" +
+                  R"({"from": ..., "to": ...})");
+  }
+  allow_members(member, {"values", "ordered", "from", "to", "step", "times"});
+  if (member.find("values") != nullptr)
+    return read_list(member);
+  allow_members(member, {"from", "to", "step", "times"});
+  return read_range(member);
+}
+
+} // namespace
+
+Parameters read_parameters(const JsonValue &object) {
+  if (object.members().empty() || object.members().size() > most_parameters)
+    object.reject("there must be 1 to " + std::to_string(most_parameters) +
+                  " parameters");
+  Parameters parameters;
+  for (const JsonValue &member : object.members())
+    parameters.push_back(read_parameter(member));
+  return parameters;
+}
+
+std::optional<std::size_t> find_parameter(const Parameters &parameters,
+                                          std::string_view name) {
+  for (std::size_t index = 0; index < parameters.size(); ++index)
+    if (parameters[index].name == name)
+      return index;
+  return std::nullopt;
+}
+
+std::size_t name_length(std::string_view text) {
+  std::size_t length = 0;
+  for (const unsigned char letter : text) {
+    if (letter != '_' && std::isalpha(letter) == 0 &&
+        (length == 0 || std::isdigit(letter) == 0))
+      break;
+    ++length;
+  }
+  return length;
+}
+
+std::string describe_values(const Parameters &parameters,
+                            const runtime::Point &point) {
+  std::string text;
+  for (std::size_t index = 0; index < parameters.size(); ++index)
+    text += (index == 0 ? "" : " ") + parameters[index].name + '=' +
+            parameters[index].values[point[index]].text;
+  return text;
+}
+
+} // namespace apollo::tune

@@ -1,0 +1,134 @@
+#include "search/invocation.hpp"
+#include "search/results.hpp"
+#include "terminal/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+#include <sstream>
+
+namespace apollo::tune {
+namespace {
+
+using Ranking = std::vector<RankedCombination>;
+
+constexpr std::size_t usual_rows = 10;
+constexpr std::size_t most_usual_rows = 30;
+constexpr std::size_t listed_failures = 5;
+constexpr double least_listed_share = 0.02;
+
+std::string figure(double number) {
+  std::ostringstream text;
+  text << number;
+  return text.str();
+}
+
+bool is_near_best(const RankedCombination &entry) {
+  return entry.loss <= near_best;
+}
+
+void print_effort(const SearchResults &results, std::ostream &out) {
+  const Exploration &exploration = results.exploration;
+  out << "The "
+      << method_names[static_cast<std::size_t>(exploration.plan().method)]
+      << " search " << (exploration.ask() ? "is unfinished. It " : "")
+      << "tried " << exploration.combinations_tried() << " of "
+      << results.space.size() << " combinations in " << exploration.runs()
+      << " runs";
+  if (results.recalled_runs > 0)
+    out << ", " << results.recalled_runs << " of them from the journal";
+  out << ".\n";
+}
+
+void print_ranking(const SearchResults &results, const Ranking &ranking,
+                   std::ostream &out) {
+  const Specification &specification = results.specification;
+  const bool is_time = specification.cost.source == CostRule::Source::wall_time;
+  std::vector<Table::Heading> headings{
+      {"rank"},   {is_time ? "seconds" : "cost"},
+      {"behind"}, {"runs"},
+      {"lowest"}, {"highest"}};
+  for (const Parameter &parameter : specification.parameters)
+    headings.push_back({parameter.name, parameter.is_ordered
+                                            ? Table::Align::right
+                                            : Table::Align::left});
+  const auto near = static_cast<std::size_t>(
+      std::count_if(ranking.begin(), ranking.end(), is_near_best));
+  const std::size_t rows = std::min(
+      results.top.value_or(std::clamp(near, usual_rows, most_usual_rows)),
+      ranking.size());
+
+  Table table(headings);
+  for (std::size_t rank = 0; rank < rows; ++rank) {
+    const RankedCombination &entry = ranking[rank];
+    std::vector<std::string> cells{
+        (is_near_best(entry) ? "* " : "") + std::to_string(rank + 1),
+        figure(entry.cost),
+        rank > 0 && std::isfinite(entry.loss) ? percent(entry.loss) : "",
+        std::to_string(entry.runs),
+        figure(entry.lowest),
+        figure(entry.highest)};
+    const runtime::Point &point = results.space.point(entry.combination);
+    for (std::size_t i = 0; i < point.size(); ++i)
+      cells.push_back(specification.parameters[i].values[point[i]].text);
+    table.add_row(std::move(cells));
+  }
+  out << '\n';
+  table.print(out);
+  out << "\n* Within " << figure(100 * near_best) << "% of the best: " << near
+      << " of " << ranking.size() << " measured."
+      << (specification.cost.maximises ? " Higher is better." : "")
+      << (rows < ranking.size() ? " --top lists more.\n" : "\n");
+}
+
+void print_shares(const SearchResults &results, std::ostream &out) {
+  std::string list;
+  for (const auto &[attributes, share] : results.exploration.shares()) {
+    if (share < least_listed_share)
+      break;
+    std::string names;
+    for (const std::size_t attribute : attributes)
+      names += (names.empty() ? "" : " with ") +
+               results.specification.parameters[attribute].name;
+    list += (list.empty() ? "" : ", ") + names + ' ' + percent(share);
+  }
+  if (!list.empty())
+    out << "Shares of the variation between corners: " << list << ".\n";
+}
+
+void print_failures(const SearchResults &results, std::ostream &out) {
+  const auto &failures = results.exploration.failures();
+  if (failures.empty())
+    return;
+  out << '\n'
+      << failures.size() << " failed; --retry-failed runs them again:\n";
+  std::size_t left = results.top.value_or(listed_failures);
+  for (const auto &[combination, cause] : failures) {
+    if (left-- == 0) {
+      out << "  ...\n";
+      break;
+    }
+    out << "  "
+        << printable(describe_values(results.specification.parameters,
+                                     results.space.point(combination)))
+        << ": " << printable(cause) << '\n';
+  }
+}
+
+} // namespace
+
+void print_results(const SearchResults &results, std::ostream &out) {
+  const Ranking ranking = results.exploration.ranking();
+  print_effort(results, out);
+  if (!ranking.empty())
+    print_ranking(results, ranking, out);
+  print_shares(results, out);
+  print_failures(results, out);
+  if (ranking.empty())
+    return;
+  const runtime::Point &best = results.space.point(ranking.front().combination);
+  out << "\nTo run the best:\n"
+      << shell_line(make_invocation(results.specification, best)) << '\n';
+}
+
+} // namespace apollo::tune

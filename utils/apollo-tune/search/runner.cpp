@@ -1,0 +1,121 @@
+#include "search/runner.hpp"
+
+#include "search/execution.hpp"
+
+#include <array>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace apollo::tune {
+namespace {
+
+constexpr int milliseconds_per_tick = 1000;
+
+struct KeeperReport {
+  bool has_outcome; ///< Or else `cause` is the keeper's own trouble.
+  RunOutcome::Kind kind;
+  double number;
+  std::array<char, runtime::most_text_bytes> cause;
+};
+
+/// Ctrl-C and Ctrl-Z are then for the search alone, and a command that asks for
+/// a password fails and does not hang.
+void leave_terminal() {
+  ::setpgid(0, 0);
+  const runtime::Descriptor terminal(::open("/dev/tty", O_RDWR | O_CLOEXEC));
+  if (terminal)
+    ::ioctl(terminal.get(), TIOCNOTTY);
+}
+
+[[noreturn]] void keep(const Specification &specification,
+                       const Invocation &invocation, int socket) {
+  KeeperReport report{};
+  std::string cause;
+  try {
+    // It must outlive `killall -9 apollo-tune`.
+    ::prctl(PR_SET_NAME, "apollo-keeper");
+    leave_terminal();
+    const RunOutcome outcome = execute(specification, invocation, socket);
+    report = {true, outcome.kind, outcome.number, {}};
+    cause = outcome.cause;
+  } catch (const std::exception &error) {
+    cause = error.what();
+  }
+  runtime::storable_text(cause).copy(report.cause.data(),
+                                     report.cause.size() - 1);
+  ::send(socket, &report, sizeof report, MSG_NOSIGNAL);
+  ::_exit(0);
+}
+
+} // namespace
+
+Runner::Runner(const Specification &specification)
+    : specification(specification) {
+  sigset_t held;
+  ::sigemptyset(&held);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction action{};
+    ::sigaction(number, nullptr, &action);
+    // As under nohup.
+    if (action.sa_handler != SIG_IGN)
+      ::sigaddset(&held, number);
+  }
+  signals = runtime::Descriptor(::signalfd(-1, &held, SFD_CLOEXEC));
+  if (!signals)
+    runtime::throw_errno("the command", "cannot watch it");
+  ::sigprocmask(SIG_BLOCK, &held, &former_mask);
+}
+
+Runner::~Runner() { ::sigprocmask(SIG_SETMASK, &former_mask, nullptr); }
+
+bool Runner::is_interrupted() const {
+  pollfd watched{signals.get(), POLLIN, 0};
+  return ::poll(&watched, 1, 0) > 0;
+}
+
+std::optional<RunOutcome> Runner::run(const runtime::Point &point,
+                                      const std::function<void()> &tick) const {
+  if (is_interrupted())
+    return std::nullopt;
+  const Invocation invocation = make_invocation(specification, point);
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    runtime::throw_errno("the command", "cannot watch it");
+  const runtime::Descriptor socket(ends[0]);
+  const pid_t keeper = ::fork();
+  if (keeper == 0) {
+    ::close(ends[0]);
+    keep(specification, invocation, ends[1]);
+  }
+  ::close(ends[1]);
+  if (keeper < 0)
+    runtime::throw_errno("the command", "cannot start it");
+
+  std::array<pollfd, 2> watched{
+      {{socket.get(), POLLIN, 0}, {signals.get(), POLLIN, 0}}};
+  while (::poll(watched.data(), watched.size(), milliseconds_per_tick) <= 0)
+    tick();
+  ::shutdown(socket.get(), SHUT_WR);
+  KeeperReport report{};
+  const ssize_t count =
+      ::recv(socket.get(), &report, sizeof report, MSG_WAITALL);
+  ::waitpid(keeper, nullptr, 0);
+
+  // A batch system signals the command too, which is no fault of its values.
+  if (is_interrupted())
+    return std::nullopt;
+  if (count != sizeof report)
+    throw std::runtime_error("the process that watched the command was killed");
+  if (!report.has_outcome)
+    throw std::runtime_error(report.cause.data());
+  return RunOutcome{report.kind, report.number, report.cause.data()};
+}
+
+} // namespace apollo::tune
