@@ -12,7 +12,7 @@ namespace {
 /// Epochs of the whole communicator.
 class FenceEpochs {
 public:
-  FenceEpochs(const TransportParts &, int Shift::*, int Shift::*) {}
+  explicit FenceEpochs(const HaloPattern &) {}
   static void open(MPI_Win window) {
     MPI_Win_fence(MPI_MODE_NOPRECEDE, window);
   }
@@ -22,58 +22,46 @@ public:
 };
 
 /// Epochs among neighbours: post, start, complete and wait.
+///
+/// Every round has all neighbours in both groups, so that none can be an epoch
+/// ahead. MPICH counts posts without looking at who sent them, and would take
+/// an early one from one neighbour for the late one of another.
 class PostEpochs {
 public:
-  PostEpochs(const TransportParts &parts, int Shift::*target,
-             int Shift::*origin)
-      : targets(group_of(parts, target)), origins(group_of(parts, origin)) {}
+  explicit PostEpochs(const HaloPattern &pattern) {
+    std::set<int> distinct;
+    for (const Shift &shift : pattern.shifts)
+      if (shift.sends())
+        distinct.insert(shift.to);
+    const std::vector<int> ranks(distinct.begin(), distinct.end());
+    MPI_Group all = MPI_GROUP_NULL;
+    MPI_Comm_group(pattern.comm, &all);
+    MPI_Group_incl(all, static_cast<int>(ranks.size()), ranks.data(),
+                   &neighbours);
+    MPI_Group_free(&all);
+  }
   PostEpochs(const PostEpochs &) = delete;
   PostEpochs &operator=(const PostEpochs &) = delete;
-  ~PostEpochs() {
-    for (MPI_Group *group : {&targets, &origins})
-      if (*group != MPI_GROUP_NULL)
-        MPI_Group_free(group);
-  }
+  ~PostEpochs() { MPI_Group_free(&neighbours); }
 
   void open(MPI_Win window) const {
-    if (origins != MPI_GROUP_NULL)
-      MPI_Win_post(origins, 0, window);
-    if (targets != MPI_GROUP_NULL)
-      MPI_Win_start(targets, 0, window);
+    MPI_Win_post(neighbours, 0, window);
+    MPI_Win_start(neighbours, 0, window);
   }
 
-  void close(MPI_Win window) const {
-    if (targets != MPI_GROUP_NULL)
-      MPI_Win_complete(window);
-    if (origins != MPI_GROUP_NULL)
-      MPI_Win_wait(window);
+  static void close(MPI_Win window) {
+    MPI_Win_complete(window);
+    MPI_Win_wait(window);
   }
 
 private:
-  static MPI_Group group_of(const TransportParts &parts, int Shift::*peer) {
-    std::set<int> distinct;
-    for (const std::size_t shift : parts.round)
-      distinct.insert(parts.pattern.shifts[shift].*peer);
-    distinct.erase(MPI_PROC_NULL);
-    MPI_Group group = MPI_GROUP_NULL;
-    if (distinct.empty())
-      return group;
-    const std::vector<int> ranks(distinct.begin(), distinct.end());
-    MPI_Group all = MPI_GROUP_NULL;
-    MPI_Comm_group(parts.pattern.comm, &all);
-    MPI_Group_incl(all, static_cast<int>(ranks.size()), ranks.data(), &group);
-    MPI_Group_free(&all);
-    return group;
-  }
-
-  MPI_Group targets;
-  MPI_Group origins;
+  MPI_Group neighbours = MPI_GROUP_NULL;
 };
 
 template <class Epochs> class PutTransport final : public Transport {
 public:
   explicit PutTransport(TransportParts given)
-      : parts(std::move(given)), epochs(parts, &Shift::to, &Shift::from) {}
+      : parts(std::move(given)), epochs(parts.pattern) {}
 
   void begin(HaloField field) override {
     const auto &[pattern, round, packing, window] = parts;
@@ -104,7 +92,7 @@ private:
 template <class Epochs> class GetTransport final : public Transport {
 public:
   explicit GetTransport(TransportParts given)
-      : parts(std::move(given)), epochs(parts, &Shift::from, &Shift::to) {}
+      : parts(std::move(given)), epochs(parts.pattern) {}
 
   void begin(HaloField field) override {
     const auto &[pattern, round, packing, window] = parts;
