@@ -47,3 +47,17 @@ set(history_sources history.cpp history_file.cpp record.cpp)
 list(TRANSFORM history_sources PREPEND "${PROJECT_SOURCE_DIR}/runtime/search/")
 apollo_fuzzer(history SOURCES ${history_sources})
 set_target_properties(history-fuzzer PROPERTIES UNITY_BUILD ON)
+
+set(tune "${PROJECT_SOURCE_DIR}/utils/apollo-tune")
+set(search_sources combinations.cpp constraint.cpp constraint_parser.cpp cost_reader.cpp
+  invocation.cpp journal_format.cpp members.cpp numbers.cpp parameter.cpp specification.cpp word.cpp)
+list(TRANSFORM search_sources PREPEND "${tune}/search/")
+add_library(fuzzed-search STATIC ${search_sources}
+  "${tune}/terminal/progress.cpp" "${PROJECT_SOURCE_DIR}/runtime/search/space.cpp")
+target_link_libraries(fuzzed-search PUBLIC fuzzed-store)
+target_include_directories(fuzzed-search PUBLIC "${tune}")
+set_target_properties(fuzzed-search PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+foreach(name specification journal)
+  apollo_fuzzer(${name})
+  target_link_libraries(${name}-fuzzer PRIVATE fuzzed-search)
+endforeach()

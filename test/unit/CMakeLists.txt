@@ -41,6 +41,7 @@ apollo_unit_tests(compiler-tests
     compiler/TermTest.cpp
   LIBRARIES apollo-ir LLVM)
 
+add_subdirectory(command_search)
 add_subdirectory(store)
 add_subdirectory(search)
 add_subdirectory(train)

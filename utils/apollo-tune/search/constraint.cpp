@@ -1,5 +1,6 @@
 #include "search/constraint.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -8,9 +9,10 @@ namespace {
 
 /// Fractions are equal but for rounding, as 0.1 + 0.2 and 0.3 are.
 bool are_equal(double one, double other) {
-  const bool are_whole = one == std::floor(one) && other == std::floor(other);
-  return are_whole ? one == other
-                   : std::abs(one - other) <= 1e-14 * std::abs(one + other);
+  if (one == std::floor(one) && other == std::floor(other))
+    return one == other;
+  return std::abs(one - other) <=
+         1e-14 * std::min(std::abs(one), std::abs(other));
 }
 
 } // namespace

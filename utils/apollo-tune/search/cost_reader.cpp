@@ -11,6 +11,7 @@ namespace apollo::tune {
 namespace {
 
 constexpr std::size_t most_line_bytes = std::size_t{1} << 20U;
+constexpr std::string_view any_digit = "0123456789";
 
 CostOrCause number_in(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -20,30 +21,38 @@ CostOrCause number_in(std::string_view text) {
   return runtime::excerpt(text) + " is not a number";
 }
 
-/// Whether the number in `line` goes on outside `group`, as 1.5e-3 and 1,5 do
-/// for `[0-9.]+`. Text that the pattern itself accounts for does not count,
-/// unless it is a digit that `.*` has taken.
-bool cuts_number(std::string_view line, regmatch_t whole, regmatch_t group) {
-  const auto is = [&](regoff_t place, std::string_view letters) {
-    const auto index = static_cast<std::size_t>(place);
-    return index < line.size() && letters.find(line[index]) != letters.npos;
+bool is_one_of(std::string_view line, regoff_t place, std::string_view set) {
+  const auto index = static_cast<std::size_t>(place);
+  return index < line.size() && set.find(line[index]) != set.npos;
+}
+
+/// Whether the number in `line` starts before `group`. Marks that may as well
+/// be separators count only if the pattern says nothing about them.
+bool cuts_start(std::string_view line, regmatch_t whole, regmatch_t group) {
+  const auto is = [&](regoff_t offset, std::string_view set) {
+    return is_one_of(line, group.rm_so + offset, set);
   };
-  constexpr std::string_view digits = "0123456789";
-  const regoff_t before = group.rm_so - 1;
-  const regoff_t after = group.rm_eo;
-  if (is(before, digits) && is(before + 1, digits))
+  const auto is_exponent = [&](regoff_t offset) {
+    return is(offset, "eEdD") && is(offset - 1, any_digit);
+  };
+  if (is(0, "+-"))
+    return is_exponent(-1);
+  if (is(-1, any_digit) || (is(-1, "+-") && is_exponent(-2)) ||
+      (is(-1, ".") && is(-2, any_digit)))
     return true;
-  const bool follows_sign =
-      is(before, "+-") && is(before - 1, "eEdD") && is(before - 2, digits);
-  if (follows_sign || (is(before, ".") && is(before - 1, digits)))
-    return true;
-  if (group.rm_so == whole.rm_so && is(before + 1, digits) &&
-      ((is(before, ",eE") && is(before - 1, digits)) ||
-       (is(before, "-") && (before == 0 || is(before - 1, " \t=:")))))
-    return true;
-  return group.rm_eo == whole.rm_eo && is(after - 1, digits) &&
-         (is(after, digits) || (is(after, ".,eE") && is(after + 1, digits)) ||
-          (is(after, "eEdD") && is(after + 1, "+-") && is(after + 2, digits)));
+  const bool starts_word = group.rm_so == 1 || is(-2, " \t=:(");
+  return group.rm_so == whole.rm_so && ((is(-1, ",eE") && is(-2, any_digit)) ||
+                                        (is(-1, "-.") && starts_word));
+}
+
+/// Whether it goes on after `group`, as 1.5e-3 and 1,5 do for `[0-9.]+`.
+bool cuts_end(std::string_view line, regmatch_t whole, regmatch_t group) {
+  const auto is = [&](regoff_t offset, std::string_view set) {
+    return is_one_of(line, group.rm_eo + offset, set);
+  };
+  return group.rm_eo == whole.rm_eo && is(-1, any_digit) &&
+         (is(0, any_digit) || (is(0, ".,eE") && is(1, any_digit)) ||
+          (is(0, "eEdD") && is(1, "+-") && is(2, any_digit)));
 }
 
 } // namespace
@@ -80,7 +89,10 @@ std::optional<CostOrCause> CostPattern::apply(const std::string &line) const {
   const std::string taken =
       line.substr(static_cast<std::size_t>(group.rm_so),
                   static_cast<std::size_t>(group.rm_eo - group.rm_so));
-  if (cuts_number(line, matches[0], group))
+  const bool is_cut =
+      parse_number(taken) && (cuts_start(line, matches[0], group) ||
+                              cuts_end(line, matches[0], group));
+  if (is_cut)
     return "the pattern takes " + runtime::excerpt(taken) +
            ", only a part of the number in " + runtime::excerpt(line);
   return number_in(taken);

@@ -2,7 +2,7 @@
 
 #include "search/fingerprint.hpp"
 
-#include <algorithm>
+#include <sstream>
 
 namespace apollo::tune {
 namespace {
@@ -29,8 +29,10 @@ TextsByName read_texts(const JsonValue &object) {
 }
 
 std::string as_one_line(JsonWriter &out) {
-  std::string json = out.finish();
-  json.erase(std::remove(json.begin(), json.end(), '\n'), json.end());
+  std::istringstream lines(out.finish());
+  std::string json;
+  for (std::string line; std::getline(lines >> std::ws, line);)
+    json += line + (line.back() == ',' ? " " : "");
   return json + '\n';
 }
 
