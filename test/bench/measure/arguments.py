@@ -7,6 +7,7 @@ from typing import Callable, Sequence
 
 from .kernels import PAIRINGS
 from .programs import FOLDERS, ROOT
+from .searches import STAGES
 from .stats import FEWEST_ROUNDS, FEWEST_SURVEY_ROUNDS
 from .totals import ARMS
 from .workloads import workload_kinds
@@ -17,6 +18,7 @@ COMMANDS = {
     "kernels": "the loop suite by size, against hand-written loops",
     "variants": "each fixed variant, the tuned run and the oracle",
     "tuner": "models, history and online tuning on unseen work",
+    "search": "the three searches of apollo-tune on NetPIPE, and their winners",
     "show": "print saved results",
     "plot": "draw saved results as SVG",
     "pack": "write an archive that measures on a machine with no Clang",
@@ -92,6 +94,17 @@ def add_workload_options(parser: argparse.ArgumentParser, arms: list[str]) -> No
         help="of each; default: %(default)s")
 
 
+def add_search_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--stages", type=some_of(STAGES), default=STAGES, metavar="A,B",
+        help=f"default: {','.join(STAGES)}")
+    add("-o", "--output", type=Path, metavar="DIR",
+        help="searches resume from the journals here; default: BUILD/bench/search")
+    add("--rounds", type=at_least(FEWEST_ROUNDS), default=100, metavar="N",
+        help="default: %(default)s")
+    add("--quick", action="store_true", help="only check that all runs")
+
+
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="utils/bench", description="Measures Apollo. docs/benchmarks.md gives the method.")
@@ -111,6 +124,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
                 help="default: none,sm_90")
             add("-o", "--output", type=Path, metavar="FILE",
                 help=".tar.xz or .tar; default: BUILD/apollo-bench.tar.xz")
+        elif name == "search":
+            add_search_options(command)
         elif name != "show":
             add_session_options(command)
         if name in ("all", "kernels"):

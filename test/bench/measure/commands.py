@@ -14,6 +14,7 @@ from .pack import pack
 from .plots import plot
 from .programs import choose_programs
 from .progress import note
+from .searches import Experiment
 from .session import Session
 from .tables import show
 from .totals import TRAINED_ARMS, Plan, measure_totals
@@ -67,6 +68,13 @@ def run_measurements(options: Namespace) -> None:
             print(show(result), flush=True)
 
 
+def run_searches(options: Namespace) -> None:
+    with tempfile.TemporaryDirectory() as discarded:
+        default = Path(discarded) if options.quick else options.build / "bench/search"
+        experiment = Experiment(options.build, (options.output or default).resolve(), options.quick)
+        print(show(experiment.run(options.stages, 1 if options.quick else options.rounds)))
+
+
 def carry_out(options: Namespace) -> None:
     if options.command == "show":
         for result in load_results(options.results):
@@ -78,6 +86,8 @@ def carry_out(options: Namespace) -> None:
         archive = options.output or options.build / "apollo-bench.tar.xz"
         pack(options.build, options.programs, archive)
         print(f"{archive}: {archive.stat().st_size / 1e6:.0f} MB")
+    elif options.command == "search":
+        run_searches(options)
     else:
         run_measurements(options)
 

@@ -7,6 +7,7 @@ from typing import Any, Optional, Sequence
 from .accuracy import TIE
 from .kernels import PAIRINGS, Pairing
 from .output import Result
+from .searches import BRUTE_FORCE, DEFAULTS, MARGIN, SHARE_OF_EFFORT
 from .stats import (Comparison, Estimate, compare, control_of, estimate, fastest, geometric_mean,
                     ratios)
 from .totals import MARGINS, ORACLE
@@ -137,9 +138,42 @@ def show_launch(result: Result) -> list[str]:
                   rows)]
 
 
+def show_winners(result: Result) -> list[str]:
+    times = result["rounds"]
+    rows = []
+    for arm in times:
+        comparison, claim = compare(times, arm, BRUTE_FORCE), ""
+        if arm not in (BRUTE_FORCE, control_of(BRUTE_FORCE), DEFAULTS):
+            claim = f"within {MARGIN:.0%}: {comparison.verdict(MARGIN)}"
+        rows.append([f"{BRUTE_FORCE} again (control)" if arm == control_of(BRUTE_FORCE) else arm,
+                     f"{1e6 * statistics.median(times[arm]):.2f}",
+                     "1" if arm == BRUTE_FORCE else str(comparison.ratio), claim])
+    return [f"The winners measured again, in {len(times[BRUTE_FORCE])} rounds.",
+            table(["Winner of", "Microseconds", "Over brute force's (95%)", "Claim"], rows)]
+
+
+def show_searches(result: Result) -> list[str]:
+    searches = result["searches"]
+    rows = []
+    for method, found in searches.items():
+        efforts, claim = [str(found[key]) for key in ("tried", "runs")], ""
+        if method != BRUTE_FORCE and BRUTE_FORCE in searches:
+            shares = [found[key] / searches[BRUTE_FORCE][key] for key in ("tried", "runs")]
+            efforts = [f"{count} ({share:.1%})" for count, share in zip(efforts, shares)]
+            claim = f"a tenth of both: {'met' if max(shares) <= SHARE_OF_EFFORT else 'missed'}"
+        rows.append([method, f"`{found['options']}`", *efforts, str(found["failed"]),
+                     str(found["recalled_runs"]), " ".join(found["best"]["values"].values()),
+                     claim])
+    first = next(iter(searches.values()))
+    parts = [f"{first['combinations']} combinations of {', '.join(first['best']['values'])}.",
+             table(["Search", "Options", "Combinations tried", "Runs", "Failed",
+                    "Runs from a journal", "Winner", "Claim"], rows)]
+    return parts + (show_winners(result) if result["rounds"] else [])
+
+
 def show(result: Result) -> str:
     kinds = {"totals": show_totals, "accuracy": show_accuracy, "kernels": show_kernels,
-             "launch": show_launch}
+             "launch": show_launch, "searches": show_searches}
     setup = "\n".join(f"- {name}: {value}" for name, value in result["setup"].items())
     if result["quick"]:
         setup += "\n- A quick run: its times mean nothing."
