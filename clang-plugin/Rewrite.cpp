@@ -1,4 +1,5 @@
 // apollo-rewrite: the plugin's transformation, printed instead of compiled.
+#include "Driver/Diagnose.h"
 #include "Driver/Transform.h"
 #include "Emit/Report.h"
 
@@ -57,36 +58,62 @@ CommandLineArguments withoutOffloading(const CommandLineArguments &Arguments,
   return Kept;
 }
 
+/// As the plugin would get them, in either spelling.
+std::vector<std::string> optionsIn(const CommandLineArguments &Arguments) {
+  std::vector<std::string> Found;
+  for (StringRef Flag : Arguments)
+    if (!Flag.starts_with("--apollo-offload=") &&
+        (Flag.consume_front("--apollo-") ||
+         Flag.consume_front("-fplugin-arg-apollo-")))
+      Found.push_back(Flag.str());
+  return Found;
+}
+
 /// What apollo-c++ would add.
 CommandLineArguments defaultArguments(const char *Program) {
   SmallString<128> Include(
       llvm::sys::fs::getMainExecutable(Program, &Category));
   llvm::sys::path::append(Include, "..", "..", "include");
   llvm::sys::path::remove_dots(Include, /*remove_dot_dot=*/true);
-  return {"-fopenmp", "-isystem", Include.str().str(), "-Qunused-arguments",
+  // Ahead of the C++ library's headers, it would break their #include_next.
+  const bool IsStandard = llvm::sys::fs::equivalent(Include, "/usr/include");
+  return {"-fopenmp", IsStandard ? "-idirafter" : "-isystem",
+          Include.str().str(), "-Qunused-arguments",
           std::string("-resource-dir=") + APOLLO_RESOURCE_DIR};
 }
 
 class RewriteActions : public FrontendActionFactory {
 public:
   Request Wanted;
+  std::vector<std::string> Given;
 
   std::unique_ptr<FrontendAction> create() override {
-    return std::make_unique<Action>(Wanted);
+    return std::make_unique<Action>(Wanted, Given);
   }
 
 private:
   class Action : public ASTFrontendAction {
   public:
-    explicit Action(Request Wanted) : Wanted(std::move(Wanted)) {}
+    Action(Request Wanted, std::vector<std::string> Given)
+        : Wanted(std::move(Wanted)), Given(std::move(Given)) {}
 
     std::unique_ptr<ASTConsumer>
     CreateASTConsumer(CompilerInstance &Compiler, StringRef /*File*/) override {
+      for (const std::string &Option : Given) {
+        if (llvm::Error Problem = parseOption(Option, Wanted.User)) {
+          reportError(Compiler.getDiagnostics(),
+                      llvm::toString(std::move(Problem)));
+          return nullptr;
+        }
+      }
+      // That file is the build's.
+      Wanted.User.SaveTo.reset();
       return transformMainFile(Compiler, Wanted);
     }
 
   private:
     Request Wanted;
+    std::vector<std::string> Given;
   };
 };
 
@@ -117,6 +144,7 @@ int run(CommonOptionsParser &Parser, const char *Program) {
   ClangTool Tool(Parser.getCompilations(), Files);
   Tool.appendArgumentsAdjuster(
       [&](const CommandLineArguments &Arguments, StringRef) {
+        Actions.Given = optionsIn(Arguments);
         return withoutOffloading(Arguments, Actions.Wanted.Target);
       });
   Tool.appendArgumentsAdjuster(getInsertArgumentAdjuster(
