@@ -6,6 +6,8 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/ASTReader.h"
 
 using namespace clang;
 
@@ -24,11 +26,34 @@ bool compilesCxxSource(const CompilerInstance &Compiler) {
                             Frontend.ProgramAction);
 }
 
+bool precompilesHeader(const CompilerInstance &Compiler) {
+  return Compiler.getFrontendOpts().ProgramAction == frontend::GeneratePCH;
+}
+
+/// A device pass cannot load the host's precompiled header, and all passes must
+/// see the same. So they read its source, which Clang's predefines name
+/// already.
+void replacePrecompiledHeader(CompilerInstance &Compiler) {
+  PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
+  if (Options.ImplicitPCHInclude.empty())
+    return;
+  const std::string Source = ASTReader::getOriginalSourceFile(
+      Options.ImplicitPCHInclude, Compiler.getFileManager(),
+      Compiler.getPCHContainerReader(), Compiler.getDiagnostics());
+  if (Source.empty()) // It has said why.
+    return;
+  Options.ImplicitPCHInclude.clear();
+  // For the nested compiles, which make their own predefines.
+  Options.Includes.insert(Options.Includes.begin(), Source);
+}
+
 class Plugin : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   bool ParseArgs(const CompilerInstance &Compiler,
                  const std::vector<std::string> &Arguments) override {
+    if (precompilesHeader(Compiler))
+      return true;
     if (isLowering() || !compilesCxxSource(Compiler))
       return false;
     // Options concern the host pass, which also reports the bad ones.
@@ -46,7 +71,15 @@ class Plugin : public PluginASTAction {
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef /*File*/) override {
+    if (precompilesHeader(Compiler)) {
+      // Or its loops would be instantiated before they have plans.
+      Compiler.getLangOpts().PCHInstantiateTemplates = false;
+      return std::make_unique<ASTConsumer>();
+    }
     Wanted.Target = devicesOf(Compiler);
+    if (Wanted.Target != Devices::None ||
+        Compiler.getLangOpts().OpenMPIsTargetDevice)
+      replacePrecompiledHeader(Compiler);
     return transformMainFile(Compiler, Wanted);
   }
 
