@@ -2,12 +2,15 @@
 add_library(apollo-clang MODULE Plugin.cpp)
 target_link_libraries(apollo-clang PRIVATE apollo-frontend)
 
-# -fplugin=apollo opens a file of exactly that name, which loads the other. It holds the other's
-# hash, because build systems and compiler caches watch only the file that the flag names.
+# -fplugin=apollo opens a file of exactly that name, which loads the other. Build systems and
+# compiler caches watch only that file, so it holds a hash of the other, and of the headers that
+# generated code may include.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/apollo/*")
+list(FILTER headers EXCLUDE REGEX "/include/apollo/mpi/")
 add_custom_command(OUTPUT PluginHash.cpp
-  COMMAND "${CMAKE_COMMAND}" "-DPLUGIN=$<TARGET_FILE:apollo-clang>" -DOUTPUT=PluginHash.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DINPUTS=$<TARGET_FILE:apollo-clang>;${headers}" -DOUTPUT=PluginHash.cpp
     -P "${CMAKE_CURRENT_SOURCE_DIR}/WriteHash.cmake"
-  DEPENDS apollo-clang WriteHash.cmake VERBATIM)
+  DEPENDS apollo-clang ${headers} WriteHash.cmake VERBATIM)
 add_library(apollo-plugin MODULE Loader.cpp PluginHash.cpp)
 target_compile_definitions(apollo-plugin PRIVATE
   APOLLO_CLANG="${APOLLO_CLANG}"
