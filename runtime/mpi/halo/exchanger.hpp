@@ -16,7 +16,7 @@ public:
             apollo::detail::BlockKernel kernel, const std::string &forced);
 
   std::size_t bytes() const { return array_size; }
-  void start(void *array, bool is_overlapped);
+  void start(void *data, bool is_overlapped);
   void wait();
   Choice choice() const { return latest->choice(); }
 

@@ -30,8 +30,8 @@ std::vector<PrimitiveValue> primitive_values() {
   const PartnersValue aao{"aao", true, 1};
   const PartnersValue pair{"pair", false, 1.2};
   const PackingValue hand{"hand", PackingKind::by_hand, 1};
-  const PackingValue datatype{"datatype", PackingKind::datatype, 1.3};
-  const PackingValue pack{"pack", PackingKind::mpi_pack, 1.4};
+  const PackingValue datatype{"datatype", PackingKind::datatype, 1.1};
+  const PackingValue pack{"pack", PackingKind::mpi_pack, 1.2};
   const std::vector<PackingValue> any{hand, datatype, pack};
   const WindowKind rma = WindowKind::one_sided;
   return {
@@ -39,10 +39,10 @@ std::vector<PrimitiveValue> primitive_values() {
       {"send_irecv", make_send_irecv, 1.1, {aao, pair}, any},
       {"send_recv", make_send_recv, 1.3, {pair}, any},
       {"sendrecv", make_sendrecv, 1, {pair}, any},
-      {"fence_put", make_fence_put, 1.5, {aao, pair}, {datatype}, rma},
-      {"fence_get", make_fence_get, 1.5, {aao, pair}, {datatype}, rma},
-      {"post_put", make_post_put, 1.3, {aao, pair}, {datatype}, rma},
-      {"post_get", make_post_get, 1.3, {aao, pair}, {datatype}, rma},
+      {"fence_put", make_fence_put, 1.3, {aao, pair}, {datatype}, rma},
+      {"fence_get", make_fence_get, 1.3, {aao, pair}, {datatype}, rma},
+      {"post_put", make_post_put, 1.1, {aao, pair}, {datatype}, rma},
+      {"post_get", make_post_get, 1.1, {aao, pair}, {datatype}, rma},
       {"persistent", make_persistent, 1, {aao}, {hand, datatype}},
       {"neighbor", make_neighbourhood, 1.2, {aao}, {hand, datatype}},
       {"shared", make_shared_memory, 0.5, {aao}, {hand}, WindowKind::shared}};

@@ -53,7 +53,7 @@ std::byte *memory_of(int rank, MPI_Comm comm, MPI_Win window) {
 class SharedSlots final : public Transport {
 public:
   explicit SharedSlots(TransportParts parts)
-      : window(parts.window), remote(parts.pattern) {
+      : window(std::move(parts.window)), remote(parts.pattern) {
     for (const std::size_t index : parts.round) {
       Shift &shift = remote.shifts[index];
       std::byte *theirs = shift.sends()
