@@ -22,6 +22,9 @@ for name in ("APOLLO_CUDA_PATH", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"):
 
 if config.host_triple.startswith("x86_64"):
     config.available_features.add("x86")
+with open("/proc/cpuinfo", encoding="utf-8") as cpu:
+    if "ospke" in cpu.read().split():
+        config.available_features.add("protection-keys")
 if subprocess.run([f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],
                   capture_output=True, check=False).returncode == 0:
     config.available_features.add("cuda")

@@ -1,3 +1,6 @@
+target_sources(apollo-runtime-objects PRIVATE
+  checked_kernels.cpp resident_check.cpp restart.cpp start.cpp summary.cpp)
+
 add_library(strict-device SHARED
   strict/allocation.cpp
   strict/arena.cpp

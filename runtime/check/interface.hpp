@@ -5,6 +5,9 @@
 
 namespace apollo::strict {
 
+/// It lies beside libapollo.
+inline constexpr const char *library_name = "libapollo-check.so";
+
 /// The exit status of a program that broke a rule.
 inline constexpr int violation_status = 86;
 

@@ -1,5 +1,6 @@
 #include "device/offload.hpp"
 
+#include "check/checked_kernels.hpp"
 #include "device/extent_check.hpp"
 #include "device/rank_device.hpp"
 #include "device/relocations.hpp"
@@ -20,9 +21,11 @@ namespace {
 void run_outside_parallel_regions(OffloadVariant variant,
                                   const detail::DeviceLaunch &launch) {
   if (omp_get_level() == 0)
+    return variant(launch);
+  std::thread([&, kernel = launching_kernel] {
+    launching_kernel = kernel;
     variant(launch);
-  else
-    std::thread(variant, launch).join();
+  }).join();
 }
 
 void run_kernel(OffloadVariant variant, detail::DeviceLaunch launch) {
@@ -31,6 +34,8 @@ void run_kernel(OffloadVariant variant, detail::DeviceLaunch launch) {
   run_outside_parallel_regions(variant, launch);
   if (has_no_image.load())
     throw NoDevice("the program has no image of it that the device can run");
+  if (is_checking)
+    CheckedLaunch::note_device_launch();
 }
 
 /// The globals that generated code links, as far as the application has not

@@ -1,5 +1,6 @@
 #include "dispatch/runner.hpp"
 
+#include "check/checked_kernels.hpp"
 #include "device/offload.hpp"
 #include "dispatch/atomics_gate.hpp"
 #include "dispatch/threads.hpp"
@@ -41,6 +42,7 @@ template <class Work> auto reading(const Learning &kernel, Work work) {
 } // namespace
 
 Runner::Outcome Runner::run(const Variant &variant, Motive motive) {
+  const CheckedLaunch checked(kernel, variant);
   if (variant.kind == VariantKind::offload) {
     on_device = variant;
     return run_on_device(motive);

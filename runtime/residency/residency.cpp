@@ -100,6 +100,7 @@ void Residency::to_host(ByteRange bytes) {
 void Residency::host_changed(ByteRange bytes) {
   const auto held = lock();
   for (auto &[array, use] : uses({{0, Use::fill, bytes, true}})) {
+    array->check_host_changed(use.written);
     array->note_use(Side::host, use, Motive::forced);
     array->note_written(Side::host, use.written);
   }
@@ -209,6 +210,7 @@ std::vector<Lodging> Residency::lodge(const Device &device,
     lodged.push_back(array->lodge_on(device));
     if (!array->is_constant && copied.insert(array).second)
       publish();
+    array->check_device_use(use);
     array->note_use(Side::device, use, motive);
     array->refresh(Side::device, use.needed);
   }

@@ -1,6 +1,7 @@
 #include "residency/tracked_array.hpp"
 
 #include "support/messages.hpp"
+#include "support/settings.hpp"
 
 #include <atomic>
 #include <chrono>
@@ -23,6 +24,8 @@ TrackedArray::TrackedArray(ByteRange bytes, bool is_constant,
     : bytes(bytes), is_constant(is_constant), version(new_version()),
       costs(costs) {
   stale[Side::device].add(bytes);
+  if (is_checking && !is_constant)
+    check = std::make_unique<ResidentCheck>(bytes, stale);
 }
 
 double TrackedArray::seconds_moving() { return moving; }
@@ -54,6 +57,8 @@ Lodging TrackedArray::lodge_on(const Device &device) {
 void TrackedArray::refresh(Side side, const ByteRanges &wanted) {
   if (!buffer || stale[side].empty())
     return;
+  if (check && side == Side::host)
+    check->before_download(*buffer, stale[side] & wanted);
   for (const ByteRange range : stale[side] & wanted) {
     timed(range.size(), [&] {
       const std::uintptr_t there = buffer->address_of(range.begin);
@@ -79,6 +84,8 @@ void TrackedArray::note_written(Side side, const ByteRanges &written) {
   stale[side] = stale[side] - written;
   for (const ByteRange range : written)
     stale[other(side)].add(range);
+  if (check)
+    check->note_written(side, written);
 }
 
 void TrackedArray::discard(const ByteRanges &dead) {
@@ -87,6 +94,21 @@ void TrackedArray::discard(const ByteRanges &dead) {
     stale[side] = stale[side] - dead;
   if (age == Age::fresh && dead.size() == bytes.size())
     age = Age::homeless;
+  if (check)
+    check->note_discarded(dead);
+}
+
+void TrackedArray::check_device_use(const ArrayUse &use) {
+  if (!check || !buffer)
+    return;
+  ByteRanges used = use.needed;
+  used.add(use.written);
+  check->before_device_use(*buffer, used);
+}
+
+void TrackedArray::check_host_changed(const ByteRanges &claimed) const {
+  if (check)
+    check->before_host_changed(claimed);
 }
 
 Stake TrackedArray::stake(const ArrayUse &use) {

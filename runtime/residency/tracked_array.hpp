@@ -3,11 +3,13 @@
 // thread-safe.
 #pragma once
 
+#include "check/resident_check.hpp"
 #include "device/device.hpp"
 #include "sections/byte_ranges.hpp"
 #include "tuner/placement.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 namespace apollo::runtime {
@@ -38,6 +40,10 @@ public:
   void note_written(Side side, const ByteRanges &written);
   void discard(const ByteRanges &dead);
 
+  // Under APOLLO_CHECK, these end the program if the host broke the rules.
+  void check_device_use(const ArrayUse &use);
+  void check_host_changed(const ByteRanges &claimed) const;
+
   Stake stake(const ArrayUse &use);
   /// A use that had no choice of side counts towards the affinity.
   void note_use(Side side, const ArrayUse &use, Motive motive);
@@ -63,6 +69,8 @@ private:
   Affinity affinity;
   Age age = Age::fresh;
   BySide<std::uint64_t> version_when_wanted;
+  /// Null unless checking.
+  std::unique_ptr<ResidentCheck> check;
 };
 
 std::uint64_t new_version();

@@ -72,6 +72,9 @@ Settings read_settings() {
   result.mode = static_cast<Mode>(
       choice("APOLLO_MODE", {"tune", "record", "model", "off"}).value_or(0));
   result.forced = forced_variant();
+  // The tuner would soon leave so slow a device.
+  if (is_checking && !result.forced)
+    result.forced = Variant{VariantKind::offload};
   result.folder = folder_for(result.mode);
   result.model = variable("APOLLO_MODEL");
   const auto report = choice("APOLLO_REPORT", {"0", "1", "all"});
@@ -84,6 +87,11 @@ Settings read_settings() {
 }
 
 } // namespace
+
+bool check_is_requested() {
+  return std::getenv("APOLLO_CHECK") != nullptr &&
+         choice("APOLLO_CHECK", {"0", "1"}) == 1U;
+}
 
 const Settings &settings() {
   struct Once {

@@ -28,4 +28,9 @@ struct Settings {
 /// Read once. A value that makes no sense gets a warning and the default.
 const Settings &settings();
 
+/// Reads APOLLO_CHECK, which takes effect long before the others are read.
+bool check_is_requested();
+/// Whether the program runs on the strict device. Set once, at start-up.
+inline bool is_checking = false;
+
 } // namespace apollo::runtime
