@@ -31,6 +31,7 @@ set_target_properties(apollo-mpi PROPERTIES
   INSTALL_RPATH "$ORIGIN"
   INSTALL_RPATH_USE_LINK_PATH ON)
 
+add_subdirectory(collectives)
 add_subdirectory(halo)
 add_subdirectory(job)
 add_subdirectory(support)

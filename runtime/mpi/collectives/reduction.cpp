@@ -1,0 +1,91 @@
+#include "mpi/collectives/reduction.hpp"
+
+#include "mpi/collectives/arguments.hpp"
+#include "mpi/collectives/signature.hpp"
+#include "mpi/support/agreement.hpp"
+
+namespace apollo::mpi::detail::collectives {
+namespace {
+
+Order order_of(MPI_Op op) {
+  int commutes = 0;
+  MPI_Op_commutative(op, &commutes);
+  return commutes != 0 ? Order::any : Order::by_rank;
+}
+
+std::string name_of(MPI_Op op) {
+  const std::initializer_list<std::pair<MPI_Op, const char *>> predefined{
+      {MPI_MAX, "MPI_MAX"},       {MPI_MIN, "MPI_MIN"},
+      {MPI_SUM, "MPI_SUM"},       {MPI_PROD, "MPI_PROD"},
+      {MPI_LAND, "MPI_LAND"},     {MPI_BAND, "MPI_BAND"},
+      {MPI_LOR, "MPI_LOR"},       {MPI_BOR, "MPI_BOR"},
+      {MPI_LXOR, "MPI_LXOR"},     {MPI_BXOR, "MPI_BXOR"},
+      {MPI_MAXLOC, "MPI_MAXLOC"}, {MPI_MINLOC, "MPI_MINLOC"}};
+  for (const auto &[handle, name] : predefined)
+    if (op == handle)
+      return name;
+  return order_of(op) == Order::any ? "user-defined and commutative"
+                                    : "user-defined and non-commutative";
+}
+
+std::string op_fault(MPI_Op op) {
+  if (op == MPI_OP_NULL)
+    return "op is MPI_OP_NULL";
+  return op == MPI_REPLACE || op == MPI_NO_OP
+             ? "op is for one-sided communication only"
+             : "";
+}
+
+/// Collective. Libraries allow more pairs than the standard, so this asks, on a
+/// communicator where a refusal leaves no other rank waiting.
+bool library_accepts(MPI_Comm comm, int rank, MPI_Datatype type, MPI_Op op) {
+  MPI_Comm alone = MPI_COMM_NULL;
+  MPI_Comm_split(comm, rank, 0, &alone);
+  MPI_Comm_set_errhandler(alone, MPI_ERRORS_RETURN);
+  const char operand = 0;
+  char result = 0;
+  const int status = MPI_Reduce(&operand, &result, 0, type, op, 0, alone);
+  MPI_Comm_free(&alone);
+  return status == MPI_SUCCESS;
+}
+
+} // namespace
+
+Reduction::Reduction(const Communicator &comm, const std::string &name,
+                     int count, MPI_Datatype datatype, MPI_Op op)
+    : Operation(comm, name), count(count), op(op),
+      type(ElementType::borrow(checked(datatype))), order(order_of(op)) {
+  own_shape.sent = own_shape.received = result().span();
+  own_shape.is_filled = !type.has_gaps(count);
+  own_shape.bytes = result().bytes();
+  // Open MPI's ring overruns its temporary buffer on other types.
+  avoid_library_if(!type.is_struct_like());
+}
+
+MPI_Datatype Reduction::checked(MPI_Datatype datatype) const {
+  raise_any_fault(
+      comm, name(),
+      first_fault({count_fault("count", count),
+                   type_fault("datatype", datatype), op_fault(op)}));
+  const Signature element = Signature::of(datatype);
+  require_same(comm, name(),
+               {{"count", count}, {"the size of datatype", element.bytes()}});
+  require_same(comm, name(), "op", name_of(op));
+
+  Signature first = element;
+  MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, comm);
+  std::string fault;
+  if (!library_accepts(comm, rank, datatype, op))
+    fault = "datatype is not committed, or op is not defined on it";
+  else if (!element.matches(first))
+    fault = "datatype holds other basic types than on rank 0";
+  raise_any_fault(comm, name(), fault);
+  return datatype;
+}
+
+std::string Reduction::tag() const {
+  return name_of(op) + ", " + std::to_string(type.size()) + "-byte elements" +
+         (type.has_gaps(count) ? " with gaps" : "");
+}
+
+} // namespace apollo::mpi::detail::collectives
