@@ -9,7 +9,9 @@ add_library(apollo-search STATIC
   history_file.cpp
   history_store.cpp
   machine.cpp
+  playoff.cpp
   record.cpp
+  screening.cpp
   search.cpp
   space.cpp
   standings.cpp)

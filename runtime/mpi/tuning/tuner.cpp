@@ -1,96 +1,193 @@
 #include "mpi/tuning/tuner.hpp"
 
 #include "mpi/support/agreement.hpp"
-#include "search/search.hpp"
+#include "mpi/tuning/policy.hpp"
+#include "mpi/tuning/preparations.hpp"
+#include "mpi/tuning/report.hpp"
+#include "mpi/tuning/roster.hpp"
+#include "mpi/tuning/schedule.hpp"
 
-#include <algorithm>
-#include <utility>
+#include <array>
+#include <atomic>
 
 namespace apollo::mpi::detail {
 namespace {
 
-runtime::Space space_of(const Subject &subject) {
-  std::vector<runtime::Point> points(subject.alternatives.size());
-  for (std::size_t i = 0; i < points.size(); ++i)
-    points[i] = {i};
-  return {{{"name", points.size(), false}}, points};
+/// The answer, like that of greatest_sizes(), is only for rank 0.
+Layout layout_of(const Communicator &comm) {
+  std::array<char, MPI_MAX_PROCESSOR_NAME> own{};
+  int length = 0;
+  MPI_Get_processor_name(own.data(), &length);
+  auto first = own;
+  MPI_Bcast(first.data(), first.size(), MPI_CHAR, 0, comm.handle());
+  const int is_beside_first = own == first ? 1 : 0;
+  Layout layout{comm.size(), 0};
+  MPI_Reduce(&is_beside_first, &layout.ranks_on_first_node, 1, MPI_INT, MPI_SUM,
+             0, comm.handle());
+  return layout;
+}
+
+std::vector<double> greatest_sizes(const Communicator &comm,
+                                   const std::vector<double> &own) {
+  std::vector<double> greatest(own.size());
+  if (!own.empty())
+    MPI_Reduce(own.data(), greatest.data(), static_cast<int>(own.size()),
+               MPI_DOUBLE, MPI_MAX, 0, comm.handle());
+  return greatest;
+}
+
+std::uint64_t new_identity(const Communicator &comm) {
+  static std::atomic<std::uint32_t> made{0};
+  int process = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &process);
+  std::uint64_t identity =
+      (static_cast<std::uint64_t>(process) << 32U) | ++made;
+  MPI_Bcast(&identity, 1, MPI_UINT64_T, 0, comm.handle());
+  return identity;
 }
 
 } // namespace
 
-struct Tuner::State {
+struct Tuner::State final : Member {
   State(Communicator &comm, Subject what, SetUp set_up)
-      : comm(comm), subject(std::move(what)), set_up(std::move(set_up)),
-        space(space_of(subject)), is_prepared(space.size()) {}
+      : comm(comm), subject(std::move(what)),
+        preparations(comm, subject.alternatives.size(), std::move(set_up)) {}
 
-  bool prepare(std::size_t alternative) {
-    if (is_prepared[alternative] || !set_up.prepare)
-      return true;
-    is_prepared[alternative] =
-        holds_everywhere(comm.handle(), set_up.prepare(alternative));
-    if (!is_prepared[alternative] && set_up.release)
-      set_up.release(alternative);
-    return is_prepared[alternative];
+  void check_forced() {
+    require_same(comm.handle(), subject.operation, "the implementation",
+                 '"' + subject.forced + '"');
+    if (subject.forced.empty())
+      return;
+    const auto forced = find_alternative(subject, subject.forced);
+    if (!forced)
+      raise_here(subject.operation,
+                 no_such_alternative(subject, subject.forced));
+    if (!preparations.prepare(*forced))
+      raise_here(subject.operation, subject.forced + " is not available");
+  }
+
+  bool enter(std::size_t alternative, const Plan &plan) {
+    std::vector<std::size_t> needed;
+    needed.reserve(plan.visits.size() + plan.kept.size());
+    for (const Visit &visit : plan.visits)
+      needed.push_back(visit.combination.front());
+    for (const Combination &kept : plan.kept)
+      needed.push_back(kept.front());
+    preparations.keep_only(needed);
+    own = alternative;
+    return preparations.prepare(alternative);
+  }
+
+  /// What the region asks for, unless that is no longer available.
+  std::size_t obey(const Pin &order) {
+    if (order.is_settled && preparations.is_alone(order.running))
+      return order.running;
+    const Untimed untimed;
+    if (!preparations.prepare(order.running))
+      return prepared(own);
+    if (order.is_settled)
+      preparations.keep_only({order.running});
+    return order.running;
+  }
+
+  std::size_t prepared(std::size_t alternative) {
+    if (!preparations.prepare(alternative))
+      raise_unavailable();
+    return alternative;
+  }
+
+  [[noreturn]] void raise_unavailable() const {
+    raise_here(subject.operation, "no implementation is available");
+  }
+
+  Choice choice() const {
+    if (pin)
+      return {subject.alternatives[pin->best].name, pin->is_settled};
+    const Plan &plan = schedule->plan();
+    const std::size_t best =
+        plan.kept.empty() ? subject.usual : plan.kept.front().front();
+    return {subject.alternatives[best].name, plan.is_settled};
+  }
+
+  MPI_Comm handle() const override { return comm.handle(); }
+  std::uint64_t identity() const override { return number; }
+  bool has_settled_alone() const override {
+    return schedule->plan().is_settled;
+  }
+
+  Shortlist shortlist() override {
+    std::vector<std::uint64_t> best;
+    if (findings != nullptr)
+      best = closest_alternatives(*findings);
+    broadcast_words(comm.handle(), best);
+    Shortlist list;
+    for (const std::uint64_t alternative : best)
+      list.push_back({alternative, subject.alternatives[alternative].name});
+    return list;
   }
 
   Communicator &comm;
-  Subject subject;
-  SetUp set_up;
-  runtime::Space space;
-  std::vector<bool> is_prepared;
-  runtime::Search search{space, runtime::SearchMethod::brute_force};
-  std::optional<std::size_t> winner;
-  std::optional<double> cost;
-  double start = 0;
+  const Subject subject;
+  Preparations preparations;
+  std::uint64_t number = 0;
+  const Findings *findings = nullptr; ///< On rank 0, if it tunes.
+  std::unique_ptr<Schedule> schedule;
+  std::size_t own = 0; ///< What the schedule is visiting.
+  bool is_call_scheduled = false;
+  std::uint64_t calls = 0;
+  std::uint64_t searching_calls = 0;
+  std::unique_ptr<Cleanup> report;
 };
 
 Tuner::Tuner(Communicator &comm, Subject subject, SetUp set_up)
-    : state(std::make_unique<State>(comm, std::move(subject),
+    : state(std::make_shared<State>(comm, std::move(subject),
                                     std::move(set_up))) {
-  const Subject &own = state->subject;
-  require_same(comm.handle(), own.operation, "the implementation",
-               '"' + own.forced + '"');
-  if (own.forced.empty())
-    return;
-  for (std::size_t i = 0; i < own.alternatives.size(); ++i)
-    if (own.alternatives[i].name == own.forced)
-      state->winner = i;
-  if (!state->winner)
-    raise_here(own.operation, "there is no implementation " + own.forced);
-  if (!state->prepare(*state->winner))
-    raise_here(own.operation, own.forced + " is not available");
+  const Untimed untimed;
+  State &self = *state;
+  self.check_forced();
+  self.number = new_identity(comm);
+  const Layout layout = layout_of(comm);
+  const std::vector<double> sizes = greatest_sizes(comm, self.subject.sizes);
+  Policy policy;
+  if (comm.rank() == 0)
+    policy = policy_for(self.subject, layout, sizes);
+  self.findings = policy.findings;
+  self.schedule = std::make_unique<Schedule>(
+      comm, std::move(policy.planner),
+      [&self](const Combination &combination, const Plan &plan) {
+        return self.enter(combination.front(), plan);
+      });
+  if (comm.rank() == 0)
+    self.report = report_at_end(self.subject, comm.size(), [&self] {
+      return Usage{self.choice(), self.calls, self.searching_calls};
+    });
 }
 
 Tuner::~Tuner() = default;
 
 std::size_t Tuner::begin() {
-  if (state->winner)
-    return *state->winner;
-  if (state->cost) {
-    MPI_Allreduce(MPI_IN_PLACE, &*state->cost, 1, MPI_DOUBLE, MPI_MAX,
-                  state->comm.handle());
-    state->search.tell(*std::exchange(state->cost, std::nullopt));
+  State &self = *state;
+  ++self.calls;
+  if (!self.is_enlisted && Roster::is_any_open())
+    Roster::enlist(state);
+
+  self.is_call_scheduled = !self.pin;
+  if (self.pin) {
+    self.searching_calls += self.pin->is_settled ? 0 : 1;
+    return self.obey(*self.pin);
   }
-  while (const auto alternative = state->search.ask()) {
-    if (state->prepare(*alternative)) {
-      state->start = MPI_Wtime();
-      return *alternative;
-    }
-    state->search.withdraw(*alternative);
-  }
-  state->winner = state->search.winner().value_or(state->subject.usual);
-  return *state->winner;
+  if (!self.schedule->begin())
+    self.raise_unavailable();
+  self.searching_calls += self.schedule->plan().is_settled ? 0 : 1;
+  // A region may have had it released.
+  return self.prepared(self.own);
 }
 
 void Tuner::end(double work) {
-  if (!state->winner)
-    state->cost = std::max(MPI_Wtime() - state->start, 1e-9) / work;
+  if (state->is_call_scheduled)
+    state->schedule->end(work);
 }
 
-Choice Tuner::choice() const {
-  const std::size_t best = state->winner.value_or(
-      state->search.winner().value_or(state->subject.usual));
-  return {state->subject.alternatives[best].name, state->winner.has_value()};
-}
+Choice Tuner::choice() const { return state->choice(); }
 
 } // namespace apollo::mpi::detail

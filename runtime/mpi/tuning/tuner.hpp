@@ -6,24 +6,14 @@
 #pragma once
 
 #include "mpi/support/communicator.hpp"
+#include "mpi/tuning/preparations.hpp"
 #include "mpi/tuning/subject.hpp"
 
 #include <apollo/mpi/choice.hpp>
 
-#include <functional>
 #include <memory>
 
 namespace apollo::mpi::detail {
-
-/// Both are optional. They are called on all ranks at once, so they may be
-/// collective, and never between begin() and end(). Their time is not counted.
-struct SetUp {
-  /// Called before an alternative runs, unless it is still prepared. If it
-  /// returns false on any rank, all release it and never ask for it again.
-  std::function<bool(std::size_t)> prepare;
-  /// Called for one that has failed or lost, but not by ~Tuner().
-  std::function<void(std::size_t)> release;
-};
 
 /// All ranks of the communicator make the same calls in the same order. It
 /// uses only MPI's collectives on it, so it takes no tags.
@@ -32,6 +22,8 @@ public:
   /// Collective. The communicator must outlive it. Throws Error on all ranks if
   /// `subject.forced` differs among them, is unknown or cannot be provided.
   Tuner(Communicator &comm, Subject subject, SetUp set_up = {});
+  Tuner(const Tuner &) = delete;
+  Tuner &operator=(const Tuner &) = delete;
   /// Not collective, and safe after MPI_Finalize.
   ~Tuner();
 
@@ -45,7 +37,7 @@ public:
 
 private:
   struct State;
-  std::unique_ptr<State> state;
+  std::shared_ptr<State> state;
 };
 
 } // namespace apollo::mpi::detail

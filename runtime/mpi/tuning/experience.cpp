@@ -1,0 +1,74 @@
+#include "mpi/tuning/experience.hpp"
+
+#include "mpi/job/history.hpp"
+#include "support/immortal.hpp"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <mutex>
+
+namespace apollo::mpi::detail {
+namespace {
+
+/// Such as "Open MPI v4.1.4" or "MPICH Version: 4.0.2".
+std::string library_name() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> text{};
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  std::string name = text.data();
+  name.resize(std::min(name.size(), name.find_first_of(",\n")));
+  std::replace(name.begin(), name.end(), '\t', ' ');
+  return name;
+}
+
+/// Alternatives are stored by name, so adding one leaves the rest valid.
+runtime::SubjectKey key_of(const Layout &layout, const Subject &subject) {
+  static const std::string library = library_name();
+  return {"mpi " + subject.operation,
+          "1|" + library + "|ranks=" + std::to_string(layout.ranks) +
+              "|per-node=" + std::to_string(layout.ranks_on_first_node)};
+}
+
+/// The stored histories, with this run's records in the place of older ones.
+struct Experience {
+  runtime::History &history(const runtime::SubjectKey &key) {
+    const auto [entry, is_new] = histories.try_emplace({key.id, key.version});
+    if (is_new)
+      entry->second = load_history(key);
+    return entry->second;
+  }
+
+  std::mutex mutex;
+  std::map<std::pair<std::string, std::string>, runtime::History> histories;
+};
+
+} // namespace
+
+Findings recall(const Layout &layout, const Subject &subject,
+                const runtime::Problem &problem) {
+  auto &experience = runtime::immortal<Experience>();
+  const std::lock_guard lock(experience.mutex);
+  return recall_findings(subject, problem,
+                         experience.history(key_of(layout, subject)));
+}
+
+void learn(const Layout &layout, const Subject &subject,
+           const runtime::Problem &problem, const Findings &findings) {
+  const runtime::SubjectKey key = key_of(layout, subject);
+  std::vector<runtime::Record> records{record_of(subject, problem, findings)};
+  remember(key, records.front());
+
+  auto &experience = runtime::immortal<Experience>();
+  const std::lock_guard lock(experience.mutex);
+  runtime::History &history = experience.history(key);
+  for (const runtime::Record &other : history.records())
+    if (!(other.problem == problem) &&
+        records.size() < runtime::most_records_per_subject)
+      records.push_back(other);
+  history = runtime::History(std::move(records));
+}
+
+} // namespace apollo::mpi::detail

@@ -1,0 +1,73 @@
+// Decides what one operation runs.
+//
+//   probe -> screening -> playoff -> quiet -> probe -> challenge
+//                ^                     ^___________________|
+//                |_____________________________ drift _____|
+//
+// A probe finds out whether timed calls need barriers. A challenge is a playoff
+// of the winner against a few rivals, which also mends an unlucky search or a
+// wrong prediction.
+#pragma once
+
+#include "mpi/tuning/drift.hpp"
+#include "mpi/tuning/findings.hpp"
+#include "mpi/tuning/plan.hpp"
+#include "search/playoff.hpp"
+#include "search/screening.hpp"
+
+#include <functional>
+
+namespace apollo::mpi::detail {
+
+class OperationPlanner final : public Planner {
+public:
+  using Learnt = std::function<void(const Findings &)>;
+
+  /// The subject must outlive it. `learnt` hears of each search's result, and
+  /// of each change of winner.
+  OperationPlanner(const Subject &subject, Findings start, Learnt learnt);
+
+  Plan first() override;
+  Plan next(const Outcome &outcome) override;
+
+  const Findings &findings() const { return known; }
+
+private:
+  enum class Stage : std::uint8_t { probe, screening, playoff, quiet };
+
+  Plan probe();
+  Plan after_probe(const Outcome &outcome);
+  Plan start_search();
+  Plan screen();
+  Plan start_playoff();
+  Plan start_challenge();
+  Plan play();
+  Plan conclude();
+  Plan stay_quiet();
+  Plan measure(const runtime::Batch &batch, std::uint64_t calls);
+  runtime::Batch finalists() const;
+  std::optional<runtime::Holder> holder_among(runtime::Batch &field) const;
+  double affordable_ratio() const;
+  bool is_available(std::size_t alternative) const;
+
+  const Subject &subject;
+  Findings known;
+  Learnt learnt;
+  DriftWatch watch;
+
+  Stage stage = Stage::probe;
+  runtime::Batch running; ///< What the latest plan visits.
+  std::optional<runtime::Screening> screening;
+  std::optional<std::size_t> favourite; ///< Until its second look.
+  std::optional<runtime::Playoff> playoff;
+  std::uint64_t search_calls = 0;
+  std::uint64_t quiet_calls = 0;
+  std::uint64_t calls_per_visit = 0; ///< Of the playoff.
+  std::vector<unsigned> challenges_lost;
+  bool is_synchronised = false;
+  double work = 1;
+  double pause = 0;
+  double set_up = 0; ///< Since the last quiet plan began.
+};
+
+} // namespace apollo::mpi::detail

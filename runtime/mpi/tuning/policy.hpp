@@ -1,0 +1,33 @@
+// Turns the settings of rank 0 into the planner of an operation.
+#pragma once
+
+#include "mpi/tuning/experience.hpp"
+#include "mpi/tuning/plan.hpp"
+
+#include <map>
+#include <memory>
+#include <optional>
+
+namespace apollo::mpi::detail {
+
+struct Policy {
+  std::unique_ptr<Planner> planner;
+  /// The planner's own. Null if the choice is fixed.
+  const Findings *findings = nullptr;
+};
+
+/// The subject must outlive it. `sizes` are the greatest over the ranks.
+Policy policy_for(const Subject &subject, const Layout &layout,
+                  const std::vector<double> &sizes);
+
+std::optional<std::size_t> find_alternative(const Subject &subject,
+                                            const std::string &name);
+/// The complaint about a name that it does not find.
+std::string no_such_alternative(const Subject &subject,
+                                const std::string &name);
+
+/// From a value of APOLLO_MPI, the implementation for each operation. Warns of
+/// each entry that it leaves out.
+std::map<std::string, std::string> parse_forced(const std::string &text);
+
+} // namespace apollo::mpi::detail

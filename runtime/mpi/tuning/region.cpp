@@ -1,0 +1,150 @@
+#include "mpi/support/agreement.hpp"
+#include "mpi/tuning/roster.hpp"
+#include "mpi/tuning/schedule.hpp"
+
+#include <apollo/mpi/region.hpp>
+
+#include <algorithm>
+
+namespace apollo::mpi {
+namespace detail {
+
+/// Which operations it tunes changes only at a census, which all ranks take at
+/// the same call, and only if they all find the same.
+class RegionState {
+public:
+  explicit RegionState(MPI_Comm original)
+      : comm(original), roster(comm.handle()) {
+    require_same(comm.handle(), "region", "the operation", "region");
+  }
+
+  void begin() {
+    if (comm.handle() == MPI_COMM_NULL)
+      raise_here("region", "MPI has been finalised");
+    if (roster.is_open())
+      raise_here("region", "the last begin() has had no end()");
+    if (roster.calls() == next_census)
+      take_census();
+    if (schedule)
+      schedule->begin();
+    roster.open();
+  }
+
+  void end() {
+    if (!roster.is_open())
+      raise_here("region", "end() without a begin()");
+    roster.close();
+    if (schedule && comm.handle() != MPI_COMM_NULL)
+      schedule->end(1);
+  }
+
+  bool is_settled() const {
+    return !is_waiting && (!schedule || schedule->plan().is_settled);
+  }
+
+private:
+  using Members = std::vector<std::shared_ptr<Member>>;
+
+  static constexpr std::uint64_t shortest_census_interval = 16;
+  /// Operations that seldom run may need much longer to settle.
+  static constexpr std::uint64_t longest_wait = 192;
+
+  void take_census() {
+    const Untimed untimed;
+    Members ripe;
+    is_waiting = false;
+    for (const auto &[entry, enlisted_in] : roster.entries()) {
+      const auto member = entry.lock();
+      const std::uint64_t age = roster.calls() - enlisted_in + 1;
+      // One that is made anew for each step is left to itself.
+      if (age < shortest_census_interval)
+        continue;
+      if (member->has_settled_alone())
+        ripe.push_back(member);
+      else if (age < longest_wait)
+        is_waiting = true;
+    }
+    std::sort(ripe.begin(), ripe.end(), [](const auto &one, const auto &other) {
+      return one->identity() < other->identity();
+    });
+
+    std::vector<std::uint64_t> found;
+    found.reserve(ripe.size());
+    for (const auto &member : ripe)
+      found.push_back(member->identity());
+    std::vector<std::uint64_t> of_first = found;
+    broadcast_words(comm.handle(), of_first);
+    is_waiting =
+        !holds_everywhere(comm.handle(), !is_waiting && found == of_first);
+    if (!is_waiting && found != identities) {
+      identities = found;
+      start_search(ripe);
+    }
+    census_interval =
+        is_settled() ? std::min(2 * census_interval, DriftWatch::first_interval)
+                     : shortest_census_interval;
+    next_census += census_interval;
+  }
+
+  void start_search(const Members &ripe) {
+    for (const auto &entry : members)
+      if (const auto member = entry.lock())
+        member->pin.reset();
+    members.clear();
+    schedule.reset();
+
+    std::vector<Shortlist> shortlists;
+    for (const auto &member : ripe)
+      if (Shortlist shortlist = member->shortlist(); shortlist.size() > 1) {
+        members.push_back(member);
+        shortlists.push_back(std::move(shortlist));
+      }
+    if (members.empty())
+      return;
+    std::unique_ptr<Planner> planner;
+    if (comm.rank() == 0)
+      planner = std::make_unique<RegionPlanner>(std::move(shortlists));
+    schedule.emplace(comm, std::move(planner),
+                     [this](const Combination &combination, const Plan &plan) {
+                       pin_members(combination, plan);
+                       return true;
+                     });
+  }
+
+  void pin_members(const Combination &combination, const Plan &plan) const {
+    for (std::size_t i = 0; i < members.size(); ++i)
+      if (const auto member = members[i].lock())
+        member->pin = {combination[i], plan.kept.front()[i], plan.is_settled};
+  }
+
+  Communicator comm;
+  Roster roster;
+  std::vector<std::uint64_t> identities; ///< Of those found at the last start.
+  std::vector<std::weak_ptr<Member>> members; ///< Those that have a choice.
+  std::optional<Schedule> schedule;
+  bool is_waiting = true;
+  std::uint64_t census_interval = shortest_census_interval;
+  std::uint64_t next_census = shortest_census_interval;
+};
+
+} // namespace detail
+
+Region::Region(MPI_Comm comm)
+    : state(std::make_unique<detail::RegionState>(comm)) {}
+Region::Region(Region &&other) noexcept = default;
+Region &Region::operator=(Region &&other) noexcept = default;
+Region::~Region() = default;
+
+void Region::begin() { get().begin(); }
+
+void Region::end() { get().end(); }
+
+bool Region::is_settled() const { return get().is_settled(); }
+
+detail::RegionState &Region::get() const {
+  if (state == nullptr)
+    detail::raise_here("region", "it has been moved from");
+  return *state;
+}
+
+} // namespace apollo::mpi

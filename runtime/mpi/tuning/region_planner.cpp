@@ -1,0 +1,153 @@
+#include "mpi/tuning/region_planner.hpp"
+
+#include <algorithm>
+
+namespace apollo::mpi::detail {
+namespace {
+
+constexpr std::uint64_t region_visit = 3;
+constexpr std::uint64_t region_probe = 5;
+constexpr std::size_t visits_for_each_combination = 3;
+constexpr std::size_t visits_for_final_rounds = 6;
+constexpr double margin_over_best = 0.01;
+constexpr std::size_t most_passes = 3;
+constexpr std::size_t most_pair_moves = 12;
+
+} // namespace
+
+RegionPlanner::RegionPlanner(std::vector<Shortlist> lists)
+    : shortlists(std::move(lists)), ratios(shortlists.size()) {
+  for (const Shortlist &shortlist : shortlists)
+    best.push_back(shortlist.front().alternative);
+}
+
+Plan RegionPlanner::first() { return measure_best(Stage::probe); }
+
+Plan RegionPlanner::next(const Outcome &outcome) {
+  if (stage == Stage::playoff && playoff) {
+    playoff->tell(outcome.costs);
+    return play();
+  }
+  if (stage == Stage::quiet)
+    return measure_best(Stage::check);
+  cost = outcome.costs.front();
+  if (stage == Stage::check && !watch.has_drifted(cost))
+    return stay_quiet();
+  is_synchronised = needs_barriers(outcome.pause, cost);
+  steps = 0;
+  fruitless_steps = 0;
+  return start_step();
+}
+
+Plan RegionPlanner::start_step() {
+  const std::size_t varied = steps % (best.size() + 1);
+  field = {best};
+  if (varied < best.size()) {
+    Combination moved = best;
+    for (const Listed &listed : shortlists[varied]) {
+      moved[varied] = listed.alternative;
+      add_to_field(moved);
+    }
+  } else {
+    add_alike_moves();
+    add_pair_moves();
+  }
+  runtime::Batch numbers(field.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i)
+    numbers[i] = i;
+  playoff.emplace(numbers,
+                  (visits_for_each_combination * field.size()) +
+                      visits_for_final_rounds,
+                  runtime::Holder{0, margin_over_best});
+  return play();
+}
+
+Plan RegionPlanner::play() {
+  stage = Stage::playoff;
+  Plan plan{{}, {best}, true, is_synchronised};
+  if (playoff)
+    for (const std::size_t number : playoff->plan())
+      plan.visits.push_back({field[number], region_visit});
+  return plan.visits.empty() ? end_step() : plan;
+}
+
+Plan RegionPlanner::end_step() {
+  const std::size_t steps_in_pass = best.size() + 1;
+  if (playoff) {
+    if (const std::size_t varied = steps % steps_in_pass; varied < best.size())
+      for (const auto &[number, ratio] : playoff->ratios())
+        ratios[varied][field[number][varied]] = ratio;
+    const std::size_t winner = playoff->winner().value_or(0);
+    fruitless_steps = winner == 0 ? fruitless_steps + 1 : 1;
+    best = field[winner];
+    cost = playoff->winning_cost();
+  }
+  if (++steps < most_passes * steps_in_pass && fruitless_steps < steps_in_pass)
+    return start_step();
+  watch.settle(best, cost);
+  return stay_quiet();
+}
+
+Plan RegionPlanner::stay_quiet() {
+  stage = Stage::quiet;
+  return settled_plan(best, watch.quiet_calls(0));
+}
+
+Plan RegionPlanner::measure_best(Stage purpose) {
+  stage = purpose;
+  return {{{best, region_probe}},
+          {best},
+          true,
+          is_synchronised,
+          purpose == Stage::check};
+}
+
+/// All that have an implementation of some name run that one.
+void RegionPlanner::add_alike_moves() {
+  std::map<std::string, std::pair<Combination, int>> moves;
+  for (std::size_t i = 0; i < best.size(); ++i)
+    for (const Listed &listed : shortlists[i]) {
+      auto &[moved, changes] =
+          moves.try_emplace(listed.name, best, 0).first->second;
+      moved[i] = listed.alternative;
+      changes += listed.alternative != best[i] ? 1 : 0;
+    }
+  for (const auto &[name, move] : moves)
+    if (move.second > 1)
+      add_to_field(move.first);
+}
+
+/// Two change at once, each to what lost least when it changed alone.
+void RegionPlanner::add_pair_moves() {
+  struct Change {
+    std::size_t operation;
+    std::size_t alternative;
+    double ratio;
+  };
+  std::vector<Change> changes;
+  for (std::size_t i = 0; i < best.size(); ++i)
+    for (const auto &[alternative, ratio] : ratios[i])
+      if (alternative != best[i])
+        changes.push_back({i, alternative, ratio});
+
+  std::vector<std::pair<double, Combination>> moves;
+  for (const Change &one : changes)
+    for (const Change &other : changes)
+      if (one.operation < other.operation) {
+        Combination moved = best;
+        moved[one.operation] = one.alternative;
+        moved[other.operation] = other.alternative;
+        moves.emplace_back(one.ratio * other.ratio, std::move(moved));
+      }
+  std::sort(moves.begin(), moves.end());
+  moves.resize(std::min(moves.size(), most_pair_moves));
+  for (const auto &[ratio, moved] : moves)
+    add_to_field(moved);
+}
+
+void RegionPlanner::add_to_field(const Combination &combination) {
+  if (std::count(field.begin(), field.end(), combination) == 0)
+    field.push_back(combination);
+}
+
+} // namespace apollo::mpi::detail
