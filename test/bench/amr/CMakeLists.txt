@@ -5,22 +5,24 @@ add_library(amr-mesh OBJECT
   box.cpp cluster.cpp deck.cpp exact.cpp exchange.cpp regrid.cpp schedule.cpp simulation.cpp
   verify.cpp)
 target_include_directories(amr-mesh PUBLIC "${PROJECT_SOURCE_DIR}/include")
-add_library(amr-main OBJECT main.cpp picture.cpp)
+add_library(amr-run OBJECT picture.cpp run.cpp)
+target_link_libraries(amr-run PRIVATE amr-mesh)
+add_library(amr-main OBJECT main.cpp)
 target_link_libraries(amr-main PRIVATE amr-mesh)
 
 foreach(offload IN LISTS APOLLO_BENCH_OFFLOADS)
-  set(objects)
-  apollo_bench_compile(objects ${offload} SOURCES ${kernels})
+  apollo_bench_compile(amr_kernels_${offload} ${offload} SOURCES ${kernels})
   apollo_bench_link(apollo-amr ${offload}
-    OBJECTS ${objects} $<TARGET_OBJECTS:amr-mesh> $<TARGET_OBJECTS:amr-main>
-    DEPENDS amr-mesh amr-main)
+    OBJECTS ${amr_kernels_${offload}}
+      $<TARGET_OBJECTS:amr-mesh> $<TARGET_OBJECTS:amr-run> $<TARGET_OBJECTS:amr-main>
+    DEPENDS amr-mesh amr-run amr-main)
 endforeach()
 
 add_library(amr-serial-kernels OBJECT ${kernels})
 target_include_directories(amr-serial-kernels PRIVATE
   "${PROJECT_SOURCE_DIR}/test/support/reference")
 add_executable(amr-serial)
-target_link_libraries(amr-serial PRIVATE amr-main amr-mesh amr-serial-kernels)
+target_link_libraries(amr-serial PRIVATE amr-main amr-run amr-mesh amr-serial-kernels)
 
 find_package(GTest REQUIRED)
 add_executable(amr-tests
@@ -39,3 +41,7 @@ foreach(deck IN ITEMS sod sedov noh)
     "--none=${APOLLO_BENCH_DIR}/none/apollo-amr" "--host=${APOLLO_BENCH_DIR}/host/apollo-amr"
     --strict-device=$<TARGET_FILE:strict-device> "--llvm-libdir=${LLVM_LIBRARY_DIR}")
 endforeach()
+
+if(TARGET apollo-mpi)
+  add_subdirectory(mpi)
+endif()

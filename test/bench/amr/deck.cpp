@@ -49,6 +49,12 @@ struct Setting {
       must_be("sod, sedov or noh");
     kind = static_cast<ProblemKind>(found - problem_names);
   }
+
+  void read(bool &flag, const std::string &yes, const std::string &no) const {
+    if (value != yes && value != no)
+      must_be(yes + " or " + no);
+    flag = value == yes;
+  }
 };
 
 Setting split(const std::string &text, const std::string &place) {
@@ -93,6 +99,8 @@ void apply(const Setting &setting, Deck &deck) {
     return setting.read(deck.smallest_patch, 4, most_finest_cells);
   if (key == "largest_patch")
     return setting.read(deck.largest_patch, 4, most_finest_cells);
+  if (key == "exchange")
+    return setting.read(deck.is_exchange_tuned, "tuned", "plain");
   if (key != "output")
     refuse(setting.place, "unknown key '" + key + "'");
   deck.output = setting.value;

@@ -28,6 +28,7 @@ struct Deck {
   int largest_patch = 128;
 
   std::string output;
+  bool is_exchange_tuned = true;
 
   const char *name() const { return problem_names[static_cast<int>(problem)]; }
 

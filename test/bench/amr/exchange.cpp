@@ -25,22 +25,54 @@ void fill_boundaries(const Mesh &mesh, const Level &level, Patch &patch) {
   }
 }
 
+/// The owner of a cell works out its value, even where the level has no patch.
+void send_rim_cells(Mesh &mesh, int l) {
+  Level &level = mesh.levels[l];
+  for (const Seam &seam : level.seams)
+    gather(mesh, l, seam.outgoing_cells, level.patches,
+           level.rim->cells(seam.side));
+  level.rim->exchange();
+}
+
+void take_rim_cells(Level &level, Patch &patch) {
+  for (const Seam &seam : level.seams)
+    if (const Box ghosts = patch.box.grown(ghost_width) &
+                           level.slab.beyond(seam.side, ghost_width);
+        !ghosts.empty())
+      copy_cells(ghosts, level.rim->cells(seam.side), patch.state.view());
+}
+
+void correct_fluxes_across_seams(Level &fine, Level &coarse) {
+  Rim &rim = *coarse.rim;
+  for (const Seam &seam : fine.seams)
+    for (const auto &[k, faces] : seam.outgoing_faces)
+      restrict_fluxes(faces, Axis::y, fine.patches[k].flux.y.view(),
+                      rim.outgoing_faces(seam.side));
+  rim.exchange();
+  for (const Seam &seam : fine.seams)
+    for (const auto &[k, faces] : seam.incoming_faces)
+      copy_cells(faces, rim.incoming_faces(seam.side),
+                 coarse.patches[k].flux.y.view());
+}
+
 } // namespace
 
 void gather(Mesh &mesh, int l, const Sources &sources, Patches &peers,
-            Patch &patch) {
+            ConservedView to) {
   for (const auto &[peer, box] : sources.copies)
-    copy_cells(box, peers[peer].state.view(), patch.state.view());
+    copy_cells(box, peers[peer].state.view(), to);
   for (const auto &[coarse, box] : sources.prolongations)
-    prolong_cells(box, mesh.levels[l - 1].patches[coarse].state.view(),
-                  patch.state.view());
+    prolong_cells(box, mesh.levels[l - 1].patches[coarse].state.view(), to);
 }
 
 void fill_ghosts(Mesh &mesh, int l) {
   Level &level = mesh.levels[l];
+  if (level.rim)
+    send_rim_cells(mesh, l);
   for (Patch &patch : level.patches) {
     patch.announce();
-    gather(mesh, l, patch.schedule.ghosts, level.patches, patch);
+    gather(mesh, l, patch.schedule.ghosts, level.patches, patch.state.view());
+    take_rim_cells(level, patch);
     fill_boundaries(mesh, level, patch);
   }
 }
@@ -60,6 +92,8 @@ void correct_fluxes(Mesh &mesh) {
           restrict_fluxes(faces, axis, component(patch.flux, axis).view(),
                           component(coarser[k].flux, axis).view());
     }
+    if (mesh.levels[l].rim)
+      correct_fluxes_across_seams(mesh.levels[l], mesh.levels[l - 1]);
   }
 }
 

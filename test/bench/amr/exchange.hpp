@@ -1,13 +1,13 @@
-// All movement of data between patches. The rest of a step is local to each.
+// All movement of data between patches and between ranks. The rest of a step is local to each.
 #pragma once
 
 #include "mesh.hpp"
 
 namespace amr {
 
-/// Fills cells of a patch on level `l`, from `peers` and from the level below.
+/// Fills cells of level `l`, from `peers` and from the level below.
 void gather(Mesh &mesh, int l, const Sources &sources, Patches &peers,
-            Patch &patch);
+            ConservedView to);
 
 /// The coarser level's ghost cells must have been filled.
 void fill_ghosts(Mesh &mesh, int l);

@@ -9,10 +9,30 @@ namespace amr {
 
 class Histogram {
 public:
-  void add(std::size_t size) {
+  struct Bin {
+    std::size_t size;
+    long count;
+  };
+
+  Histogram() = default;
+  explicit Histogram(const std::vector<Bin> &bins) {
+    for (const auto &[size, count] : bins)
+      add(size, count);
+  }
+
+  /// Those that are not empty.
+  std::vector<Bin> bins() const {
+    std::vector<Bin> result;
+    for (std::size_t size = 0; size < counts.size(); ++size)
+      if (counts[size] != 0)
+        result.push_back({size, counts[size]});
+    return result;
+  }
+
+  void add(std::size_t size, long count = 1) {
     if (size >= counts.size())
       counts.resize(size + 1);
-    ++counts[size];
+    counts[size] += count;
   }
 
   long total() const {

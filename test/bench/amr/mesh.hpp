@@ -1,11 +1,13 @@
-// The hierarchy of patches, which owns all the fields.
+// One rank's part of the hierarchy of patches, which owns all the fields.
 #pragma once
 
 #include "deck.hpp"
 #include "field.hpp"
 #include "kernels/hydro.hpp"
+#include "rim.hpp"
 #include "schedule.hpp"
 
+#include <memory>
 #include <utility>
 
 namespace amr {
@@ -36,11 +38,17 @@ struct Patch {
 using Patches = std::vector<Patch>;
 
 struct Level {
-  Box domain;
+  /// This rank has the slab, which covers the same ground on every level.
+  Box domain, slab;
   double cell_width;
-  /// Disjoint, and inside the coarser level by at least one of its cells. There
-  /// are none where nothing needs refining.
-  Patches patches;
+  /// Of all ranks, uncut. Disjoint, and inside the coarser level by at least
+  /// one of its cells. There are none where nothing needs refining.
+  Boxes all_boxes = {};
+  /// Their parts in the slab.
+  Patches patches = {};
+  std::vector<Seam> seams = {};
+  /// Null if there is one rank.
+  std::unique_ptr<Rim> rim = nullptr;
 
   Boxes boxes() const {
     Boxes result;
@@ -52,6 +60,7 @@ struct Level {
 
 struct Mesh {
   Problem problem;
+  Ranks &ranks;
   /// The coarsest comes first, and covers the domain.
   std::vector<Level> levels;
   double time = 0;

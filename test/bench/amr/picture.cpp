@@ -32,7 +32,7 @@ double greatest_density(Mesh &mesh) {
         greatest = std::max(greatest, state[patch.box.cell(n)].mass);
     }
   }
-  return greatest;
+  return -mesh.ranks.least(-greatest);
 }
 
 class Picture {
@@ -41,17 +41,21 @@ public:
 
   void fill(Box box, Colour colour) {
     box = box & frame;
-    for (int n = 0; n < box.size(); ++n) {
-      const Index at = box.cell(n);
-      pixels[frame.offset({at.x, frame.hi.y - 1 - at.y})] = colour;
-    }
+    for (int n = 0; n < box.size(); ++n)
+      pixels[frame.offset(box.cell(n))] = colour;
   }
 
-  void write(const std::string &path) const {
+  /// The frames of all ranks make one image, which rank 0 writes.
+  void write(const std::string &path, Ranks &ranks) const {
+    const std::vector<Colour> all = ranks.concatenate(pixels);
+    if (ranks.rank() != 0)
+      return;
+    const std::size_t width = frame.width(), height = all.size() / width;
     std::ofstream file(path, std::ios::binary);
-    file << "P6\n" << frame.width() << ' ' << frame.height() << "\n255\n";
-    file.write(reinterpret_cast<const char *>(pixels.data()),
-               static_cast<std::streamsize>(pixels.size() * sizeof(Colour)));
+    file << "P6\n" << width << ' ' << height << "\n255\n";
+    for (std::size_t row = height; row-- > 0;)
+      file.write(reinterpret_cast<const char *>(&all[row * width]),
+                 static_cast<std::streamsize>(width * sizeof(Colour)));
     file.close();
     if (!file)
       throw std::runtime_error(path + ": " + std::strerror(errno));
@@ -65,7 +69,7 @@ private:
 } // namespace
 
 void write_picture(Mesh &mesh, const std::string &path) {
-  Picture picture(mesh.levels[0].domain.refined(pixels_per_cell(mesh, 0)));
+  Picture picture(mesh.levels[0].slab.refined(pixels_per_cell(mesh, 0)));
   const double greatest = greatest_density(mesh);
   for (int l = 0; l < mesh.depth(); ++l) {
     const int scale = pixels_per_cell(mesh, l);
@@ -78,12 +82,12 @@ void write_picture(Mesh &mesh, const std::string &path) {
       }
     }
     const Colour outlines[] = {{0, 0, 0}, {0, 110, 230}, {150, 150, 150}};
-    for (const Box box : mesh.levels[l].boxes())
+    for (const Box box : mesh.levels[l].all_boxes)
       for (const Side side : all_sides)
         picture.fill(box.refined(scale).faces_on(side),
                      outlines[(mesh.depth() - 1 - l) % 3]);
   }
-  picture.write(path);
+  picture.write(path, mesh.ranks);
 }
 
 } // namespace amr

@@ -4,6 +4,8 @@
 #include "exchange.hpp"
 #include "kernels/survey.hpp"
 
+#include <stdexcept>
+
 namespace amr {
 namespace {
 
@@ -21,6 +23,17 @@ public:
       for (int x = box.lo.x; x < box.hi.x; ++x)
         if (!std::exchange(is_marked[blocks.offset({x, y})], 1))
           marked.push_back({x, y});
+  }
+
+  /// Every rank then finds the same boxes as one rank would.
+  void unite(Ranks &ranks) {
+    if (ranks.count() == 1)
+      return;
+    ranks.unite(is_marked);
+    marked.clear();
+    for (int n = 0; n < blocks.size(); ++n)
+      if (is_marked[n] != 0)
+        marked.push_back(blocks.cell(n));
   }
 
   Boxes finer_boxes(const Deck &deck) const {
@@ -62,6 +75,7 @@ std::vector<Boxes> choose_boxes(Mesh &mesh, const Deck &deck) {
     Level &coarser = mesh.levels[l - 1];
     Marks marks(coarser.domain, deck);
     mark_gradients(coarser, deck, marks);
+    marks.unite(mesh.ranks);
     for (const Box finer : boxes[l + 1])
       marks.mark((finer.coarsened().grown(1) & deck.domain(l)).coarsened());
     boxes[l] = marks.finer_boxes(deck);
@@ -69,18 +83,45 @@ std::vector<Boxes> choose_boxes(Mesh &mesh, const Deck &deck) {
   return boxes;
 }
 
-Patches make_patches(const Mesh &mesh, int l, const Boxes &boxes) {
+/// Returns the patches that the level had.
+Patches replace_patches(Mesh &mesh, int l, const Boxes &boxes) {
+  Level &level = mesh.levels[l];
+  Layout layout{level.domain,
+                level.slab,
+                boxes,
+                {},
+                l > 0 ? mesh.levels[l - 1].boxes() : Boxes()};
+  for (const Box box : boxes)
+    if (const Box part = box & level.slab; !part.empty())
+      layout.own.push_back(part);
+  level.all_boxes = boxes;
+  level.seams = make_seams(layout, ghost_width);
+
   int id = 0;
   for (int k = 0; k < l; ++k)
     id += static_cast<int>(mesh.levels[k].patches.size());
-  std::vector<Schedule> schedules =
-      make_schedules(boxes, l > 0 ? mesh.levels[l - 1].boxes() : Boxes(),
-                     mesh.levels[l].domain, ghost_width);
+  std::vector<Schedule> schedules = make_schedules(layout, ghost_width);
   Patches patches;
-  patches.reserve(boxes.size());
-  for (std::size_t k = 0; k < boxes.size(); ++k)
-    patches.emplace_back(id++, boxes[k], std::move(schedules[k]));
-  return patches;
+  patches.reserve(layout.own.size());
+  for (std::size_t k = 0; k < layout.own.size(); ++k)
+    patches.emplace_back(id++, layout.own[k], std::move(schedules[k]));
+  return std::exchange(level.patches, std::move(patches));
+}
+
+/// Nearly equal slabs, in whole bands of `ghost_width` rows. So ghost cells
+/// never reach past a neighbour, and no patch is thinner than they are.
+Box slab_of_rank(Box domain, const Ranks &ranks) {
+  const int bands = domain.height() / ghost_width;
+  if (bands < ranks.count())
+    throw std::runtime_error("the " + std::to_string(domain.height()) +
+                             " rows suffice for " + std::to_string(bands) +
+                             " ranks, not " + std::to_string(ranks.count()) +
+                             "; raise cells");
+  const auto first_row = [&](int rank) {
+    return ghost_width * (bands * rank / ranks.count());
+  };
+  return domain.slab(Axis::y, first_row(ranks.rank()),
+                     first_row(ranks.rank() + 1));
 }
 
 void initialise(Mesh &mesh) {
@@ -101,26 +142,30 @@ void regrid(Mesh &mesh, const Deck &deck) {
   for (int l = 1; l < mesh.depth(); ++l) {
     Level &level = mesh.levels[l];
     const Boxes old_boxes = level.boxes(), coarser = mesh.levels[l - 1].boxes();
-    Patches old = std::exchange(level.patches, make_patches(mesh, l, boxes[l]));
+    Patches old = replace_patches(mesh, l, boxes[l]);
     for (Patch &patch : level.patches) {
       patch.announce();
       gather(mesh, l, find_sources({patch.box}, old_boxes, coarser), old,
-             patch);
+             patch.state.view());
     }
     fill_ghosts(mesh, l);
   }
 }
 
-Mesh make_mesh(const Deck &deck) {
-  Mesh mesh{{deck.problem, {deck.gamma}, 2 * deck.finest_width()}, {}};
-  for (int l = 0; l < deck.levels; ++l)
-    mesh.levels.push_back({deck.domain(l), deck.cell_width(l), {}});
+Mesh make_mesh(const Deck &deck, Ranks &ranks) {
+  Mesh mesh{{deck.problem, {deck.gamma}, 2 * deck.finest_width()}, ranks, {}};
+  for (int l = 0; l < deck.levels; ++l) {
+    const Box slab = slab_of_rank(deck.domain(0), ranks).refined(1 << l);
+    mesh.levels.push_back({deck.domain(l), slab, deck.cell_width(l)});
+    if (ranks.count() > 1)
+      mesh.levels[l].rim = std::make_unique<Rim>(slab, ranks);
+  }
 
   Boxes base = chop(deck.domain(0).coarsened(deck.smallest_patch),
                     deck.largest_patch / deck.smallest_patch);
   for (Box &box : base)
     box = box.refined(deck.smallest_patch);
-  mesh.levels[0].patches = make_patches(mesh, 0, base);
+  replace_patches(mesh, 0, base);
   initialise(mesh);
 
   // Each regrid can add one level.

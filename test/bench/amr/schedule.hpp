@@ -29,11 +29,32 @@ struct Schedule {
   } borders;
 };
 
+/// What one level exchanges with the rank beyond a side of this rank's slab.
+struct Seam {
+  Side side;
+  /// The cells of this rank that are ghost cells of that one.
+  Sources outgoing_cells;
+  /// Coarse faces on the seam along which the level ends: by the patch of this
+  /// rank that has their fine fluxes, and by the coarse one that needs them.
+  std::vector<Overlap> outgoing_faces, incoming_faces;
+};
+
+/// One level, as one rank sees it. Each rank has a slab of whole rows.
+struct Layout {
+  Box domain, slab;
+  /// The level's boxes, and their parts in the slab.
+  Boxes all, own;
+  /// The parts of the coarser level's boxes in the slab, in which `own` nest.
+  Boxes coarser;
+};
+
 Sources find_sources(const Boxes &regions, const Boxes &level,
                      const Boxes &coarser);
 
-/// The schedule of each of a level's boxes, which must nest in `coarser`.
-std::vector<Schedule> make_schedules(const Boxes &level, const Boxes &coarser,
-                                     Box domain, int ghost_width);
+/// For each of `own`, within the slab.
+std::vector<Schedule> make_schedules(const Layout &layout, int ghost_width);
+
+/// One for each neighbouring rank.
+std::vector<Seam> make_seams(const Layout &layout, int ghost_width);
 
 } // namespace amr

@@ -27,7 +27,7 @@ double begin_step(Mesh &mesh) {
     longest = std::min(longest, width / fastest_signal(patch.box, gas,
                                                        patch.primitive.view()));
   });
-  return longest;
+  return mesh.ranks.least(longest);
 }
 
 void finish_step(Mesh &mesh, double dt) {
@@ -79,6 +79,17 @@ void count_step(const Mesh &mesh, Record &record) {
   }
 }
 
+/// Ever more seldom, as there is ever less to learn.
+bool is_time_to_share(int step) {
+  return step >= 8 && (step & (step - 1)) == 0;
+}
+
+Record sum_over(Ranks &ranks, const Record &own) {
+  return {own.steps, ranks.sum(own.cell_updates),
+          Histogram(ranks.concatenate(own.patch_sizes.bins())),
+          ranks.sum(own.supplied)};
+}
+
 } // namespace
 
 Totals totals(Mesh &mesh) {
@@ -113,8 +124,10 @@ Record simulate(Mesh &mesh, const Deck &deck) {
     record.supplied.add(next - mesh.time, inflow_rate(mesh));
     mesh.time = next;
     count_step(mesh, record);
+    if (is_time_to_share(record.steps))
+      mesh.ranks.share_tuning();
   }
-  return record;
+  return sum_over(mesh.ranks, record);
 }
 
 } // namespace amr

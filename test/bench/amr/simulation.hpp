@@ -6,7 +6,7 @@
 
 namespace amr {
 
-/// What a run leaves besides its mesh.
+/// What a run leaves besides its mesh, of all ranks together.
 struct Record {
   int steps = 0;
   long cell_updates = 0;
@@ -16,6 +16,7 @@ struct Record {
   Totals supplied;
 };
 
+/// Of this rank.
 Totals totals(Mesh &mesh);
 
 /// Advances all levels in common steps, until the deck says to stop.

@@ -51,7 +51,7 @@ std::string find_fault(const Verdict &verdict, const Deck &deck) {
 
 Verdict verify(Mesh &mesh, const Record &record, const Deck &deck) {
   Verdict verdict{};
-  verdict.present = totals(mesh);
+  verdict.present = mesh.ranks.sum(totals(mesh));
   verdict.imbalance =
       std::max(std::abs(verdict.present.mass / record.supplied.mass - 1),
                std::abs(verdict.present.energy / record.supplied.energy - 1));
@@ -62,6 +62,8 @@ Verdict verify(Mesh &mesh, const Record &record, const Deck &deck) {
       for (const Box box : mesh.uncovered(l, patch.box))
         compare(box, mesh.levels[l].cell_width, patch.state.host_view(), exact,
                 deck.height, verdict);
+  verdict.density_error = mesh.ranks.sum(verdict.density_error);
+  verdict.checksum = mesh.ranks.sum(verdict.checksum);
   verdict.fault = find_fault(verdict, deck);
   return verdict;
 }

@@ -21,6 +21,7 @@ struct Totals {
     mass += weight * more.mass;
     energy += weight * more.energy;
   }
+  void operator+=(Totals more) { add(1, more); }
 };
 
 /// Sums the states of cells, or the fluxes of faces.

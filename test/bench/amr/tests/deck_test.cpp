@@ -48,6 +48,7 @@ TEST(Deck, MistakesGetTheirLineAndCause) {
       {"levels = 9", "levels must be a whole number from 1 to 8, not '9'"},
       {"cfl = nan", "cfl must be a number from 0.01 to 1, not 'nan'"},
       {"cfl =", "cfl must be a number from 0.01 to 1, not ''"},
+      {"exchange = fast", "exchange must be tuned or plain, not 'fast'"},
       {"cells = 64", "cells was already set at " + deck_path + ":7"},
       {"smallest_patch = 5", "smallest_patch must be even"},
       {"smallest_patch = 64", "cells must be a multiple of smallest_patch, 64"},

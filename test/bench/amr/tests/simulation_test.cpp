@@ -14,9 +14,11 @@ std::string path_of_deck(const std::string &name) {
 struct FinishedRun {
   FinishedRun(const std::string &name,
               const std::vector<std::string> &overrides)
-      : deck(read_deck(path_of_deck(name), overrides)), mesh(make_mesh(deck)),
-        record(simulate(mesh, deck)), verdict(verify(mesh, record, deck)) {}
+      : deck(read_deck(path_of_deck(name), overrides)),
+        mesh(make_mesh(deck, alone)), record(simulate(mesh, deck)),
+        verdict(verify(mesh, record, deck)) {}
 
+  Ranks alone;
   Deck deck;
   Mesh mesh;
   Record record;
