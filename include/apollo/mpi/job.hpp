@@ -19,8 +19,8 @@ public:
   /// one job: a later Job must have the same ranks, and is a handle to it.
   explicit Job(MPI_Comm comm = MPI_COMM_WORLD);
 
-  /// Gives each rank what those like it have learnt about kernels, function
-  /// sets and communication. Throws Error after MPI_Finalize.
+  /// Gives each rank what those like it have learnt about kernels and function
+  /// sets. Throws Error after MPI_Finalize.
   void share() const;
 
   /// Shares, and then writes the history and the samples of all ranks: for a
