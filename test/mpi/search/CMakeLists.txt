@@ -3,8 +3,7 @@ get_filename_component(launcher_folder "${MPIEXEC_EXECUTABLE}" DIRECTORY)
 execute_process(COMMAND "${launcher_folder}/mpirun" --version
   OUTPUT_VARIABLE launcher ERROR_QUIET)
 find_program(APOLLO_NETPIPE NPopenmpi)
-if(NOT launcher MATCHES "Open MPI\\) 4\\." OR NOT MPI_CXX_LIBRARIES MATCHES "libmpi\\.so"
-    OR NOT APOLLO_NETPIPE)
+if(NOT launcher MATCHES "Open MPI\\) 4\\." OR NOT "mpi" IN_LIST MPI_CXX_LIB_NAMES OR NOT APOLLO_NETPIPE)
   message(STATUS "No Open MPI 4 with NetPIPE: the examples of searches are not tested")
   return()
 endif()

@@ -68,7 +68,7 @@ TEST_F(JournalTest, LeavesOtherFilesAndDamageAsTheyAre) {
        std::vector<std::pair<std::string, std::string>>{
            {"my thesis", "s.journal:1: cannot read it as a journal"},
            {R"({"format": "apollo-journal-2"})", "from a newer Apollo"},
-           {sound + "{\n" + sound, "s.journal:3: invalid JSON"}}) {
+           {sound + "{\n", "s.journal:3: invalid JSON"}}) {
     runtime::replace_file(path, text);
     EXPECT_ERROR(recalled(), cause);
     EXPECT_EQ(content(), text);

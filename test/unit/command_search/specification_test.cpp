@@ -76,6 +76,8 @@ TEST(Specification, MistakesHaveTheirLine) {
            {R"("command": [])", R"("command" is empty)"},
            {R"("command": ["{y}"])", R"(in "{y}": "y" is not a parameter)"},
            {R"("command": ["{x"])", R"(in "{x": a brace has no partner)"},
+           {R"("command": ["{x}\r"])", "a control character"},
+           {R"("command": ["{x}\u001B"])", "a control character"},
            {sound + R"("timout": 1)", R"("timout" is not one of)"},
            {sound + R"("timeout": 0)", R"("timeout" must be above 0)"},
            {sound + R"("repeats": 0)", R"("repeats" must be from 1)"},

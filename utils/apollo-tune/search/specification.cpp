@@ -1,5 +1,7 @@
 #include "search/specification.hpp"
 
+#include <algorithm>
+#include <charconv>
 #include <set>
 
 namespace apollo::tune {
@@ -16,6 +18,29 @@ std::size_t line_of(const JsonValue &value) {
     value.reject("");
   } catch (const runtime::StoreError &error) {
     return error.line;
+  }
+}
+
+/// A JsonDocument spells control characters as `\xNN`, and the command would
+/// get that spelling. `content` is valid JSON.
+void refuse_control_characters(std::string_view content,
+                               const std::string &path) {
+  for (std::size_t at = 0; (at = content.find('\\', at)) != content.npos;
+       at += 2) {
+    const std::string_view escape = content.substr(at + 1, 5);
+    unsigned code = ' ';
+    if (escape.front() == 'u')
+      std::from_chars(escape.data() + 1, escape.data() + escape.size(), code,
+                      16);
+    const bool is_control = code < ' ' || code == 0x7F;
+    if (escape.find_first_of("bfr") == 0 ||
+        (is_control && code != '\t' && code != '\n'))
+      throw runtime::StoreError(
+          path,
+          1 + static_cast<std::size_t>(
+                  std::count(content.begin(), content.begin() + at, '\n')),
+          "a control character other than tab or newline; a backslash is "
+          "written \\\\");
   }
 }
 
@@ -109,6 +134,7 @@ void check_all_used(const JsonValue &parameters, const Specification &result) {
 Specification parse_specification(std::string_view content,
                                   const std::string &path) {
   const runtime::JsonDocument document(path, content, specification_format);
+  refuse_control_characters(content, path);
   const JsonValue &root = document.root();
   allow_members(root, {"format", "description", "command", "environment",
                        "parameters", "constraints", "cost", "method", "budget",
