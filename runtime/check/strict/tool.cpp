@@ -65,7 +65,9 @@ void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region,
   if (endpoint == ompt_scope_end)
     return work_for(static_cast<Culprit *>(task->ptr));
   task->ptr = current_kernel();
-  work_for(region != nullptr ? static_cast<Culprit *>(region->ptr) : nullptr);
+  // libomp loses the data of a league of one team, which stays on its thread.
+  const bool is_marked = region != nullptr && region->ptr != nullptr;
+  work_for(static_cast<Culprit *>(is_marked ? region->ptr : task->ptr));
 }
 
 void check_host_range(const void *pointer, std::size_t size) {
