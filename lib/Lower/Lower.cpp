@@ -23,9 +23,9 @@ namespace {
 
 thread_local bool Lowering = false;
 
-/// The user's language and target, but IR that is plain and easy to read.
-void configureCodeGen(CompilerInvocation &Invocation) {
-  CodeGenOptions &Options = Invocation.getCodeGenOpts();
+/// For IR that is plain and easy to read. Only the code generator gets these:
+/// macros such as __OPTIMIZE__ and precompiled headers may follow the user's.
+CodeGenOptions forAnalysis(CodeGenOptions Options) {
   Options.OptimizationLevel = 2;
   Options.OptimizeSize = 0;
   Options.setInlining(CodeGenOptions::NormalInlining);
@@ -45,11 +45,12 @@ void configureCodeGen(CompilerInvocation &Invocation) {
   Options.InstrumentFunctionEntryBare = false;
   Options.InstrumentForProfiling = false;
   Options.XRayInstrumentFunctions = false;
-  Options.TimePasses = false;
+  return Options;
+}
 
+void removeRuntimeChecks(LangOptions &Language) {
   // The sanitizers that stay are passes, which do not run here. Code tests for
   // them with __has_feature.
-  LangOptions &Language = Invocation.getLangOpts();
   Language.Sanitize.Mask &=
       SanitizerKind::Address | SanitizerKind::Thread | SanitizerKind::Memory;
   Language.setStackProtector(LangOptions::SSPOff);
@@ -58,6 +59,7 @@ void configureCodeGen(CompilerInvocation &Invocation) {
 void removeOutputs(CompilerInvocation &Invocation) {
   Invocation.getDependencyOutputOpts() = {};
   Invocation.getHeaderSearchOpts().Verbose = false;
+  Invocation.getCodeGenOpts().TimePasses = false;
   FrontendOptions &Frontend = Invocation.getFrontendOpts();
   Frontend.OutputFile.clear();
   Frontend.StatsFile.clear();
@@ -76,7 +78,7 @@ llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
   const llvm::SaveAndRestore Guard(Lowering, true);
   auto Invocation = std::make_shared<CompilerInvocation>(Outer.getInvocation());
   removeOutputs(*Invocation);
-  configureCodeGen(*Invocation);
+  removeRuntimeChecks(Invocation->getLangOpts());
 
   const SourceManager &Sources = Outer.getSourceManager();
   const StringRef Name =
@@ -132,10 +134,11 @@ public:
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
+    Options = forAnalysis(Compiler.getCodeGenOpts());
     std::unique_ptr<CodeGenerator> Created(CreateLLVMCodeGen(
         Compiler.getDiagnostics(), File, &Compiler.getVirtualFileSystem(),
-        Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
-        Compiler.getCodeGenOpts(), Context));
+        Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(), Options,
+        Context));
     Generator = Created.get();
     return Created;
   }
@@ -149,6 +152,7 @@ private:
   }
 
   Callback Use;
+  CodeGenOptions Options;
   llvm::LLVMContext Context;
   CodeGenerator *Generator = nullptr;
 };
