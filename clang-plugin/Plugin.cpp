@@ -2,6 +2,7 @@
 #include "Driver/Diagnose.h"
 #include "Driver/Transform.h"
 #include "Lower/Lower.h"
+#include "Support/Versions.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -59,6 +60,13 @@ class Plugin : public PluginASTAction {
     // Options concern the host pass, which also reports the bad ones.
     if (Compiler.getLangOpts().OpenMPIsTargetDevice)
       return true;
+    if (!OffloadsToGpus && devicesOf(Compiler) == Devices::Gpu) {
+      reportError(
+          Compiler.getDiagnostics(),
+          "Apollo does not offload to GPUs with LLVM " LLVM_VERSION_STRING
+          "; build it for LLVM 19, or use the offload target none or host");
+      return false;
+    }
     for (const std::string &Argument : Arguments) {
       if (llvm::Error Problem = parseOption(Argument, Wanted.User)) {
         reportError(Compiler.getDiagnostics(),

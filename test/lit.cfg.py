@@ -25,8 +25,10 @@ if config.host_triple.startswith("x86_64"):
 with open("/proc/cpuinfo", encoding="utf-8") as cpu:
     if "ospke" in cpu.read().split():
         config.available_features.add("protection-keys")
-if subprocess.run([f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],
-                  capture_output=True, check=False).returncode == 0:
+config.available_features.add(f"llvm-{config.llvm_major}")
+if config.llvm_major == "19" and subprocess.run(
+        [f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],
+        capture_output=True, check=False).returncode == 0:
     config.available_features.add("cuda")
 gpu = " --gpu sm_90" if "cuda" in config.available_features else ""
 

@@ -17,6 +17,8 @@ namespace apollo {
 
 #if LLVM_VERSION_MAJOR == 19
 
+inline constexpr bool OffloadsToGpus = true;
+
 /// What GEPOperator::collectOffset fills.
 using StrideMap = llvm::MapVector<llvm::Value *, llvm::APInt>;
 
@@ -50,6 +52,9 @@ createNestedCompiler(const clang::CompilerInstance &Outer,
 }
 
 #elif LLVM_VERSION_MAJOR == 22
+
+/// No image for a GPU has been linked or checked with this version.
+inline constexpr bool OffloadsToGpus = false;
 
 using StrideMap = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
 

@@ -20,7 +20,7 @@ endfunction()
 find_program(bench_ptxas ptxas NO_CACHE VALIDATOR is_cuda_12 PATH_SUFFIXES bin
   HINTS ENV APOLLO_CUDA_PATH "${PROJECT_BINARY_DIR}/cuda" ENV CUDA_HOME ENV CUDA_PATH
   PATHS ENV CONDA_PREFIX /usr/local/cuda /usr/local/cuda-12 /opt/cuda)
-if(bench_ptxas)
+if(bench_ptxas AND APOLLO_LLVM_MAJOR EQUAL 19)
   file(REAL_PATH "${bench_ptxas}" bench_ptxas)
   get_filename_component(APOLLO_BENCH_CUDA "${bench_ptxas}/../.." ABSOLUTE)
   list(APPEND APOLLO_BENCH_OFFLOADS sm_90)
