@@ -4,7 +4,7 @@
 //
 //   apollo-bench-halo-sizes [--quick] mpirun -n 2
 //
-// A process remembers what it has tuned, so each timing is a job of its own.
+// A process remembers what it has tuned, so each round is a job of its own.
 #include "bench/mpi/halo_common.hpp"
 
 #include <spawn.h>
@@ -13,7 +13,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 
 namespace apollo::bench {
 namespace {
@@ -21,33 +20,49 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-/// In a task, these stand for an implementation's name.
-const std::string tune_it = "tuned";
-const std::string find_best = "best";
+enum SizesArm : std::uint8_t { best_arm, control_arm, tuned_arm, arm_count };
 
-/// `tasks` has an edge and then a name for each size. Writes the total seconds
-/// and then the implementation of each.
-void work(const fs::path &result, int calls, const Words &tasks) {
-  double seconds = 0;
+struct SizeTask {
+  int edge;
+  std::string best; ///< Or "?", for a job to find out.
+};
+
+double time_whole_life(HaloProblem &problem, const std::string &name,
+                       int calls) {
+  return problem.time([&](double *array) {
+    auto halo = problem.exchange(name);
+    for (int call = 0; call < calls; ++call)
+      halo.exchange(array);
+  });
+}
+
+/// One job. It takes its result's file, its round and the calls for each size,
+/// and then the tasks. The result has each arm's seconds and each best name.
+void work(const Words &words) {
+  std::mt19937 random(std::stoi(words[1]));
+  const int calls = std::stoi(words[2]);
+  std::array<double, arm_count> seconds{};
+  std::array order{best_arm, control_arm, tuned_arm};
   std::string names;
-  for (std::size_t i = 0; i + 1 < tasks.size(); i += 2) {
-    const int edge = std::stoi(tasks[i]);
+  for (std::size_t i = 3; i + 1 < words.size(); i += 2) {
+    const int edge = std::stoi(words[i]);
     HaloProblem problem({edge, edge, edge}, 0, true);
-    std::string name = tasks[i + 1];
-    if (name == find_best)
-      name = rank_implementations(problem, 1 + (calls / 50), 7).front().second;
-    seconds += problem.time([&](double *array) {
-      auto halo = problem.exchange(name == tune_it ? "" : name);
-      for (int call = 0; call < calls; ++call)
-        halo.exchange(array);
-      name = halo.choice().implementation;
-    });
-    names += " " + name;
+    std::string best = words[i + 1];
+    if (best == "?")
+      best = rank_implementations(problem, 1 + (calls / 50), 7).front().second;
+    names += " " + best;
+    // So that no arm pays for the array's pages, or for starting part of MPI.
+    time_whole_life(problem, best, 1);
+    std::shuffle(order.begin(), order.end(), random);
+    for (const SizesArm arm : order)
+      seconds[arm] +=
+          time_whole_life(problem, arm == tuned_arm ? "" : best, calls);
   }
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   if (rank == 0)
-    std::ofstream(result) << seconds << names << '\n';
+    std::ofstream(words[0]) << seconds[best_arm] << ' ' << seconds[control_arm]
+                            << ' ' << seconds[tuned_arm] << names << '\n';
 }
 
 class HaloJobs {
@@ -67,24 +82,28 @@ public:
     fs::remove_all(folder, ignored);
   }
 
-  /// Runs one name for each edge, or one for all, and puts in their place what
-  /// ran. Returns the seconds.
-  double run(const std::vector<int> &edges, Words &names, bool has_history) {
+  /// Returns each arm's seconds, and fills in the best names.
+  std::array<double, arm_count> run(std::vector<SizeTask> &tasks,
+                                    bool has_history) {
     fs::remove_all(history());
     if (has_history)
       fs::copy(folder / "kept", history(), fs::copy_options::recursive);
     Words command = launcher;
     command.insert(command.end(), {fs::read_symlink("/proc/self/exe"), "--work",
-                                   folder / "result", std::to_string(calls)});
-    for (std::size_t i = 0; i < edges.size(); ++i)
-      command.insert(command.end(),
-                     {std::to_string(edges[i]), names[i % names.size()]});
+                                   folder / "result", std::to_string(++jobs),
+                                   std::to_string(calls)});
+    for (const SizeTask &task : tasks)
+      command.insert(command.end(), {std::to_string(task.edge), task.best});
     launch(command);
+
     std::ifstream result(folder / "result");
-    double seconds = 0;
-    if (!(result >> seconds))
+    std::array<double, arm_count> seconds{};
+    for (double &total : seconds)
+      result >> total;
+    for (SizeTask &task : tasks)
+      result >> task.best;
+    if (!result)
       throw std::runtime_error("the job left no result");
-    names.assign(std::istream_iterator<std::string>(result), {});
     return seconds;
   }
 
@@ -112,48 +131,49 @@ private:
 
   Words launcher;
   int calls;
+  int jobs = 0;
   fs::path folder;
 };
 
-std::vector<int> edges_from(int first, int step, int count) {
-  std::vector<int> edges(count);
+std::vector<SizeTask> tasks_from(int edge, int step, int count) {
+  std::vector<SizeTask> tasks(count);
   for (int i = 0; i < count; ++i)
-    edges[i] = first + (i * step);
-  return edges;
+    tasks[i] = {edge + (i * step), "?"};
+  return tasks;
 }
 
 void compare_jobs(const Words &launcher, bool is_quick) {
   const int rounds = is_quick ? 1 : 31;
   const int calls = is_quick ? 200 : 500;
-  const std::vector<int> edges = edges_from(32, 2, is_quick ? 2 : 26);
   HaloJobs jobs(launcher, calls);
-  Words trained{tune_it};
-  jobs.run(edges_from(33, 8, is_quick ? 1 : 7), trained, false);
+  auto others = tasks_from(33, 8, is_quick ? 1 : 7);
+  jobs.run(others, false);
   jobs.keep_history();
-  Words best{find_best};
-  jobs.run(edges, best, false);
+  auto tasks = tasks_from(32, 2, is_quick ? 2 : 26);
+  jobs.run(tasks, false);
 
-  const auto arm = [&](const Words &given, bool has_history) -> Arm {
-    return [&, given, has_history] {
-      Words names = given;
-      return jobs.run(edges, names, has_history);
-    };
-  };
-  const auto times = interleave({arm(best, false), arm(best, false),
-                                 arm({tune_it}, true), arm({tune_it}, false)},
-                                rounds);
-  std::printf("%zu sizes from %d^3 to %d^3, %d exchanges each\n%-22s %7s  %s\n",
-              edges.size(), edges.front(), edges.back(), calls, "", "ms",
-              "over the best");
-  const Words labels{"best for each size", "the same again",
-                     "tuned, with history", "tuned, with none"};
-  for (std::size_t i = 0; i < labels.size(); ++i)
-    std::printf("%-22s %7.1f  %s\n", labels[i].c_str(), 1e3 * median(times[i]),
-                text_of(estimate(ratios(times[i], times[0]))).c_str());
-  std::printf("with history, at most 1.10: %s\n",
-              text_of(judge(estimate(ratios(times[2], times[0])),
-                            median(ratios(times[1], times[0])) - 1, rounds,
-                            {1.1, 0.1})));
+  std::printf("%zu sizes from %d^3 to %d^3, %d exchanges each\n"
+              "history  best, ms  tuned, ms  tuned / best       control\n",
+              tasks.size(), tasks.front().edge, tasks.back().edge, calls);
+  for (const bool has_history : {true, false}) {
+    std::array<Series, arm_count> times;
+    for (int round = 0; round < rounds; ++round) {
+      const auto seconds = jobs.run(tasks, has_history);
+      for (std::size_t arm = 0; arm < arm_count; ++arm)
+        times[arm].push_back(seconds[arm]);
+    }
+    const Estimate over_best =
+        estimate(ratios(times[tuned_arm], times[best_arm]));
+    const double control = median(ratios(times[control_arm], times[best_arm]));
+    std::printf("%-7s %9.1f %10.1f  %-18s %7.2f",
+                has_history ? "others" : "none", 1e3 * median(times[best_arm]),
+                1e3 * median(times[tuned_arm]), text_of(over_best).c_str(),
+                control);
+    if (has_history)
+      std::printf("  at most 1.10: %s",
+                  text_of(judge(over_best, control - 1, rounds, {1.1, 0.1})));
+    std::printf("\n");
+  }
 }
 
 } // namespace
@@ -162,9 +182,9 @@ void compare_jobs(const Words &launcher, bool is_quick) {
 int main(int argc, char **argv) try {
   using namespace apollo::bench;
   const Words words(argv + 1, argv + argc);
-  if (words.size() > 3 && words[0] == "--work") {
+  if (words.size() > 4 && words[0] == "--work") {
     MPI_Init(&argc, &argv);
-    work(words[1], std::stoi(words[2]), {words.begin() + 3, words.end()});
+    work({words.begin() + 1, words.end()});
     MPI_Finalize();
     return 0;
   }
