@@ -99,16 +99,20 @@ def main() -> None:
     brief = [*deck("noh"), "max_steps=12"]
     got = run(on(2, "env", f"LD_PRELOAD={args.strict_device}",
                  f"LD_LIBRARY_PATH={args.llvm_libdir}", args.host, *brief),
-              {"APOLLO_VARIANT": "offload", "LIBOMPTARGET_INFO": "1"})
+              {"APOLLO_VARIANT": "offload"})
     expect_same("noh, offloaded,", got, run([args.serial, *brief], {}), 2)
-    devices = sorted(set(re.findall(r"device (\d+) info: Entering OpenMP kernel", got.errors)))
-    expect(devices == ["0", "1"], f"the ranks used the devices {devices}")
     counts = re.findall(r"strict-device: launches=(\d+) to=(\d+) from=(\d+)", got.errors)
     launches, sent, fetched = (sum(map(int, column)) for column in zip(*counts))
     expect(launches >= got.checks["launches"],
            f"{launches} device launches for {got.checks['launches']} loops and their halos")
     moved = (sent + fetched) / got.checks["cell_updates"]
     expect(moved <= MOST_BYTES_A_CELL_UPDATE, f"{moved:.1f} bytes moved for each cell update")
+
+    # A run of its own, as so much output cuts the ranks' lines into each other.
+    got = run(on(3, args.host, *deck("noh"), "max_steps=1"),
+              {"APOLLO_VARIANT": "offload", "LIBOMPTARGET_INFO": "1"})
+    devices = sorted(set(re.findall(r"device (\d) info", got.errors)))
+    expect(devices == ["0", "1", "2"], f"the ranks used the devices {devices}")
 
     refused = call(on(3, args.none, *deck("sod"), "height=0.25"), {})
     expect(refused.returncode != 0 and "the 4 rows suffice for 2 ranks, not 3" in refused.stderr,
