@@ -6,26 +6,16 @@
 
 #include <mpi.h>
 
-#include <memory>
-#include <typeindex>
-#include <utility>
-#include <vector>
-
 namespace apollo::mpi::detail {
 
 /// Has the ranks and the topology of the original. Errors on it are fatal
 /// whatever the original's handler, so that none can pass unseen.
 class Communicator {
 public:
-  /// Collective. For an operation that can be in flight beside others, which
-  /// then has all tags to itself. The application may free the original.
-  /// Throws Error without MPI, and for a null communicator or
-  /// intercommunicator.
+  /// Collective. Each operation has its own, so those in flight together never
+  /// match either. The application may free the original. Throws Error without
+  /// MPI, and for a null communicator or an intercommunicator.
   explicit Communicator(MPI_Comm original);
-
-  /// For blocking operations: the one duplicate that is cached on `original`
-  /// until that is freed or MPI ends. The first call is collective.
-  static Communicator &of(MPI_Comm original);
 
   /// MPI_COMM_NULL once MPI has been finalised.
   MPI_Comm handle() const { return duplicate; }
@@ -35,17 +25,6 @@ public:
   /// The ranks that share memory with this one. The first call is collective.
   MPI_Comm node();
 
-  /// The one `State(*this)`, made at the first call and destroyed, newest
-  /// first, while the handle is still valid.
-  template <class State> State &attached() {
-    for (const auto &[type, state] : attachments)
-      if (type == typeid(State))
-        return *static_cast<State *>(state.get());
-    const auto state = std::make_shared<State>(*this);
-    attachments.emplace_back(typeid(State), state);
-    return *state;
-  }
-
 private:
   void free();
 
@@ -53,7 +32,6 @@ private:
   MPI_Comm shared_memory = MPI_COMM_NULL;
   int own_rank = 0;
   int ranks = 0;
-  std::vector<std::pair<std::type_index, std::shared_ptr<void>>> attachments;
   Cleanup cleanup{[this] { free(); }};
 };
 

@@ -35,39 +35,35 @@ TEST(Agreement, NamesTheFirstValueThatDiffers) {
                                 "but 3 on rank 1");
 }
 
-TEST(PrivateCommunicator, IsCachedAndApartFromTheApplications) {
-  Communicator &ours = Communicator::of(MPI_COMM_WORLD);
-  Communicator::of(MPI_COMM_SELF);
-  EXPECT_EQ(&ours, &Communicator::of(MPI_COMM_WORLD));
-  int relation = MPI_UNEQUAL;
-  MPI_Comm_compare(ours.handle(), MPI_COMM_WORLD, &relation);
-  EXPECT_EQ(relation, MPI_CONGRUENT);
+TEST(PrivateCommunicator, ItsMessagesMatchNobodyElses) {
+  const Communicator one(MPI_COMM_WORLD);
+  const Communicator other(MPI_COMM_WORLD);
+  const std::vector<MPI_Comm> comms{one.handle(), other.handle(),
+                                    MPI_COMM_WORLD};
+  const int sent[] = {0, 1, 2};
+  MPI_Request requests[3];
+  for (const int i : sent)
+    MPI_Isend(&sent[i], 1, MPI_INT, world_rank(), 0, comms[i], &requests[i]);
+  for (const int i : {2, 1, 0}) {
+    int received = -1;
+    MPI_Recv(&received, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, comms[i],
+             MPI_STATUS_IGNORE);
+    EXPECT_EQ(received, i);
+  }
+  MPI_Waitall(3, requests, MPI_STATUSES_IGNORE);
 }
 
-struct Witness {
-  explicit Witness(Communicator &comm) : comm(comm) {}
-  ~Witness() { MPI_Comm_size(comm.handle(), size_at_end); }
-
-  Communicator &comm;
-  int *size_at_end = nullptr;
-};
-
-TEST(PrivateCommunicator, GoesWithTheOriginalWhoseHandleIsReused) {
-  for (const int colour : {0, world_rank(), 0}) {
-    MPI_Comm original = MPI_COMM_NULL;
-    MPI_Comm_split(MPI_COMM_WORLD, colour, 0, &original);
-    int size = 0;
-    MPI_Comm_size(original, &size);
-    int size_at_end = 0;
-    Communicator::of(original).attached<Witness>().size_at_end = &size_at_end;
-    EXPECT_EQ(Communicator::of(original).size(), size);
-    MPI_Comm_free(&original);
-    EXPECT_EQ(size_at_end, size);
-  }
+TEST(PrivateCommunicator, OutlivesTheOriginal) {
+  MPI_Comm original = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &original);
+  const Communicator ours(original);
+  MPI_Comm_free(&original);
+  EXPECT_EQ(holds_everywhere(ours.handle(), ours.rank() == 0),
+            ours.size() == 1);
 }
 
 TEST(PrivateCommunicator, RefusesANullOne) {
-  EXPECT_EQ(error_of([] { Communicator::of(MPI_COMM_NULL); }),
+  EXPECT_EQ(error_of([] { const Communicator null(MPI_COMM_NULL); }),
             "apollo::mpi: communicator: it is MPI_COMM_NULL");
 }
 
