@@ -43,6 +43,7 @@ function(apollo_mpi_tests name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(collectives)
 add_subdirectory(halo)
 add_subdirectory(job)
 add_subdirectory(tuning)

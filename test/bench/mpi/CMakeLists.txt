@@ -13,3 +13,6 @@ add_test(NAME mpi/bench-halo-sizes COMMAND apollo-bench-halo-sizes --quick
 get_property(environment GLOBAL PROPERTY APOLLO_MPI_TEST_ENVIRONMENT)
 set_tests_properties(mpi/bench-halo-sizes PROPERTIES
   ENVIRONMENT "${environment}" LABELS mpi PROCESSORS 2 TIMEOUT 300)
+
+apollo_mpi_bench(collectives collectives.cpp)
+apollo_mpi_run(bench-collectives RANKS 2 COMMAND $<TARGET_FILE:apollo-bench-collectives> --quick)
