@@ -140,9 +140,13 @@ std::string machine_so_far() {
   return is_machine_fixed ? this_machine() : machine_key(omp_get_max_threads());
 }
 
-bool keeps_history() {
-  return settings().mode == Mode::tune &&
+bool reads_history() {
+  return (settings().mode == Mode::tune || settings().mode == Mode::model) &&
          (!settings().folder.empty() || keeper() != Keeper::process);
+}
+
+bool keeps_history() {
+  return settings().mode == Mode::tune && reads_history();
 }
 
 HistoryStore &history_store_of(const std::string &machine) {
@@ -212,7 +216,7 @@ void set_keeper(Keeper next) {
 }
 
 std::vector<HistoryFile> unsaved_findings() {
-  if (!keeps_history())
+  if (!reads_history())
     return {};
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);

@@ -22,7 +22,10 @@ const std::string &this_machine();
 /// What this_machine() would give, but it does not count as a call of that.
 std::string machine_so_far();
 
-/// Whether this run learns, and has a folder or a job to tell it to.
+/// Whether this run learns or follows a model, and has a folder or a job. MPI
+/// operations have no model, and follow the history in its place.
+bool reads_history();
+/// Whether it also learns.
 bool keeps_history();
 /// It is saved for the caller.
 HistoryStore &history_store_of(const std::string &machine);
@@ -55,7 +58,7 @@ Keeper keeper();
 /// When the job ceases to be the keeper, it must just have saved everything.
 void set_keeper(Keeper next);
 
-/// If the run learns, machine_so_far() is among them, if only with no subject.
+/// If it reads history, machine_so_far() is among them, if with no subject.
 std::vector<HistoryFile> unsaved_findings();
 /// The histories have changed.
 void tell_selectors();

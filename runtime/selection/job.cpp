@@ -79,12 +79,11 @@ private:
 
 /// A process may set its number of threads later, so subjects that do not
 /// depend on it must not fix this_machine().
-HistoryStore *store_for_other_subjects() {
+HistoryStore &store_for_other_subjects() {
   struct FirstMachine {
     std::string key = machine_so_far();
   };
-  return keeps_history() ? &history_store_of(immortal<FirstMachine>().key)
-                         : nullptr;
+  return history_store_of(immortal<FirstMachine>().key);
 }
 
 } // namespace
@@ -148,9 +147,9 @@ void leave_job(JobChannel &channel) {
 }
 
 std::string load_records(const std::string &id, const std::string &version) {
-  HistoryStore *store = store_for_other_subjects();
-  const History history =
-      store != nullptr ? store->load({id, version}) : History();
+  const History history = reads_history()
+                              ? store_for_other_subjects().load({id, version})
+                              : History();
   PacketWriter out;
   pack_records(out, history.records());
   return out.finish();
@@ -159,9 +158,9 @@ std::string load_records(const std::string &id, const std::string &version) {
 void remember_records(const std::string &id, const std::string &version,
                       const std::string &packet) {
   PacketReader in(packet);
-  if (HistoryStore *store = store_for_other_subjects())
+  if (keeps_history())
     for (Record &record : unpack_records(in))
-      store->remember({id, version}, std::move(record));
+      store_for_other_subjects().remember({id, version}, std::move(record));
 }
 
 void save_records_if_due() { save_folder_if_due(); }

@@ -7,10 +7,10 @@
 
 namespace apollo::mpi::detail {
 
-/// Empty unless the run learns, and has a folder or a job.
+/// Empty unless the mode is tune or model, and there is a folder or a job.
 runtime::History load_history(const runtime::SubjectKey &subject);
 
-/// As HistoryStore::remember().
+/// As HistoryStore::remember(). It does nothing unless the mode is tune.
 void remember(const runtime::SubjectKey &subject,
               const runtime::Record &record);
 
