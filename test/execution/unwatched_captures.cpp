@@ -1,5 +1,5 @@
-// The strict device does not watch the stack, globals or small blocks. So these
-// are destroyed while the kernel runs, and it must not notice.
+// The strict device does not watch the stack or globals, nor everywhere small
+// blocks. So these are destroyed while the kernel runs, and it must not notice.
 // RUN: %{apollo} -O0 %s -o %t && %{strict} %t 2>&1 | FileCheck %s
 // RUN: %{apollo} -O2 %s -o %t && %{strict} %t 2>&1 | FileCheck %s
 // CHECK-DAG: 0 wrong, total 4950

@@ -10,6 +10,7 @@ program add expectations:
   // EVERY-VARIANT run tuned, then with each APOLLO_VARIANT forced; the limits
                    above then apply to the forced offload run
 
+A case with Resident arrays must also pass under APOLLO_CHECK=1.
 With --gpu, a case that offloads must also compile and link for that GPU.
 No run may fall back to the host, and no compile may warn.
 """
@@ -81,6 +82,10 @@ def check_case(args, program):
                 sys.exit(f"{step}: printed more or less than the serial loops")
             if variant == "offload" or "EVERY-VARIANT" not in expect:
                 check_traffic(step, result.stderr, expect)
+    if "Resident" in args.case.read_text():
+        result = checked("APOLLO_CHECK", [program], env=os.environ | {"APOLLO_CHECK": "1"})
+        if result.stdout != wanted:
+            sys.exit(f"APOLLO_CHECK: printed otherwise than the serial loops\n{result.stdout}")
     if args.gpu and expect["LAUNCHES"] != "0":
         checked(f"{args.gpu} build", [*apollo, f"--apollo-offload={args.gpu}", "-O2"])
 
