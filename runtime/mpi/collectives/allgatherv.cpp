@@ -20,6 +20,8 @@ public:
                       MPI_Datatype recvtype)
       : Redistribution(communicator, name, sendtype, recvtype) {
     avoid_library_if_sizes_differ();
+    // Alone, MPICH 4.0 ignores the displacement.
+    avoid_library_if(ranks == 1);
     set_counts(sendcount, recvcounts, displs);
   }
 

@@ -8,15 +8,35 @@
 
 #include <apollo/mpi/collectives.hpp>
 
+#include <array>
+#include <cstring>
+
 namespace apollo::mpi {
 namespace detail::collectives {
 namespace {
+
+bool compares_reals(MPI_Op op, MPI_Datatype type) {
+  if (op != MPI_MAX && op != MPI_MIN && op != MPI_MAXLOC && op != MPI_MINLOC)
+    return false;
+  std::array<char, MPI_MAX_OBJECT_NAME> text{};
+  int length = 0;
+  MPI_Type_get_name(type, text.data(), &length);
+  const auto names = [&](const char *word) {
+    return std::strstr(text.data(), word) != nullptr;
+  };
+  // Fortran's types of a given precision have no name.
+  return length == 0 || names("FLOAT") || names("DOUBLE") || names("REAL");
+}
 
 class AllreduceOperation final : public Reduction {
 public:
   AllreduceOperation(const Communicator &communicator, const std::string &name,
                      int count, MPI_Datatype datatype, MPI_Op op)
-      : Reduction(communicator, name, count, datatype, op) {}
+      : Reduction(communicator, name, count, datatype, op) {
+    // Its partners combine in opposite orders, which a NaN or -0.0 shows.
+    if (is_mpich)
+      avoid_library_if(compares_reals(op, datatype));
+  }
 
   std::vector<Algorithm> own_algorithms() const override {
     std::vector<Algorithm> all{{Method::recursive_doubling},

@@ -35,6 +35,8 @@ public:
 
   void call_library(const void *send, void *receive,
                     MPI_Request *request) const override {
+    if (is_mpich && send == MPI_IN_PLACE && root != 0)
+      send = copy_of(receive);
     if (request == nullptr)
       MPI_Reduce(send, receive, count, type.handle(), op, root, comm);
     else
@@ -42,7 +44,16 @@ public:
   }
 
 private:
+  /// MPICH 4.0 crashes on MPI_IN_PLACE at a root other than the first rank.
+  const void *copy_of(const void *operand) const {
+    operand_copy.resize(type.padded_span(count).end + 1);
+    MPI_Sendrecv(operand, count, type.handle(), rank, 0, operand_copy.data(),
+                 count, type.handle(), rank, 0, comm, MPI_STATUS_IGNORE);
+    return operand_copy.data();
+  }
+
   int root;
+  mutable std::vector<char> operand_copy;
 };
 
 } // namespace

@@ -6,6 +6,12 @@
 
 namespace apollo::mpi::detail::collectives {
 
+#ifdef MPICH_VERSION
+inline constexpr bool is_mpich = true;
+#else
+inline constexpr bool is_mpich = false;
+#endif
+
 class Reduction : public Operation {
 public:
   std::string tag() const override;

@@ -51,7 +51,8 @@ public:
     std::vector<int> starts(world_size());
     for (int rank = 0; rank < world_size(); ++rank)
       starts[rank] = rank * count;
-    for (const std::string &name : allgathers)
+    for (const std::string &name :
+         world_size() == 1 ? own(allgathers) : allgathers)
       check_blocks(mpi::Allgatherv(count, type, counts.data(), starts.data(),
                                    type, MPI_COMM_WORLD, name),
                    false);

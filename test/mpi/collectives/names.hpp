@@ -22,9 +22,9 @@ inline const Names alltoalls{"library",   "linear",    "shifted_pairs",
                              "xor_pairs", "batched_2", "batched_8",
                              "batched_32"};
 
-/// For the datatypes on which a plan leaves the library's out.
+/// For where a plan leaves the library's out.
 inline Names own(const Names &names) {
-  return {names.begin() + 1, names.end()};
+  return {names.begin() + (names.front() == "library" ? 1 : 0), names.end()};
 }
 
 } // namespace apollo::test

@@ -1,4 +1,5 @@
 #include "mpi/collectives/names.hpp"
+#include "mpi/collectives/reduction.hpp"
 #include "mpi/support/world.hpp"
 
 #include <apollo/mpi/collectives.hpp>
@@ -156,6 +157,10 @@ TEST_F(Collectives, ReductionsOfUnusualLayouts) {
   }
 }
 
+Names allreduces_that_compare_reals() {
+  return mpi::detail::collectives::is_mpich ? own(allreduces) : allreduces;
+}
+
 TEST_F(Collectives, MinlocPairs) {
   struct Pair {
     double value;
@@ -175,7 +180,7 @@ TEST_F(Collectives, MinlocPairs) {
       wrong += lowest[i].value != i || lowest[i].index != i % ranks ? 1 : 0;
     return wrong;
   };
-  for (const std::string &name : allreduces)
+  for (const std::string &name : allreduces_that_compare_reals())
     EXPECT_EQ(wrong_in(mpi::Allreduce(count, MPI_DOUBLE_INT, MPI_MINLOC,
                                       MPI_COMM_WORLD, name)),
               0)
@@ -204,17 +209,19 @@ TEST_F(Collectives, AllreduceGivesEveryRankTheSameBits) {
     terms[i] = std::ldexp(value / 3.0, value % 40);
     unordered[i] = std::array{0.0, -0.0, std::nan("")}[value % 3];
   }
-  std::vector<double> result(count);
-  for (const std::string &name : allreduces)
-    for (const Call &call : {all_calls[0], all_calls[2]}) {
-      mpi::Allreduce sum(count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, name);
-      call(sum, terms.data(), result.data());
-      EXPECT_TRUE(has_same_bits_everywhere(result)) << name << ", " << call;
-      mpi::Allreduce most(count, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD, name);
-      call(most, unordered.data(), result.data());
-      EXPECT_TRUE(has_same_bits_everywhere(result))
-          << "the maximum by " << name << ", " << call;
+  const auto check = [](const Names &names, MPI_Op op,
+                        const std::vector<double> &operand) {
+    std::vector<double> result(count);
+    for (const std::string &name : names) {
+      mpi::Allreduce plan(count, MPI_DOUBLE, op, MPI_COMM_WORLD, name);
+      for (const Call &call : {all_calls[0], all_calls[2]}) {
+        call(plan, operand.data(), result.data());
+        EXPECT_TRUE(has_same_bits_everywhere(result)) << name << ", " << call;
+      }
     }
+  };
+  check(allreduces, MPI_SUM, terms);
+  check(allreduces_that_compare_reals(), MPI_MAX, unordered);
 }
 
 } // namespace

@@ -203,7 +203,8 @@ TransferCase unlike_ranks(Kind kind) {
 }
 
 TEST_F(Collectives, Allgatherv) {
-  check_layouts(allgathers, Kind::allgatherv);
+  check_layouts(world_size() == 1 ? own(allgathers) : allgathers,
+                Kind::allgatherv);
   check_transfer(own(allgathers), unlike_ranks(Kind::allgatherv));
 }
 
@@ -222,7 +223,7 @@ TEST_F(Collectives, Alltoallv) {
 
 TEST_F(Collectives, ReshapedPlansUseTheNewCounts) {
   const Layout &layout = layouts().gapped;
-  for (const std::string name : {"library", "linear", ""}) {
+  for (const std::string name : {world_size() > 1 ? "library" : "", "linear"}) {
     TransferCase gather{Kind::allgatherv, layout, layout,
                         uneven(Kind::allgatherv, 2)};
     TransferCase spread{Kind::alltoallv, layout, layout,
