@@ -67,6 +67,8 @@ void peek(std::uintptr_t address) {
   });
 }
 
+void *never_freed;
+
 void on_crash(int) {
   std::puts("the program's own handler");
   std::fflush(stdout);
@@ -79,6 +81,7 @@ int main(int, char **argv) {
   const std::string fault = argv[1];
   const std::size_t count = std::stoul(argv[3]);
   auto *x = static_cast<double *>(allocate(argv[2], count));
+  never_freed = x;
   const auto last = reinterpret_cast<std::uintptr_t>(x + count - 1);
   // REGION: apollo: error: the target construct at {{.*}}violations{{.*}}+0x{{.*}} touched host memory
   // BLOCK-NEXT: 0x{{[0-9a-f]+}} is at offset 159992 of a block of 160000 bytes at 0x
