@@ -23,3 +23,5 @@ foreach(part IN ITEMS counted states)
   set_tests_properties(mpi/halo/resident-${part} PROPERTIES
     ENVIRONMENT "${environment}" LABELS mpi PROCESSORS 2 TIMEOUT 300)
 endforeach()
+apollo_mpi_run(halo/resident-checked RANKS 2 COMMAND "${resident}" states
+  ENVIRONMENT APOLLO_CHECK=1)
