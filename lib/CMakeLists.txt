@@ -8,6 +8,7 @@ target_compile_options(apollo-llvm-headers INTERFACE
 # The stages that need no AST.
 add_library(apollo-ir STATIC
   Analyse/Analyse.cpp
+  Analyse/Copies.cpp
   Analyse/Density.cpp
   Analyse/DeviceCode.cpp
   Analyse/Directions.cpp
@@ -15,6 +16,7 @@ add_library(apollo-ir STATIC
   Analyse/Footprint.cpp
   Analyse/Forward.cpp
   Analyse/Guards.cpp
+  Analyse/HeldReducers.cpp
   Analyse/Inputs.cpp
   Analyse/Library.cpp
   Analyse/Nesting.cpp
@@ -50,7 +52,8 @@ add_library(apollo-ir STATIC
   Inspect/Transcribe.cpp
   Lower/Inline.cpp
   Lower/Passes.cpp
-  Plan/KernelPlan.cpp)
+  Plan/KernelPlan.cpp
+  Raja/Filter.cpp)
 target_link_libraries(apollo-ir PUBLIC apollo-llvm-headers)
 target_precompile_headers(apollo-ir PRIVATE
   <llvm/Analysis/LoopInfo.h>
@@ -74,7 +77,14 @@ add_library(apollo-frontend STATIC
   Driver/Translate.cpp
   Lower/Lower.cpp
   Lower/Marks.cpp
-  Lower/TargetUses.cpp)
+  Lower/TargetUses.cpp
+  Raja/Calls.cpp
+  Raja/Closure.cpp
+  Raja/Guards.cpp
+  Raja/Loops.cpp
+  Raja/Policies.cpp
+  Raja/Preamble.cpp
+  Raja/ReducerNotes.cpp)
 target_link_libraries(apollo-frontend PUBLIC apollo-ir)
 target_precompile_headers(apollo-frontend PRIVATE
   <clang/AST/ASTContext.h>

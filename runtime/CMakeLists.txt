@@ -21,6 +21,7 @@ add_library(apollo-runtime-objects OBJECT
   dispatch/tuned_launch.cpp
   launch/current_data.cpp
   launch/extent_cache.cpp
+  launch/index_bounds.cpp
   launch/inspection.cpp
   launch/known_extents.cpp
   launch/launch_data.cpp

@@ -118,7 +118,7 @@ void forall(const Indices &indices, Body &&body) {
       detail::Segment segment = view_of(part);
       segment.num_segments = indices.num_segments();
       if (part.size() != 0)
-        Launcher::run(segment, body);
+        Launcher::run({segment}, body);
     }
   } else if (indices.size() != 0) {
     Launcher::run(Indices::Space::from(view_of(indices)), body);

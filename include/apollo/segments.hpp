@@ -92,7 +92,7 @@ public:
 /// `begin`, `begin + stride`, ... short of `end`. The stride may be negative.
 class RangeStrideSegment : public detail::SegmentBase {
 public:
-  using Space = detail::Strided;
+  using Space = detail::Strided<std::int64_t>;
 
   RangeStrideSegment(std::int64_t begin, std::int64_t end,
                      std::int64_t stride) {
@@ -126,7 +126,7 @@ public:
 /// The given indices, in order. It keeps a copy, which its own copies share.
 class ListSegment : public detail::SegmentBase {
 public:
-  using Space = detail::Listed;
+  using Space = detail::Listed<std::int64_t>;
 
   template <class Index> ListSegment(const Index *indices, std::size_t size) {
     static_assert(std::is_integral_v<Index>, "indices must be integers");
@@ -138,7 +138,7 @@ public:
 /// Segments that run one after the other, each tuned by itself.
 class IndexSet {
 public:
-  using Space = detail::Segment;
+  using Space = detail::AnyKind<std::int64_t>;
 
   void push_back(const detail::SegmentBase &segment) {
     parts.push_back(segment);

@@ -3,6 +3,7 @@
 #include "Analyse/DeviceCode.h"
 #include "Analyse/Directions.h"
 #include "Analyse/Escapes.h"
+#include "Analyse/HeldReducers.h"
 #include "Analyse/Nesting.h"
 #include "Analyse/Normalise.h"
 #include "Analyse/Races.h"
@@ -124,6 +125,24 @@ void addInspector(const SliceRequest &Request, InputTable &Table,
       return Refuse(Pair.At);
 }
 
+/// Refuses the stores to a thread's copy of the body, and returns the sites
+/// that threads share.
+std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
+                              const LoopTraits &Traits, Refuser &Out) {
+  erase_if(Sites, [&](const Site &S) {
+    if (!Traits.IsCopied ||
+        !isInThreadsCopy(S, Table.Inputs, Traits.OwnPointers))
+      return false;
+    if (S.Kind != Use::Read)
+      Out.refuse(S.At,
+                 "it stores to memory that each thread's copy of the body may "
+                 "own",
+                 "use a local variable, or capture a pointer or a view");
+    return true;
+  });
+  return Sites;
+}
+
 /// Nothing if it added to `Excluded`, and must be run again.
 std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
                                  std::set<InputPath> &Excluded) {
@@ -164,9 +183,12 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   measure(Sites, Known, Result);
   const bool IsOpaque = hasOpaqueCall(F);
   Result.MayLaunch |= IsOpaque;
+  std::optional<Refusal> Race = checkHeldReducers(F, Pointers, Traits.IsCopied,
+                                                  Traits.Reducers, AboutCode);
+  const std::vector<Site> Shared = sharedSites(Sites, Table, Traits, AboutCode);
   // Either could be synchronising the iterations.
   if (!IsOpaque && !Result.HasAtomics)
-    Result.Race = findRace(Sites);
+    Result.Race = Race ? std::move(Race) : findRace(Shared);
   Result.CanCopyBody = !mayChangeOrExposeItself(F);
   checkReducerHolders(F, Table, Pointers, AboutCode);
   checkRegions(Table, Sites, AboutData);
@@ -192,7 +214,9 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   Result.IsComplete = AboutCode.empty() && AboutData.empty() && !IsOpaque;
   Result.IsUnified = Traits.IsUnified;
   Result.Refusals = AboutCode.take();
-  if (!Traits.IsUnified || !Result.hasOnlyBareReducers())
+  // What was refused may be a store to a thread's own memory.
+  if (!Traits.IsUnified || !Result.hasOnlyBareReducers() ||
+      !Traits.OwnPointers.empty())
     append_range(Result.Refusals, AboutData.take());
   return Result;
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "Analyse/Copies.h"
 #include "Analyse/Footprint.h"
 #include "Support/Devices.h"
+#include "Support/HeldReducer.h"
 
 namespace llvm {
 class Function;
@@ -16,6 +18,11 @@ struct LoopTraits {
   Devices Target;
   /// The file requires unified shared memory.
   bool IsUnified;
+
+  /// Each thread runs a copy of the body, with these parts of its own.
+  bool IsCopied;
+  std::vector<ClosureBytes> OwnPointers;
+  std::vector<HeldReducer> Reducers;
 };
 
 /// Finds what `Iteration(Body &, Index)` touches. Its calls are already

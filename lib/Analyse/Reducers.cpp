@@ -1,5 +1,6 @@
 #include "Analyse/Reducers.h"
 
+#include "Analyse/HeldReducers.h"
 #include "Lower/Marks.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -21,6 +22,8 @@ bool findReducers(const Function &F, InputTable &Table,
     if (!isReducerNote(I))
       continue;
     HasAny = true;
+    if (isHeldReducerNote(I))
+      continue;
     const StringRef Operation =
         cast<CallBase>(I).getFnAttr(ReducerMark).getValueAsString();
     for (const Base &Total : Pointers.of(I.getOperand(0))) {
@@ -46,7 +49,7 @@ bool findReducers(const Function &F, InputTable &Table,
 void checkReducerHolders(const Function &F, const InputTable &Table,
                          const PointsTo &Pointers, Refuser &Out) {
   for (const Instruction &I : instructions(F)) {
-    if (!isReducerNote(I))
+    if (!isReducerNote(I) || isHeldReducerNote(I))
       continue;
     for (const Base &Total : Pointers.of(I.getOperand(0))) {
       const auto Holder = Total.Is == Base::Kind::Input

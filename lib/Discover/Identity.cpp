@@ -190,12 +190,12 @@ std::vector<std::string> loopIdsOf(const std::vector<Kernel> &Kernels,
   return Ids;
 }
 
-std::string functionNameOf(const Kernel &K, ASTContext &Context) {
-  if (K.Enclosing == nullptr)
+std::string functionNameOf(const FunctionDecl *Function) {
+  if (Function == nullptr)
     return "(namespace scope)";
   std::string Name;
   llvm::raw_string_ostream Out(Name);
-  K.Enclosing->printQualifiedName(Out, withoutPlaces(Context));
+  Function->printQualifiedName(Out, withoutPlaces(Function->getASTContext()));
   return Name;
 }
 

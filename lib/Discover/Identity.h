@@ -15,6 +15,6 @@ std::uint64_t fingerprintOf(const Kernel &K, clang::ASTContext &Context);
 std::vector<std::string> loopIdsOf(const std::vector<Kernel> &Kernels,
                                    clang::ASTContext &Context);
 
-std::string functionNameOf(const Kernel &K, clang::ASTContext &Context);
+std::string functionNameOf(const clang::FunctionDecl *Function);
 
 } // namespace apollo

@@ -29,15 +29,17 @@ std::int64_t sizeOf(QualType Type, const ASTContext &Context) {
   return Context.getTypeSizeInChars(Type).getQuantity();
 }
 
-/// What a loop over a box keeps its body and its bounds in.
-bool isPartOfBoxLoop(const CXXRecordDecl &Record) {
-  const std::string Name = Record.getQualifiedNameAsString();
-  return Name == "apollo::detail::Boxed" || Name == "apollo::detail::Box";
+/// What a loop keeps its body in, or a box's bounds.
+bool isPartOfLoop(const CXXRecordDecl &Record) {
+  return llvm::is_contained({"apollo::detail::Boxed", "apollo::detail::Box",
+                             "apollo::detail::raja::Adapted",
+                             "RAJA::detail::icount_adapter"},
+                            Record.getQualifiedNameAsString());
 }
 
 std::string nameOf(const FieldDecl *Field, bool &IsThis) {
   const auto *Record = cast<CXXRecordDecl>(Field->getParent());
-  if (Field->getName() == "body" && isPartOfBoxLoop(*Record))
+  if (Field->getName() == "body" && isPartOfLoop(*Record))
     return "";
   if (!Record->isLambda())
     return Field->getName().str();
@@ -74,7 +76,7 @@ std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
     Named Part = Object;
     Part.Type = Field->getType();
     Part.IsInsideLibrary |=
-        !isUserCode(Record.getLocation(), Context) && !isPartOfBoxLoop(Record);
+        !isUserCode(Record.getLocation(), Context) && !isPartOfLoop(Record);
     Part.IsThis = false;
     const std::string Name = nameOf(Field, Part.IsThis);
     if (!Part.IsInsideLibrary && !Name.empty()) {

@@ -1,10 +1,11 @@
 #include "Discover/Kernels.h"
 
+#include "Discover/Lookup.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -13,22 +14,9 @@ namespace {
 
 using Specialization = ClassTemplateSpecializationDecl;
 
-template <class Wanted>
-Wanted *lookUp(const DeclContext *Scope, StringRef Name) {
-  return Scope == nullptr
-             ? nullptr
-             : Scope->lookup(&Scope->getParentASTContext().Idents.get(Name))
-                   .template find_first<Wanted>();
-}
-
-NamespaceDecl *apolloNamespace(ASTContext &Context) {
-  return lookUp<NamespaceDecl>(Context.getTranslationUnitDecl(), "apollo");
-}
-
 std::vector<const Specialization *> instantiationsOf(StringRef Name,
                                                      ASTContext &Context) {
-  const auto *Detail =
-      lookUp<NamespaceDecl>(apolloNamespace(Context), "detail");
+  const auto *Detail = namespaceAt("apollo::detail", Context);
   const auto *Template = lookUp<ClassTemplateDecl>(
       Detail != nullptr ? Detail->getAnonymousNamespace() : nullptr, Name);
   std::vector<const Specialization *> Found;
@@ -80,7 +68,7 @@ bool launches(const FunctionDecl &Forall, const Kernel &K,
 
 SourceLocation firstCall(const Kernel &K, ASTContext &Context) {
   const auto Overloads =
-      apolloNamespace(Context)->lookup(&Context.Idents.get("forall"));
+      namespaceAt("apollo", Context)->lookup(&Context.Idents.get("forall"));
   for (const NamedDecl *Overload : Overloads)
     if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Overload))
       for (const FunctionDecl *Call : Template->specializations())
@@ -109,16 +97,15 @@ const FunctionDecl *functionAround(SourceLocation Location,
   return nullptr;
 }
 
-QualType callableIn(QualType Body, ASTContext &Context) {
-  const auto *Wrapper =
-      dyn_cast_or_null<Specialization>(Body->getAsCXXRecordDecl());
-  const auto *Detail =
-      lookUp<NamespaceDecl>(apolloNamespace(Context), "detail");
-  if (Wrapper == nullptr ||
-      !declaresSameEntity(Wrapper->getSpecializedTemplate(),
-                          lookUp<ClassTemplateDecl>(Detail, "Boxed")))
-    return Body;
-  return Wrapper->getTemplateArgs()[0].getAsType().getNonReferenceType();
+QualType callableIn(QualType Body) {
+  for (const auto &[Name, Position] : {std::pair{"apollo::detail::Boxed", 0U},
+                                       {"apollo::detail::raja::Adapted", 0U},
+                                       {"RAJA::detail::icount_adapter", 1U}})
+    if (const auto *Wrapper = instanceOf(Name, Body->getAsCXXRecordDecl()))
+      return callableIn(Wrapper->getTemplateArgs()[Position]
+                            .getAsType()
+                            .getNonReferenceType());
+  return Body;
 }
 
 void locate(Kernel &K, ASTContext &Context) {
@@ -128,15 +115,21 @@ void locate(Kernel &K, ASTContext &Context) {
   const SourceLocation Written =
       IsLambda ? Record->getLocation() : firstCall(K, Context);
   K.Location = Sources.getExpansionLoc(Written);
-  if (!IsLambda) {
-    K.Enclosing =
-        functionAround(Written, *Context.getTranslationUnitDecl(), Sources);
-    return;
-  }
-  for (const DeclContext *Scope = Record->getDeclContext();
-       Scope != nullptr && K.Enclosing == nullptr; Scope = Scope->getParent())
-    if (!isLambdaCallOperator(Scope))
-      K.Enclosing = dyn_cast<FunctionDecl>(Scope);
+  K.Enclosing =
+      IsLambda
+          ? apollo::functionAround(*Record)
+          : functionAround(Written, *Context.getTranslationUnitDecl(), Sources);
+}
+
+/// Up to and including the last `Folder` in the path of a declaration's file.
+StringRef folderOf(const Decl *Landmark, StringRef Folder,
+                   const SourceManager &Sources) {
+  if (Landmark == nullptr)
+    return "";
+  const StringRef Path =
+      Sources.getPresumedLoc(Landmark->getLocation()).getFilename();
+  const std::size_t At = Path.rfind(Folder);
+  return At == StringRef::npos ? Path : Path.take_front(At + Folder.size());
 }
 
 } // namespace
@@ -157,12 +150,16 @@ std::vector<Kernel> findKernels(ASTContext &Context) {
     Kernel K{};
     K.Site = Number(0);
     K.Ordinal = Number(1);
-    K.Runs = policyOf(Parts[0].getAsType()).value_or(Policy::Serial);
+    const CXXRecordDecl *Tag = Parts[0].getAsType()->getAsCXXRecordDecl();
+    K.IsRaja = Tag != nullptr && Tag->getName() == "raja_parallel_exec";
+    K.Runs = policyOf(Parts[0].getAsType())
+                 .value_or(K.IsRaja ? Policy::Tuned : Policy::Serial);
     K.Index = Parts[1].getAsType();
     K.Body = Parts[2].getAsType();
-    K.Callable = callableIn(K.Body, Context);
+    K.Callable = callableIn(K.Body);
     locate(K, Context);
     K.Iteration = lookUp<FunctionDecl>(Probes.lookup(Loop), "iteration");
+    K.Copy = lookUp<FunctionDecl>(Probes.lookup(Loop), "copy");
     if (const auto *Planned =
             lookUp<EnumConstantDecl>(Plans.lookup(Key), "fingerprint"))
       K.PlannedFingerprint = Planned->getInitVal().getZExtValue();
@@ -178,18 +175,27 @@ std::vector<Kernel> findKernels(ASTContext &Context) {
   return Kernels;
 }
 
+const FunctionDecl *functionAround(const CXXRecordDecl &Lambda) {
+  for (const DeclContext *Scope = Lambda.getDeclContext(); Scope != nullptr;
+       Scope = Scope->getParent())
+    if (const auto *Function = dyn_cast<FunctionDecl>(Scope);
+        Function != nullptr && !isLambdaCallOperator(Scope))
+      return Function;
+  return nullptr;
+}
+
 bool isUserCode(SourceLocation Location, ASTContext &Context) {
   const SourceManager &Sources = Context.getSourceManager();
   if (Location.isInvalid() || Sources.isInSystemHeader(Location))
     return false;
-  const auto FileOf = [&](SourceLocation At) {
-    return StringRef(Sources.getPresumedLoc(At).getFilename());
+  const StringRef File = Sources.getPresumedLoc(Location).getFilename();
+  const auto IsIn = [&](StringRef Library, StringRef Landmark) {
+    const StringRef Folder =
+        folderOf(lookUp<TemplateDecl>(namespaceAt(Library, Context), Landmark),
+                 (Library + "/").str(), Sources);
+    return !Folder.empty() && File.starts_with(Folder);
   };
-  const auto *Forall =
-      lookUp<FunctionTemplateDecl>(apolloNamespace(Context), "forall");
-  const StringRef Header = FileOf(Forall->getLocation());
-  const StringRef Folder = llvm::sys::path::parent_path(Header);
-  return !FileOf(Location).starts_with((Folder + "/").str());
+  return !IsIn("apollo", "forall") && !IsIn("RAJA", "PolicyBaseT");
 }
 
 } // namespace apollo

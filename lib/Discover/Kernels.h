@@ -12,6 +12,7 @@
 
 namespace clang {
 class ASTContext;
+class CXXRecordDecl;
 class FunctionDecl;
 } // namespace clang
 
@@ -21,9 +22,10 @@ struct Kernel {
   std::uint32_t Site;
   unsigned Ordinal;
   Policy Runs;
+  bool IsRaja = false;
   clang::QualType Index; ///< An integer type, or a class of segments.
   clang::QualType Body;
-  /// What the user gave: the body, or what it wraps for a loop over a box.
+  /// What the user gave: the body, or what a library has wrapped in it.
   clang::QualType Callable;
   /// The lambda, or else the forall that first uses the body.
   clang::SourceLocation Location;
@@ -32,6 +34,7 @@ struct Kernel {
 
   /// Only while a file is analysed.
   const clang::FunctionDecl *Iteration = nullptr;
+  const clang::FunctionDecl *Copy = nullptr;
   /// Only in the final compile: the body that the plan was made for.
   std::optional<std::uint64_t> PlannedFingerprint;
 };
@@ -39,7 +42,10 @@ struct Kernel {
 /// In source order.
 std::vector<Kernel> findKernels(clang::ASTContext &Context);
 
-/// Whether the user wrote the code there, and not a library or Apollo.
+/// Lambdas around it do not count. Null at namespace scope.
+const clang::FunctionDecl *functionAround(const clang::CXXRecordDecl &Lambda);
+
+/// Whether the user wrote the code there, and not a library, RAJA or Apollo.
 bool isUserCode(clang::SourceLocation Location, clang::ASTContext &Context);
 
 } // namespace apollo

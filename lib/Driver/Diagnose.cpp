@@ -41,6 +41,10 @@ public:
            "is compiled without an offload target");
   }
 
+  void warn(const Warning &About) {
+    once(About.Where, Level::Warning, About.Message);
+  }
+
 private:
   void refuse(const KernelPlan &Plan, const Refusal &Why) {
     Level Severity = Level::Remark;
@@ -48,7 +52,9 @@ private:
     if (Plan.Runs == Policy::Gpu) {
       Severity = Level::Error;
       Outcome = "cannot offload this loop: ";
-    } else if (Plan.Data.Race) {
+    } else if (!Plan.NotTuned.empty() && Shown != Remarks::None) {
+      Outcome = "this loop is not tuned: ";
+    } else if (Plan.Data.Race && !Plan.Raja) {
       Severity = Level::Warning;
       Outcome = "this loop runs serially: ";
     } else if (Shown == Remarks::None ||
@@ -63,8 +69,7 @@ private:
       return;
     for (const Place &Caller : llvm::drop_begin(Why.Stack))
       at(Caller, Level::Note, "called from here");
-    at(Plan.Location, Level::Note,
-       Twine("in this forall<") + nameOf(Plan.Runs) + ">");
+    at(Plan.Location, Level::Note, "in this " + callOf(Plan));
   }
 
   /// The instantiations of a template would each say the same.
@@ -83,8 +88,10 @@ private:
   void at(const Place &Where, Level Severity, const Twine &Message) {
     const SourceLocation Location =
         locationOf(Where, Context.getSourceManager());
-    report(Context.getDiagnostics(), Severity, Location,
-           (Location.isValid() ? "" : Where.str() + ": ") + Message);
+    report(
+        Context.getDiagnostics(), Severity, Location,
+        (Location.isValid() || Where.File.empty() ? "" : Where.str() + ": ") +
+            Message);
   }
 
   Devices Target;
@@ -97,6 +104,8 @@ private:
 
 void diagnose(const FilePlan &File, Remarks Shown, ASTContext &Context) {
   Reporter Out(File.Target, Shown, Context);
+  for (const Warning &About : File.Warnings)
+    Out.warn(About);
   for (const KernelPlan &Plan : File.Kernels)
     Out.visit(Plan);
 }

@@ -15,7 +15,22 @@ struct Option {
   bool (*Parse)(StringRef Value, Options &Into);
 };
 
-constexpr std::array<Option, 2> Table{{
+bool addPattern(StringRef Value, std::vector<Label> &Patterns) {
+  const std::optional<Label> Pattern = parsePattern(Value);
+  if (Pattern)
+    Patterns.push_back(*Pattern);
+  return Pattern.has_value();
+}
+
+constexpr std::array<Option, 4> Table{{
+    {"exclude", "exclude=file|function|name:GLOB",
+     [](StringRef Value, Options &Into) {
+       return addPattern(Value, Into.Filter.Excluded);
+     }},
+    {"include", "include=file|function|name:GLOB",
+     [](StringRef Value, Options &Into) {
+       return addPattern(Value, Into.Filter.Included);
+     }},
     {"remarks", "remarks[=all|refusals|none]",
      [](StringRef Value, Options &Into) {
        const auto Shown = StringSwitch<std::optional<Remarks>>(Value)

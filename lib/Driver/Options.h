@@ -1,6 +1,8 @@
 // The plugin's options: -fplugin-arg-apollo-NAME[=VALUE], or --apollo-NAME.
 #pragma once
 
+#include "Raja/Filter.h"
+
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -16,6 +18,7 @@ struct Options {
   Remarks Shown = Remarks::Refusals;
   /// A file or a folder. Empty means the current folder.
   std::optional<std::string> SaveTo;
+  LoopFilter Filter;
 };
 
 /// The error of an unknown option lists the known ones.

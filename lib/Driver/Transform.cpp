@@ -3,6 +3,7 @@
 #include "Driver/Diagnose.h"
 #include "Driver/Handover.h"
 #include "Emit/Appendix.h"
+#include "Raja/Guards.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -62,7 +63,8 @@ public:
     SourceManager &Sources = Compiler.getSourceManager();
     const StringRef Source = Sources.getBufferData(Sources.getMainFileID());
     if (llvm::Error Failure =
-            translate(Compiler, Source, Wanted.Target).moveInto(Result)) {
+            translate(Compiler, Source, Wanted.Target, Wanted.User.Filter)
+                .moveInto(Result)) {
       Problem = llvm::toString(std::move(Failure));
       return;
     }
@@ -74,7 +76,7 @@ public:
     }
     if (Wanted.User.SaveTo || Wanted.Done)
       Rewritten = standaloneSource(mainFile(Sources).getName(), Source,
-                                   Result.Appendix);
+                                   Result.File, Result.Appendix);
     if (Result.Appendix.empty())
       return;
     appendToMainFile(Sources,
@@ -91,8 +93,10 @@ public:
     if (Problem)
       return reportError(Diagnostics,
                          "Apollo cannot analyse this file: " + *Problem);
-    if (!Result.Appendix.empty())
+    if (!Result.Appendix.empty()) {
       checkPlansFit(Context);
+      guardRajaLoops(Context);
+    }
     if (Wanted.Diagnoses)
       diagnose(Result.File, Wanted.User.Shown, Context);
     if (Diagnostics.hasErrorOccurred())

@@ -12,6 +12,9 @@
 #include "Features/Mnemonics.h"
 #include "Lower/Inline.h"
 #include "Lower/Lower.h"
+#include "Raja/Loops.h"
+#include "Raja/Preamble.h"
+#include "Raja/ReducerNotes.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclOpenMP.h"
@@ -19,6 +22,7 @@
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -66,25 +70,21 @@ void addFeatures(KernelPlan &Plan, const CompiledBody &Code) {
   Plan.IsFusable = Code.IsFusable;
 }
 
-KernelPlan planKernel(const Kernel &K, llvm::Function &Iteration,
-                      LoopTraits Traits, ASTContext &Context) {
+/// What the source tells.
+KernelPlan identify(const Kernel &K, ASTContext &Context) {
   KernelPlan Plan;
   Plan.Site = K.Site;
   Plan.Ordinal = K.Ordinal;
   Plan.Fingerprint = fingerprintOf(K, Context);
   Plan.Runs = K.Runs;
   Plan.Location = placeOf(K.Location, Context.getSourceManager());
-  Plan.Function = functionNameOf(K, Context);
+  Plan.Function = functionNameOf(K.Enclosing);
   const CXXRecordDecl *Segments = K.Index->getAsCXXRecordDecl();
   Plan.IndexType =
       Segments != nullptr ? Segments->getName().str() : K.Index.getAsString();
   Plan.IsOverRange = Segments == nullptr || Plan.IndexType == "RangeSegment";
   const CXXRecordDecl *Body = K.Body->getAsCXXRecordDecl();
   Plan.IsLambda = Body != nullptr && Body->isLambda();
-  Traits.IndexIsSigned = !K.Index->isUnsignedIntegerType();
-  Traits.IsIndependent = K.Runs != Policy::Serial;
-  Plan.Data = analyse(Iteration, Traits);
-  Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Context);
   return Plan;
 }
 
@@ -99,42 +99,62 @@ bool requiresUnifiedMemory(const DeclContext &Scope) {
 }
 
 /// What the back end gets: a reducer's notes are no part of the body.
-llvm::Function *withoutNotes(llvm::Function &Iteration) {
-  if (llvm::none_of(instructions(Iteration), isReducerNote))
-    return &Iteration;
+llvm::Function *plainCopyOf(llvm::Function &Iteration) {
   llvm::ValueToValueMapTy Copies;
   llvm::Function *Plain = llvm::CloneFunction(&Iteration, Copies);
+  inlineEverything(*Plain);
   for (llvm::Instruction &I : llvm::make_early_inc_range(instructions(Plain)))
     if (isReducerNote(I))
       I.eraseFromParent();
   return Plain;
 }
 
-llvm::Expected<FilePlan> planFile(CompilerInstance &Compiler,
-                                  CodeGenerator &Generator, Devices Target) {
-  ASTContext &Context = Compiler.getASTContext();
-  const std::vector<Kernel> Kernels = findKernels(Context);
-  FilePlan File;
-  File.Target = Target;
-  if (Kernels.empty())
-    return File;
+llvm::Function *codeOf(const FunctionDecl *Probe, CodeGenerator &Generator) {
+  llvm::Function *Code =
+      Probe == nullptr
+          ? nullptr
+          : Generator.GetModule()->getFunction(Generator.GetMangledName(Probe));
+  return Code != nullptr && !Code->isDeclaration() ? Code : nullptr;
+}
 
-  const std::vector<bool> Enclosed = findEnclosed(Kernels, Generator);
-  std::vector<llvm::Function *> Iterations;
+void analyseKernel(const Kernel &K, LoopTraits Traits, CodeGenerator &Generator,
+                   KernelPlan &Plan) {
+  ASTContext &Context = K.Iteration->getASTContext();
+  Traits.IndexIsSigned =
+      !K.Iteration->getParamDecl(1)->getType()->isUnsignedIntegerType();
+  Traits.IsIndependent = K.Runs != Policy::Serial;
+  if (Plan.Raja) {
+    Traits.IsCopied = true;
+    Traits.OwnPointers = findOwnPointers(*codeOf(K.Copy, Generator));
+    Traits.Reducers = Plan.Raja->Reducers;
+  }
+  llvm::Function &Iteration = *codeOf(K.Iteration, Generator);
+  inlineEverything(Iteration);
+  Plan.Data = analyse(Iteration, Traits);
+  Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Context);
+  chooseVariants(Plan, Traits.Target);
+  keepUserFrames(Plan.Refusals, Context);
+}
+
+/// Completes each plan but those that are not tuned.
+llvm::Error analyseKernels(const std::vector<Kernel> &Kernels,
+                           CompilerInstance &Compiler, CodeGenerator &Generator,
+                           FilePlan &File) {
+  std::vector<std::size_t> Wanted;
   std::vector<llvm::Function *> Bodies;
-  for (const Kernel &K : Kernels) {
-    llvm::Function *Iteration =
-        K.Iteration == nullptr ? nullptr
-                               : Generator.GetModule()->getFunction(
-                                     Generator.GetMangledName(K.Iteration));
-    if (Iteration == nullptr || Iteration->isDeclaration())
+  for (const auto &[Number, K] : llvm::enumerate(Kernels)) {
+    if (!File.Kernels[Number].NotTuned.empty())
+      continue;
+    llvm::Function *Iteration = codeOf(K.Iteration, Generator);
+    if (Iteration == nullptr || codeOf(K.Copy, Generator) == nullptr)
       return llvm::createStringError(
           "no code was generated for the kernel at " +
-          placeOf(K.Location, Context.getSourceManager()).str());
-    inlineEverything(*Iteration);
-    Iterations.push_back(Iteration);
-    Bodies.push_back(withoutNotes(*Iteration));
+          File.Kernels[Number].Location.str());
+    Wanted.push_back(Number);
+    Bodies.push_back(plainCopyOf(*Iteration));
   }
+  if (Wanted.empty())
+    return llvm::Error::success();
 
   const clang::TargetOptions &Machine = Compiler.getTargetOpts();
   auto Code =
@@ -145,36 +165,88 @@ llvm::Expected<FilePlan> planFile(CompilerInstance &Compiler,
   File.Hash = Code->Hash ^
               llvm::xxh3_64bits(Compiler.getPreprocessor().getPredefines());
 
-  const std::vector<std::string> Ids = loopIdsOf(Kernels, Context);
+  noteRajaReducers(Generator);
   LoopTraits Traits{};
-  Traits.Target = Target;
-  Traits.IsUnified = Compiler.getLangOpts().OpenMPForceUSM ||
-                     requiresUnifiedMemory(*Context.getTranslationUnitDecl());
-  for (std::size_t I = 0; I < Kernels.size(); ++I) {
-    KernelPlan Plan = planKernel(Kernels[I], *Iterations[I], Traits, Context);
-    Plan.IsEnclosed = Enclosed[I];
-    chooseVariants(Plan, Target);
-    keepUserFrames(Plan.Refusals, Context);
-    Plan.LoopId = Ids[I];
-    addFeatures(Plan, Code->Bodies[I]);
-    File.Kernels.push_back(std::move(Plan));
+  Traits.Target = File.Target;
+  Traits.IsUnified =
+      Compiler.getLangOpts().OpenMPForceUSM ||
+      requiresUnifiedMemory(*Compiler.getASTContext().getTranslationUnitDecl());
+  for (const auto &[Number, Body] : llvm::zip(Wanted, Code->Bodies)) {
+    analyseKernel(Kernels[Number], Traits, Generator, File.Kernels[Number]);
+    addFeatures(File.Kernels[Number], Body);
   }
-  return File;
+  return llvm::Error::success();
+}
+
+using PlacedPlan = std::pair<SourceLocation, KernelPlan>;
+
+std::vector<KernelPlan> inSourceOrder(std::vector<PlacedPlan> Plans,
+                                      const SourceManager &Sources) {
+  auto Order = llvm::to_vector(llvm::seq(Plans.size()));
+  llvm::sort(Order, [&](std::size_t A, std::size_t B) {
+    return Plans[A].first == Plans[B].first
+               ? A < B
+               : Sources.isBeforeInTranslationUnit(Plans[A].first,
+                                                   Plans[B].first);
+  });
+  std::vector<KernelPlan> Sorted;
+  for (const std::size_t Number : Order)
+    Sorted.push_back(std::move(Plans[Number].second));
+  return Sorted;
+}
+
+llvm::Error planFile(CompilerInstance &Compiler, CodeGenerator &Generator,
+                     const LoopFilter &Filter, FilePlan &File) {
+  ASTContext &Context = Compiler.getASTContext();
+  std::vector<Kernel> Kernels = findKernels(Context);
+  RajaLoops Raja(Context, Filter);
+  for (Kernel &K : Kernels)
+    Raja.locate(K);
+
+  const std::vector<bool> Enclosed = findEnclosed(Kernels, Generator);
+  const std::vector<std::string> Ids = loopIdsOf(Kernels, Context);
+  for (const auto &[Number, K] : llvm::enumerate(Kernels)) {
+    KernelPlan &Plan = File.Kernels.emplace_back(identify(K, Context));
+    Plan.IsEnclosed = Enclosed[Number];
+    Plan.LoopId = Ids[Number];
+    if (K.IsRaja)
+      Raja.describe(K, Plan);
+  }
+  if (llvm::Error Problem = analyseKernels(Kernels, Compiler, Generator, File))
+    return Problem;
+
+  std::vector<PlacedPlan> All = Raja.others(Kernels);
+  for (auto [K, Plan] : llvm::zip(Kernels, File.Kernels))
+    All.emplace_back(K.Location, std::move(Plan));
+  File.Kernels = inSourceOrder(std::move(All), Context.getSourceManager());
+  llvm::append_range(File.Warnings, Raja.Warnings);
+  return llvm::Error::success();
 }
 
 } // namespace
 
 llvm::Expected<Translation> translate(CompilerInstance &Compiler,
-                                      StringRef Source, Devices Target) {
+                                      StringRef Source, Devices Target,
+                                      const LoopFilter &Filter) {
   Translation Result;
-  if (isRewritten(Source) || !mayUseApollo(Compiler, Source))
+  if (isRewritten(Source))
     return Result;
+  const Libraries Used = findLibraries(Compiler, Source);
+  RajaPreamble Raja;
+  if (Used.Raja)
+    if (llvm::Error Failure = prepareForRaja(Compiler, Source).moveInto(Raja))
+      return Failure;
+  if (!Raja.Warning.empty())
+    Result.File.Warnings.push_back({{}, Raja.Warning});
+  if (!Used.Apollo && !Raja.IsNeeded)
+    return Result;
+  Result.File.Target = Target;
+  Result.File.Preamble = Raja.Text;
 
   llvm::Error Problem = llvm::Error::success();
   const auto Plan = [&](CompilerInstance &Nested, CodeGenerator &Generator) {
     Problem = llvm::joinErrors(
-        std::move(Problem),
-        planFile(Nested, Generator, Target).moveInto(Result.File));
+        std::move(Problem), planFile(Nested, Generator, Filter, Result.File));
     const SourceManager &Sources = Nested.getSourceManager();
     Result.File.End =
         placeOf(Sources.getComposedLoc(Sources.getMainFileID(), Source.size()),
@@ -186,7 +258,8 @@ llvm::Expected<Translation> translate(CompilerInstance &Compiler,
                                             ->hadMacroDefinition();
     });
   };
-  llvm::Error InSource = lower(Compiler, Source.str() + probeAppendix(), Plan);
+  llvm::Error InSource =
+      lower(Compiler, Source.str() + probeAppendix(Raja.Text), Plan);
   if (llvm::Error Any =
           llvm::joinErrors(std::move(InSource), std::move(Problem)))
     return Any;

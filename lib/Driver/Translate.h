@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Plan/KernelPlan.h"
+#include "Raja/Filter.h"
 
 #include "llvm/Support/Error.h"
 
@@ -18,6 +19,7 @@ struct Translation {
 
 /// Plans the kernels of `Source`, compiled as `Compiler` would its main file.
 llvm::Expected<Translation> translate(clang::CompilerInstance &Compiler,
-                                      llvm::StringRef Source, Devices Target);
+                                      llvm::StringRef Source, Devices Target,
+                                      const LoopFilter &Filter);
 
 } // namespace apollo

@@ -4,6 +4,7 @@
 #include "Emit/Identifiers.h"
 #include "Emit/Inspector.h"
 #include "Emit/Reductions.h"
+#include "Emit/Report.h"
 #include "Emit/TargetRegion.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -35,6 +36,12 @@ template <class Any> struct Launcher<Any, void> : Probed<Any> {};
 }
 )";
 
+constexpr StringLiteral InPlaceOfGuards = R"(
+// Only the plugin can make RAJA's other loops fetch Resident data.
+[[maybe_unused]] static const bool apollo_residents_stay_on_host_ =
+    ::apollo::detail::raja::do_without_guards();
+)";
+
 std::set<StringRef> namesIn(StringRef Code) {
   const auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
   std::set<StringRef> Names;
@@ -45,17 +52,32 @@ std::set<StringRef> namesIn(StringRef Code) {
 }
 
 /// The file has ended, so its macros are no longer needed.
-std::string withoutMacros(StringRef Code,
+std::string withoutMacros(StringRef Preamble, StringRef Code,
                           function_ref<bool(StringRef)> IsMacro) {
-  std::string Text = Opening.str();
+  std::string Text = (Opening + Preamble).str();
   for (const StringRef Name : namesIn(Code))
     if (IsMacro(Name))
       Text += "#undef " + Name.str() + "\n";
   return Text + Code.str() + "#pragma clang diagnostic pop\n";
 }
 
+/// RAJA's policy makes a promise about threads, each with its own copy of the
+/// body. It holds for lanes only if the analysis saw that nothing is private.
+const char *lanesOfRajaLoop(const KernelPlan &Plan) {
+  if (!Plan.SuitsSimd)
+    return "InOrder";
+  return Plan.Data.IsComplete && Plan.Data.CanCopyBody && !Plan.Data.HasReducers
+             ? "InLanes"
+             : "InLanesIfSafe";
+}
+
 /// The types of the serial, SIMD and threaded loops.
 std::array<std::string, 3> hostLoopsOf(const KernelPlan &Plan) {
+  if (Plan.Raja) {
+    const std::string End = hasLocatedTotals(Plan) ? ", Located>" : ">";
+    return {"Privately<InOrder" + End,
+            std::string("Privately<") + lanesOfRajaLoop(Plan) + End, ""};
+  }
   if (Plan.ReducesLocally) {
     const std::string InOrder = "Reducing<Plan, Order::serial>";
     const std::string InLanes =
@@ -109,8 +131,9 @@ void emitInfo(const KernelPlan &Plan, raw_ostream &Out) {
       << "      /*loop_id=*/" << quote(Plan.LoopId) << ", /*body_hash=*/"
       << quote(Plan.BodyHash) << ",\n"
       << "      /*location=*/" << quote(Plan.Location.str()) << ",\n"
-      << "      /*func=*/" << quote(Plan.Function) << ", /*index_type=*/"
-      << quote(Plan.IndexType) << ", features, " << Count << ",\n"
+      << "      /*func=*/" << quote(functionAndNameOf(Plan))
+      << ", /*index_type=*/" << quote(Plan.IndexType) << ", features, " << Count
+      << ",\n"
       << "      /*refusal=*/" << Refusal << "};\n";
 }
 
@@ -167,15 +190,22 @@ std::string stubOf(const KernelPlan &Plan) {
 
 void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
   const std::string Key = formatv("Key<{0:x8}, {1}>", Plan.Site, Plan.Ordinal);
-  Out << "\n// forall<" << nameOf(Plan.Runs) << "> at "
-      << quote(Plan.Location.str()) << ", in " << quote(Plan.Function) << "\n"
-      << "template <class Deferred> struct Plan<" << Key << ", Deferred> {\n"
+  const std::string Fingerprint = formatv(
+      "  enum : std::uint64_t {{ fingerprint = {0:x16} };\n", Plan.Fingerprint);
+  Out << "\n// " << callOf(Plan) << " at " << quote(Plan.Location.str())
+      << ", in " << quote(Plan.Function) << "\n"
+      << "template <class Deferred> struct Plan<" << Key << ", Deferred>";
+  if (!Plan.NotTuned.empty()) {
+    Out << " : LeftAsWritten {\n" << Fingerprint << "};\n";
+    return;
+  }
+  Out << " {\n"
       << "  using This = KernelOf<" << Key << ", Deferred>;\n"
       << "  using Index = typename This::Index;\n"
       << "  using Space = typename This::Space;\n"
       << "  using Body = typename This::Body;\n"
-      << formatv("  enum : std::uint64_t {{ fingerprint = {0:x16} };\n\n",
-                 Plan.Fingerprint);
+      << Fingerprint << "\n";
+  emitHeldTotals(Plan, Out);
   emitReductions(Plan, Out);
   emitHostVariants(Plan, Out);
   if (Plan.UsesRuntime)
@@ -224,8 +254,8 @@ void emitLinks(const FilePlan &File, raw_ostream &Out) {
 
 } // namespace
 
-std::string probeAppendix() {
-  return withoutMacros(Probe, [](StringRef) { return true; });
+std::string probeAppendix(StringRef Preamble) {
+  return withoutMacros(Preamble, Probe, [](StringRef) { return true; });
 }
 
 std::string planAppendix(const FilePlan &File,
@@ -243,11 +273,12 @@ std::string planAppendix(const FilePlan &File,
   emitLinks(File, Out);
   Out << "namespace {\n";
   for (const KernelPlan &Plan : File.Kernels)
-    emitPlan(Plan, File, Out);
+    if (Plan.HasKey)
+      emitPlan(Plan, File, Out);
   Out << "\n} // namespace\n\n"
       << "template <class Any> struct Launcher<Any, void> : Planned<Any> {};\n"
       << "} // namespace apollo::detail\n";
-  return withoutMacros(Code, IsMacro);
+  return withoutMacros(File.Preamble, Code, IsMacro);
 }
 
 bool isRewritten(StringRef Source) {
@@ -255,11 +286,15 @@ bool isRewritten(StringRef Source) {
 }
 
 std::string standaloneSource(StringRef FileName, StringRef Source,
-                             StringRef Appendix) {
+                             const FilePlan &File, StringRef Appendix) {
   if (Appendix.empty())
     return Source.str();
   Source.consume_front("\xEF\xBB\xBF"); // A byte order mark must come first.
-  return ("#line 1 " + quote(FileName) + "\n" + Source + Appendix).str();
+  const bool NeedsGuards =
+      any_of(File.Kernels, [](const KernelPlan &Plan) { return !Plan.HasKey; });
+  return ("#line 1 " + quote(FileName) + "\n" + Source + Appendix +
+          (NeedsGuards ? InPlaceOfGuards : ""))
+      .str();
 }
 
 } // namespace apollo

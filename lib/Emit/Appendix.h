@@ -12,7 +12,7 @@ namespace apollo {
 
 /// Turns every forall into a plain loop, beside a function that runs one
 /// iteration. Compiles also in a file that does not use Apollo.
-std::string probeAppendix();
+std::string probeAppendix(llvm::StringRef Preamble);
 
 /// A plan for each kernel. Empty if there is no kernel.
 std::string planAppendix(const FilePlan &File,
@@ -23,6 +23,6 @@ bool isRewritten(llvm::StringRef Source);
 
 /// A file that stock Clang compiles, with the lines and name of the original.
 std::string standaloneSource(llvm::StringRef FileName, llvm::StringRef Source,
-                             llvm::StringRef Appendix);
+                             const FilePlan &File, llvm::StringRef Appendix);
 
 } // namespace apollo

@@ -143,6 +143,8 @@ void emitDescribe(const KernelPlan &Plan, StringRef Check, raw_ostream &Out) {
     Out << "    data.atomics();\n";
   if (Data.MayLaunch)
     Out << "    data.launches_kernels();\n";
+  if (Plan.Raja)
+    Out << "    data.written_for_host();\n";
   Out << "  }\n";
 }
 

@@ -43,6 +43,7 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
   // Everything else that generated functions name.
   StringSet<> Taken{"Address",
                     "Body",
+                    "Held",
                     "Image",
                     "Index",
                     "Int",
@@ -73,6 +74,7 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
                     "data",
                     "end",
                     "first",
+                    "held",
                     "index_at",
                     "inspect_on_host",
                     "iterate_on_device",
@@ -83,6 +85,7 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
                     "lshr",
                     "max",
                     "memory",
+                    "merge_into",
                     "min",
                     "more",
                     "no_image",

@@ -49,4 +49,33 @@ void emitReductions(const KernelPlan &Plan, raw_ostream &Out) {
   Out << "  }\n";
 }
 
+bool hasHeldTotals(const KernelPlan &Plan) {
+  return Plan.Raja && !Plan.Raja->Reducers.empty() && Plan.Has.Offload;
+}
+
+bool hasLocatedTotals(const KernelPlan &Plan) {
+  return Plan.Raja && any_of(Plan.Raja->Reducers, [](const HeldReducer &One) {
+           return One.IsLocated;
+         });
+}
+
+void emitHeldTotals(const KernelPlan &Plan, raw_ostream &Out) {
+  if (!Plan.Raja)
+    return;
+  const auto Declare = [&Out, &Reducers = Plan.Raja->Reducers](
+                           StringRef Name, bool OnlyLocated) {
+    ListSeparator Comma;
+    Out << "  using " << Name << " = HeldTotals<";
+    for (const HeldReducer &One : Reducers)
+      if (One.IsLocated || !OnlyLocated)
+        Out << Comma << "HeldAt<" << One.TotalOffset << ", " << One.Operation
+            << ">";
+    Out << ">;\n";
+  };
+  if (hasHeldTotals(Plan))
+    Declare("Held", false);
+  if (hasLocatedTotals(Plan))
+    Declare("Located", true);
+}
+
 } // namespace apollo

@@ -98,9 +98,26 @@ std::string utf8(const std::string &Text) {
   return json::isUTF8(Text) ? Text : json::fixUTF8(Text);
 }
 
+std::vector<std::string> reductionsOf(const KernelPlan &Plan) {
+  std::vector<std::string> Names;
+  for (const auto &[In, Name] : zip(Plan.Data.Inputs, Plan.Names))
+    if (In.Leads == Input::Target::Total)
+      Names.push_back(Name.Expression);
+  if (Plan.Raja && Plan.NotTuned.empty())
+    for (const HeldReducer &Reducer : Plan.Raja->Reducers)
+      Names.push_back(Reducer.Name);
+  return Names;
+}
+
 void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
   Out.attribute("location", utf8(Plan.Location.str()));
-  Out.attribute("policy", nameOf(Plan.Runs));
+  Out.attribute("policy", Plan.Raja ? Plan.Raja->Policy : nameOf(Plan.Runs));
+  if (Plan.Raja) {
+    Out.attribute("call", "RAJA::" + Plan.Raja->EntryPoint);
+    Out.attribute("name", utf8(Plan.Raja->Name));
+  }
+  if (!Plan.NotTuned.empty())
+    Out.attribute("not_tuned", utf8(Plan.NotTuned));
   Out.attribute("variants", json::Array(Plan.Has.names()));
   Out.attributeArray("maps", [&] {
     for (const MapText &Text : describeMaps(Plan))
@@ -111,12 +128,13 @@ void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
       });
   });
   Out.attributeArray("reductions", [&] {
-    for (const auto &[In, Name] : zip(Plan.Data.Inputs, Plan.Names))
-      if (In.Leads == Input::Target::Total)
-        Out.value(utf8(Name.Expression));
+    for (const std::string &Name : reductionsOf(Plan))
+      Out.value(utf8(Name));
   });
   Out.attributeObject("features", [&] {
     Out.attribute("func", utf8(Plan.Function));
+    if (!Plan.NotTuned.empty())
+      return;
     Out.attribute("loop_id", Plan.LoopId);
     Out.attribute("body_hash", Plan.BodyHash);
     Out.attribute("index_type", Plan.IndexType);
@@ -135,20 +153,36 @@ void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
 
 } // namespace
 
+std::string callOf(const KernelPlan &Plan) {
+  if (!Plan.Raja)
+    return std::string("forall<") + nameOf(Plan.Runs) + ">";
+  return "RAJA::" + Plan.Raja->EntryPoint +
+         (Plan.Raja->Policy.empty() ? "" : "<" + Plan.Raja->Policy + ">");
+}
+
+std::string functionAndNameOf(const KernelPlan &Plan) {
+  return Plan.Raja && !Plan.Raja->Name.empty()
+             ? Plan.Function + " [" + Plan.Raja->Name + "]"
+             : Plan.Function;
+}
+
 std::string headlineOf(const KernelPlan &Plan) {
   const std::vector<const char *> Names = Plan.Has.names();
-  return std::string("forall<") + nameOf(Plan.Runs) + "> in " + Plan.Function +
-         ": " + join(SmallVector<StringRef>(Names.begin(), Names.end()), ", ");
+  return callOf(Plan) + " in " + functionAndNameOf(Plan) + ": " +
+         (Plan.NotTuned.empty()
+              ? join(SmallVector<StringRef>(Names.begin(), Names.end()), ", ")
+              : "not tuned: " + Plan.NotTuned);
 }
 
 std::vector<std::string> detailsOf(const KernelPlan &Plan) {
   std::vector<std::string> Lines;
+  if (!Plan.NotTuned.empty())
+    return Lines;
   for (const MapText &Text : describeMaps(Plan))
     Lines.push_back(std::string("map(") + Text.Way + ": " + Text.Name +
                     "): " + join(Text.Sections, "; "));
-  for (const auto &[In, Name] : zip(Plan.Data.Inputs, Plan.Names))
-    if (In.Leads == Input::Target::Total)
-      Lines.push_back("reduction: " + Name.Expression);
+  for (const std::string &Name : reductionsOf(Plan))
+    Lines.push_back("reduction: " + Name);
   std::string Features =
       "features: loop_id=" + Plan.LoopId + " index_type=" + Plan.IndexType;
   for (const auto &[Name, Value] : Plan.Features)

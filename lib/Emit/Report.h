@@ -7,6 +7,11 @@
 
 namespace apollo {
 
+/// Such as `forall<auto_exec>`.
+std::string callOf(const KernelPlan &Plan);
+/// With the loop's RAJA::Name, if it has one.
+std::string functionAndNameOf(const KernelPlan &Plan);
+
 /// Such as "forall<auto_exec> in main: seq, simd, omp".
 std::string headlineOf(const KernelPlan &Plan);
 /// A line for each map, and one for the features.

@@ -2,6 +2,7 @@
 
 #include "Emit/Identifiers.h"
 #include "Emit/Images.h"
+#include "Emit/Reductions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -37,11 +38,12 @@ struct Region {
 
 void write(Region Parts, const KernelPlan &Plan, StringRef Function,
            Devices Target, raw_ostream &Out) {
+  const char *Position = Plan.IsOverRange ? "Index" : "std::int64_t";
   Out << "  static void " << Function << "(const DeviceLaunch &launch) {\n"
-      << "    const Index begin = launch.segment.begin, end = "
-         "launch.segment.end;\n";
+      << "    const " << Position
+      << " begin = launch.segment.begin, end = launch.segment.end;\n";
   if (!Plan.IsOverRange) {
-    Out << "    const Index first = launch.segment.first, stride = "
+    Out << "    const std::int64_t first = launch.segment.first, stride = "
            "launch.segment.stride;\n"
         << "    const auto list = "
            "reinterpret_cast<std::uintptr_t>(launch.segment.list);\n";
@@ -60,9 +62,10 @@ void write(Region Parts, const KernelPlan &Plan, StringRef Function,
       << join(Parts.Private, ", ") << ")";
   for (const std::string &Clause : Parts.Clauses)
     Out << " \\\n        " << Clause;
-  Out << "\n    for (Index i = begin; i < end; ++i)\n      "
+  Out << "\n    for (" << Position << " i = begin; i < end; ++i)\n      "
       << formatv(Parts.Call.c_str(),
-                 Plan.IsOverRange ? "i" : "index_at(i, first, stride, list)")
+                 Plan.IsOverRange ? "i"
+                                  : "index_at<Index>(i, first, stride, list)")
       << ";\n";
   for (const std::string &Statement : Parts.Afterwards)
     Out << "    " << Statement << ";\n";
@@ -76,8 +79,11 @@ public:
         Values(Inputs.size()) {
     declare("std::uintptr_t no_image = launch.no_image_flag", "no_image");
     reduce();
-    const std::string Closure =
-        Plan.Data.IsUnified ? shareClosure() : rebuildClosure(Plan.Data);
+    const bool HoldsTotals = hasHeldTotals(Plan);
+    if (HoldsTotals)
+      reduceHeld();
+    const std::string Closure = Plan.Data.IsUnified ? shareClosure(HoldsTotals)
+                                                    : rebuildClosure(Plan.Data);
     mapGlobals(Plan.Data);
     if (Plan.Runs == Policy::Tuned) {
       Declarations.emplace_back(
@@ -85,7 +91,7 @@ public:
       Clauses.emplace_back("num_teams(teams) thread_limit(threads)");
     }
     Call = "iterate_on_device<Body>(\n          " + Closure +
-           ",\n          {0}, no_image)";
+           ",\n          {0}, no_image" + (HoldsTotals ? ", held)" : ")");
   }
 
 private:
@@ -104,8 +110,16 @@ private:
                   Inputs[Number].Offset));
   }
 
+  void reduceHeld() {
+    Declarations.emplace_back("#pragma omp declare reduction(merge : Held : "
+                              "omp_out.merge(omp_in))");
+    Declarations.emplace_back("Held held");
+    Clauses.emplace_back("map(tofrom: held) reduction(merge: held)");
+    Afterwards.emplace_back("merge_into(launch.value<void *>(0), held)");
+  }
+
   /// With unified memory the device reads the host's own closure.
-  std::string shareClosure() {
+  std::string shareClosure(bool HoldsTotals) {
     for (unsigned Number = 0; Number < Inputs.size(); ++Number) {
       if (Number != Input::Closure &&
           (Inputs[Number].Leads != Input::Target::Object ||
@@ -115,8 +129,9 @@ private:
               Names[Number]);
       Values[Number] = "reinterpret_cast<void *>(" + Names[Number] + ")";
     }
-    return totalsOf(Inputs).empty() ? Values[Input::Closure]
-                                    : closureWithTotals(Inputs, Values);
+    return totalsOf(Inputs).empty() && !HoldsTotals
+               ? Values[Input::Closure]
+               : closureWithTotals(Inputs, Values);
   }
 
   std::string rebuildClosure(const Footprint &Data) {

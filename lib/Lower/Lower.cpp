@@ -73,6 +73,8 @@ void removeOutputs(CompilerInvocation &Invocation) {
   Diagnostics.DiagnosticSerializationFile.clear();
 }
 
+} // namespace
+
 llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
                       FrontendAction &Action) {
   const llvm::SaveAndRestore Guard(Lowering, true);
@@ -99,24 +101,26 @@ llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
   return llvm::Error::success();
 }
 
-class FindHeader : public PreprocessorFrontendAction {
+namespace {
+
+class FindNamespaces : public PreprocessorFrontendAction {
 public:
-  bool Found = false;
+  Libraries Found;
 
 private:
   void ExecuteAction() override {
     Preprocessor &Tokens = getCompilerInstance().getPreprocessor();
-    const IdentifierInfo *Namespace = Tokens.getIdentifierInfo("apollo");
     Tokens.IgnorePragmas();
     Tokens.SetMacroExpansionOnlyInDirectives();
     Tokens.EnterMainSourceFile();
-    Token Next{};
-    do {
+    for (Token Next{}; Next.isNot(tok::eof);) {
       const bool FollowsKeyword = Next.is(tok::kw_namespace);
       Tokens.Lex(Next);
-      Found = FollowsKeyword && Next.is(tok::identifier) &&
-              Next.getIdentifierInfo() == Namespace;
-    } while (!Found && Next.isNot(tok::eof));
+      if (!FollowsKeyword || Next.isNot(tok::identifier))
+        continue;
+      Found.Apollo |= Next.getIdentifierInfo()->isStr("apollo");
+      Found.Raja |= Next.getIdentifierInfo()->isStr("RAJA");
+    }
   }
 };
 
@@ -159,13 +163,15 @@ private:
 
 } // namespace
 
-bool mayUseApollo(CompilerInstance &Outer, StringRef Source) {
-  const PreprocessorOptions &Options = Outer.getPreprocessorOpts();
-  if (!Options.ImplicitPCHInclude.empty() || Outer.getLangOpts().Modules)
-    return true;
-  FindHeader Search;
+Libraries findLibraries(CompilerInstance &Outer, StringRef Source) {
+  FindNamespaces Search;
   // The real compile will find the same errors.
   llvm::consumeError(runNested(Outer, Source, Search));
+  Search.Found.Apollo |=
+      !Outer.getPreprocessorOpts().ImplicitPCHInclude.empty() ||
+      Outer.getLangOpts().Modules;
+  // RAJA's own back ends for these have the device.
+  Search.Found.Raja &= !Outer.getLangOpts().CUDA;
   return Search.Found;
 }
 

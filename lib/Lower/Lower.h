@@ -8,12 +8,23 @@
 namespace clang {
 class CodeGenerator;
 class CompilerInstance;
+class FrontendAction;
 } // namespace clang
 
 namespace apollo {
 
-/// Whether the file could have kernels. Much cheaper than lowering it.
-bool mayUseApollo(clang::CompilerInstance &Outer, llvm::StringRef Source);
+struct Libraries {
+  bool Apollo = false;
+  bool Raja = false;
+};
+
+/// Whose kernels the file could have. Much cheaper than lowering it.
+Libraries findLibraries(clang::CompilerInstance &Outer, llvm::StringRef Source);
+
+/// Runs `Action` on `Source` in place of the main file. Fails with the first
+/// error in the code.
+llvm::Error runNested(clang::CompilerInstance &Outer, llvm::StringRef Source,
+                      clang::FrontendAction &Action);
 
 /// Lowers `Source` in place of the main file, and calls `Use` while both the
 /// AST and the IR are alive. Fails with the first error in the code.

@@ -39,6 +39,11 @@ inline constexpr const char *VariantMark = "apollo-has-variant";
 /// of the operation, or empty where the total is read or reset.
 inline constexpr const char *ReducerMark = "apollo-reducer";
 
+/// Its value where the argument is a reducer of RAJA's instead, which is added
+/// to, or made or copied.
+inline constexpr const char *HeldContribution = "held";
+inline constexpr const char *HeldConstruction = "made";
+
 /// Also makes Apollo's headers take the paths that they take on a device.
 void markModule(clang::CodeGenerator &Generator, clang::ASTContext &Context);
 

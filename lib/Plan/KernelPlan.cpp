@@ -21,6 +21,8 @@ namespace {
 /// way to each reducer.
 bool canReduceLocally(const KernelPlan &Plan) {
   const Footprint &Data = Plan.Data;
+  if (Plan.Raja)
+    return false;
   // A nested loop could hand one thread's totals to other threads.
   if (!Data.IsComplete || !Data.CanCopyBody || Data.NestsLoops || Data.Race)
     return false;
@@ -63,6 +65,11 @@ void chooseForPolicy(KernelPlan &Plan, Devices Target) {
 } // namespace
 
 void chooseVariants(KernelPlan &Plan, Devices Target) {
+  if (Plan.Raja && Plan.Data.Race) {
+    Plan.NotTuned = "it has a race";
+    Plan.Refusals = {*Plan.Data.Race};
+    return;
+  }
   chooseForPolicy(Plan, Target);
   Plan.UsesRuntime = Plan.Runs == Policy::Tuned || Plan.Runs == Policy::Gpu ||
                      !Plan.IsEnclosed;

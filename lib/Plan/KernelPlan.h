@@ -4,6 +4,7 @@
 
 #include "Analyse/Footprint.h"
 #include "Support/Devices.h"
+#include "Support/HeldReducer.h"
 #include "Support/Policy.h"
 #include "Support/Refusal.h"
 
@@ -34,12 +35,25 @@ struct Variants {
   std::vector<const char *> names() const;
 };
 
+/// How a loop of RAJA's was written.
+struct RajaSource {
+  std::string EntryPoint;
+  std::string Policy; ///< Empty if it has no single one.
+  std::string Name;
+  std::vector<HeldReducer> Reducers;
+};
+
 struct KernelPlan {
+  /// If not, it is a call of RAJA's that no plan can reach, and is only listed.
+  bool HasKey = true;
   std::uint32_t Site = 0;
   unsigned Ordinal = 0;
   std::uint64_t Fingerprint = 0;
 
   Policy Runs = Policy::Serial;
+  std::optional<RajaSource> Raja;
+  /// Why RAJA runs it as it was written. Nothing but its place is then set.
+  std::string NotTuned;
   Place Location;
   std::string Function;
   std::string IndexType;
@@ -67,8 +81,16 @@ struct KernelPlan {
   bool ReducesLocally = false;
 };
 
+struct Warning {
+  Place Where;
+  std::string Message;
+};
+
 struct FilePlan {
   std::vector<KernelPlan> Kernels;
+  std::vector<Warning> Warnings;
+  /// What must come before the plans.
+  std::string Preamble;
   Devices Target = Devices::None;
   /// Differs between two compiles of a file whose kernels differ.
   std::uint64_t Hash = 0;

@@ -76,8 +76,8 @@ bool stage_and_run(const Offload &request, const Device &device,
   std::vector<char> closure = data.whole_closure;
   launch.closure = closure.data();
   launch.sections = staging.sections().data();
-  launch.segment.list = reinterpret_cast<const std::int64_t *>(
-      to_pointer(staging.sections()[data.list_array()].device_origin));
+  launch.segment.list =
+      to_pointer(staging.sections()[data.list_array()].device_origin);
   {
     std::list<Association> links;
     for (const Touch &global : globals)

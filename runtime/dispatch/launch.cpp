@@ -15,12 +15,14 @@ inline namespace APOLLO_INTERFACE {
 Atomic<std::uint32_t> routing_epoch{0};
 Atomic<std::uint8_t> watching{0};
 
+bool tuning_is_off() {
+  return runtime::settings().mode == runtime::Mode::off &&
+         !runtime::settings().forced;
+}
+
 void launch_on_device(Kernel &kernel, const Segment &segment, void *body) {
-  using namespace runtime;
-  Runner runner(kernel, {segment, body});
-  const Variant variant{VariantKind::offload};
-  const ProfiledLaunch profiled(runner.learning(), variant);
-  runner.run(variant);
+  runtime::Runner runner(kernel, {segment, body});
+  runtime::run_profiled(runner, {runtime::VariantKind::offload});
 }
 
 void launch_on_host(Kernel &kernel, const Segment &segment, void *body) {
@@ -45,13 +47,11 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   const bool is_profiled = notice_profiler();
   // Read first: if data is mapped after the check, the routes are out of date.
   const std::uint32_t epoch = routing_epoch.load();
-  const bool may_be_mapped = mappings().may_exist();
   const Launch launch{segment, body};
   Runner runner(kernel, launch);
+  const bool may_be_mapped = runner.heeds_mappings() && mappings().may_exist();
   if (may_be_mapped && runner.follows_mapped_data()) {
-    const Variant variant{VariantKind::offload};
-    const ProfiledLaunch profiled(runner.learning(), variant);
-    runner.run(variant);
+    run_profiled(runner, runner.variant_for_mapped_data());
     return;
   }
 

@@ -223,6 +223,9 @@ bool Runner::offload_with(const OpenExtents &extents, Motive motive) {
 
 bool Runner::offload_as(const LaunchData &data, const OpenExtents &extents,
                         Motive motive) {
+  if (description.is_written_for_host && !description.is_unified &&
+      !data.mapped.empty())
+    throw OffloadFailure("it may touch data that the application mapped");
   return offload({kernel.offload, on_device.teams, on_device.threads,
                   description, launch, data, extents, motive, holds_residency});
 }
@@ -237,7 +240,8 @@ void Runner::report_failure(const std::string &reason) {
     return state.learning.subject.location + ": the kernel " + what + ": " +
            reason;
   };
-  if (touches_mapped_data || !closed_forms().mapped.empty())
+  if (!description.is_written_for_host &&
+      (touches_mapped_data || !closed_forms().mapped.empty()))
     fail(describe("touches data that the application mapped to a device, but "
                   "cannot run there"));
   if (settings().offload_is_mandatory)

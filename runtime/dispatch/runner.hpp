@@ -20,9 +20,17 @@ public:
 
   Outcome run(const Variant &variant, Motive motive = Motive::forced);
 
-  /// Whether the kernel touches data that the application mapped, and so must
-  /// be offloaded. If it cannot be, that ends the program.
+  /// False if the application's mappings cannot change where it runs.
+  bool heeds_mappings() const {
+    return !description.is_written_for_host || kernel.offload != nullptr;
+  }
+  /// Whether the kernel touches data that the application mapped, and so has no
+  /// choice. If it must be offloaded and cannot be, that ends the program.
   bool follows_mapped_data();
+  Variant variant_for_mapped_data() const {
+    return {description.is_written_for_host ? VariantKind::omp
+                                            : VariantKind::offload};
+  }
 
   /// What it touches, as far as that is known without running an inspector.
   std::vector<Touch> rough_touches();

@@ -21,6 +21,11 @@ constexpr std::uint32_t most_launches_beside_caliper = 16384;
 
 } // namespace
 
+void run_profiled(Runner &runner, const Variant &variant) {
+  const ProfiledLaunch profiled(runner.learning(), variant);
+  runner.run(variant);
+}
+
 TunedLaunch::TunedLaunch(Runner &runner, const Launch &launch)
     : runner(runner), kernel(runner.learning()), segment(launch.segment),
       occasion{launch.trips(), static_cast<double>(segment.stride),
@@ -34,9 +39,7 @@ void TunedLaunch::run(detail::Routes &routes) {
 
   detail::Route &route = routes.by_size[detail::size_class(occasion.size)];
   if (route.is_open()) {
-    const Variant variant = kernel.variant_at(route.take());
-    const ProfiledLaunch profiled(kernel, variant);
-    runner.run(variant);
+    run_profiled(runner, kernel.variant_at(route.take()));
     return;
   }
 

@@ -7,6 +7,9 @@
 
 namespace apollo::runtime {
 
+/// Runs a variant that needed no picking.
+void run_profiled(Runner &runner, const Variant &variant);
+
 class TunedLaunch {
 public:
   TunedLaunch(Runner &runner, const Launch &launch);

@@ -20,9 +20,8 @@ ExtentCache::Key ExtentCache::key_of(const Description &description,
     key.push_back(static_cast<std::uint64_t>(part));
   // A new list may lie where an old one did.
   if (segment.list != nullptr)
-    key.push_back(residency()
-                      .version_of(ByteRange::at(segment.list, 1))
-                      .value_or(new_version()));
+    key.push_back(
+        residency().version_of(launch.list_bytes()).value_or(new_version()));
   for (const std::size_t input : description.inspector_needs)
     key.push_back(data.inputs[input]);
   // These decide whether the inspector can be trusted.

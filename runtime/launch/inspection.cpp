@@ -67,7 +67,7 @@ public:
     for (const Touch &touch : data.touches)
       if (touch.use != Use::read && is_unseen(touch.array, reach.input))
         window = clear_of(window, wanted, touch.bytes);
-    if (!mappings().may_exist())
+    if (!mappings().may_exist() || description.is_written_for_host)
       return show(reach, window, to_pointer(window.begin), wanted);
 
     const ByteRange chunk{wanted.begin / chunk_size * chunk_size,
@@ -92,7 +92,8 @@ public:
     if (known == nullptr) {
       std::uintptr_t origin = 0;
       read_current(&origin, bytes, Content::pointer, detail::Address::valid,
-                   mappings().find(bytes));
+                   description.is_written_for_host ? std::vector<Mapping>()
+                                                   : mappings().find(bytes));
       known = &reach_of(origin, input);
       result.slots.push_back({slot, known->number});
       for (const Slot &other : data.slots)

@@ -2,6 +2,7 @@
 
 #include "device/host_memory.hpp"
 #include "launch/current_data.hpp"
+#include "launch/index_bounds.hpp"
 #include "sections/extent.hpp"
 
 #include <algorithm>
@@ -29,11 +30,12 @@ public:
     data.origins.assign(data.inputs.begin(), data.inputs.end());
     data.origins.push_back(reinterpret_cast<std::uintptr_t>(segment.list));
     data.related = description.related;
-    if (segment.list != nullptr && !description.is_unified)
+    if (segment.list != nullptr && !description.is_unified) {
       data.touches.push_back(
-          {data.list_array(), Use::read,
-           ByteRange::at(segment.list, launch.trips() * sizeof(*segment.list)),
-           true});
+          {data.list_array(), Use::read, launch.list_bytes(), true});
+      data.note_mappings(launch.list_bytes());
+      data.assumed.add(launch.list_bytes());
+    }
     find_touches();
     check_assumptions(data, data.touches);
     return std::move(data);
@@ -74,16 +76,19 @@ private:
 
   void read(void *into, ByteRange bytes, Content content,
             detail::Address address) {
-    if (!read_current(into, bytes, content, address, data.note_mappings(bytes)))
+    std::vector<Mapping> mapped = data.note_mappings(bytes);
+    if (description.is_written_for_host)
+      mapped.clear();
+    if (!read_current(into, bytes, content, address, std::move(mapped)))
       data.obstacle = "a value that it may load cannot be read";
     data.assumed.add(bytes);
   }
 
   void find_touches() {
+    if (description.accesses.empty())
+      return;
     constexpr Wide limit = Wide{1} << detail::described_index_bits;
-    const Interval indices =
-        is_range() ? Interval{segment.begin, Wide{segment.end} - 1}
-                   : Interval{segment.lowest, segment.highest};
+    const Interval indices = bounds_of(launch);
     const bool is_described =
         -limit < indices.low && !indices.is_empty() && indices.high < limit;
     Evaluator evaluator(description, data.inputs);

@@ -21,6 +21,9 @@ struct Launch {
     return static_cast<std::uint64_t>(segment.end) -
            static_cast<std::uint64_t>(segment.begin);
   }
+  ByteRange list_bytes() const {
+    return ByteRange::at(segment.list, trips() * segment.index_size);
+  }
 };
 
 /// The host addresses of one access.

@@ -52,5 +52,10 @@ void end_unplanned_loop(void *lease) {
   delete pin;
 }
 
+bool keep_residents_on_host() {
+  residency().pin_everything();
+  return true;
+}
+
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

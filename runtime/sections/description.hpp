@@ -74,6 +74,7 @@ struct Description {
   bool is_unified = false;
   bool has_atomics = false;
   bool launches_kernels = false;
+  bool is_written_for_host = false;
 
   bool has_open_extents() const { return inspector || !unbounded.empty(); }
 

@@ -141,6 +141,8 @@ public:
   void atomics();
   /// The kernel launches others that may run on a device.
   void launches_kernels();
+  /// The kernel means the host's copy of data that the application mapped.
+  void written_for_host();
 
   /// At least one operand is not a constant.
   static Term apply(Op op, Term first, Term second, Term third = 0);

@@ -71,5 +71,8 @@ APOLLO_EXPORT void launch_on_device(Kernel &kernel, const Segment &segment,
 APOLLO_EXPORT void launch_on_host(Kernel &kernel, const Segment &segment,
                                   void *body);
 
+/// Whether the settings ask for loops as they were written.
+APOLLO_EXPORT bool tuning_is_off();
+
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

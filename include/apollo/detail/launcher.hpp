@@ -10,6 +10,10 @@
 
 namespace apollo::detail {
 
+/// As auto_exec, but each thread runs a copy of the body, and the loop means
+/// the host's data even where the application has mapped it.
+struct raja_parallel_exec {};
+
 template <class Policy, class... Choices>
 inline constexpr bool is_one_of = (std::is_same_v<Policy, Choices> || ...);
 
@@ -24,6 +28,8 @@ template <class Policy> constexpr void check_policy() {
 /// `<Kernel, void>`, which wins because forall is instantiated only at the end
 /// of the file.
 template <class Kernel, class = void> struct Launcher {
+  static constexpr bool has_plan = false;
+
   static void run(typename Kernel::Space space, typename Kernel::Body &body) {
     if constexpr (in_device_code()) {
       run_over<Serial<>>(space, body);

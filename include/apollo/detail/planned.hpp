@@ -7,12 +7,15 @@
 #include <apollo/detail/inspector.hpp>
 #include <apollo/detail/kernel.hpp>
 #include <apollo/detail/key.hpp>
+#include <apollo/detail/launcher.hpp>
 #include <apollo/detail/reducing_loops.hpp>
 #include <apollo/detail/routes.hpp>
 #include <apollo/detail/wide_loops.hpp>
 #include <apollo/policies.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <new>
 #include <type_traits>
 
 namespace apollo::detail {
@@ -24,6 +27,11 @@ template <class BoundKey, class Deferred = void> struct Plan {
                 "rewritten, or host and device code see different loops");
 };
 
+/// The plan of a loop that its own library is to run.
+struct LeftAsWritten {
+  static constexpr std::nullptr_t run = nullptr;
+};
+
 /// What Launcher derives from in the final compile.
 template <class Kernel> struct Planned {
   using Space = typename Kernel::Space;
@@ -33,6 +41,7 @@ template <class Kernel> struct Planned {
   static constexpr auto *run_plan =
       &Plan<typename BindFreeKey<Kernel>::Key>::run;
   using Key = typename BindFreeKey<Kernel>::Key;
+  static constexpr bool has_plan = !std::is_base_of_v<LeftAsWritten, Plan<Key>>;
 
   static void run(Space space, Body &body) {
     // Not `if constexpr`: device passes need the plan for its target region.
@@ -49,15 +58,22 @@ template <class Kernel> struct Probed {
   using Space = typename Kernel::Space;
   using Body = typename Kernel::Body;
   using Key = typename BindFreeKey<Kernel>::Key;
+  static constexpr bool has_plan = true;
 
   [[gnu::used]] static void iteration(Body &body, typename Kernel::Index i) {
     detail::iterate(body, i);
   }
 
+  [[gnu::used]] static void copy([[maybe_unused]] void *to,
+                                 [[maybe_unused]] const Body &from) {
+    if constexpr (std::is_same_v<typename Kernel::Policy, raja_parallel_exec>)
+      ::new (to) Body(from);
+  }
+
   static void run(Space space, Body &body) {
     using Policy = typename Kernel::Policy;
-    if constexpr (std::is_same_v<Policy, gpu_parallel_exec> ||
-                  std::is_same_v<Policy, auto_exec>)
+    if constexpr (is_one_of<Policy, gpu_parallel_exec, auto_exec,
+                            raja_parallel_exec>)
       nested_device_loop(space, body);
     else
       nested_host_loop(space, body);
@@ -109,7 +125,7 @@ void dispatch_to_device(Space space, Body &body) {
 /// The dispatch stub of an auto_exec loop.
 template <class ThePlan, class Space, class Body>
 void dispatch_tuned(Space space, Body &body) {
-  constexpr bool has_kinds = std::is_same_v<Space, Segment>;
+  constexpr bool has_kinds = is_of_any_kind<Space>;
   static thread_local Routes by_kind[has_kinds ? segment_kind_count : 1];
   Routes &routes = by_kind[has_kinds ? static_cast<unsigned>(space.kind) : 0];
   Route &route = routes.by_size[size_class(

@@ -27,6 +27,14 @@ template <class T> struct Sum {
   }
 };
 
+template <class T, bool IsOr> struct Bitwise {
+  using Value = T;
+  static constexpr T identity() { return static_cast<T>(IsOr ? 0 : -1); }
+  static void combine(T &total, T term) {
+    total = static_cast<T>(IsOr ? total | term : total & term);
+  }
+};
+
 template <class T> constexpr T beyond_all(bool above) {
   using Limits = std::numeric_limits<T>;
 #if !defined(__FINITE_MATH_ONLY__) || !__FINITE_MATH_ONLY__

@@ -27,6 +27,9 @@ enum class Mutability : bool { constant, changing };
 [[gnu::weak]] APOLLO_EXPORT void *begin_unplanned_loop();
 [[gnu::weak]] APOLLO_EXPORT void end_unplanned_loop(void *lease);
 
+/// For a program with such loops that do not announce themselves.
+[[gnu::weak]] APOLLO_EXPORT bool keep_residents_on_host();
+
 } // namespace APOLLO_INTERFACE
 
 class ResidentBytes {

@@ -23,19 +23,22 @@ struct Segment {
   SegmentKind kind = SegmentKind::range;
   std::int64_t first = 0;
   std::int64_t stride = 1;
-  const std::int64_t *list = nullptr;
-  std::int64_t lowest = 0; ///< Of the indices. Not set for a range.
-  std::int64_t highest = 0;
+  const void *list = nullptr;
+  std::uint8_t index_size = sizeof(std::int64_t); ///< In the list.
+  bool index_is_signed = true;
+  /// Of the indices. Not set for a range, nor for a list that may change.
+  std::int64_t lowest = 0;
+  std::int64_t highest = -1;
   std::size_t num_segments = 1; ///< In the index set that it is part of.
 
-  static Segment from(const Segment &segment) { return segment; }
   const Segment &erased() const { return *this; }
 };
 
 } // namespace APOLLO_INTERFACE
 
-template <class Index> struct Range {
-  using Position = Index;
+template <class Integer> struct Range {
+  using Index = Integer;
+  using Position = Integer;
 
   Index begin;
   Index end;
@@ -51,37 +54,56 @@ template <class Index> struct Range {
   }
 };
 
-struct Strided : Segment {
-  std::int64_t operator[](Position position) const {
-    return first + (position * stride);
+template <class Integer> struct Strided : Segment {
+  using Index = Integer;
+
+  Index operator[](Position position) const {
+    return static_cast<Index>(first + (position * stride));
   }
   static Strided from(const Segment &segment) { return {segment}; }
 };
 
-struct Listed : Segment {
-  std::int64_t operator[](Position position) const { return list[position]; }
+template <class Integer> struct Listed : Segment {
+  using Index = Integer;
+
+  Index operator[](Position position) const {
+    return static_cast<const Index *>(list)[position];
+  }
   static Listed from(const Segment &segment) { return {segment}; }
 };
 
+/// A part of an index set, whose kind only a launch knows.
+template <class Integer> struct AnyKind : Segment {
+  using Index = Integer;
+
+  static AnyKind from(const Segment &segment) { return {segment}; }
+};
+
+template <class Space> inline constexpr bool is_of_any_kind = false;
+template <class Index>
+inline constexpr bool is_of_any_kind<AnyKind<Index>> = true;
+
 /// For device code, which has one loop for all kinds.
-inline std::int64_t index_at(std::int64_t position, std::int64_t first,
-                             std::int64_t stride, std::uintptr_t list) {
+template <class Index>
+Index index_at(std::int64_t position, std::int64_t first, std::int64_t stride,
+               std::uintptr_t list) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return list != 0 ? reinterpret_cast<const std::int64_t *>(list)[position]
-                   : first + (position * stride);
+  return list != 0 ? reinterpret_cast<const Index *>(list)[position]
+                   : static_cast<Index>(first + (position * stride));
 }
 
 /// Runs `Loop::run` on the segment's own kind of space.
 template <class Loop, class Space, class Body>
 [[gnu::always_inline]] inline void run_over(Space space, Body &body) {
-  if constexpr (!std::is_same_v<Space, Segment>)
+  using Index = typename Space::Index;
+  if constexpr (!is_of_any_kind<Space>)
     Loop::run(space, body);
   else if (space.kind == SegmentKind::range)
-    Loop::run(Range<std::int64_t>::from(space), body);
+    Loop::run(Range<Index>::from(space), body);
   else if (space.kind == SegmentKind::strided)
-    Loop::run(Strided::from(space), body);
+    Loop::run(Strided<Index>::from(space), body);
   else
-    Loop::run(Listed::from(space), body);
+    Loop::run(Listed<Index>::from(space), body);
 }
 
 /// `Indices` is the integer type of a pair of bounds, or a segment class.
@@ -92,8 +114,8 @@ template <class Indices, class = void> struct SpaceTraits {
 
 template <class Indices>
 struct SpaceTraits<Indices, std::enable_if_t<std::is_class_v<Indices>>> {
-  using Index = std::int64_t;
   using Space = typename Indices::Space;
+  using Index = typename Space::Index;
 };
 
 /// One kernel. A body used with two policies or index types is two kernels.

@@ -1,0 +1,31 @@
+// RAJA gives each thread a copy of the body, so what a copy owns is scratch
+// space that no other thread sees. Vector lanes and a device's threads would
+// share it.
+//
+//   struct Smooth { std::vector<double> window; ... };  // Each copy owns one.
+//   [=](int i) { view(i) = 0; }                          // All share the
+//   array.
+#pragma once
+
+#include "Analyse/Sites.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace apollo {
+
+/// The bytes `[Begin, End)` of a closure.
+struct ClosureBytes {
+  std::int64_t Begin;
+  std::int64_t End;
+};
+
+/// Where `Copy(void *To, const Body &From)` may put a pointer that `From` does
+/// not have. It changes the function.
+std::vector<ClosureBytes> findOwnPointers(llvm::Function &Copy);
+
+/// Whether the site is in the closure, or behind one of those pointers.
+bool isInThreadsCopy(const Site &S, const std::vector<Input> &Inputs,
+                     const std::vector<ClosureBytes> &OwnPointers);
+
+} // namespace apollo

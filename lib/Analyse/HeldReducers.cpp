@@ -1,0 +1,84 @@
+#include "Analyse/HeldReducers.h"
+
+#include "Analyse/Inputs.h"
+#include "Lower/Marks.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+namespace apollo {
+namespace {
+
+StringRef meaningOf(const Instruction &Note) {
+  return cast<CallBase>(Note).getFnAttr(ReducerMark).getValueAsString();
+}
+
+/// Whether it points to one of them, or into an array that starts with one.
+bool isOneOf(ArrayRef<HeldReducer> Held, const Function &F,
+             const Value *Pointer, std::int64_t Offset = 0) {
+  if (const auto *Choice = dyn_cast<SelectInst>(Pointer))
+    return isOneOf(Held, F, Choice->getTrueValue(), Offset) &&
+           isOneOf(Held, F, Choice->getFalseValue(), Offset);
+  const auto *Step = dyn_cast<GEPOperator>(Pointer);
+  if (Step == nullptr)
+    return Pointer == F.getArg(0) && any_of(Held, [&](const HeldReducer &One) {
+             return One.Offset == Offset;
+           });
+  APInt Constant(64, 0);
+  const auto FirstElement = [](Value & /*Index*/, APInt &Assumed) {
+    Assumed = APInt(64, 0);
+    return true;
+  };
+  return Step->accumulateConstantOffset(F.getDataLayout(), Constant,
+                                        FirstElement) &&
+         isOneOf(Held, F, Step->getPointerOperand(),
+                 Offset + Constant.getSExtValue());
+}
+
+} // namespace
+
+bool isHeldReducerNote(const Instruction &I) {
+  return isReducerNote(I) &&
+         (meaningOf(I) == HeldContribution || meaningOf(I) == HeldConstruction);
+}
+
+std::optional<Refusal>
+checkHeldReducers(const Function &F, const PointsTo &Pointers, bool IsCopied,
+                  ArrayRef<HeldReducer> Held, Refuser &Out) {
+  const auto *Unknown = find_if(
+      Held, [](const HeldReducer &One) { return One.Operation.empty(); });
+  if (Unknown != Held.end())
+    Out.refuse(nullptr,
+               "the reducer '" + Unknown->Name +
+                   "' has a type or an operation that a device lacks",
+               "reduce numbers, with integers as their locations");
+
+  std::optional<Refusal> Race;
+  for (const Instruction &I : instructions(F)) {
+    if (!isHeldReducerNote(I))
+      continue;
+    const auto IsShared = [&](const Base &Reducer) {
+      return Reducer.Is == Base::Kind::Input &&
+             (Reducer.Array != Input::Closure || !IsCopied);
+    };
+    if (meaningOf(I) == HeldConstruction) {
+      Out.refuse(&I, "it makes or copies a RAJA reducer",
+                 "pass the reducer on by reference");
+    } else if (any_of(Pointers.of(I.getOperand(0)), IsShared)) {
+      Race = refusalAt(&I, "all threads would add to one RAJA reducer",
+                       IsCopied ? "capture the reducer by value"
+                                : "use one of Apollo's reducers");
+      Out.refuse(&I, Race->Reason, Race->Mend);
+    } else if (!isOneOf(Held, F, I.getOperand(0))) {
+      Out.refuse(&I, "its reducer is not a plain member of the body",
+                 "capture the reducer itself, by value");
+    }
+  }
+  return Race;
+}
+
+} // namespace apollo

@@ -1,0 +1,78 @@
+#include "Raja/Guards.h"
+
+#include "Discover/Kernels.h"
+#include "Discover/Lookup.h"
+#include "Raja/EntryPoints.h"
+#include "Raja/Loops.h"
+
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+void addGuard(FunctionDecl &Function, const VarDecl &Model) {
+  FunctionDecl *Definition = Function.getDefinition();
+  if (Definition == nullptr)
+    return;
+  ASTContext &Context = Function.getASTContext();
+  Stmt *Body = Definition->getBody();
+  const SourceLocation At = Body->getBeginLoc();
+  auto *Guard =
+      VarDecl::Create(Context, Definition, At, At, Model.getIdentifier(),
+                      Model.getType(), Model.getTypeSourceInfo(), SC_None);
+  Guard->setImplicit();
+  Guard->setInit(CXXConstructExpr::Create(
+      Context, Model.getType(), At,
+      cast<CXXConstructExpr>(Model.getInit())->getConstructor(),
+      /*Elidable=*/false, {}, /*HadMultipleCandidates=*/false,
+      /*ListInitialization=*/false, /*StdInitListInitialization=*/false,
+      /*ZeroInitialization=*/false, CXXConstructionKind::Complete, {}));
+  const std::array<Stmt *, 2> Statements{
+      new (Context) DeclStmt(DeclGroupRef(Guard), At, At), Body};
+  Definition->setBody(
+      CompoundStmt::Create(Context, Statements, {}, At, Body->getEndLoc()));
+}
+
+/// `forall<Policy>(...)` only calls `forall(Policy(), ...)`, and a
+/// dynamic_forall only calls those.
+bool onlyForwards(const FunctionTemplateDecl &Entry) {
+  return Entry.getName().contains("forall") &&
+         !Entry.getDeclContext()->isInlineNamespace();
+}
+
+std::vector<FunctionDecl *> instancesOf(NamedDecl &Entry) {
+  std::vector<FunctionDecl *> Found;
+  if (auto *Function = dyn_cast<FunctionTemplateDecl>(&Entry);
+      Function != nullptr && !onlyForwards(*Function))
+    llvm::append_range(Found, Function->specializations());
+  if (auto *Class = dyn_cast<ClassTemplateDecl>(&Entry))
+    for (const ClassTemplateSpecializationDecl *Instance :
+         Class->specializations())
+      llvm::copy_if(Instance->methods(), std::back_inserter(Found),
+                    [](const CXXMethodDecl *Method) {
+                      return Method->getNameAsString() == "run";
+                    });
+  return Found;
+}
+
+} // namespace
+
+void guardRajaLoops(ASTContext &Context) {
+  const auto *Example = lookUp<FunctionDecl>(
+      namespaceAt("apollo::detail::raja", Context), "model_guard");
+  if (Example == nullptr)
+    return;
+  const auto &Model = *cast<VarDecl>(
+      cast<DeclStmt>(*Example->getBody()->child_begin())->getSingleDecl());
+  const std::vector<Kernel> Kernels = findKernels(Context);
+  for (const StringRef Name : RajaEntryPoints)
+    for (NamedDecl *Entry :
+         namespaceAt("RAJA", Context)->lookup(&Context.Idents.get(Name)))
+      for (FunctionDecl *Instance : instancesOf(*Entry))
+        if (!leadsToAny(RajaLoop(*Instance), Kernels))
+          addGuard(*Instance, Model);
+}
+
+} // namespace apollo

@@ -1,0 +1,22 @@
+// Lets the loops that RAJA runs itself see current Resident data.
+//
+// No overload can reach into RAJA::kernel, RAJA::launch, a scan or a sort. So
+// before code is generated, each instance of an entry point that leads to no
+// plan
+//
+//   void launch(...) { ... }
+//
+// becomes
+//
+//   void launch(...) { const UnplannedLoop unplanned; { ... } }
+#pragma once
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace apollo {
+
+void guardRajaLoops(clang::ASTContext &Context);
+
+} // namespace apollo

@@ -1,0 +1,64 @@
+#include "Raja/ReducerNotes.h"
+
+#include "Lower/Marks.h"
+#include "Raja/Closure.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+void addNote(llvm::IRBuilder<> &Builder, llvm::Function &Member,
+             StringRef Meaning) {
+  llvm::FunctionCallee Callee = Member.getParent()->getOrInsertFunction(
+      ("apollo.reducer." + Meaning).str(), Builder.getVoidTy(),
+      Builder.getPtrTy());
+  auto *Note = cast<llvm::Function>(Callee.getCallee());
+  Note->setOnlyAccessesInaccessibleMemory();
+  Note->setDoesNotThrow();
+  Note->setWillReturn();
+  Note->addFnAttr(ReducerMark, Meaning);
+  Builder.CreateCall(Note, Member.getArg(0));
+}
+
+/// What is left of it reads the term, which may lie in an array.
+void replaceCombine(llvm::Function &Combine, const CXXMethodDecl &Method) {
+  const auto Bits = static_cast<unsigned>(Method.getASTContext().getTypeSize(
+      Method.getParamDecl(0)->getType().getNonReferenceType()));
+  const auto Linkage = Combine.getLinkage();
+  Combine.deleteBody();
+  Combine.setLinkage(Linkage);
+  llvm::IRBuilder<> Builder(
+      llvm::BasicBlock::Create(Combine.getContext(), "", &Combine));
+  Builder.CreateAlignedLoad(Builder.getIntNTy(Bits), Combine.getArg(1),
+                            llvm::Align());
+  addNote(Builder, Combine, HeldContribution);
+  Builder.CreateRetVoid();
+}
+
+} // namespace
+
+void noteRajaReducers(CodeGenerator &Generator) {
+  for (llvm::Function &F : *Generator.GetModule()) {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
+        Generator.GetDeclForMangledName(F.getName()));
+    if (Method == nullptr || F.isDeclaration() ||
+        !holdsThreadsTotal(Method->getParent()))
+      continue;
+    if (Method->getNameAsString() == "combine") {
+      replaceCombine(F, *Method);
+    } else if (!isa<CXXDestructorDecl>(Method)) {
+      llvm::IRBuilder<> Builder(
+          &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      addNote(Builder, F,
+              isa<CXXConstructorDecl>(Method) ? HeldConstruction : "");
+    }
+  }
+}
+
+} // namespace apollo
