@@ -2,15 +2,34 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 find_program(APOLLO_LIT NAMES lit.py lit llvm-lit
   HINTS "${LLVM_INSTALL_PREFIX}/build/utils/lit" REQUIRED)
 
+# RAJA is no dependency. Without it, its tests have only a stand-in.
+find_package(RAJA QUIET)
+if(RAJA_FOUND)
+  foreach(library RAJA camp)
+    get_target_property(folders ${library} INTERFACE_INCLUDE_DIRECTORIES)
+    get_target_property(archive ${library} LOCATION)
+    list(APPEND raja_includes ${folders})
+    list(APPEND raja_libraries "${archive}")
+  endforeach()
+endif()
+
+# Further arguments go to lit.
+function(add_lit_test name file)
+  add_test(NAME "${name}" COMMAND Python3::Interpreter "${APOLLO_LIT}" --verbose
+    --skip-test-time-recording ${ARGN} "${CMAKE_CURRENT_BINARY_DIR}/${file}")
+  get_filename_component(suite "${name}" DIRECTORY)
+  set_tests_properties("${name}" PROPERTIES
+    LABELS "${suite}" SKIP_REGULAR_EXPRESSION "UNSUPPORTED: Apollo" TIMEOUT 600)
+endfunction()
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(GLOB lit_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.cpp */*.test)
 list(FILTER lit_tests EXCLUDE REGEX "^(Inputs|bench|mpi|parsers|support|unit)/")
 foreach(test IN LISTS lit_tests)
-  add_test(NAME "${test}" COMMAND Python3::Interpreter "${APOLLO_LIT}" --verbose
-    --skip-test-time-recording "${CMAKE_CURRENT_BINARY_DIR}/${test}")
-  get_filename_component(suite "${test}" DIRECTORY)
-  set_tests_properties("${test}" PROPERTIES
-    LABELS "${suite}" SKIP_REGULAR_EXPRESSION "UNSUPPORTED: Apollo" TIMEOUT 600)
+  add_lit_test("${test}" "${test}")
+  if(RAJA_FOUND AND test MATCHES "^raja/")
+    add_lit_test("real_${test}" "${test}" --param raja=real)
+  endif()
 endforeach()
 
 add_subdirectory(unit)

@@ -18,6 +18,7 @@ No run may fall back to the host, and no compile may warn.
 import argparse
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -54,9 +55,15 @@ def check_traffic(step, stderr, expect):
             sys.exit(f"{step}: moved {moved} bytes, {key} is {expect[key]}")
 
 
+def reference_flags(args):
+    """Another library's loops are made serial by giving them one thread."""
+    return [*args.flags, "-fopenmp", f"-Wl,-rpath,{args.libdir}"] if args.flags else []
+
+
 def check_case(args, program):
     expect = dict(re.findall(r"^// ([A-Z-]+)(?:: (.*))?$", args.case.read_text(), re.M))
-    apollo = [args.compiler, "--apollo-offload=host", *FLAGS, args.case, "-o", program]
+    apollo = [args.compiler, "--apollo-offload=host", *FLAGS, args.case, "-o", program,
+              *args.flags]
     if "REFUSED" in expect:
         result = execute(apollo)
         error = rf"{re.escape(args.case.name)}:\d+:\d+: error: .*({expect['REFUSED']})"
@@ -67,8 +74,8 @@ def check_case(args, program):
         sys.exit("a case must count its launches")
 
     checked("reference build", [args.clang, *FLAGS, "-pthread", f"-I{SUPPORT / 'reference'}",
-                                args.case, "-o", program])
-    wanted = checked("reference run", [program]).stdout
+                                args.case, "-o", program, *reference_flags(args)])
+    wanted = checked("reference run", [program], env=os.environ | {"OMP_NUM_THREADS": "1"}).stdout
     strict = os.environ | {"LD_PRELOAD": args.strict_device, "LD_LIBRARY_PATH": args.libdir}
     for level in ("-O0", "-O2"):
         checked(f"{level} build", [*apollo, level])
@@ -96,6 +103,8 @@ def main():
     for option in ("--compiler", "--clang", "--strict-device", "--libdir"):
         parser.add_argument(option, required=True)
     parser.add_argument("--gpu", metavar="ARCH")
+    parser.add_argument("--flags", type=shlex.split, default=[],
+                        help="for a library that the case uses")
     parser.add_argument("case", type=Path)
     with tempfile.TemporaryDirectory() as folder:
         check_case(parser.parse_args(), Path(folder) / "case")

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "RAJA/segments.hpp"
+
+namespace RAJA {
+
+template <int Rank> struct Layout;
+
+template <class T, class Shape> class View;
+template <class T> class View<T, Layout<2>> {
+public:
+  View(T *data, Index_type /*rows*/, Index_type columns)
+      : data(data), columns(columns) {}
+  // NOLINTNEXTLINE(modernize-use-equals-default): RAJA's is not trivial either.
+  View(const View &other) : data(other.data), columns(other.columns) {}
+  T &operator()(Index_type row, Index_type column) const {
+    return data[(row * columns) + column];
+  }
+
+private:
+  T *data;
+  Index_type columns;
+};
+
+struct auto_atomic {};
+struct builtin_atomic {};
+
+template <class Policy, class T> T atomicAdd(T *target, T term) {
+  return __atomic_fetch_add(target, term, __ATOMIC_RELAXED);
+}
+template <class Policy, class T> T atomicMax(T *target, T candidate) {
+  return __atomic_fetch_max(target, candidate, __ATOMIC_RELAXED);
+}
+
+} // namespace RAJA

@@ -1,0 +1,133 @@
+#pragma once
+
+#include "RAJA/policies.hpp"
+
+#include <cstddef>
+#include <functional>
+#include <iterator>
+#include <tuple>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#define RAJA_INDEX_VALUE_T(Name, Integer, Text)                                \
+  struct Name : ::RAJA::IndexValue<Integer> {                                  \
+    using IndexValue::IndexValue;                                              \
+  }
+
+namespace RAJA {
+
+using Index_type = std::ptrdiff_t;
+enum IndexOwnership : bool { Unowned, Owned };
+
+template <class Integer> class IndexValue {
+public:
+  explicit IndexValue(Integer value) : value(value) {}
+  Integer operator*() const { return value; }
+
+private:
+  Integer value;
+};
+
+template <class Value> auto stripIndexType(Value index) {
+  if constexpr (std::is_class_v<Value>)
+    return *index;
+  else
+    return index;
+}
+template <class Value>
+using strip_index_type_t =
+    decltype(RAJA::stripIndexType(std::declval<Value>()));
+
+template <class Value> struct Counting {
+  using iterator_category = std::random_access_iterator_tag;
+  using value_type = Value;
+  using difference_type = Index_type;
+  using pointer = void;
+  using reference = Value;
+
+  Value operator[](Index_type k) const {
+    return Value(first + ((position + k) * stride));
+  }
+  Value operator*() const { return (*this)[0]; }
+  Index_type operator-(Counting other) const {
+    return position - other.position;
+  }
+  Index_type get_stride() const { return stride; }
+
+  Index_type first, stride, position;
+};
+
+template <class Value, class Difference = Index_type>
+class TypedRangeStrideSegment {
+public:
+  TypedRangeStrideSegment(Index_type first, Index_type last, Index_type stride)
+      : first(first), stride(stride) {
+    while ((last - (first + (count * stride))) * stride > 0)
+      ++count;
+  }
+  Counting<Value> begin() const { return {first, stride, 0}; }
+  Counting<Value> end() const { return {first, stride, count}; }
+
+private:
+  Index_type first, stride, count = 0;
+};
+
+template <class Value, class Difference = Index_type>
+struct TypedRangeSegment : TypedRangeStrideSegment<Value> {
+  TypedRangeSegment(Index_type first, Index_type last)
+      : TypedRangeStrideSegment<Value>(first, last, 1) {}
+};
+
+template <class T> struct Span {
+  T *begin() const { return first; }
+  T *end() const { return first + count; }
+
+  T *first;
+  Index_type count;
+};
+template <class T> Span<T> make_span(T *first, Index_type count) {
+  return {first, count};
+}
+
+/// It never copies the list, which the tests keep alive.
+template <class Value> struct TypedListSegment : Span<Value> {
+  TypedListSegment(const Value *list, Index_type count,
+                   resources::Resource /*resource*/,
+                   IndexOwnership /*owner*/ = Owned)
+      : Span<Value>{const_cast<Value *>(list), count} {}
+};
+
+using RangeSegment = TypedRangeSegment<Index_type>;
+using RangeStrideSegment = TypedRangeStrideSegment<Index_type>;
+using ListSegment = TypedListSegment<Index_type>;
+
+/// As a container, it holds the numbers of its segments.
+template <class... Segments> class TypedIndexSet {
+public:
+  template <class Segment> void push_back(const Segment &segment) {
+    parts.emplace_back(std::in_place_type<Segment>, segment);
+  }
+  std::size_t getNumSegments() const { return parts.size(); }
+  Counting<int> begin() const { return {0, 1, 0}; }
+  Counting<int> end() const { return {0, 1, Index_type(parts.size())}; }
+
+  template <class Visit> void segmentCall(int number, Visit visit) const {
+    std::visit(visit, parts[number]);
+  }
+
+private:
+  std::vector<std::variant<Segments...>> parts;
+};
+
+namespace type_traits {
+template <class... Segments>
+std::true_type as_index_set(const TypedIndexSet<Segments...> *);
+std::false_type as_index_set(const void *);
+
+template <class T>
+struct is_index_set
+    : decltype(as_index_set(std::declval<std::decay_t<T> *>())){};
+} // namespace type_traits
+
+} // namespace RAJA
