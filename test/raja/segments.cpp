@@ -1,6 +1,6 @@
 // RUN: %{raja-case} %s
 // EVERY-VARIANT
-// LAUNCHES: 20
+// LAUNCHES: 19
 #include "case.hpp"
 
 #include <RAJA/RAJA.hpp>
