@@ -45,7 +45,8 @@ static void captured(const double *x) {
 
 static void in_an_array(const double *x) {
   const Sum bins[3] = {Sum(0), Sum(1), Sum(2)};
-  const RAJA::ReduceSum<RAJA::omp_reduce, std::complex<double>> pairs({1, 2});
+  const RAJA::ReduceSum<RAJA::omp_reduce, std::complex<double>> pairs(
+      std::complex<double>(1, 2));
   const apollo::ReduceSum<long> count(0);
   RAJA::TypedIndexSet<Range> set;
   set.push_back(Range(0, 7000));

@@ -27,7 +27,7 @@ int main() {
   auto in = filled(N, 1), out = filled(N, 2);
   const double *x = in.data();
   double *y = out.data();
-  const auto host = RAJA::resources::Host::get_default();
+  auto host = RAJA::resources::Host::get_default();
   const auto add = [=](auto i) { y[i] += x[i] * sizeof(i); };
 
   RAJA::forall<Parallel>(Range32(3, N - 3), add);
