@@ -2,6 +2,7 @@
 #include "Driver/Diagnose.h"
 #include "Driver/Transform.h"
 #include "Lower/Lower.h"
+#include "Optimise/Pipeline.h"
 #include "Support/Versions.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -85,6 +86,7 @@ class Plugin : public PluginASTAction {
       return std::make_unique<ASTConsumer>();
     }
     Wanted.Target = devicesOf(Compiler);
+    Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(addLoopPasses);
     if (Wanted.Target != Devices::None ||
         Compiler.getLangOpts().OpenMPIsTargetDevice)
       replacePrecompiledHeader(Compiler);
@@ -99,3 +101,12 @@ const FrontendPluginRegistry::Add<Plugin>
 
 } // namespace
 } // namespace apollo
+
+/// With offloading, Clang optimises the host's code in a job of its own, which
+/// only -fpass-plugin reaches.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "apollo", LLVM_VERSION_STRING,
+          apollo::addLoopPasses};
+}

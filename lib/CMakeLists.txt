@@ -37,6 +37,7 @@ add_library(apollo-ir STATIC
   Analyse/Values.cpp
   Emit/Appendix.cpp
   Emit/Describe.cpp
+  Emit/HostVariants.cpp
   Emit/Identifiers.cpp
   Emit/Images.cpp
   Emit/Inspector.cpp
@@ -52,6 +53,10 @@ add_library(apollo-ir STATIC
   Inspect/Transcribe.cpp
   Lower/Inline.cpp
   Lower/Passes.cpp
+  Optimise/Flatten.cpp
+  Optimise/Lanes.cpp
+  Optimise/Pipeline.cpp
+  Optimise/Rows.cpp
   Plan/KernelPlan.cpp
   Raja/Filter.cpp)
 target_link_libraries(apollo-ir PUBLIC apollo-llvm-headers)

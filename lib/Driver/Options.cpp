@@ -23,14 +23,6 @@ bool addPattern(StringRef Value, std::vector<Label> &Patterns) {
 }
 
 constexpr std::array<Option, 4> Table{{
-    {"exclude", "exclude=file|function|name:GLOB",
-     [](StringRef Value, Options &Into) {
-       return addPattern(Value, Into.Filter.Excluded);
-     }},
-    {"include", "include=file|function|name:GLOB",
-     [](StringRef Value, Options &Into) {
-       return addPattern(Value, Into.Filter.Included);
-     }},
     {"remarks", "remarks[=all|refusals|none]",
      [](StringRef Value, Options &Into) {
        const auto Shown = StringSwitch<std::optional<Remarks>>(Value)
@@ -46,6 +38,14 @@ constexpr std::array<Option, 4> Table{{
      [](StringRef Value, Options &Into) {
        Into.SaveTo = Value.str();
        return true;
+     }},
+    {"exclude", "exclude=file|function|name:GLOB",
+     [](StringRef Value, Options &Into) {
+       return addPattern(Value, Into.Filter.Excluded);
+     }},
+    {"include", "include=file|function|name:GLOB",
+     [](StringRef Value, Options &Into) {
+       return addPattern(Value, Into.Filter.Included);
      }},
 }};
 

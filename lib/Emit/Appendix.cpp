@@ -1,6 +1,7 @@
 #include "Emit/Appendix.h"
 
 #include "Emit/Describe.h"
+#include "Emit/HostVariants.h"
 #include "Emit/Identifiers.h"
 #include "Emit/Inspector.h"
 #include "Emit/Reductions.h"
@@ -59,56 +60,6 @@ std::string withoutMacros(StringRef Preamble, StringRef Code,
     if (IsMacro(Name))
       Text += "#undef " + Name.str() + "\n";
   return Text + Code.str() + "#pragma clang diagnostic pop\n";
-}
-
-/// RAJA's policy makes a promise about threads, each with its own copy of the
-/// body. It holds for lanes only if the analysis saw that nothing is private.
-const char *lanesOfRajaLoop(const KernelPlan &Plan) {
-  if (!Plan.SuitsSimd)
-    return "InOrder";
-  return Plan.Data.IsComplete && Plan.Data.CanCopyBody && !Plan.Data.HasReducers
-             ? "InLanes"
-             : "InLanesIfSafe";
-}
-
-/// The types of the serial, SIMD and threaded loops.
-std::array<std::string, 3> hostLoopsOf(const KernelPlan &Plan) {
-  if (Plan.Raja) {
-    const std::string End = hasLocatedTotals(Plan) ? ", Located>" : ">";
-    return {"Privately<InOrder" + End,
-            std::string("Privately<") + lanesOfRajaLoop(Plan) + End, ""};
-  }
-  if (Plan.ReducesLocally) {
-    const std::string InOrder = "Reducing<Plan, Order::serial>";
-    const std::string InLanes =
-        Plan.SuitsSimd ? "Reducing<Plan, Order::any>" : InOrder;
-    return {InOrder, InLanes, "InParts<" + InLanes + ">"};
-  }
-  const std::string Use =
-      Plan.Data.CanCopyBody ? "<BodyUse::copied>" : "<BodyUse::shared>";
-  // A serial loop may change its body through another name.
-  return {"Serial" + (Plan.Has.Omp ? Use : "<BodyUse::shared>"),
-          (Plan.SuitsSimd && !Plan.Data.HasReducers ? "Simd" : "Serial") + Use,
-          "Threads" + Use};
-}
-
-void emitHostVariants(const KernelPlan &Plan, raw_ostream &Out) {
-  const auto [Seq, Simd, Omp] = hostLoopsOf(Plan);
-  if (Plan.Has.Seq)
-    Out << "  using seq = " << Seq << ";\n";
-  if (Plan.Has.Simd)
-    Out << "  using simd = " << Simd << ";\n";
-  if (Plan.Runs != Policy::Tuned) {
-    if (Plan.Has.Omp)
-      Out << "  using omp = " << Omp << ";\n";
-  } else if (Plan.Has.Simd) {
-    Out << "  using avx2 = Avx2<simd>;\n"
-        << "  using avx512 = Avx512<simd, Fusable::"
-        << (Plan.IsFusable ? "yes" : "no") << ">;\n";
-  } else {
-    Out << "  using simd = Absent;\n  using avx2 = Absent;\n"
-        << "  using avx512 = Absent;\n";
-  }
 }
 
 void emitInfo(const KernelPlan &Plan, raw_ostream &Out) {

@@ -6,12 +6,15 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 
-namespace llvm {
-class Value;
-} // namespace llvm
+#if LLVM_VERSION_MAJOR == 19
+#include "llvm/Passes/PassPlugin.h"
+#else
+#include "llvm/Plugins/PassPlugin.h"
+#endif
 
 namespace apollo {
 
@@ -30,6 +33,11 @@ std::string formatSome(const char *Form, const Types &...Arguments) {
 
 inline void printCanonically(clang::PrintingPolicy &Printing) {
   Printing.PrintCanonicalTypes = true;
+}
+
+inline bool mayBeCaptured(const llvm::Value &Pointer) {
+  return llvm::PointerMayBeCaptured(&Pointer, /*ReturnCaptures=*/true,
+                                    /*StoreCaptures=*/true);
 }
 
 /// Of what serves profilers and debuggers, the part whose options differ.
@@ -65,6 +73,10 @@ std::string formatSome(const char *Form, const Types &...Arguments) {
 
 inline void printCanonically(clang::PrintingPolicy &Printing) {
   Printing.PrintAsCanonical = true;
+}
+
+inline bool mayBeCaptured(const llvm::Value &Pointer) {
+  return llvm::PointerMayBeCaptured(&Pointer, /*ReturnCaptures=*/true);
 }
 
 inline void removeToolingCode(clang::CodeGenOptions &Options) {

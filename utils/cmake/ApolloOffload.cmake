@@ -142,6 +142,7 @@ function(_apollo_clang_flags target offload compile_result link_result users_res
   set(users_link ${link})
   if(devices)
     list(APPEND compile ${devices} -Wno-pass-failed
+      "SHELL:-Xclang \"-fpass-plugin=${prefix}/lib/libapollo-clang.so\""
       "SHELL:-isystem \"${prefix}/include/apollo/detail/gpu\"")
     list(APPEND users_link "-Wno-unused-command-line-argument -x c++ /dev/null -x none")
   endif()

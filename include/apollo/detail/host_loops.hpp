@@ -42,6 +42,27 @@ struct InOrder {
   }
 };
 
+// The plugin's optimiser knows these two, and those of the lanes, by name. To
+// any other they are InOrder.
+
+/// The body's helpers are inlined, and its short loops unrolled.
+struct Flattened {
+  template <class Space, class Body>
+  [[gnu::always_inline]] static void run(Space space, Body &body) {
+    for (auto k = space.begin; k < space.end; ++k)
+      detail::iterate(body, space[k]);
+  }
+};
+
+/// Also, iterations share nothing that they write but the loop's own locals.
+struct InLanesIfFaster {
+  template <class Space, class Body>
+  [[gnu::always_inline]] static void run(Space space, Body &body) {
+    for (auto k = space.begin; k < space.end; ++k)
+      detail::iterate(body, space[k]);
+  }
+};
+
 template <BodyUse Use = BodyUse::shared> struct Serial {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared) {
@@ -57,6 +78,7 @@ template <BodyUse Use = BodyUse::shared> struct Serial {
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
+/// Only for a body without local arrays, which the lanes would share.
 struct InLanes {
   template <class Space, class Body>
   [[gnu::always_inline]] static void run(Space space, Body &body) {
@@ -68,12 +90,11 @@ struct InLanes {
   }
 };
 
-/// Only for a body without local arrays, which the lanes would share.
-template <BodyUse Use> struct Simd {
+template <BodyUse Use, class Row = InLanes> struct Simd {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared) {
     HeldBody<Use, Body> body = shared;
-    detail::walk<InLanes>(space, body);
+    detail::walk<Row>(space, body);
   }
 
   /// Not inlined, because the pragma above would not follow it into the caller.

@@ -71,8 +71,9 @@ APOLLO_EXPORT void launch_on_device(Kernel &kernel, const Segment &segment,
 APOLLO_EXPORT void launch_on_host(Kernel &kernel, const Segment &segment,
                                   void *body);
 
-/// Whether the settings ask for loops as they were written.
-APOLLO_EXPORT bool tuning_is_off();
+/// Whether the settings ask for loops as they were written. Weak, because a
+/// program built without the plugin does not link the runtime.
+[[gnu::weak]] APOLLO_EXPORT bool tuning_is_off();
 
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

@@ -77,11 +77,10 @@ private:
   }
 };
 
-enum class Order : bool { serial, any };
-
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
-/// Unlike `omp simd`, this stays right if a total is left in memory.
+/// It may reorder sums. Unlike `omp simd`, it stays right if a total is left in
+/// memory.
 struct InLanesIfSafe {
   template <class Space, class Body>
   [[gnu::always_inline]] static void run(Space space, Body &body) {
@@ -91,12 +90,10 @@ struct InLanesIfSafe {
   }
 };
 
-template <class ThePlan, Order Sums> struct Reducing {
+template <class ThePlan, class Row> struct Reducing {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared) {
     ThePlan::reduce(shared, [space](Body &body) __attribute__((always_inline)) {
-      using Row =
-          std::conditional_t<Sums == Order::serial, InOrder, InLanesIfSafe>;
       detail::walk<Row>(space, body);
     });
   }

@@ -16,7 +16,9 @@
 namespace apollo::detail::raja {
 
 inline bool is_off() {
-  static const bool answer = tuning_is_off();
+  static const bool answer = [](bool (*ask)()) {
+    return ask == nullptr || ask();
+  }(&tuning_is_off);
   return answer;
 }
 

@@ -1,0 +1,95 @@
+#include "Optimise/Lanes.h"
+
+#include "Analyse/Library.h"
+#include "Optimise/Rows.h"
+#include "Support/Versions.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace apollo {
+namespace {
+
+SmallVector<Instruction *> memoryUsers(const Loop &Row) {
+  SmallVector<Instruction *> Found;
+  for (BasicBlock *Block : Row.blocks())
+    for (Instruction &I : *Block)
+      if (I.mayReadOrWriteMemory())
+        Found.push_back(&I);
+  return Found;
+}
+
+/// lgamma also sets signgam.
+bool setsOnlyErrno(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee != nullptr && isMathFunction(*Callee) && !Call.isNoBuiltin() &&
+         !Call.isStrictFP() && !Callee->getName().starts_with("lgamma") &&
+         none_of(Call.args(), [](const Value *Argument) {
+           return Argument->getType()->isPointerTy();
+         });
+}
+
+bool suitsLanes(const Instruction *Access) {
+  const Instruction &I = *Access;
+  if (isa<NoAliasScopeDeclInst, AssumeInst>(I))
+    return true;
+  if (!isa<LoadInst, StoreInst>(I) || I.isAtomic() || I.isVolatile())
+    return false;
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(getLoadStorePointerOperand(&I), Objects, nullptr,
+                       /*MaxLookup=*/0);
+  return isa<LoadInst>(I) || none_of(Objects, IsaPred<AllocaInst>);
+}
+
+} // namespace
+
+bool dropErrnoInRows(Function &F, FunctionAnalysisManager &Known) {
+  bool DroppedAny = false;
+  for (const Loop *Row : rowsIn(F, Known)) {
+    SmallVector<CallBase *> Calls;
+    for (BasicBlock *Block : Row->blocks())
+      for (Instruction &I : *Block)
+        if (auto *Call = dyn_cast<CallBase>(&I);
+            Call != nullptr && !isa<IntrinsicInst>(Call))
+          Calls.push_back(Call);
+    if (!isIndependent(*Row) ||
+        !all_of(Calls, [](CallBase *Call) { return setsOnlyErrno(*Call); }))
+      continue;
+    for (CallBase *Call : Calls)
+      Call->setDoesNotAccessMemory();
+    DroppedAny |= !Calls.empty();
+  }
+  return DroppedAny;
+}
+
+void declareRowsParallel(Function &F, FunctionAnalysisManager &Known) {
+  // A loaded pointer could lead to a local whose address has been stored.
+  if (any_of(instructions(F), [](const Instruction &I) {
+        return isa<AllocaInst>(I) && mayBeCaptured(I);
+      }))
+    return;
+  LLVMContext &Context = F.getContext();
+  for (Loop *Row : rowsIn(F, Known)) {
+    SmallVector<Instruction *> Users = memoryUsers(*Row);
+    if (!isIndependent(*Row) || !Row->isInnermost() ||
+        !all_of(Users, suitsLanes))
+      continue;
+    MDNode *Group = MDNode::getDistinct(Context, {});
+    for (Instruction *I : Users)
+      I->setMetadata(LLVMContext::MD_access_group,
+                     uniteAccessGroups(
+                         I->getMetadata(LLVMContext::MD_access_group), Group));
+    MDNode *Parallel = MDNode::get(
+        Context,
+        {MDString::get(Context, "llvm.loop.parallel_accesses"), Group});
+    Row->setLoopID(makePostTransformationMetadata(Context, Row->getLoopID(), {},
+                                                  {Parallel}));
+  }
+}
+
+} // namespace apollo

@@ -1,0 +1,60 @@
+#include "Optimise/Rows.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+
+namespace apollo {
+namespace {
+
+constexpr const char *RowMark = "apollo.row";
+constexpr const char *IndependentMark = "apollo.row.independent";
+
+/// Whether it is `apollo::detail::Row::run`.
+bool isRunOf(StringRef Row, const Function &F) {
+  StringRef Name = F.getName();
+  return Name.consume_front("_ZN6apollo6detail") &&
+         Name.consume_front(std::to_string(Row.size())) &&
+         Name.consume_front(Row) && Name.starts_with("3runI");
+}
+
+bool isRow(const Loop *L) { return getBooleanLoopAttribute(L, RowMark); }
+
+} // namespace
+
+void markRow(Function &F, FunctionAnalysisManager &Known) {
+  const bool IsIndependent = isRunOf("InLanesIfFaster", F);
+  if (F.isDeclaration() ||
+      !(IsIndependent || isRunOf("InLanes", F) || isRunOf("InLanesIfSafe", F) ||
+        isRunOf("Flattened", F)))
+    return;
+  for (Loop *Row : Known.getResult<LoopAnalysis>(F)) {
+    addStringMetadataToLoop(Row, RowMark, 1);
+    if (IsIndependent)
+      addStringMetadataToLoop(Row, IndependentMark, 1);
+  }
+}
+
+void unmarkRows(Function &F, FunctionAnalysisManager &Known) {
+  for (Loop *L : Known.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (isRow(L))
+      L->setLoopID(makePostTransformationMetadata(
+          F.getContext(), L->getLoopID(), {RowMark}, {}));
+}
+
+SmallVector<Loop *> rowsIn(Function &F, FunctionAnalysisManager &Known) {
+  SmallVector<Loop *> Rows;
+  if (!F.getName().starts_with("_ZN6apollo6detail"))
+    return Rows;
+  for (Loop *L : Known.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (isRow(L) && none_of(Rows, [&](Loop *Row) { return Row->contains(L); }))
+      Rows.push_back(L);
+  return Rows;
+}
+
+bool isIndependent(const Loop &Row) {
+  return getBooleanLoopAttribute(&Row, IndependentMark);
+}
+
+} // namespace apollo

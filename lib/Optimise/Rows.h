@@ -1,0 +1,26 @@
+// A row is a variant's loop over the iterations of a forall. It is known by the
+// name of the function that it starts in, and after inlining by its metadata.
+#pragma once
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/PassManager.h"
+
+namespace llvm {
+class Loop;
+} // namespace llvm
+
+namespace apollo {
+
+/// Does nothing unless the function is one of those.
+void markRow(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
+void unmarkRows(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
+
+/// Not those inside another, which belong to nested foralls.
+llvm::SmallVector<llvm::Loop *> rowsIn(llvm::Function &F,
+                                       llvm::FunctionAnalysisManager &Known);
+
+/// Whether no iteration uses what another writes, but for the function's
+/// locals.
+bool isIndependent(const llvm::Loop &Row);
+
+} // namespace apollo
