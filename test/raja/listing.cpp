@@ -3,6 +3,7 @@
 // RUN:   | FileCheck %s --check-prefix=JSON
 #include <RAJA/RAJA.hpp>
 #include <apollo/apollo.hpp>
+#include <apollo/raja.hpp>
 
 #include <string>
 #include <vector>

@@ -5,6 +5,7 @@
 namespace RAJA {
 
 namespace reduce::detail {
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): they are inherited
 template <class T, class Op, class Derived> class BaseCombinable {
 public:
   explicit BaseCombinable(T initial) : my_data(initial) {}
@@ -26,6 +27,7 @@ private:
   const BaseCombinable *original = nullptr;
   mutable T my_data;
 };
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 } // namespace reduce::detail
 
 namespace detail {
