@@ -141,8 +141,11 @@ function(_apollo_clang_flags target offload compile_result link_result users_res
   list(APPEND link ${devices})
   set(users_link ${link})
   if(devices)
-    list(APPEND compile ${devices} -Wno-pass-failed
-      "SHELL:-Xclang \"-fpass-plugin=${prefix}/lib/libapollo-clang.so\""
+    set(passes "${prefix}/lib/libapollo-clang.so")
+    if(TARGET apollo-clang)
+      set(passes "$<TARGET_FILE:apollo-clang>")
+    endif()
+    list(APPEND compile ${devices} -Wno-pass-failed "SHELL:-Xclang \"-fpass-plugin=${passes}\""
       "SHELL:-isystem \"${prefix}/include/apollo/detail/gpu\"")
     list(APPEND users_link "-Wno-unused-command-line-argument -x c++ /dev/null -x none")
   endif()
