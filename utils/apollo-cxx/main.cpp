@@ -13,6 +13,9 @@ constexpr const char *usage = R"(usage: apollo-c++ [options] [clang++ arguments]
   --apollo-remarks[=WHICH]  all, refusals (the default) or none.
   --apollo-save-rewritten[=FILE|FOLDER]
                             Keep the rewritten source, as NAME.apollo.cpp.
+  --apollo-include=KIND:GLOB, --apollo-exclude=KIND:GLOB
+                            Choose the RAJA loops to tune, by file, function or
+                            name.
   --cuda-path=DIR           The CUDA 11 or 12 toolkit. APOLLO_CUDA_PATH does the
                             same; without either, one is searched for.
 
