@@ -20,7 +20,7 @@ Plan::Plan(std::string name, MPI_Comm original, std::string forced,
            const Maker &make_operation)
     : name(std::move(name)), forced(std::move(forced)), comm(original) {
   require_same(comm.handle(), this->name, "the operation", this->name);
-  engine.emplace(comm, make_operation(comm));
+  engine = std::make_unique<Engine>(comm, make_operation(comm));
   select_tuner();
 }
 

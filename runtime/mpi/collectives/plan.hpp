@@ -6,7 +6,7 @@
 
 #include <functional>
 #include <map>
-#include <optional>
+#include <memory>
 
 namespace apollo::mpi::detail::collectives {
 
@@ -39,7 +39,7 @@ private:
   std::string name;
   std::string forced;
   Communicator comm;
-  std::optional<Engine> engine; ///< Until MPI is finalised.
+  std::unique_ptr<Engine> engine; ///< Until MPI is finalised.
   /// By size class, and by whether the calls overlap computation.
   std::map<std::pair<int, bool>, Tuner> tuners;
   // Of the latest call.
