@@ -42,6 +42,35 @@ function(apollo_mpi_tests name)
     ENVIRONMENT ${arg_ENVIRONMENT})
 endfunction()
 
+# Builds resident.cpp into the program `resident`, with the host as its device.
+function(apollo_mpi_resident_program name)
+  set(program "${CMAKE_CURRENT_BINARY_DIR}/resident")
+  add_custom_command(OUTPUT "${program}"
+    COMMAND apollo-c++ --apollo-offload=host -std=c++17 -Wall -Wextra
+      $<$<BOOL:${APOLLO_WERROR}>:-Werror> "-I${PROJECT_SOURCE_DIR}/test"
+      "-isystem$<JOIN:$<TARGET_PROPERTY:MPI::MPI_CXX,INTERFACE_INCLUDE_DIRECTORIES>,;-isystem>"
+      -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -MD -MF "${program}.d"
+      "${CMAKE_CURRENT_SOURCE_DIR}/resident.cpp" -o "${program}" $<TARGET_FILE:apollo-mpi>
+      "$<TARGET_PROPERTY:MPI::MPI_CXX,INTERFACE_LINK_LIBRARIES>"
+    DEPENDS apollo-c++ apollo-plugin apollo-mpi resident.cpp DEPFILE "${program}.d"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_custom_target(mpi-${name}-resident ALL DEPENDS "${program}" strict-device)
+endfunction()
+
+# Adds the test mpi/NAME, which runs that program with any further arguments on
+# two ranks, and has the strict device count its launches.
+function(apollo_mpi_resident_run name)
+  # libomptarget reaches an OMPT tool only if it can dlopen the bare libomp.so.
+  set(command "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS}
+    env "LD_PRELOAD=$<TARGET_FILE:strict-device>" "LD_LIBRARY_PATH=${LLVM_LIBRARY_DIR}"
+    OMP_TARGET_OFFLOAD=mandatory "${CMAKE_CURRENT_BINARY_DIR}/resident" ${ARGN})
+  add_test(NAME mpi/${name} COMMAND "${CMAKE_COMMAND}" "-Dcommand=${command}"
+    -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support/counts.cmake")
+  get_property(environment GLOBAL PROPERTY APOLLO_MPI_TEST_ENVIRONMENT)
+  set_tests_properties(mpi/${name} PROPERTIES
+    ENVIRONMENT "${environment}" LABELS mpi PROCESSORS 2 TIMEOUT 300)
+endfunction()
+
 add_subdirectory(support)
 add_subdirectory(collectives)
 add_subdirectory(halo)
