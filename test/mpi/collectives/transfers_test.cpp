@@ -213,6 +213,11 @@ TEST_F(Collectives, Alltoall) {
   check_transfer(alltoalls, unlike_ranks(Kind::alltoall));
 }
 
+TEST_F(Collectives, AlltoallOfPlainInts) {
+  check_transfer(alltoalls, {Kind::alltoall, layouts().plain, layouts().plain,
+                             uneven(Kind::alltoall, 3)});
+}
+
 TEST_F(Collectives, Alltoallv) {
   check_layouts(alltoalls, Kind::alltoallv);
   check_transfer(alltoalls, unlike_ranks(Kind::alltoallv));

@@ -1,4 +1,7 @@
 apollo_mpi_tests(halo SOURCES errors_test.cpp exchange_test.cpp library.cpp RANKS 1 2 3 4 8)
+# On 4 by 3 ranks, all eight neighbours differ.
+apollo_mpi_run(halo RANKS 12 COMMAND $<TARGET_FILE:mpi-halo-tests>
+  --gtest_filter=EveryImplementation.TorusWithCorners)
 
 apollo_mpi_resident_program(halo)
 apollo_mpi_resident_run(halo/resident-counted counted)
