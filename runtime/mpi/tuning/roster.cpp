@@ -1,13 +1,17 @@
 #include "mpi/tuning/roster.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 namespace apollo::mpi::detail {
 namespace {
 
 thread_local Roster *innermost_roster = nullptr;
+std::atomic<std::uint64_t> rosters_made{0};
 
 } // namespace
+
+Roster::Roster(MPI_Comm comm) : comm(comm), serial(++rosters_made) {}
 
 Roster::~Roster() {
   close();
@@ -45,15 +49,26 @@ const std::vector<Roster::Entry> &Roster::entries() {
 
 bool Roster::is_any_open() { return innermost_roster != nullptr; }
 
+bool Roster::has_ranks_of(Member &member) const {
+  auto &unlike = member.unlike_rosters;
+  if (std::find(unlike.begin(), unlike.end(), serial) != unlike.end())
+    return false;
+  int relation = MPI_UNEQUAL;
+  MPI_Comm_compare(comm, member.handle(), &relation);
+  if (relation != MPI_UNEQUAL)
+    return true;
+  std::copy_backward(unlike.begin(), unlike.end() - 1, unlike.end());
+  unlike.front() = serial;
+  return false;
+}
+
 void Roster::enlist(const std::shared_ptr<Member> &member) {
-  member->is_enlisted = true;
   for (Roster *roster = innermost_roster; roster != nullptr;
-       roster = roster->outer) {
-    int relation = MPI_UNEQUAL;
-    MPI_Comm_compare(roster->comm, member->handle(), &relation);
-    if (relation != MPI_UNEQUAL)
+       roster = roster->outer)
+    if (roster->has_ranks_of(*member)) {
+      member->is_enlisted = true;
       return roster->enlisted.push_back({member, roster->openings});
-  }
+    }
 }
 
 } // namespace apollo::mpi::detail

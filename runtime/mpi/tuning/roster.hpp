@@ -5,6 +5,7 @@
 
 #include <mpi.h>
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -30,6 +31,9 @@ public:
 
   std::optional<Pin> pin;
   bool is_enlisted = false;
+  /// The serials of the latest rosters that had other ranks, which saves each
+  /// call in those a comparison of communicators.
+  std::array<std::uint64_t, 8> unlike_rosters{};
 };
 
 /// The operations that have run in a region, on the same ranks as it.
@@ -40,7 +44,7 @@ public:
     std::uint64_t enlisted_in; ///< The number of the region's call.
   };
 
-  explicit Roster(MPI_Comm comm) : comm(comm) {}
+  explicit Roster(MPI_Comm comm);
   Roster(const Roster &) = delete;
   Roster &operator=(const Roster &) = delete;
   /// Leaves the members to themselves.
@@ -61,7 +65,10 @@ public:
   static void enlist(const std::shared_ptr<Member> &member);
 
 private:
+  bool has_ranks_of(Member &member) const;
+
   MPI_Comm comm;
+  std::uint64_t serial;
   std::vector<Entry> enlisted;
   std::uint64_t openings = 0;
   bool is_entered = false;

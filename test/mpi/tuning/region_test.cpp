@@ -76,6 +76,19 @@ TEST(Region, LeavesOperationsOnOtherRanksToThemselves) {
   EXPECT_EQ(step.settle(), "aa");
 }
 
+TEST(Region, TakesOverWhatFirstRanInARegionOfOtherRanks) {
+  MadeUpStep step;
+  {
+    Region alone(MPI_COMM_SELF);
+    if (is_last_rank())
+      alone.begin();
+    step.second.call();
+    if (is_last_rank())
+      alone.end();
+  }
+  EXPECT_EQ(step.settle(), "bc");
+}
+
 TEST(Region, WorksWithReorderedRanks) {
   MPI_Comm reversed = MPI_COMM_NULL;
   MPI_Comm_split(MPI_COMM_WORLD, 0, -test::world_rank(), &reversed);
