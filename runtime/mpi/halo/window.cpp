@@ -25,6 +25,19 @@ bool is_unified(MPI_Win window) {
   return is_known != 0 && *model == MPI_WIN_UNIFIED;
 }
 
+/// Before version 5, Open MPI names the file behind MPI_Win_allocate by the job
+/// and the communicator's number. Disjoint communicators can have the same
+/// number, and those that share a node would then share their windows.
+bool may_share_with_others([[maybe_unused]] MPI_Comm comm) {
+#if defined(OMPI_MAJOR_VERSION) && OMPI_MAJOR_VERSION < 5
+  int relation = MPI_UNEQUAL;
+  MPI_Comm_compare(comm, MPI_COMM_WORLD, &relation);
+  return relation == MPI_UNEQUAL;
+#else
+  return false;
+#endif
+}
+
 } // namespace
 
 bool HaloWindow::allocate(WindowKind kind, MPI_Comm comm, std::size_t size) {
@@ -51,6 +64,8 @@ bool HaloWindow::allocate(WindowKind kind, MPI_Comm comm, std::size_t size) {
 std::shared_ptr<HaloWindow> HaloWindow::open(WindowKind kind,
                                              Communicator &comm,
                                              const HaloPattern &pattern) {
+  if (kind == WindowKind::one_sided && may_share_with_others(comm.handle()))
+    return nullptr;
   std::size_t size = slot_alignment;
   for (const Shift &shift : pattern.shifts)
     size += room_for(shift);

@@ -257,6 +257,40 @@ TEST(TunedHalo, LeavesOutWhatOneNodeCannotProvide) {
   EXPECT_EQ(open_windows(), windows);
 }
 
+/// Each rank's block is one cell, which holds its rank in the world.
+void expect_halos_from_own_pair(HaloExchange<int> &halo, int steps) {
+  for (int step = 0; step < steps; ++step) {
+    const int own = (100 * step) + world_rank();
+    std::array array{-1, own, -1};
+    halo.exchange(array.data());
+    EXPECT_EQ(array, (std::array{own ^ 1, own, own ^ 1}))
+        << halo.choice().implementation;
+  }
+}
+
+TEST(TunedHalo, KeepsDisjointCommunicatorsApart) {
+  if (world_size() != 4)
+    GTEST_SKIP() << "it takes two pairs of ranks";
+  MPI_Comm pair = MPI_COMM_NULL;
+  MPI_Comm ring = MPI_COMM_NULL;
+  const int ranks = 2;
+  const int is_periodic = 1;
+  MPI_Comm_split(MPI_COMM_WORLD, world_rank() / 2, 0, &pair);
+  MPI_Cart_create(pair, 1, &ranks, &is_periodic, 0, &ring);
+  for (const std::string &name : {std::string(), shared_memory}) {
+    HaloExchange<int> halo(ring, {{1}}, name);
+    expect_halos_from_own_pair(halo, 160);
+  }
+#if defined(OMPI_MAJOR_VERSION) && OMPI_MAJOR_VERSION < 5
+  EXPECT_EQ(error_of([&] {
+              HaloExchange<int>(ring, {{1}}, "post_put-aao-datatype");
+            }),
+            "apollo::mpi: halo: post_put-aao-datatype is not available");
+#endif
+  MPI_Comm_free(&ring);
+  MPI_Comm_free(&pair);
+}
+
 TEST(HaloLifetime, EndsAnExchangeInFlight) {
   const Grid grid({0}, {1});
   const Mesh mesh(grid, {{2}, {1}});
