@@ -54,12 +54,16 @@ std::unique_ptr<Tuner> Exchanger::make_tuner(bool is_overlapped) {
             [&all](std::size_t index) { all.release(index); }});
 }
 
+HaloStandIn &Exchanger::stand_in() {
+  if (!resources->stand_in)
+    resources->stand_in = std::make_unique<HaloStandIn>(pattern);
+  return *resources->stand_in;
+}
+
 HaloField Exchanger::field_of(const BlockedArray &array) {
   if (!may_leave_host(array))
     return {array.data, &resources->layout};
-  if (!resources->stand_in)
-    resources->stand_in = std::make_unique<HaloStandIn>(pattern);
-  return resources->stand_in->load(array);
+  return stand_in().load(array);
 }
 
 void Exchanger::start(void *data, bool is_overlapped) {
@@ -93,7 +97,9 @@ void Exchanger::wait() {
   resources->implementations.finish(implementation, field);
   latest->end();
   if (field.base != array.data)
-    resources->stand_in->store(array);
+    stand_in().store(array);
+  else if (latest != blocking.get() && may_leave_host(array))
+    stand_in().store_from_host(array); // It has become Resident since start().
 }
 
 void Exchanger::close() {

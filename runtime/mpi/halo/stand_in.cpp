@@ -1,5 +1,7 @@
 #include "mpi/halo/stand_in.hpp"
 
+#include "residency/block_copy.hpp"
+
 #include <utility>
 
 namespace apollo::mpi::detail {
@@ -40,6 +42,15 @@ HaloField HaloStandIn::load(const BlockedArray &array) {
 
 void HaloStandIn::store(const BlockedArray &array) {
   scatter_blocks(array, received, memory.data() + first_received);
+}
+
+void HaloStandIn::store_from_host(const BlockedArray &array) {
+  std::byte *next = memory.data() + first_received;
+  for (const StridedBlock &block : received) {
+    runtime::pack_block(next, array.data, block);
+    next += block.size();
+  }
+  store(array);
 }
 
 } // namespace apollo::mpi::detail

@@ -20,6 +20,8 @@ public:
   HaloField load(const BlockedArray &array);
   /// Gives it what has arrived.
   void store(const BlockedArray &array);
+  /// Does that for a halo that has arrived in the host's copy instead.
+  void store_from_host(const BlockedArray &array);
 
 private:
   /// Sets the members above `layout`, and returns the blocks for that.

@@ -97,6 +97,17 @@ void try_all_ways(Exchange &&halo, const test::Mesh &mesh,
     try_way(halo, mesh, array, way);
 }
 
+void try_resident_made_in_flight(Halo &&halo, const test::Mesh &mesh) {
+  Values array = mesh.before<Value>(0);
+  Values seen(array.size());
+  halo.start(array.data());
+  const Resident keep(array.data(), array.size());
+  assign_on(true, seen.data(), array.data(), 0, array.size());
+  halo.wait();
+  assign_on(true, seen.data(), array.data(), 0, array.size());
+  require_that(seen == mesh.after<Value>(0), "Resident since start()");
+}
+
 void try_states() {
   const test::Grid grid({1, 0, 1}, {0, 1, 1});
   const test::Mesh mesh(grid, {{6, 7, 8}, {1, 2, 1}, 2, true});
@@ -105,6 +116,7 @@ void try_states() {
         "neighbor-aao-datatype", "post_get-aao-datatype", "shared-aao-hand"})
     try_all_ways(Halo(grid.comm, mesh.shape, name), mesh);
 
+  try_resident_made_in_flight(Halo(grid.comm, mesh.shape), mesh);
   // A part of it is not Resident.
   try_all_ways(Halo(grid.comm, mesh.shape), mesh, 600);
   // As in a file that was compiled without an offload target.
