@@ -45,9 +45,9 @@ void Plan::select_tuner() {
   auto entry = tuners.find(key);
   if (entry == tuners.end()) {
     const auto prepare = [this](std::size_t algorithm) {
-      if (engine)
+      return !engine || has_memory_for([&] {
         engine->prepare(algorithm, latest.is_in_place());
-      return true;
+      });
     };
     const auto release = [this](std::size_t algorithm) {
       if (engine)

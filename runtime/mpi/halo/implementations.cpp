@@ -1,5 +1,7 @@
 #include "mpi/halo/implementations.hpp"
 
+#include "mpi/support/agreement.hpp"
+
 #include <numeric>
 
 namespace apollo::mpi::detail {
@@ -31,10 +33,11 @@ std::shared_ptr<HaloPacking> HaloImplementations::packing_of(PackingKind kind) {
 }
 
 std::shared_ptr<HaloWindow> HaloImplementations::window_of(WindowKind kind) {
-  auto window = windows[kind].lock();
-  if (!window && !is_refused[kind])
-    windows[kind] = window = HaloWindow::open(kind, comm, pattern);
-  is_refused[kind] = !window;
+  KnownWindow &known = windows[static_cast<std::size_t>(kind)];
+  auto window = known.window.lock();
+  if (!window && !known.is_refused)
+    known.window = window = HaloWindow::open(kind, comm, pattern);
+  known.is_refused = !window;
   return window;
 }
 
@@ -47,9 +50,20 @@ bool HaloImplementations::prepare(std::size_t index) {
   const auto window = recipe.window ? window_of(*recipe.window) : nullptr;
   if (recipe.window && !window)
     return false;
-  for (const Round &round : rounds_of(pattern, recipe.is_all_at_once))
-    own.rounds.push_back(recipe.make_transport(
-        {pattern, round, packing_of(recipe.packing), window}));
+  // A rank that runs out of memory must not miss a collective, which includes
+  // freeing the window.
+  Rounds rounds;
+  const bool has_memory = has_memory_for([&] {
+    for (const Round &round : rounds_of(pattern, recipe.is_all_at_once))
+      rounds.push_back(recipe.make_transport(
+          {pattern, round, packing_of(recipe.packing), window}));
+  });
+  if (!holds_everywhere(comm.handle(), has_memory))
+    return false;
+  for (const auto &transport : rounds)
+    if (!transport->connect())
+      return false;
+  own.rounds = std::move(rounds);
   return true;
 }
 

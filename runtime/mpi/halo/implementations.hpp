@@ -4,6 +4,7 @@
 
 #include "mpi/halo/recipes.hpp"
 
+#include <array>
 #include <map>
 #include <memory>
 #include <vector>
@@ -16,7 +17,7 @@ public:
   /// Both must outlive it.
   HaloImplementations(Communicator &comm, const HaloPattern &pattern);
 
-  /// False on all ranks if MPI cannot provide it. Calls are counted, failed
+  /// False on all ranks if any cannot provide it. Calls are counted, failed
   /// ones too, and it stays until each has been released.
   bool prepare(std::size_t index);
   void release(std::size_t index);
@@ -26,9 +27,14 @@ public:
   void finish(std::size_t index, HaloField field);
 
 private:
+  using Rounds = std::vector<std::unique_ptr<Transport>>;
   struct Prepared {
-    std::vector<std::unique_ptr<Transport>> rounds;
+    Rounds rounds;
     int users = 0;
+  };
+  struct KnownWindow {
+    std::weak_ptr<HaloWindow> window;
+    bool is_refused = false;
   };
 
   std::shared_ptr<HaloPacking> packing_of(PackingKind kind);
@@ -37,8 +43,7 @@ private:
   Communicator &comm;
   const HaloPattern &pattern;
   std::map<PackingKind, std::weak_ptr<HaloPacking>> packings;
-  std::map<WindowKind, std::weak_ptr<HaloWindow>> windows;
-  std::map<WindowKind, bool> is_refused;
+  std::array<KnownWindow, 2> windows; ///< By kind.
   std::vector<Prepared> prepared;
 };
 

@@ -4,6 +4,7 @@
 // which. So this uses a graph with one edge to each rank, and a datatype that
 // joins all that goes there in the order of the shifts.
 #include "mpi/halo/transport.hpp"
+#include "mpi/support/communicator.hpp"
 
 #include <map>
 #include <utility>
@@ -83,13 +84,21 @@ class NeighbourhoodCollective final : public Transport {
 public:
   explicit NeighbourhoodCollective(TransportParts given)
       : parts(std::move(given)), out(parts, &Shift::to, &HaloPacking::outgoing),
-        in(parts, &Shift::from, &HaloPacking::incoming) {
-    MPI_Dist_graph_create_adjacent(
-        parts.pattern.comm, static_cast<int>(in.peers.size()), in.peers.data(),
-        MPI_UNWEIGHTED, static_cast<int>(out.peers.size()), out.peers.data(),
-        MPI_UNWEIGHTED, MPI_INFO_NULL, 0, &graph);
+        in(parts, &Shift::from, &HaloPacking::incoming) {}
+  ~NeighbourhoodCollective() override {
+    if (graph != MPI_COMM_NULL)
+      MPI_Comm_free(&graph);
   }
-  ~NeighbourhoodCollective() override { MPI_Comm_free(&graph); }
+
+  bool connect() override {
+    graph = try_to_derive(parts.pattern.comm, [this](MPI_Comm *made) {
+      return MPI_Dist_graph_create_adjacent(
+          parts.pattern.comm, static_cast<int>(in.peers.size()),
+          in.peers.data(), MPI_UNWEIGHTED, static_cast<int>(out.peers.size()),
+          out.peers.data(), MPI_UNWEIGHTED, MPI_INFO_NULL, 0, made);
+    });
+    return graph != MPI_COMM_NULL;
+  }
 
   void begin(HaloField field) override {
     for (const std::size_t shift : parts.round)

@@ -87,15 +87,14 @@ const HaloAxis *crossed_axis(const CheckedShape &shape,
   return nullptr;
 }
 
-std::vector<MPI_Aint> pass_on(const HaloPattern &pattern,
-                              const std::vector<MPI_Aint> &own, int Shift::*to,
-                              int Shift::*from) {
-  std::vector<MPI_Aint> theirs(own.size());
-  for (int i = 0; i < static_cast<int>(own.size()); ++i)
-    MPI_Sendrecv(&own[i], 1, MPI_AINT, pattern.shifts[i].*to, i, &theirs[i], 1,
+void pass_on(const HaloPattern &pattern, std::vector<MPI_Aint> &values,
+             int Shift::*to, int Shift::*from) {
+  for (int i = 0; i < static_cast<int>(values.size()); ++i) {
+    const MPI_Aint own = values[i];
+    MPI_Sendrecv(&own, 1, MPI_AINT, pattern.shifts[i].*to, i, &values[i], 1,
                  MPI_AINT, pattern.shifts[i].*from, i, pattern.comm,
                  MPI_STATUS_IGNORE);
-  return theirs;
+  }
 }
 
 } // namespace
@@ -117,14 +116,12 @@ HaloPattern::HaloPattern(MPI_Comm comm, const CheckedShape &shape)
   }
 }
 
-std::vector<MPI_Aint>
-HaloPattern::at_targets(const std::vector<MPI_Aint> &own) const {
-  return pass_on(*this, own, &Shift::from, &Shift::to);
+void HaloPattern::ask_targets(std::vector<MPI_Aint> &values) const {
+  pass_on(*this, values, &Shift::from, &Shift::to);
 }
 
-std::vector<MPI_Aint>
-HaloPattern::at_sources(const std::vector<MPI_Aint> &own) const {
-  return pass_on(*this, own, &Shift::to, &Shift::from);
+void HaloPattern::ask_sources(std::vector<MPI_Aint> &values) const {
+  pass_on(*this, values, &Shift::to, &Shift::from);
 }
 
 } // namespace apollo::mpi::detail

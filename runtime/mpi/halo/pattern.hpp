@@ -43,10 +43,10 @@ struct HaloPattern {
     return shifts.size() - 1 - shift;
   }
 
-  /// Collective. For each shift, the value that the rank it goes to, or comes
-  /// from, has for it.
-  std::vector<MPI_Aint> at_targets(const std::vector<MPI_Aint> &own) const;
-  std::vector<MPI_Aint> at_sources(const std::vector<MPI_Aint> &own) const;
+  /// Collective. Replaces each shift's value by that of the rank it goes to, or
+  /// comes from.
+  void ask_targets(std::vector<MPI_Aint> &values) const;
+  void ask_sources(std::vector<MPI_Aint> &values) const;
 
   MPI_Comm comm;
   /// Between ranks. The index is the tag of its messages.

@@ -12,11 +12,13 @@ namespace apollo::mpi::detail {
 /// The shifts that are under way together.
 using Round = std::vector<std::size_t>;
 
-/// Carries out one round, again and again. Making and destroying it may be
-/// collective, and either member may wait for other ranks to call the same.
+/// Carries out one round, again and again. Making it does not communicate. Each
+/// member may wait for other ranks to call the same.
 class Transport {
 public:
   virtual ~Transport() = default;
+  /// Called once all ranks have made it. False on all if MPI refuses.
+  virtual bool connect() { return true; }
   virtual void begin(HaloField field) = 0;
   virtual void finish(HaloField field) = 0;
 };

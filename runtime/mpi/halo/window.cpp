@@ -69,23 +69,29 @@ std::shared_ptr<HaloWindow> HaloWindow::open(WindowKind kind,
   std::size_t size = slot_alignment;
   for (const Shift &shift : pattern.shifts)
     size += room_for(shift);
-  auto window = std::make_shared<HaloWindow>();
+  std::shared_ptr<HaloWindow> window;
+  const bool has_memory = has_memory_for(
+      [&] { window = std::make_shared<HaloWindow>(pattern.shifts.size()); });
+  if (!holds_everywhere(comm.handle(), has_memory))
+    return nullptr;
   const MPI_Comm members =
       kind == WindowKind::shared ? comm.node() : comm.handle();
-  if (!holds_everywhere(comm.handle(), window->allocate(kind, members, size)))
+  if (members == MPI_COMM_NULL ||
+      !holds_everywhere(comm.handle(), window->allocate(kind, members, size)))
     return nullptr;
 
   std::memset(window->base, 0, size);
   std::size_t offset =
       -reinterpret_cast<std::uintptr_t>(window->base) % slot_alignment;
-  for (const Shift &shift : pattern.shifts) {
-    window->own.push_back(static_cast<MPI_Aint>(offset));
-    offset += room_for(shift);
+  for (std::size_t i = 0; i < pattern.shifts.size(); ++i) {
+    window->own[i] = window->at_target[i] = window->at_source[i] =
+        static_cast<MPI_Aint>(offset);
+    offset += room_for(pattern.shifts[i]);
   }
   // Neighbours learn of a slot only after it has been cleared.
   std::atomic_thread_fence(std::memory_order_release);
-  window->at_target = pattern.at_targets(window->own);
-  window->at_source = pattern.at_sources(window->own);
+  pattern.ask_targets(window->at_target);
+  pattern.ask_sources(window->at_source);
   std::atomic_thread_fence(std::memory_order_acquire);
   return window;
 }

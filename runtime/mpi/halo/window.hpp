@@ -27,10 +27,11 @@ public:
   /// been rounded up to a multiple of it. All of it is zero at first.
   static constexpr std::size_t flag_size = 8;
 
-  /// Null on all ranks if MPI refuses it on any.
+  /// Null on all ranks if any cannot have it.
   static std::shared_ptr<HaloWindow> open(WindowKind kind, Communicator &comm,
                                           const HaloPattern &pattern);
-  HaloWindow() = default;
+  explicit HaloWindow(std::size_t shifts)
+      : at_target(shifts), at_source(shifts), own(shifts) {}
   HaloWindow(const HaloWindow &) = delete;
   HaloWindow &operator=(const HaloWindow &) = delete;
   ~HaloWindow();

@@ -57,8 +57,11 @@ private:
 class Membership {
 public:
   explicit Membership(MPI_Comm comm) : channel(comm) {
+    const MPI_Comm node = channel.comm.node();
+    if (node == MPI_COMM_NULL)
+      runtime::fail("MPI has no communicator left for apollo::mpi::Job");
     int rank_on_node = 0;
-    MPI_Comm_rank(channel.comm.node(), &rank_on_node);
+    MPI_Comm_rank(node, &rank_on_node);
     apollo::detail::join_job(channel, rank_on_node);
   }
 

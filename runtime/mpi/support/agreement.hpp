@@ -6,6 +6,7 @@
 #include <mpi.h>
 
 #include <cstdint>
+#include <new>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,16 @@ void require_same(MPI_Comm comm, const std::string &operation,
                   const std::vector<NamedValue> &values);
 void require_same(MPI_Comm comm, const std::string &operation,
                   const std::string &name, const std::string &text);
+
+/// Not collective, and the action must not be: false if it runs out of memory.
+template <class Action> bool has_memory_for(const Action &action) {
+  try {
+    action();
+    return true;
+  } catch (const std::bad_alloc &) {
+    return false;
+  }
+}
 
 /// Not collective: for a mistake that leaves no way to tell the other ranks.
 [[noreturn]] void raise_here(const std::string &operation,

@@ -35,8 +35,10 @@ Communicator::Communicator(MPI_Comm original)
 
 MPI_Comm Communicator::node() {
   if (shared_memory == MPI_COMM_NULL)
-    MPI_Comm_split_type(duplicate, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
-                        &shared_memory);
+    shared_memory = try_to_derive(duplicate, [this](MPI_Comm *made) {
+      return MPI_Comm_split_type(duplicate, MPI_COMM_TYPE_SHARED, 0,
+                                 MPI_INFO_NULL, made);
+    });
   return shared_memory;
 }
 
@@ -44,6 +46,21 @@ void Communicator::free() {
   if (shared_memory != MPI_COMM_NULL)
     MPI_Comm_free(&shared_memory);
   MPI_Comm_free(&duplicate);
+}
+
+MPI_Comm try_to_derive(MPI_Comm parent,
+                       const std::function<int(MPI_Comm *)> &make) {
+  MPI_Comm made = MPI_COMM_NULL;
+  int status = MPI_SUCCESS;
+  {
+    const ReturningErrors returning(parent);
+    status = make(&made);
+  }
+  // One that only some ranks have cannot be freed.
+  if (!holds_everywhere(parent, status == MPI_SUCCESS))
+    return MPI_COMM_NULL;
+  MPI_Comm_set_errhandler(made, MPI_ERRORS_ARE_FATAL);
+  return made;
 }
 
 } // namespace apollo::mpi::detail

@@ -6,6 +6,8 @@
 
 #include <mpi.h>
 
+#include <functional>
+
 namespace apollo::mpi::detail {
 
 /// Has the ranks and the topology of the original. Errors on it are fatal
@@ -22,7 +24,8 @@ public:
   int rank() const { return own_rank; }
   int size() const { return ranks; }
 
-  /// The ranks that share memory with this one. The first call is collective.
+  /// The ranks that share memory with this one, or MPI_COMM_NULL on all if MPI
+  /// has no communicator left. Collective until it has succeeded.
   MPI_Comm node();
 
 private:
@@ -34,6 +37,11 @@ private:
   int ranks = 0;
   Cleanup cleanup{[this] { free(); }};
 };
+
+/// Collective. `make` is an MPI call on `parent` that makes a communicator.
+/// Returns that, with fatal errors, or MPI_COMM_NULL on all if it fails on any.
+MPI_Comm try_to_derive(MPI_Comm parent,
+                       const std::function<int(MPI_Comm *)> &make);
 
 /// While it lives, calls on the communicator return their errors: for finding
 /// out whether the MPI library can provide something.

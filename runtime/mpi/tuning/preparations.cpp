@@ -3,7 +3,6 @@
 #include "mpi/support/agreement.hpp"
 
 #include <algorithm>
-#include <new>
 
 namespace apollo::mpi::detail {
 
@@ -26,14 +25,8 @@ void Preparations::keep_only(const std::vector<std::size_t> &needed) {
 bool Preparations::try_to_prepare(std::size_t alternative) {
   if (states[alternative] == State::refused)
     return false;
-  const auto prepare_here = [&] {
-    try {
-      return set_up.prepare(alternative);
-    } catch (const std::bad_alloc &) {
-      return false;
-    }
-  };
-  if (!set_up.prepare || holds_everywhere(comm.handle(), prepare_here())) {
+  if (!set_up.prepare ||
+      holds_everywhere(comm.handle(), set_up.prepare(alternative))) {
     states[alternative] = State::ready;
     ++ready;
     return true;

@@ -15,6 +15,7 @@ namespace apollo::mpi::detail {
 struct SetUp {
   /// Called before an alternative runs, unless it is still prepared. If it
   /// returns false on any rank, all release it and never ask for it again.
+  /// It must not throw, as the other ranks may be in a collective of its own.
   std::function<bool(std::size_t)> prepare;
   /// Called for one that has failed or lost, but not by ~Tuner().
   std::function<void(std::size_t)> release;

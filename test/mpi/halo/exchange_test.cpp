@@ -257,6 +257,44 @@ TEST(TunedHalo, LeavesOutWhatOneNodeCannotProvide) {
   EXPECT_EQ(open_windows(), windows);
 }
 
+/// The search must do without them.
+void expect_left_out(const Mesh &mesh, const Grid &grid,
+                     const std::set<std::string> &names) {
+  const int windows = open_windows();
+  for (const std::string &name : names)
+    EXPECT_EQ(
+        error_of([&] { HaloExchange<Word>(grid.comm, mesh.shape, name); }),
+        "apollo::mpi: halo: " + name + " is not available");
+  EXPECT_EQ(open_windows(), windows);
+  HaloExchange<Word> halo(grid.comm, mesh.shape);
+  EXPECT_EQ(names.count(settle(halo, mesh)), 0U);
+}
+
+TEST(TunedHalo, LeavesOutWhatNeedsAnotherCommunicator) {
+  if (world_size() == 1 || world_size() > 3)
+    GTEST_SKIP() << "one rank needs none, and many add nothing";
+  const Grid grid({0}, {1});
+  LibraryLimits limits;
+  limits.refuses_communicators = true;
+  const PoorerLibrary library(limits);
+  expect_left_out({grid, {{2}, {1}, 11}}, grid,
+                  {"neighbor-aao-datatype", shared_memory});
+}
+
+TEST(TunedHalo, LeavesOutWhatOneRankHasNoMemoryFor) {
+  if (world_size() == 1 || world_size() > 3)
+    GTEST_SKIP() << "one rank needs none, and many add nothing";
+  const Grid grid({0}, {1});
+  constexpr int components = 2000;
+  // Rank 0's array has three cells, and the buffers for packing have four.
+  LibraryLimits limits;
+  if (world_rank() == 0)
+    limits.largest_new = sizeof(Word) * 3 * components;
+  const PoorerLibrary library(limits);
+  expect_left_out({grid, {{1}, {1}, components}}, grid,
+                  {"isend_irecv-aao-hand", "neighbor-aao-hand", shared_memory});
+}
+
 /// Each rank's block is one cell, which holds its rank in the world.
 void expect_halos_from_own_pair(HaloExchange<int> &halo, int steps) {
   for (int step = 0; step < steps; ++step) {

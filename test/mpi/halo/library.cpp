@@ -2,6 +2,9 @@
 
 #include <mpi.h>
 
+#include <cstdlib>
+#include <new>
+
 namespace {
 
 apollo::test::LibraryLimits limits_in_force;
@@ -24,6 +27,16 @@ int open_windows() { return window_count; }
 } // namespace apollo::test
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+void *operator new(std::size_t size) {
+  if (size <= limits_in_force.largest_new)
+    if (void *memory = std::malloc(size == 0 ? 1 : size))
+      return memory;
+  throw std::bad_alloc();
+}
+
+void operator delete(void *memory) noexcept { std::free(memory); }
+void operator delete(void *memory, std::size_t) noexcept { std::free(memory); }
+
 extern "C" {
 
 int MPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm,
@@ -47,8 +60,22 @@ int MPI_Win_free(MPI_Win *window) {
   return PMPI_Win_free(window);
 }
 
+int MPI_Dist_graph_create_adjacent(MPI_Comm comm, int in, const int *sources,
+                                   const int *in_weights, int out,
+                                   const int *targets, const int *out_weights,
+                                   MPI_Info info, int reorder,
+                                   MPI_Comm *graph) {
+  if (limits_in_force.refuses_communicators)
+    return refuse(comm);
+  return PMPI_Dist_graph_create_adjacent(comm, in, sources, in_weights, out,
+                                         targets, out_weights, info, reorder,
+                                         graph);
+}
+
 int MPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info,
                         MPI_Comm *node) {
+  if (limits_in_force.refuses_communicators)
+    return refuse(comm);
   if (limits_in_force.ranks_on_node == 0)
     return PMPI_Comm_split_type(comm, type, key, info, node);
   int rank = 0;

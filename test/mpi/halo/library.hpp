@@ -1,6 +1,9 @@
 // Makes the MPI library seem poorer than it is, through its profiling
-// interface.
+// interface, and the heap too.
 #pragma once
+
+#include <cstddef>
+#include <cstdint>
 
 namespace apollo::test {
 
@@ -9,6 +12,9 @@ struct LibraryLimits {
   bool refuses_shared = false;
   /// Zero leaves the nodes as they are.
   int ranks_on_node = 0;
+  /// Those for graphs and nodes.
+  bool refuses_communicators = false;
+  std::size_t largest_new = SIZE_MAX;
 };
 
 /// They hold on this rank while it lives.
