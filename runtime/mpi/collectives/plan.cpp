@@ -90,13 +90,15 @@ void Plan::end() {
 
 void Plan::run(const Buffers &buffers) {
   const std::size_t algorithm = begin(buffers, false);
-  engine->run(algorithm, buffers);
+  if (!has_memory_for([&] { engine->run(algorithm, buffers); }))
+    fail_for_memory(name);
   end();
 }
 
 void Plan::start(const Buffers &buffers) {
   const std::size_t algorithm = begin(buffers, true);
-  engine->start(algorithm, buffers);
+  if (!has_memory_for([&] { engine->start(algorithm, buffers); }))
+    fail_for_memory(name);
 }
 
 void Plan::wait() {

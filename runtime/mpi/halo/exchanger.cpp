@@ -82,7 +82,9 @@ void Exchanger::start(void *data, bool is_overlapped) {
   const BlockedArray array{static_cast<std::byte *>(data), array_size, kernel};
   const HaloField field = field_of(array);
   const std::size_t implementation = latest->begin();
-  resources->implementations.begin(implementation, field);
+  if (!has_memory_for(
+          [&] { resources->implementations.begin(implementation, field); }))
+    fail_for_memory(halo_operation);
   flight = {array, field, implementation};
   if (field.base == array.data)
     for (const BlockPair &wrap : pattern.wraps)

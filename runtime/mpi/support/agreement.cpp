@@ -1,5 +1,7 @@
 #include "mpi/support/agreement.hpp"
 
+#include "support/messages.hpp"
+
 #include <climits>
 
 namespace apollo::mpi::detail {
@@ -69,6 +71,10 @@ void require_same(MPI_Comm comm, const std::string &operation,
 
 void raise_here(const std::string &operation, const std::string &fault) {
   throw Error("apollo::mpi: " + operation + ": " + fault);
+}
+
+void fail_for_memory(const std::string &operation) {
+  runtime::fail(operation + " ran out of memory during a call");
 }
 
 } // namespace apollo::mpi::detail

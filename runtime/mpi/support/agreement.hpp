@@ -48,4 +48,8 @@ template <class Action> bool has_memory_for(const Action &action) {
 [[noreturn]] void raise_here(const std::string &operation,
                              const std::string &fault);
 
+/// Ends the job. For a call that its tuner has counted: if this rank made it
+/// again, it would be out of step with the others.
+[[noreturn]] void fail_for_memory(const std::string &operation);
+
 } // namespace apollo::mpi::detail

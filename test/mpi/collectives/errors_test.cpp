@@ -237,6 +237,19 @@ TEST_F(Collectives, AMistakenCallDoesNothing) {
                                    "so sendbuf must be MPI_IN_PLACE");
 }
 
+TEST_F(Collectives, ACallWithoutMemoryEndsTheJob) {
+  if (world_size() > 1)
+    GTEST_SKIP() << "it forks";
+  MPI_Datatype vast = MPI_DATATYPE_NULL;
+  MPI_Type_create_resized(MPI_INT, 0, MPI_Aint{1} << 59, &vast);
+  MPI_Type_commit(&vast);
+  mpi::Alltoall plan(2, vast, 2, vast, MPI_COMM_WORLD, "linear");
+  int first = 0;
+  EXPECT_EXIT(plan(MPI_IN_PLACE, &first), testing::ExitedWithCode(1),
+              "alltoall ran out of memory during a call");
+  MPI_Type_free(&vast);
+}
+
 TEST_F(Collectives, AnAlgorithmThatWouldBeWrongCannotBeForced) {
   MPI_Op ordered = MPI_OP_NULL;
   MPI_Op_create([](void *, void *, int *, MPI_Datatype *) {}, 0, &ordered);
