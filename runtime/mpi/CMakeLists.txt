@@ -16,7 +16,8 @@ add_library(apollo-mpi-objects OBJECT
   ../support/messages.cpp
   ../support/settings.cpp
   ../support/variant.cpp)
-target_link_libraries(apollo-mpi-objects PUBLIC apollo-runtime apollo-search MPI::MPI_CXX)
+target_link_libraries(apollo-mpi-objects PUBLIC apollo-runtime apollo-search MPI::MPI_CXX
+  PRIVATE Threads::Threads)
 set_target_properties(apollo-mpi-objects PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

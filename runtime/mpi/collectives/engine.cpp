@@ -1,5 +1,7 @@
 #include "mpi/collectives/engine.hpp"
 
+#include "mpi/support/unwinding.hpp"
+
 namespace apollo::mpi::detail::collectives {
 
 Engine::Engine(const Communicator &comm, std::unique_ptr<Operation> operation)
@@ -8,7 +10,12 @@ Engine::Engine(const Communicator &comm, std::unique_ptr<Operation> operation)
     entries.push_back({algorithm, {}});
 }
 
-Engine::~Engine() { wait(); }
+Engine::~Engine() {
+  if (!is_in_flight())
+    return;
+  const UnwindingDeadline deadline(subject->name());
+  wait();
+}
 
 const Program &Engine::program_of(Entry &entry, bool is_in_place) {
   std::unique_ptr<Program> &kept = entry.programs[is_in_place ? 1 : 0];

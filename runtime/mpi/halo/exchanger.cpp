@@ -1,6 +1,7 @@
 #include "mpi/halo/exchanger.hpp"
 
 #include "mpi/support/agreement.hpp"
+#include "mpi/support/unwinding.hpp"
 #include "residency/block_copy.hpp"
 
 #include <utility>
@@ -104,9 +105,15 @@ void Exchanger::wait() {
     stand_in().store_from_host(array); // It has become Resident since start().
 }
 
+void Exchanger::end_flight() {
+  if (!flight)
+    return;
+  const UnwindingDeadline deadline(halo_operation);
+  wait();
+}
+
 void Exchanger::close() {
-  if (flight)
-    wait();
+  end_flight();
   resources.reset();
 }
 

@@ -40,6 +40,7 @@ private:
   std::unique_ptr<Tuner> make_tuner(bool is_overlapped);
   HaloStandIn &stand_in();
   HaloField field_of(const BlockedArray &array);
+  void end_flight();
   void close();
 
   Communicator comm;

@@ -1,4 +1,5 @@
 target_sources(apollo-mpi-objects PRIVATE
   agreement.cpp
   communicator.cpp
-  lifetime.cpp)
+  lifetime.cpp
+  unwinding.cpp)

@@ -1,8 +1,10 @@
 #include "mpi/support/agreement.hpp"
 #include "mpi/support/communicator.hpp"
+#include "mpi/support/unwinding.hpp"
 #include "mpi/support/world.hpp"
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 namespace apollo::mpi::detail {
 namespace {
@@ -65,6 +67,24 @@ TEST(PrivateCommunicator, OutlivesTheOriginal) {
 TEST(PrivateCommunicator, RefusesANullOne) {
   EXPECT_EQ(error_of([] { const Communicator null(MPI_COMM_NULL); }),
             "apollo::mpi: communicator: it is MPI_COMM_NULL");
+}
+
+struct HangsWhenDestroyed {
+  ~HangsWhenDestroyed() {
+    const UnwindingDeadline deadline("halo", std::chrono::seconds(0));
+    pause();
+  }
+};
+
+TEST(UnwindingDeadline, EndsAWaitDuringAnException) {
+  if (world_size() > 1)
+    GTEST_SKIP() << "it forks";
+  EXPECT_EXIT(error_of([] {
+                const HangsWhenDestroyed operation;
+                raise_here("test", "a fault");
+              }),
+              testing::ExitedWithCode(1),
+              "an exception was thrown between start.. and wait.. of halo");
 }
 
 } // namespace
