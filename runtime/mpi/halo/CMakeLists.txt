@@ -1,4 +1,5 @@
 target_sources(apollo-mpi-objects PRIVATE
+  disposal.cpp
   entry_points.cpp
   exchanger.cpp
   field.cpp

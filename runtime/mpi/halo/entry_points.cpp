@@ -1,5 +1,5 @@
 // What <apollo/mpi/halo.hpp> calls.
-#include "mpi/halo/exchanger.hpp"
+#include "mpi/halo/disposal.hpp"
 #include "mpi/support/agreement.hpp"
 
 namespace apollo::mpi {
@@ -22,7 +22,9 @@ UntypedHalo::UntypedHalo(MPI_Comm comm, const HaloShape &shape,
                          apollo::detail::BlockKernel kernel,
                          const std::string &implementation)
     : exchanger(
-          new Exchanger(comm, shape, element_size, kernel, implementation)) {}
+          new Exchanger(comm, shape, element_size, kernel, implementation)) {
+  destroy_leftovers(exchanger->handle());
+}
 
 UntypedHalo &UntypedHalo::operator=(UntypedHalo &&other) noexcept {
   UntypedHalo taken(std::move(other));
@@ -30,7 +32,10 @@ UntypedHalo &UntypedHalo::operator=(UntypedHalo &&other) noexcept {
   return *this;
 }
 
-UntypedHalo::~UntypedHalo() { delete exchanger; }
+UntypedHalo::~UntypedHalo() {
+  if (exchanger != nullptr)
+    dispose_of(std::unique_ptr<Exchanger>(exchanger));
+}
 
 Exchanger &UntypedHalo::get() const {
   if (exchanger == nullptr)

@@ -4,6 +4,7 @@
 #include "mpi/support/unwinding.hpp"
 #include "residency/block_copy.hpp"
 
+#include <exception>
 #include <utility>
 
 namespace apollo::mpi::detail {
@@ -112,8 +113,26 @@ void Exchanger::end_flight() {
   wait();
 }
 
+bool Exchanger::retire() {
+  end_flight();
+  if (!resources || !resources->implementations.has_windows())
+    return true;
+  // No region should go on tuning it.
+  overlapped.reset();
+  blocking.reset();
+  const bool has_exception = std::uncaught_exceptions() != 0;
+  is_calm = has_exception ? 0 : 1;
+  MPI_Iallreduce(MPI_IN_PLACE, &is_calm, 1, MPI_INT, MPI_MIN, comm.handle(),
+                 &vote);
+  if (has_exception)
+    return false;
+  MPI_Wait(&vote, MPI_STATUS_IGNORE);
+  return is_calm != 0;
+}
+
 void Exchanger::close() {
   end_flight();
+  MPI_Wait(&vote, MPI_STATUS_IGNORE);
   resources.reset();
 }
 

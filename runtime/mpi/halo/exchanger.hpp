@@ -20,6 +20,13 @@ public:
   void wait();
   Choice choice() const { return latest->choice(); }
 
+  MPI_Comm handle() const { return comm.handle(); }
+  /// The same on all its ranks, and no other exchange's.
+  std::uint64_t identity() const { return blocking->identity(); }
+  /// Collective, and only handle() may be called afterwards. False on all ranks
+  /// if destroying it now would make a rank that has an exception wait.
+  bool retire();
+
 private:
   /// All that has to go before MPI does.
   struct Resources {
@@ -54,6 +61,9 @@ private:
   std::unique_ptr<Tuner> overlapped;
   Tuner *latest;
   std::optional<Flight> flight;
+  /// Whether no rank had an exception when it retired, once the vote is over.
+  int is_calm = 1;
+  MPI_Request vote = MPI_REQUEST_NULL;
   Cleanup cleanup{[this] { close(); }};
 };
 

@@ -2,6 +2,7 @@
 
 #include "mpi/support/agreement.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace apollo::mpi::detail {
@@ -70,6 +71,11 @@ bool HaloImplementations::prepare(std::size_t index) {
 void HaloImplementations::release(std::size_t index) {
   if (--prepared[index].users == 0)
     prepared[index].rounds.clear();
+}
+
+bool HaloImplementations::has_windows() const {
+  return std::any_of(windows.begin(), windows.end(),
+                     [](const auto &known) { return !known.window.expired(); });
 }
 
 void HaloImplementations::begin(std::size_t index, HaloField field) {

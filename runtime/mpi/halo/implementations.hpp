@@ -21,6 +21,8 @@ public:
   /// ones too, and it stays until each has been released.
   bool prepare(std::size_t index);
   void release(std::size_t index);
+  /// The same on all ranks, and does not communicate.
+  bool has_windows() const;
 
   /// Only the first round is under way between these.
   void begin(std::size_t index, HaloField field);

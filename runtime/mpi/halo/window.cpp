@@ -96,11 +96,8 @@ std::shared_ptr<HaloWindow> HaloWindow::open(WindowKind kind,
   return window;
 }
 
-// An exception may be this rank's alone. Waiting for the others would then keep
-// it from the handler that reports it.
 HaloWindow::~HaloWindow() {
-  if (handle != MPI_WIN_NULL &&
-      std::uncaught_exceptions() <= exceptions_at_first)
+  if (handle != MPI_WIN_NULL)
     MPI_Win_free(&handle);
 }
 

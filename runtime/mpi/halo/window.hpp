@@ -9,7 +9,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
 #include <memory>
 #include <vector>
 
@@ -48,7 +47,6 @@ private:
 
   std::byte *base = nullptr;
   std::vector<MPI_Aint> own;
-  int exceptions_at_first = std::uncaught_exceptions();
 };
 
 } // namespace apollo::mpi::detail

@@ -190,4 +190,6 @@ void Tuner::end(double work) {
 
 Choice Tuner::choice() const { return state->choice(); }
 
+std::uint64_t Tuner::identity() const { return state->number; }
+
 } // namespace apollo::mpi::detail

@@ -34,6 +34,8 @@ public:
   void end(double work = 1);
 
   Choice choice() const;
+  /// The same on all its ranks, and no other tuner's.
+  std::uint64_t identity() const;
 
 private:
   struct State;

@@ -337,6 +337,31 @@ TEST(HaloLifetime, EndsAnExchangeInFlight) {
   EXPECT_EQ(array, mesh.after<Word>(0));
 }
 
+TEST(HaloLifetime, AnExceptionNeitherBlocksRanksNorLeaksWindows) {
+  const Grid grid({0}, {1});
+  const Mesh mesh(grid, {{2}, {1}});
+  const auto step = [&](bool throws) {
+    std::vector<Word> array = mesh.before<Word>(0);
+    error_of([&] {
+      HaloExchange<Word> halo(grid.comm, mesh.shape, shared_memory);
+      halo.start(array.data());
+      if (throws)
+        throw mpi::Error("the step has failed");
+      halo.wait();
+    });
+    EXPECT_EQ(array, mesh.after<Word>(0));
+    // As the ranks of an application would, to agree on a retry.
+    MPI_Barrier(MPI_COMM_WORLD);
+  };
+  const int windows = open_windows();
+  for (const bool throws : {world_rank() == 0, true, world_rank() != 0}) {
+    step(throws);
+    EXPECT_LE(open_windows(), windows + 1);
+  }
+  step(false);
+  EXPECT_EQ(open_windows(), windows);
+}
+
 TEST(HaloLifetime, OutlastsItsCommunicatorAndMpi) {
   static std::vector<HaloExchange<Word>> halos;
   const Mesh mesh({{0}, {1}}, {{2}, {1}});
@@ -345,6 +370,13 @@ TEST(HaloLifetime, OutlastsItsCommunicatorAndMpi) {
     halos.emplace_back(Grid({0}, {1}).comm, mesh.shape, name);
     expect_right_halos(halos.back(), mesh, 1);
   }
+  // This one is left for MPI_Finalize as well.
+  error_of([&] {
+    const HaloExchange<Word> halo(Grid({0}, {1}).comm, mesh.shape,
+                                  shared_memory);
+    if (world_rank() == 0)
+      throw mpi::Error("the run has failed");
+  });
 }
 
 } // namespace
