@@ -33,9 +33,19 @@ struct Algorithm {
   /// With these ranks and sizes it does just what another does. It is there so
   /// that a name can be forced whatever they are.
   bool is_redundant = false;
+  /// Its expected cost over a binomial tree's, but at least one.
+  double guess = 1;
 };
 
-Alternative describe(const Algorithm &algorithm);
+/// With more, `linear` could flood a rank with messages, and must be forced.
+inline constexpr int most_ranks_for_linear = 256;
+
+Alternative describe(const Algorithm &algorithm, int ranks);
+
+/// The guess for an algorithm that sends so many messages one after another,
+/// each with `piece` of the problem's `bytes`.
+double guess_for_series(int messages, MPI_Count piece, MPI_Count bytes,
+                        int ranks);
 
 /// Those of a reduce or a broadcast of so many bytes.
 std::vector<Algorithm> tree_algorithms(int ranks, MPI_Count bytes);

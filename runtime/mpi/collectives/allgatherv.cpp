@@ -47,11 +47,15 @@ public:
 
   std::vector<Algorithm> own_algorithms() const override {
     const bool is_pair = ranks <= 2;
+    const auto guess = [&](int rounds) {
+      return guess_for_series(rounds, own_shape.bytes / ranks, own_shape.bytes,
+                              ranks);
+    };
     return {{Method::recursive_doubling},
-            {Method::linear},
+            {Method::linear, 0, false, guess(ranks - 1)},
             {Method::bruck, 0, is_pair},
-            {Method::neighbour_exchange, 0, is_pair},
-            {Method::ring, 0, is_pair}};
+            {Method::neighbour_exchange, 0, is_pair, guess(ranks / 2)},
+            {Method::ring, 0, is_pair, guess(ranks - 1)}};
   }
 
   void write(Program &program, const Algorithm &algorithm,

@@ -39,11 +39,15 @@ public:
   }
 
   std::vector<Algorithm> own_algorithms() const override {
+    const MPI_Count bytes = own_shape.bytes;
+    const auto guess = [&](MPI_Count piece) {
+      return guess_for_series(ranks - 1, piece, bytes, ranks);
+    };
     std::vector<Algorithm> all{{Method::recursive_doubling},
-                               {Method::linear},
+                               {Method::linear, 0, false, guess(bytes)},
                                {Method::reduce_bcast, 0, ranks <= 2}};
     if (order == Order::any)
-      all.push_back({Method::ring});
+      all.push_back({Method::ring, 0, false, guess(bytes / ranks)});
     return all;
   }
 

@@ -1,5 +1,6 @@
 #include "mpi/collectives/exchange.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace apollo::mpi::detail::collectives {
@@ -7,9 +8,12 @@ namespace apollo::mpi::detail::collectives {
 void Exchange::agree_on(Blocks sent, Blocks received) {
   std::vector<Signature> offered(ranks);
   bool is_lopsided = false;
+  int partners = 0;
   for (int peer = 0; peer < ranks; ++peer) {
     offered[peer] = sent_element.times(sent[peer].count);
     is_lopsided = is_lopsided || sent[peer].bytes() != received[peer].bytes();
+    if (peer != rank && sent[peer].bytes() + received[peer].bytes() != 0)
+      ++partners;
   }
   std::vector<Signature> arriving(ranks);
   MPI_Alltoall(offered.data(), sizeof(Signature), MPI_BYTE, arriving.data(),
@@ -17,12 +21,13 @@ void Exchange::agree_on(Blocks sent, Blocks received) {
   require_fit(received, arriving);
 
   // No rank knows the others' counts, so the busiest one gives the size.
-  std::array<std::int64_t, 2> greatest{
-      std::max(bytes_of(sent), bytes_of(received)), is_lopsided};
-  MPI_Allreduce(MPI_IN_PLACE, greatest.data(), 2, MPI_INT64_T, MPI_MAX, comm);
+  std::array<std::int64_t, 3> greatest{
+      std::max(bytes_of(sent), bytes_of(received)), is_lopsided, partners};
+  MPI_Allreduce(MPI_IN_PLACE, greatest.data(), 3, MPI_INT64_T, MPI_MAX, comm);
   outgoing = std::move(sent);
   set_blocks(span_of(outgoing), std::move(received));
   own_shape.bytes = greatest[0];
+  most_partners = static_cast<int>(greatest[2]);
   own_shape.in_place_fault =
       greatest[1] != 0
           ? "with MPI_IN_PLACE, any two ranks must send each other as much"
@@ -30,11 +35,19 @@ void Exchange::agree_on(Blocks sent, Blocks received) {
 }
 
 std::vector<Algorithm> Exchange::own_algorithms() const {
+  const auto guess = [&](int batch) {
+    const int rounds = std::max(most_partners / batch, 1);
+    return guess_for_series(rounds, own_shape.bytes / rounds, own_shape.bytes,
+                            ranks);
+  };
   std::vector<Algorithm> all{{Method::linear},
-                             {Method::shifted_pairs, 0, ranks <= 2},
-                             {Method::xor_pairs}};
+                             {Method::shifted_pairs, 0, ranks <= 2, guess(1)},
+                             {Method::xor_pairs, 0, false, guess(1)}};
   for (const int batch : {2, 8, 32})
-    all.push_back({Method::batched, batch, batch >= ranks - 1});
+    all.push_back({Method::batched, batch, batch >= ranks - 1, guess(batch)});
+  // The first may have to run in the library's place.
+  if (ranks > most_ranks_for_linear)
+    std::swap(all.front(), all.back());
   return all;
 }
 

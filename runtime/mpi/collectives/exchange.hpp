@@ -23,6 +23,8 @@ private:
   void pair_by_xor(Program &program, const Blocks &sent) const;
 
   Blocks outgoing;
+  /// The most other ranks that any sends to or receives from.
+  int most_partners = 0;
 };
 
 } // namespace apollo::mpi::detail::collectives

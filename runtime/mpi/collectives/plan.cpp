@@ -29,7 +29,7 @@ Subject Plan::subject() const {
   Subject subject;
   subject.operation = name;
   for (const Algorithm &algorithm : operation.algorithms())
-    subject.alternatives.push_back(describe(algorithm));
+    subject.alternatives.push_back(describe(algorithm, comm.size()));
   subject.ties_go_to_usual = true;
   subject.is_overlapped = is_overlapped;
   subject.tag = operation.tag();

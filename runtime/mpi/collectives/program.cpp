@@ -19,6 +19,11 @@ void Program::receive(const Block &block, int peer) {
     post({Action::receive, peer, {}, block});
 }
 
+void Program::send_synchronously(const Block &block, int peer) {
+  if (block.bytes() != 0)
+    post({Action::send_synchronously, peer, block, {}});
+}
+
 void Program::wait() {
   if (pending != 0)
     written.push_back({Action::wait, MPI_PROC_NULL, {}, {}});

@@ -35,6 +35,7 @@ struct Block {
 
 enum class Action : std::uint8_t {
   send,
+  send_synchronously,
   receive,
   wait,       ///< For all messages so far.
   combine,    ///< target = source op target
@@ -57,6 +58,8 @@ public:
   /// These two only begin a message. Its block is in use until wait().
   void send(const Block &block, int peer);
   void receive(const Block &block, int peer);
+  /// The next wait() lasts until the peer has begun to receive it.
+  void send_synchronously(const Block &block, int peer);
   void wait();
   void combine(const Block &left, const Block &right_and_result);
   void copy(const Block &from, const Block &to);

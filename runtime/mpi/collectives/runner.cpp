@@ -74,6 +74,10 @@ void Runner::perform(const Step &step) {
     MPI_Isend(address(source), source.count, source.type->handle(), peer,
               only_tag, comm, &requests[pending++]);
     break;
+  case Action::send_synchronously:
+    MPI_Issend(address(source), source.count, source.type->handle(), peer,
+               only_tag, comm, &requests[pending++]);
+    break;
   case Action::receive:
     MPI_Irecv(address(target), target.count, target.type->handle(), peer,
               only_tag, comm, &requests[pending++]);

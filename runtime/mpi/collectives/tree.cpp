@@ -5,6 +5,7 @@ namespace {
 
 /// Bounds the length of a program. Longer messages get longer segments.
 constexpr int most_segments = 2048;
+constexpr int most_segments_ahead = 8;
 
 /// The ranks from `begin` up to `end`. Below the root, the first one leads.
 struct Subtree {
@@ -52,7 +53,7 @@ std::vector<Subtree> branches_of(Method shape, Subtree whole, int leader) {
 Tree::Tree(const Algorithm &algorithm, Order order, int root, int rank,
            int ranks)
     : segment_bytes(MPI_Count{algorithm.portion} * 1024), order(order),
-      rank(rank) {
+      rank(rank), ranks(ranks) {
   // Where the order is free, counting from the root balances the tree.
   const int origin = order == Order::any ? root : 0;
   const int position = (rank - origin + ranks) % ranks;
@@ -75,6 +76,16 @@ int Tree::segment_length(const Block &whole) const {
     return whole.count;
   return std::max(static_cast<int>(segment_bytes / whole.type->size()),
                   ((whole.count - 1) / most_segments) + 1);
+}
+
+/// Segments that MPI sends eagerly would pile up at a parent, a whole buffer
+/// from each child. With two ranks that is no more than any broadcast queues.
+void Tree::send_up(Program &program, const Block &segment, MPI_Aint number,
+                   int to) const {
+  if (ranks > 2 && (number + 1) % most_segments_ahead == 0)
+    program.send_synchronously(segment, to);
+  else
+    program.send(segment, to);
 }
 
 void Tree::reduce(Program &program, const Block &own,
@@ -101,7 +112,7 @@ void Tree::reduce(Program &program, const Block &own,
       fold.take(child);
     program.wait();
     if (parent)
-      program.send(fold.value(), *parent);
+      send_up(program, fold.value(), first / length, *parent);
     else
       fold.store_result();
   }

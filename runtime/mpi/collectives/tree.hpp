@@ -21,10 +21,13 @@ public:
 
 private:
   int segment_length(const Block &whole) const;
+  void send_up(Program &program, const Block &segment, MPI_Aint number,
+               int to) const;
 
   MPI_Count segment_bytes;
   Order order;
   int rank;
+  int ranks;
   std::optional<int> parent;
   std::vector<int> children; ///< The nearest first.
 };

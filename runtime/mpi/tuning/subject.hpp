@@ -14,7 +14,8 @@ struct Alternative {
   /// to cost alike. Not every combination has to exist.
   std::vector<std::string> attributes;
   /// Its expected cost over the usual one's. It only steers the search: one
-  /// guessed to be very slow is tried late, and seldom or never.
+  /// guessed to be very slow is tried late, and seldom or never. With an
+  /// infinite guess it runs only if it is forced.
   double guess = 1;
 };
 

@@ -1,5 +1,6 @@
 // The life of a plan, and its tuning.
 #include "mpi/collectives/layouts.hpp"
+#include "mpi/collectives/tree.hpp"
 #include "mpi/support/agreement.hpp"
 #include "mpi/support/traffic.hpp"
 #include "mpi/support/world.hpp"
@@ -7,6 +8,7 @@
 #include <apollo/mpi/collectives.hpp>
 #include <apollo/mpi/region.hpp>
 
+#include <cmath>
 #include <numeric>
 
 namespace apollo::test {
@@ -66,6 +68,40 @@ TEST_F(Collectives, CountsThatKeepChangingStillSettle) {
     EXPECT_EQ(values[end], world_rank());
   }
   expect_agreed(plan.choice());
+}
+
+double guess_of_tree(const std::string &name, int ranks, MPI_Count bytes) {
+  using namespace mpi::detail::collectives;
+  for (const Algorithm &algorithm : tree_algorithms(ranks, bytes))
+    if (const auto alternative = describe(algorithm, ranks);
+        alternative.name == name)
+      return alternative.guess;
+  return NAN;
+}
+
+TEST(ManyRanks, SlowTreesAreGuessedToBeSlow) {
+  constexpr int large = 1 << 26;
+  EXPECT_EQ(guess_of_tree("binomial", 50000, 8), 1);
+  EXPECT_GT(guess_of_tree("chain", 50000, 8), 1000);
+  EXPECT_GT(guess_of_tree("chain", 1000, large), 50);
+  EXPECT_EQ(guess_of_tree("chain_64k", 1000, large), 1);
+  EXPECT_LT(guess_of_tree("linear", 16, large), 8);
+  EXPECT_EQ(guess_of_tree("linear", 257, 8), HUGE_VAL);
+  EXPECT_EQ(guess_of_tree("linear_8k", 257, large), HUGE_VAL);
+}
+
+TEST(ManyRanks, ALeafRunsAtMostEightSegmentsAhead) {
+  using namespace mpi::detail::collectives;
+  const ElementType type = ElementType::borrow(MPI_CHAR);
+  const Block whole{Buffer::send, 0, 20 * 8192, &type};
+  Program program;
+  Tree({Method::linear, 8}, Order::any, 0, 5, 100)
+      .reduce(program, whole, whole);
+  std::string sends;
+  for (const Step &step : program.steps())
+    if (step.action != Action::wait)
+      sends += step.action == Action::send_synchronously ? 'S' : 's';
+  EXPECT_EQ(sends, "sssssssSsssssssSssss");
 }
 
 TEST_F(Collectives, PlansAreTunedTogetherInARegion) {

@@ -141,6 +141,7 @@ TEST_F(Collectives, ReduceInSegments) {
   const int root = world_size() / 2;
   check_reduction(segmented_trees, {layouts().padded, 3500, false, root});
   check_reduction(segmented_trees, {layouts().triple, 2100, true, root});
+  check_reduction(segmented_trees, {layouts().plain, 17000, true, root});
   check_reduction(longer_segments, {layouts().plain, 17000, true, root});
 }
 

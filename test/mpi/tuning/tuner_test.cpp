@@ -2,6 +2,7 @@
 #include "mpi/tuning/made_up.hpp"
 #include "mpi/tuning/policy.hpp"
 
+#include <cmath>
 #include <random>
 
 extern "C" double MPI_Wtime() { return apollo::mpi::detail::made_up_time; }
@@ -35,6 +36,18 @@ TEST(Tuner, WhatOneRankCannotProvideIsLeftOutOnAll) {
   EXPECT_EQ(operation.settle(), "c");
   EXPECT_EQ(operation.ran.find('b'), std::string::npos);
   EXPECT_EQ(operation.prepared, std::set<std::size_t>{2});
+}
+
+TEST(Tuner, WhatHasAnInfiniteGuessRunsOnlyIfForced) {
+  Subject subject = made_up_subject(3);
+  subject.alternatives[1].guess = HUGE_VAL;
+  MadeUpOperation tuned({30, 10, 20}, subject);
+  for (int call = 0; call < 10'000; ++call)
+    tuned.call();
+  EXPECT_EQ(tuned.settle(), "c");
+  EXPECT_EQ(tuned.ran.find('b'), std::string::npos);
+  subject.forced = "b";
+  EXPECT_EQ(MadeUpOperation({30, 10, 20}, subject).call(), 1U);
 }
 
 TEST(Tuner, SaysSoIfNothingIsAvailable) {
