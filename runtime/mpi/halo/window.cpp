@@ -38,9 +38,23 @@ bool may_share_with_others([[maybe_unused]] MPI_Comm comm) {
 #endif
 }
 
+/// Collective. MPICH 4.0 aborts if it has no communicator left for a window.
+bool has_communicator_for_window([[maybe_unused]] MPI_Comm comm) {
+#ifdef MPICH_VERSION
+  MPI_Comm trial = try_to_derive(
+      comm, [comm](MPI_Comm *made) { return MPI_Comm_dup(comm, made); });
+  if (trial == MPI_COMM_NULL)
+    return false;
+  MPI_Comm_free(&trial);
+#endif
+  return true;
+}
+
 } // namespace
 
 bool HaloWindow::allocate(WindowKind kind, MPI_Comm comm, std::size_t size) {
+  if (!has_communicator_for_window(comm))
+    return false;
   MPI_Info hints = MPI_INFO_NULL;
   MPI_Info_create(&hints);
   MPI_Info_set(hints, "alloc_shared_noncontig", "true");

@@ -281,6 +281,24 @@ TEST(TunedHalo, LeavesOutWhatNeedsAnotherCommunicator) {
                   {"neighbor-aao-datatype", shared_memory});
 }
 
+#ifdef MPICH_VERSION
+TEST(TunedHalo, SettlesWhenMpichHasNoCommunicatorLeft) {
+  if (world_size() != 2)
+    GTEST_SKIP() << "it takes 2,000 collectives";
+  const Grid grid({0}, {1});
+  const Mesh mesh(grid, {{2}, {1}, 13});
+  HaloExchange<Word> halo(grid.comm, mesh.shape);
+  MPI_Comm_set_errhandler(grid.comm, MPI_ERRORS_RETURN);
+  std::vector<MPI_Comm> taken;
+  for (MPI_Comm comm = MPI_COMM_NULL;
+       MPI_Comm_dup(grid.comm, &comm) == MPI_SUCCESS;)
+    taken.push_back(comm);
+  EXPECT_NE(settle(halo, mesh), shared_memory);
+  for (MPI_Comm &comm : taken)
+    MPI_Comm_free(&comm);
+}
+#endif
+
 TEST(TunedHalo, LeavesOutWhatOneRankHasNoMemoryFor) {
   if (world_size() == 1 || world_size() > 3)
     GTEST_SKIP() << "one rank needs none, and many add nothing";
