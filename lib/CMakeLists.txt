@@ -33,6 +33,7 @@ add_library(apollo-ir STATIC
   Analyse/Regions.cpp
   Analyse/Sites.cpp
   Analyse/Term.cpp
+  Analyse/Threads.cpp
   Analyse/Unfold.cpp
   Analyse/Values.cpp
   Emit/Appendix.cpp

@@ -1,3 +1,4 @@
+import ctypes
 import os
 import subprocess
 import sys
@@ -22,9 +23,8 @@ for name in ("APOLLO_CUDA_PATH", "CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"):
 
 if config.host_triple.startswith("x86_64"):
     config.available_features.add("x86")
-with open("/proc/cpuinfo", encoding="utf-8") as cpu:
-    if "ospke" in cpu.read().split():
-        config.available_features.add("protection-keys")
+if ctypes.CDLL(None).pkey_alloc(0, 0) >= 0:
+    config.available_features.add("protection-keys")
 config.available_features.add(f"llvm-{config.llvm_major}")
 if config.llvm_major == "19" and subprocess.run(
         [f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],

@@ -10,6 +10,7 @@
 #include "Analyse/Reducers.h"
 #include "Analyse/Regions.h"
 #include "Analyse/Symboliser.h"
+#include "Analyse/Threads.h"
 #include "Inspect/Transcribe.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -131,7 +132,7 @@ std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
                               const LoopTraits &Traits, Refuser &Out) {
   erase_if(Sites, [&](const Site &S) {
     if (!Traits.IsCopied ||
-        !isInThreadsCopy(S, Table.Inputs, Traits.OwnPointers))
+        !isInThreadsCopy(S.Array, Table.Inputs, Traits.OwnPointers))
       return false;
     if (S.Kind != Use::Read)
       Out.refuse(S.At,
@@ -183,13 +184,17 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   measure(Sites, Known, Result);
   const bool IsOpaque = hasOpaqueCall(F);
   Result.MayLaunch |= IsOpaque;
-  std::optional<Refusal> Race = checkHeldReducers(F, Pointers, Traits.IsCopied,
-                                                  Traits.Reducers, AboutCode);
+  std::optional<Refusal> Race =
+      checkHeldReducers(F, Table.Inputs, Pointers, Traits, AboutCode);
   const std::vector<Site> Shared = sharedSites(Sites, Table, Traits, AboutCode);
   // Either could be synchronising the iterations.
   if (!IsOpaque && !Result.HasAtomics)
     Result.Race = Race ? std::move(Race) : findRace(Shared);
   Result.CanCopyBody = !mayChangeOrExposeItself(F);
+  if (Traits.IsCopied) {
+    Result.NeedsItsThreads = findThreadDependence(F);
+    Result.KeepsState = !Result.CanCopyBody || !Traits.OwnPointers.empty();
+  }
   checkReducerHolders(F, Table, Pointers, AboutCode);
   checkRegions(Table, Sites, AboutData);
   relatePointers(Relations, Table.Inputs, Result);

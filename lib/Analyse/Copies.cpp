@@ -4,6 +4,7 @@
 #include "Lower/Inline.h"
 #include "Lower/Passes.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -27,8 +28,10 @@ public:
   void visit(const Instruction &I) {
     if (const auto *Store = dyn_cast<StoreInst>(&I)) {
       const Value *Stored = Store->getValueOperand();
-      if (Stored->getType()->isPointerTy() && !isFromOriginal(Stored))
-        add(Store->getPointerOperand(), Layout.getPointerSize());
+      // A number that differs between copies may pick a slice of any array.
+      if (!isFromOriginal(Stored))
+        add(Store->getPointerOperand(),
+            Stored->getType()->isPointerTy() ? Layout.getPointerSize() : 0);
     } else if (const auto *Bytes = dyn_cast<MemTransferInst>(&I)) {
       const auto *Length = dyn_cast<ConstantInt>(Bytes->getLength());
       if (!isFromOriginal(Bytes->getRawSource()))
@@ -54,14 +57,32 @@ private:
 
   /// Such a value is the same in all copies.
   bool isFromOriginal(const Value *Stored) const {
-    return all_of(objectsOf(Stored), [&](const Value *Object) {
-      const auto *Load = dyn_cast<LoadInst>(Object);
-      if (Load == nullptr)
-        return Object == From || isa<Constant>(Object);
-      // A load from anywhere else could come from a pool of buffers.
-      return all_of(objectsOf(Load->getPointerOperand()),
-                    [&](const Value *Source) { return Source == From; });
-    });
+    SetVector<const Value *> Sources;
+    Sources.insert(Stored);
+    for (std::size_t Next = 0; Next < Sources.size(); ++Next) {
+      const Value *Source = Sources[Next];
+      if (const auto *Load = dyn_cast<LoadInst>(Source)) {
+        if (!readsOriginal(*Load))
+          return false;
+      } else if (const auto *I = dyn_cast<Instruction>(Source)) {
+        if (I->mayReadOrWriteMemory() || isa<AllocaInst>(I))
+          return false;
+        Sources.insert(I->value_op_begin(), I->value_op_end());
+      } else if (Source == To) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// A load from anywhere else could come from a pool of buffers, or a counter.
+  /// A string reads its length back from the copy, or from a local.
+  bool readsOriginal(const LoadInst &Load) const {
+    return all_of(
+        objectsOf(Load.getPointerOperand()), [&](const Value *Object) {
+          return Object == From || (!Load.getType()->isPointerTy() &&
+                                    (Object == To || isa<AllocaInst>(Object)));
+        });
   }
 
   /// A size of 0 is one that is not known.
@@ -93,13 +114,13 @@ std::vector<ClosureBytes> findOwnPointers(Function &Copy) {
   return std::move(Reader.Found);
 }
 
-bool isInThreadsCopy(const Site &S, const std::vector<Input> &Inputs,
+bool isInThreadsCopy(unsigned Array, const std::vector<Input> &Inputs,
                      const std::vector<ClosureBytes> &OwnPointers) {
-  const Input *In = &Inputs[S.Array];
+  const Input *In = &Inputs[Array];
   while (In->Parent && In->Parent != Input::Closure)
     In = &Inputs[*In->Parent];
   if (!In->Parent)
-    return S.Array == Input::Closure;
+    return Array == Input::Closure;
   return any_of(OwnPointers, [&](ClosureBytes Own) {
     return In->IsIndirect || (Own.Begin <= In->Offset && In->Offset < Own.End);
   });

@@ -7,10 +7,14 @@
 //   array.
 #pragma once
 
-#include "Analyse/Sites.h"
+#include "Analyse/Footprint.h"
 
 #include <cstdint>
 #include <vector>
+
+namespace llvm {
+class Function;
+} // namespace llvm
 
 namespace apollo {
 
@@ -24,8 +28,8 @@ struct ClosureBytes {
 /// not have. It changes the function.
 std::vector<ClosureBytes> findOwnPointers(llvm::Function &Copy);
 
-/// Whether the site is in the closure, or behind one of those pointers.
-bool isInThreadsCopy(const Site &S, const std::vector<Input> &Inputs,
+/// Whether the input is the closure, or lies behind one of those pointers.
+bool isInThreadsCopy(unsigned Array, const std::vector<Input> &Inputs,
                      const std::vector<ClosureBytes> &OwnPointers);
 
 } // namespace apollo

@@ -1,5 +1,7 @@
 #include "Analyse/Escapes.h"
 
+#include "Analyse/HeldReducers.h"
+
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -113,7 +115,7 @@ bool isOnlyRead(const Value &Pointer, SmallPtrSetImpl<const Value *> &Seen) {
            if (isa<MemTransferInst>(User))
              return U.getOperandNo() == 1;
            return (isa<LoadInst>(User) && !User->isAtomic()) ||
-                  shadowKind(*User) == Use::Read;
+                  shadowKind(*User) == Use::Read || isHeldReducerNote(*User);
          });
 }
 

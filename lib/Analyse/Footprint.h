@@ -101,8 +101,13 @@ struct Footprint {
   bool IsUnified = false;
   /// Set if iterations surely depend on each other.
   std::optional<Refusal> Race;
-  /// The body neither changes itself nor hands out its own address.
+  /// The body neither changes itself, but for RAJA's reducers, nor hands out
+  /// its own address.
   bool CanCopyBody = false;
+  /// Only of a body that each thread copies: no other variant may run it.
+  std::optional<Refusal> NeedsItsThreads;
+  /// Likewise: a thread's copy may carry something to its next iteration.
+  bool KeepsState = false;
   bool HasAtomics = false;
   /// Outside the nested loops that may run on a device.
   bool HasOwnAtomics = false;

@@ -46,9 +46,12 @@ bool isHeldReducerNote(const Instruction &I) {
          (meaningOf(I) == HeldContribution || meaningOf(I) == HeldConstruction);
 }
 
-std::optional<Refusal>
-checkHeldReducers(const Function &F, const PointsTo &Pointers, bool IsCopied,
-                  ArrayRef<HeldReducer> Held, Refuser &Out) {
+std::optional<Refusal> checkHeldReducers(const Function &F,
+                                         const std::vector<Input> &Inputs,
+                                         const PointsTo &Pointers,
+                                         const LoopTraits &Traits,
+                                         Refuser &Out) {
+  const ArrayRef<HeldReducer> Held = Traits.Reducers;
   const auto *Unknown = find_if(
       Held, [](const HeldReducer &One) { return One.Operation.empty(); });
   if (Unknown != Held.end())
@@ -63,15 +66,16 @@ checkHeldReducers(const Function &F, const PointsTo &Pointers, bool IsCopied,
       continue;
     const auto IsShared = [&](const Base &Reducer) {
       return Reducer.Is == Base::Kind::Input &&
-             (Reducer.Array != Input::Closure || !IsCopied);
+             !(Traits.IsCopied &&
+               isInThreadsCopy(Reducer.Array, Inputs, Traits.OwnPointers));
     };
     if (meaningOf(I) == HeldConstruction) {
       Out.refuse(&I, "it makes or copies a RAJA reducer",
                  "pass the reducer on by reference");
     } else if (any_of(Pointers.of(I.getOperand(0)), IsShared)) {
       Race = refusalAt(&I, "all threads would add to one RAJA reducer",
-                       IsCopied ? "capture the reducer by value"
-                                : "use one of Apollo's reducers");
+                       Traits.IsCopied ? "capture the reducer by value"
+                                       : "use one of Apollo's reducers");
       Out.refuse(&I, Race->Reason, Race->Mend);
     } else if (!isOneOf(Held, F, I.getOperand(0))) {
       Out.refuse(&I, "its reducer is not a plain member of the body",

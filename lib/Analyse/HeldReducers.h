@@ -6,11 +6,9 @@
 //   apollo::forall<P>(0, n, [=](int i) { sum += x[i]; });    // a race
 #pragma once
 
+#include "Analyse/Analyse.h"
 #include "Analyse/PointsTo.h"
 #include "Analyse/Refuser.h"
-#include "Support/HeldReducer.h"
-
-#include "llvm/ADT/ArrayRef.h"
 
 #include <optional>
 
@@ -19,12 +17,11 @@ namespace apollo {
 /// Whether it is a note about such a reducer.
 bool isHeldReducerNote(const llvm::Instruction &I);
 
-/// `Held` are those in each thread's copy of the body, and `IsCopied` tells
-/// that there are such copies. Returns a contribution that threads would share.
+/// Returns a contribution that threads would share.
 std::optional<Refusal> checkHeldReducers(const llvm::Function &F,
+                                         const std::vector<Input> &Inputs,
                                          const PointsTo &Pointers,
-                                         bool IsCopied,
-                                         llvm::ArrayRef<HeldReducer> Held,
+                                         const LoopTraits &Traits,
                                          Refuser &Out);
 
 } // namespace apollo

@@ -2,6 +2,7 @@
 
 #include "Analyse/Analyse.h"
 #include "Analyse/Inputs.h"
+#include "Analyse/Threads.h"
 #include "Discover/Enclosure.h"
 #include "Discover/Identity.h"
 #include "Discover/InputNames.h"
@@ -123,14 +124,17 @@ void analyseKernel(const Kernel &K, LoopTraits Traits, CodeGenerator &Generator,
   Traits.IndexIsSigned =
       !K.Iteration->getParamDecl(1)->getType()->isUnsignedIntegerType();
   Traits.IsIndependent = K.Runs != Policy::Serial;
+  llvm::Function &Copy = *codeOf(K.Copy, Generator);
   if (Plan.Raja) {
     Traits.IsCopied = true;
-    Traits.OwnPointers = findOwnPointers(*codeOf(K.Copy, Generator));
+    Traits.OwnPointers = findOwnPointers(Copy);
     Traits.Reducers = Plan.Raja->Reducers;
   }
   llvm::Function &Iteration = *codeOf(K.Iteration, Generator);
   inlineEverything(Iteration);
   Plan.Data = analyse(Iteration, Traits);
+  if (Plan.Raja && !Plan.Data.NeedsItsThreads)
+    Plan.Data.NeedsItsThreads = findThreadDependence(Copy);
   Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Context);
   chooseVariants(Plan, Traits.Target);
   keepUserFrames(Plan.Refusals, Context);

@@ -145,6 +145,8 @@ void emitDescribe(const KernelPlan &Plan, StringRef Check, raw_ostream &Out) {
     Out << "    data.launches_kernels();\n";
   if (Plan.Raja)
     Out << "    data.written_for_host();\n";
+  if (Data.KeepsState)
+    Out << "    data.keeps_state();\n";
   Out << "  }\n";
 }
 

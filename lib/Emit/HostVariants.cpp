@@ -13,8 +13,7 @@ std::string rowOf(const KernelPlan &Plan) {
   const Footprint &Data = Plan.Data;
   // Scratch space that is a thread's own, the lanes would share. A complete
   // analysis has seen none.
-  const bool SharesNothing =
-      Data.IsComplete && (Data.CanCopyBody || Data.HasReducers);
+  const bool SharesNothing = Data.IsComplete && Data.CanCopyBody;
   if (!Data.HasReducers) {
     if (Plan.SuitsSimd && (SharesNothing || !Plan.Raja))
       return "InLanes";

@@ -65,9 +65,13 @@ void chooseForPolicy(KernelPlan &Plan, Devices Target) {
 } // namespace
 
 void chooseVariants(KernelPlan &Plan, Devices Target) {
-  if (Plan.Raja && Plan.Data.Race) {
-    Plan.NotTuned = "it has a race";
-    Plan.Refusals = {*Plan.Data.Race};
+  const Footprint &Data = Plan.Data;
+  if (const auto &Why = Data.NeedsItsThreads ? Data.NeedsItsThreads : Data.Race;
+      Plan.Raja && Why) {
+    Plan.NotTuned = Data.NeedsItsThreads
+                        ? "it needs the threads that RAJA would use"
+                        : "it has a race";
+    Plan.Refusals = {*Why};
     return;
   }
   chooseForPolicy(Plan, Target);

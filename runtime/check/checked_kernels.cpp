@@ -76,6 +76,7 @@ std::vector<const CheckedKernel *> checked_kernels() {
 
 void CheckedLaunch::begin(detail::Kernel &kernel, bool tries_device) {
   CheckedKernel &record = record_for(kernel);
+  ++record.all_launches;
   record.attempts += tries_device ? 1 : 0;
   outer = std::exchange(launching_kernel, &record);
 }

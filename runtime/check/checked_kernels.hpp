@@ -21,6 +21,7 @@ struct CheckedKernel {
   std::string refusal;
   std::atomic<std::uint64_t> attempts{0};
   std::atomic<std::uint64_t> device_launches{0};
+  std::atomic<std::uint64_t> all_launches{0};
 };
 
 /// Null outside of a launch, and unless checking.

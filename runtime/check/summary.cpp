@@ -55,11 +55,11 @@ CheckTotals add_up_kernels() {
     if (launches == 0)
       totals.gaps += "  never on the device: " + kernel->name + ": " +
                      why_never_on_device(*kernel) + "\n";
-    else if (launches < kernel->attempts)
+    else if (launches < kernel->all_launches)
       totals.gaps +=
           "  on the host for " +
-          counted(kernel->attempts - launches, "launch", "launches") + ": " +
-          kernel->name + "\n";
+          counted(kernel->all_launches - launches, "launch", "launches") +
+          ": " + kernel->name + "\n";
   }
   return totals;
 }
@@ -100,7 +100,7 @@ void summarise(int status, void *argument) {
       "nothing was checked: no kernel was launched that could run on a device; "
       "was the program built with --apollo-offload=host?";
   // Other ranks may have had all of the work.
-  if (process.rank)
+  if (is_one_of_several_ranks())
     return warn(message);
   fail(message);
 }

@@ -38,7 +38,8 @@ void add_threaded(std::vector<Variant> &all, const Abilities &abilities) {
   for (const auto &[schedule, chunk] : {std::pair{Schedule::dynamic, 0},
                                         {Schedule::dynamic, 64},
                                         {Schedule::guided, 0}})
-    all.push_back({VariantKind::omp, widest.isa, schedule, chunk});
+    if (abilities.has_chunks)
+      all.push_back({VariantKind::omp, widest.isa, schedule, chunk});
   for (int threads = abilities.threads / 2; threads > 1; threads /= 2) {
     all.push_back(widest);
     all.back().threads = threads;
@@ -56,7 +57,8 @@ void add_offloaded(std::vector<Variant> &all) {
 
 } // namespace
 
-Abilities Abilities::of(const detail::Kernel &kernel, bool is_unified) {
+Abilities Abilities::of(const detail::Kernel &kernel,
+                        const Description &description) {
   Abilities result;
   result.has_seq = kernel.seq != nullptr;
   for (std::size_t isa = 0; isa < detail::isa_count; ++isa)
@@ -65,6 +67,7 @@ Abilities Abilities::of(const detail::Kernel &kernel, bool is_unified) {
   // Only a tuned kernel has both.
   result.has_omp =
       kernel.omp != nullptr || (result.has_seq && result.has_simd.front());
+  result.has_chunks = !description.keeps_state;
   result.has_offload = kernel.offload != nullptr;
   result.offloads_to_gpu = kernel.offloads_to_gpu;
   result.threads = omp_get_max_threads();
@@ -72,8 +75,9 @@ Abilities Abilities::of(const detail::Kernel &kernel, bool is_unified) {
     const auto [name, value] = kernel.info->features[i];
     if (name == std::string_view("func_size"))
       result.instructions = value;
-    else if (!is_unified && (name == std::string_view("bytes_read") ||
-                             name == std::string_view("bytes_written")))
+    else if (!description.is_unified &&
+             (name == std::string_view("bytes_read") ||
+              name == std::string_view("bytes_written")))
       result.bytes_to_move += value;
   }
   return result;
@@ -87,6 +91,10 @@ Variant Abilities::nearest(Variant wanted) const {
   while (isa > 0 && !has_simd[isa])
     --isa;
   wanted.isa = static_cast<Isa>(isa);
+  if (!has_chunks) {
+    wanted.schedule = Schedule::equal_parts;
+    wanted.chunk = 0;
+  }
   return wanted;
 }
 

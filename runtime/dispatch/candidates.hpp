@@ -2,6 +2,7 @@
 // to cost.
 #pragma once
 
+#include "sections/description.hpp"
 #include "support/variant.hpp"
 #include "tuner/guess.hpp"
 
@@ -14,7 +15,8 @@ namespace apollo::runtime {
 /// What one kernel can do on one machine.
 struct Abilities {
   /// Asks the CPU and OpenMP.
-  static Abilities of(const detail::Kernel &kernel, bool is_unified);
+  static Abilities of(const detail::Kernel &kernel,
+                      const Description &description);
 
   /// The variant itself if it can run, else the nearest that can.
   Variant nearest(Variant wanted) const;
@@ -24,6 +26,8 @@ struct Abilities {
   bool has_seq = false;
   std::array<bool, detail::isa_count> has_simd{};
   bool has_omp = false;
+  /// Whether a thread may be given several pieces of a loop.
+  bool has_chunks = true;
   bool has_offload = false;
   bool offloads_to_gpu = false;
   int threads = 1;

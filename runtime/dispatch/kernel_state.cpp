@@ -39,8 +39,7 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   detail::Footprint footprint(description);
   kernel.describe(footprint);
   const auto [entry, is_new] = registry.by_identity.try_emplace(
-      identity_of(kernel), *kernel.info,
-      Abilities::of(kernel, description.is_unified));
+      identity_of(kernel), *kernel.info, Abilities::of(kernel, description));
   if (is_new)
     registry.in_launch_order.push_back(&entry->second);
   KernelState &state =

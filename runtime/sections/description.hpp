@@ -75,6 +75,7 @@ struct Description {
   bool has_atomics = false;
   bool launches_kernels = false;
   bool is_written_for_host = false;
+  bool keeps_state = false;
 
   bool has_open_extents() const { return inspector || !unbounded.empty(); }
 

@@ -182,6 +182,7 @@ void Footprint::incomplete() { description.is_complete = false; }
 void Footprint::unified() { description.is_unified = true; }
 void Footprint::atomics() { description.has_atomics = true; }
 void Footprint::launches_kernels() { description.launches_kernels = true; }
+void Footprint::keeps_state() { description.keeps_state = true; }
 void Footprint::written_for_host() { description.is_written_for_host = true; }
 
 Term Footprint::apply(Op op, Term first, Term second, Term third) {

@@ -145,8 +145,9 @@ bool reads_history() {
          (!settings().folder.empty() || keeper() != Keeper::process);
 }
 
+// Times on the strict device mean nothing.
 bool keeps_history() {
-  return settings().mode == Mode::tune && reads_history();
+  return !is_checking && settings().mode == Mode::tune && reads_history();
 }
 
 HistoryStore &history_store_of(const std::string &machine) {
@@ -158,7 +159,8 @@ HistoryStore *history_store() {
 }
 
 bool keeps_samples() {
-  return (settings().mode == Mode::tune || settings().mode == Mode::record) &&
+  return !is_checking &&
+         (settings().mode == Mode::tune || settings().mode == Mode::record) &&
          (!settings().folder.empty() || keeper() == Keeper::job);
 }
 

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
+#include <initializer_list>
 #include <optional>
 #include <utility>
 
@@ -41,6 +42,16 @@ inline LaunchedRank launched_rank() {
     if (const auto local = rank_variable(on_node))
       return {rank_variable(in_job), local};
   return {rank_variable("PMI_RANK"), std::nullopt};
+}
+
+/// Slurm gives a rank to a batch script's serial programs too.
+inline bool is_one_of_several_ranks() {
+  for (const char *size :
+       {"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE",
+        "JSM_NAMESPACE_SIZE", "FLUX_JOB_SIZE", "SLURM_STEP_NUM_TASKS"})
+    if (const auto ranks = rank_variable(size))
+      return *ranks > 1;
+  return launched_rank().in_job > 0;
 }
 
 } // namespace apollo::runtime

@@ -7,7 +7,10 @@
 
 #include <RAJA/RAJA.hpp>
 
-#include <cstdlib>
+#include <omp.h>
+
+#include <atomic>
+#include <numeric>
 
 using Parallel = RAJA::omp_parallel_for_exec;
 using Range = RAJA::TypedRangeSegment<int>;
@@ -21,6 +24,51 @@ struct WithScratch {
   }
 };
 
+/// Each copy counts in a slice of its own.
+struct Tally {
+  static constexpr int bins = 4, most_copies = 4096;
+  Tally(int *counts, std::atomic<int> *copies)
+      : counts(counts), copies(copies) {}
+  Tally(const Tally &other)
+      : counts(other.counts), copies(other.copies), slice(++*copies) {}
+  void operator()(int i) const { ++counts[slice * bins + i / 16 % bins]; }
+
+  int *counts;
+  std::atomic<int> *copies;
+  int slice = 0;
+};
+
+static void count_in_slices() {
+  std::vector<int> counts(Tally::bins * Tally::most_copies);
+  std::atomic<int> copies{0};
+  RAJA::forall<Parallel>(Range(0, 4 * N), Tally(counts.data(), &copies));
+  std::printf("%d\n", std::accumulate(counts.begin(), counts.end(), 0));
+}
+
+/// Both passes must give a thread the same iterations.
+static void compact(const double *x) {
+  std::vector<int> kept(N), ends(omp_get_max_threads() + 1);
+  int *out = kept.data(), *next = ends.data();
+  RAJA::forall<Parallel>(Range(0, N), [=](int i) {
+    next[omp_get_thread_num() + 1] += x[i] > 50 ? 1 : 0;
+  });
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  RAJA::forall<Parallel>(Range(0, N), [=](int i) {
+    if (x[i] > 50)
+      out[next[omp_get_thread_num()]++] = i;
+  });
+  print("compacted", kept);
+}
+
+/// The inner loop has one thread, because it is nested.
+static void sum_rows(double *x) {
+  RAJA::forall<Parallel>(Range(0, 4), [=](int row) {
+    double sum = 0;
+    RAJA::forall<Parallel>(Range(4, N), [&](int i) { sum += x[i] + row; });
+    x[row] = sum;
+  });
+}
+
 int main() {
   auto values = filled(N, 1);
   double *x = values.data();
@@ -32,6 +80,9 @@ int main() {
     x[i] = 0;
     x[i] = scratch[(i & 8) >> 3] + 1;
   });
+  count_in_slices();
+  compact(x);
+  sum_rows(x);
   print("private", values);
 
   const RAJA::ReduceSum<RAJA::omp_reduce, long> digits(0);

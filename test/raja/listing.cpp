@@ -5,6 +5,8 @@
 #include <apollo/apollo.hpp>
 #include <apollo/raja.hpp>
 
+#include <omp.h>
+
 #include <string>
 #include <vector>
 
@@ -70,6 +72,14 @@ void host_only(double *x, const std::vector<double> &scratch) {
   // CHECK: in host_only: seq, simd, omp{{$}}
   // CHECK: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} copies a RAJA reducer
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { const Sum copy = sum; copy += x[i]; });
+
+  const std::vector<Sum> sums(3, sum);
+  // CHECK: in host_only: seq, simd, omp{{$}}
+  // CHECK: refused at {{.*}} not a plain member of the body
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { sums[i % 3] += x[i]; });
+
+  // CHECK: in host_only: seq, simd, omp{{$}}
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = omp_get_thread_num(); });
 }
 
 void left_as_written(double *x, const Set &set) {
@@ -90,6 +100,14 @@ void left_as_written(double *x, const Set &set) {
   const RAJA::ReduceSum<RAJA::seq_reduce, double> unlocked(0);
   // CHECK-NEXT: not tuned: a reducer with the policy seq_reduce
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { unlocked += x[i]; });
+
+  // CHECK-NEXT: not tuned: it needs the threads that RAJA would use
+  // CHECK-NEXT: refused at {{.*}} it depends on which thread runs it
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[omp_get_thread_num()] += i; });
+  static thread_local int calls = 0;
+  // CHECK-NEXT: not tuned: it needs the threads that RAJA would use
+  // CHECK-NEXT: refused at {{.*}} each thread's own
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = ++calls; });
 
   // CHECK-NEXT: not tuned: it has a race
   // CHECK-NEXT: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} they store to the same place

@@ -143,6 +143,9 @@ public:
   void launches_kernels();
   /// The kernel means the host's copy of data that the application mapped.
   void written_for_host();
+  /// A thread's copy of the body has state, which each call of a host variant
+  /// starts afresh.
+  void keeps_state();
 
   /// At least one operand is not a constant.
   static Term apply(Op op, Term first, Term second, Term third = 0);

@@ -53,6 +53,8 @@ template <class Kernel> struct Planned {
   }
 };
 
+template <class T> void destroy(T *object) { object->~T(); }
+
 /// What Launcher derives from while the compiler analyses a file.
 template <class Kernel> struct Probed {
   using Space = typename Kernel::Space;
@@ -67,7 +69,7 @@ template <class Kernel> struct Probed {
   [[gnu::used]] static void copy([[maybe_unused]] void *to,
                                  [[maybe_unused]] const Body &from) {
     if constexpr (std::is_same_v<typename Kernel::Policy, raja_parallel_exec>)
-      ::new (to) Body(from);
+      detail::destroy(::new (to) Body(from));
   }
 
   static void run(Space space, Body &body) {

@@ -33,6 +33,11 @@ template <class Func>
 inline constexpr bool is_in_set =
     std::is_lvalue_reference_v<Func> && !counts_iterations<std::decay_t<Func>>;
 
+template <class Func> inline constexpr bool is_in_work_group = false;
+template <class Body, class Index, class... Arguments>
+inline constexpr bool is_in_work_group<
+    RAJA::detail::HoldBodyArgs_host<Body, Index, Arguments...>> = true;
+
 /// Not the loop over an index set's segments, a statement of a RAJA::kernel or
 /// a part of a work group. The compiler guards those as a whole.
 template <class Container, class Func>
@@ -40,7 +45,7 @@ inline constexpr bool is_users_loop =
     !RAJA::type_traits::is_index_set<Container>::value &&
     !std::is_base_of_v<RAJA::internal::GenericWrapperBase,
                        std::decay_t<Func>> &&
-    !std::is_const_v<std::remove_reference_t<Func>>;
+    !is_in_work_group<std::decay_t<Func>>;
 
 class RunningSet {
 public:
@@ -67,6 +72,7 @@ forall_impl(resources::Host host,
             ForallParamPack<Params...> params) {
   namespace ours = apollo::detail::raja;
   if constexpr ((ours::is_known_param<Params> && ...) &&
+                !std::is_const_v<std::remove_reference_t<Func>> &&
                 !RAJA::internal::has_privatizer<std::decay_t<Func>>::value)
     if (!ours::is_off() &&
         ours::launch<ours::is_in_set<Func>>(container, body, params))

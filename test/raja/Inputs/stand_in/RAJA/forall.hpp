@@ -86,6 +86,8 @@ Done forall_impl(resources::Host host,
 } // namespace policy::omp
 
 namespace detail {
+template <class Body, class Index, class... Arguments> struct HoldBodyArgs_host;
+
 template <class Container, class Body, class Count> struct icount_adapter {
   template <class Position> void operator()(const Position &k) const {
     body(static_cast<Count>(k + start), first[k]);

@@ -1,0 +1,17 @@
+// A body with state is copied once for each thread, whatever the schedule.
+// RUN: %{apollo} --apollo-offload=none %s %{raja} -o %t
+// RUN: env OMP_NUM_THREADS=2 APOLLO_VARIANT=omp-dynamic-chunk1 %t | FileCheck %s
+// CHECK: 2 fresh starts
+#include <RAJA/RAJA.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <vector>
+
+int main() {
+  std::vector<int> ranks(1000);
+  RAJA::forall<RAJA::omp_parallel_for_exec>(
+      RAJA::RangeSegment(0, 1000),
+      [out = ranks.data(), seen = 0](long i) mutable { out[i] = seen++; });
+  std::printf("%td fresh starts\n", std::count(ranks.begin(), ranks.end(), 0));
+}
