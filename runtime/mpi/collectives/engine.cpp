@@ -53,7 +53,7 @@ void Engine::forget_programs() {
     entry.programs = {};
 }
 
-void Engine::run(std::size_t algorithm, const Buffers &buffers) {
+void Engine::run(std::size_t algorithm, Buffers buffers) {
   Entry &entry = entries[algorithm];
   if (entry.algorithm.method == Method::library)
     return subject->call_library(buffers.send, buffers.receive, nullptr);

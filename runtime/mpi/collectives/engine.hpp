@@ -21,7 +21,7 @@ public:
   /// For when the operation's shape has changed.
   void forget_programs();
 
-  void run(std::size_t algorithm, const Buffers &buffers);
+  void run(std::size_t algorithm, Buffers buffers);
   void start(std::size_t algorithm, const Buffers &buffers);
   void wait();
 

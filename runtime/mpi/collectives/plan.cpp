@@ -88,7 +88,23 @@ void Plan::end() {
     latest.mark_received(shape);
 }
 
-void Plan::run(const Buffers &buffers) {
+/// The call is as the last one was, and nothing is to be done after it.
+bool Plan::is_routine(const Buffers &buffers) const {
+  return engine && !engine->is_in_flight() && !is_overlapped &&
+         buffers.is_in_place() == latest.is_in_place() &&
+         buffers.fault(engine->operation().shape()) == nullptr &&
+         !Buffers::may_be_resident();
+}
+
+void Plan::run(Buffers buffers) {
+  // A tail call, because returns are mispredicted after MPI's system calls.
+  if (is_routine(buffers))
+    if (const auto settled = tuner->pass(work_of(engine->operation().shape())))
+      return engine->run(*settled, buffers);
+  run_watched(buffers);
+}
+
+[[gnu::noinline]] void Plan::run_watched(Buffers buffers) {
   const std::size_t algorithm = begin(buffers, false);
   if (!has_memory_for([&] { engine->run(algorithm, buffers); }))
     fail_for_memory(name);

@@ -17,7 +17,7 @@ public:
   Plan(std::string name, MPI_Comm original, std::string forced,
        const Maker &make_operation);
 
-  void run(const Buffers &buffers);
+  void run(Buffers buffers);
   void start(const Buffers &buffers);
   void wait();
   Choice choice() const { return tuner->choice(); }
@@ -30,6 +30,8 @@ public:
   }
 
 private:
+  bool is_routine(const Buffers &buffers) const;
+  void run_watched(Buffers buffers);
   void require_idle() const;
   void select_tuner();
   Subject subject() const;

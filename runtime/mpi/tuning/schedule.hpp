@@ -44,6 +44,15 @@ public:
       stop_clock();
   }
 
+  /// Both at once, for a call that is not timed. False if this one may be.
+  bool pass(double call_work) {
+    if (calls_left == 0 || current.is_timed || !current.is_settled)
+      return false;
+    --calls_left;
+    work = call_work;
+    return true;
+  }
+
   const Plan &plan() const { return current; }
 
 private:

@@ -183,6 +183,14 @@ std::size_t Tuner::begin() {
   return self.prepared(self.own);
 }
 
+std::optional<std::size_t> Tuner::pass(double work) {
+  State &self = *state;
+  if (self.pin || Roster::is_any_open() || !self.schedule->pass(work))
+    return std::nullopt;
+  ++self.calls;
+  return self.prepared(self.own);
+}
+
 void Tuner::end(double work) {
   if (state->is_call_scheduled)
     state->schedule->end(work);

@@ -12,6 +12,7 @@
 #include <apollo/mpi/choice.hpp>
 
 #include <memory>
+#include <optional>
 
 namespace apollo::mpi::detail {
 
@@ -32,6 +33,9 @@ public:
   /// Never communicates. Where calls differ in size, `work` is what their cost
   /// is roughly proportional to.
   void end(double work = 1);
+  /// In place of both, before a settled call. If it gives nothing, it has done
+  /// nothing.
+  std::optional<std::size_t> pass(double work);
 
   Choice choice() const;
   /// The same on all its ranks, and no other tuner's.
