@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from typing import NamedTuple
 
 SMALL = ["cells=32", "max_steps=30"]
@@ -59,9 +60,14 @@ def main() -> None:
     for variant in ("seq", "simd", "omp"):
         expect_same(variant, run(args.none, small, {"APOLLO_VARIANT": variant}), serial)
 
-    tuned = run(args.host, small, strict)
-    expect_same("tuned with a device", tuned, serial)
-    expect(tuned.device_launches > 0, f"the tuner tried the device {tuned.device_launches} times")
+    expect_same("tuned with a device", run(args.host, small, strict), serial)
+
+    # Whether the tuner tries the device depends on times, but a recording always takes turns.
+    with tempfile.TemporaryDirectory() as folder:
+        mixed = run(args.host, small, {**strict, "APOLLO_MODE": "record", "APOLLO_DIR": folder})
+    expect_same("on both sides in turn", mixed, serial)
+    expect(0 < mixed.device_launches < serial.checks["launches"],
+           f"{mixed.device_launches} of those launches were on the device")
 
     offloaded = run(args.host, small, {**strict, "APOLLO_VARIANT": "offload"})
     expect_same("offload", offloaded, serial)
