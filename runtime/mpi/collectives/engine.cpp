@@ -1,5 +1,6 @@
 #include "mpi/collectives/engine.hpp"
 
+#include "mpi/support/agreement.hpp"
 #include "mpi/support/unwinding.hpp"
 
 namespace apollo::mpi::detail::collectives {
@@ -57,9 +58,11 @@ void Engine::run(std::size_t algorithm, Buffers buffers) {
   Entry &entry = entries[algorithm];
   if (entry.algorithm.method == Method::library)
     return subject->call_library(buffers.send, buffers.receive, nullptr);
-  runner.load(program_of(entry, buffers.is_in_place()), buffers.send,
-              buffers.receive);
-  runner.finish();
+  run_or_fail_for_memory(subject->name(), [&] {
+    runner.load(program_of(entry, buffers.is_in_place()), buffers.send,
+                buffers.receive);
+    runner.finish();
+  });
 }
 
 void Engine::start(std::size_t algorithm, const Buffers &buffers) {
@@ -69,9 +72,11 @@ void Engine::start(std::size_t algorithm, const Buffers &buffers) {
     flight = Flight::library;
     return;
   }
-  runner.load(program_of(entry, buffers.is_in_place()), buffers.send,
-              buffers.receive);
-  runner.run_ahead();
+  run_or_fail_for_memory(subject->name(), [&] {
+    runner.load(program_of(entry, buffers.is_in_place()), buffers.send,
+                buffers.receive);
+    runner.run_ahead();
+  });
   flight = Flight::program;
 }
 

@@ -106,15 +106,13 @@ void Plan::run(Buffers buffers) {
 
 [[gnu::noinline]] void Plan::run_watched(Buffers buffers) {
   const std::size_t algorithm = begin(buffers, false);
-  if (!has_memory_for([&] { engine->run(algorithm, buffers); }))
-    fail_for_memory(name);
+  engine->run(algorithm, buffers);
   end();
 }
 
 void Plan::start(const Buffers &buffers) {
   const std::size_t algorithm = begin(buffers, true);
-  if (!has_memory_for([&] { engine->start(algorithm, buffers); }))
-    fail_for_memory(name);
+  engine->start(algorithm, buffers);
 }
 
 void Plan::wait() {

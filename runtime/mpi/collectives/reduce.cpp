@@ -46,7 +46,8 @@ public:
 private:
   /// MPICH 4.0 crashes on MPI_IN_PLACE at a root other than the first rank.
   const void *copy_of(const void *operand) const {
-    operand_copy.resize(type.padded_span(count).end + 1);
+    run_or_fail_for_memory(
+        name(), [&] { operand_copy.resize(type.padded_span(count).end + 1); });
     MPI_Sendrecv(operand, count, type.handle(), rank, 0, operand_copy.data(),
                  count, type.handle(), rank, 0, comm, MPI_STATUS_IGNORE);
     return operand_copy.data();

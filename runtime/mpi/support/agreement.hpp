@@ -52,4 +52,11 @@ template <class Action> bool has_memory_for(const Action &action) {
 /// again, it would be out of step with the others.
 [[noreturn]] void fail_for_memory(const std::string &operation);
 
+template <class Action>
+void run_or_fail_for_memory(const std::string &operation,
+                            const Action &action) {
+  if (!has_memory_for(action))
+    fail_for_memory(operation);
+}
+
 } // namespace apollo::mpi::detail
