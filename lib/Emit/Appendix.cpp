@@ -99,7 +99,8 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
   const std::string Check = RegionName("check_");
   Out << "\n";
   emitInfo(Plan, Out);
-  Out << "\n";
+  // It runs once, and would take longer to optimise than all the variants.
+  Out << "\n  [[clang::optnone]]\n";
   emitDescribe(Plan, Check, Out);
   if (Plan.Data.Slice) {
     Out << "\n";
