@@ -52,14 +52,19 @@ template <class BoundKey, class Kernel> struct Binding {
   friend auto kernel_of(BoundKey) { return Kernel{}; }
 };
 
+/// Takes the first free ordinal. Those below `First` are bound. `Step` doubles
+/// and halves, because a template can have more instances than Clang has depth.
 template <class Kernel, std::uint32_t Site = site_of<Kernel>(),
-          unsigned Ordinal = 0, class = void>
-struct BindFreeKey : Binding<Key<Site, Ordinal>, Kernel> {};
+          unsigned First = 0, unsigned Step = 1, class = void>
+struct BindFreeKey
+    : std::conditional_t<Step == 1, Binding<Key<Site, First>, Kernel>,
+                         BindFreeKey<Kernel, Site, First, Step / 2>> {};
 
-template <class Kernel, std::uint32_t Site, unsigned Ordinal>
-struct BindFreeKey<Kernel, Site, Ordinal,
-                   std::void_t<decltype(kernel_of(Key<Site, Ordinal>{}))>>
-    : BindFreeKey<Kernel, Site, Ordinal + 1> {};
+template <class Kernel, std::uint32_t Site, unsigned First, unsigned Step>
+struct BindFreeKey<
+    Kernel, Site, First, Step,
+    std::void_t<decltype(kernel_of(Key<Site, First + Step - 1>{}))>>
+    : BindFreeKey<Kernel, Site, First + Step, 2 * Step> {};
 
 /// `Deferred` postpones the look-up until the key has been bound.
 template <class BoundKey, class Deferred>
