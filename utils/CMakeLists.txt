@@ -10,6 +10,7 @@ target_compile_definitions(apollo-c++ PRIVATE
   APOLLO_HOST_TRIPLE="${LLVM_HOST_TRIPLE}"
   APOLLO_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}"
   APOLLO_LLVM_LIB_DIR="${LLVM_LIBRARY_DIR}")
+target_link_libraries(apollo-c++ PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(apollo-c++ apollo-plugin apollo-runtime)
 configure_file(apollo-cxx/name_plugin.h "${PROJECT_BINARY_DIR}/share/apollo/name_plugin.h" COPYONLY)
 install(FILES apollo-cxx/name_plugin.h DESTINATION share/apollo)

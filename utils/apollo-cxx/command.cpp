@@ -5,6 +5,8 @@
 #include "request.hpp"
 #include "text.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <set>
 #include <sstream>
@@ -19,9 +21,25 @@ void append(Arguments &to, const Arguments &more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
+/// LLVM's take as long to start as a small file takes to compile, so each is
+/// left out where it has no driver to ask.
+Arguments gpu_listers(const Request &request) {
+  Arguments tools;
+  if (request.nvptx_arch || dlopen("libcuda.so.1", RTLD_LAZY) != nullptr)
+    tools.push_back(
+        request.nvptx_arch.value_or(APOLLO_LLVM_BIN_DIR "/nvptx-arch"));
+  // The second is the device of Windows' Linux subsystem.
+  std::error_code ignored;
+  if (request.amdgpu_arch || fs::exists("/dev/kfd", ignored) ||
+      fs::exists("/dev/dxg", ignored))
+    tools.push_back(
+        request.amdgpu_arch.value_or(APOLLO_LLVM_BIN_DIR "/amdgpu-arch"));
+  return tools;
+}
+
 std::set<std::string> installed_gpus(const Request &request) {
   std::set<std::string> found;
-  for (const std::string &tool : {request.nvptx_arch, request.amdgpu_arch}) {
+  for (const std::string &tool : gpu_listers(request)) {
     std::istringstream lines(output_of({tool}).value_or(""));
     for (std::string name; lines >> name;)
       found.insert(name);

@@ -15,9 +15,9 @@ struct Request {
   std::optional<std::filesystem::path> cuda;
   /// From Clang's own offload flags.
   std::set<std::string> own_targets;
-  /// The programs that list this machine's GPUs.
-  std::string nvptx_arch = APOLLO_LLVM_BIN_DIR "/nvptx-arch";
-  std::string amdgpu_arch = APOLLO_LLVM_BIN_DIR "/amdgpu-arch";
+  /// Programs that list this machine's GPUs, in place of LLVM's.
+  std::optional<std::string> nvptx_arch;
+  std::optional<std::string> amdgpu_arch;
   /// The kinds of input. A header is none: it gives the linker nothing.
   bool has_source = false;
   bool has_object = false;
