@@ -10,6 +10,7 @@
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -49,6 +50,14 @@ void replacePrecompiledHeader(CompilerInstance &Compiler) {
   Options.Includes.insert(Options.Includes.begin(), Source);
 }
 
+/// Then Clang adds the loop passes itself.
+bool isPassPluginToo(const CompilerInstance &Compiler) {
+  return llvm::any_of(
+      Compiler.getCodeGenOpts().PassPlugins, [](StringRef Path) {
+        return llvm::sys::path::filename(Path) == "libapollo-clang.so";
+      });
+}
+
 class Plugin : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
@@ -86,7 +95,9 @@ class Plugin : public PluginASTAction {
       return std::make_unique<ASTConsumer>();
     }
     Wanted.Target = devicesOf(Compiler);
-    Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(addLoopPasses);
+    if (!isPassPluginToo(Compiler))
+      Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+          addLoopPasses);
     if (Wanted.Target != Devices::None ||
         Compiler.getLangOpts().OpenMPIsTargetDevice)
       replacePrecompiledHeader(Compiler);
