@@ -75,6 +75,7 @@ add_library(apollo-frontend STATIC
   Discover/Identity.cpp
   Discover/InputNames.cpp
   Discover/Kernels.cpp
+  Discover/Libraries.cpp
   Discover/Places.cpp
   Driver/Diagnose.cpp
   Driver/Handover.cpp

@@ -7,6 +7,7 @@
 #include "Discover/Identity.h"
 #include "Discover/InputNames.h"
 #include "Discover/Kernels.h"
+#include "Discover/Libraries.h"
 #include "Discover/Places.h"
 #include "Emit/Appendix.h"
 #include "Features/MachineCode.h"

@@ -10,7 +10,6 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/TextDiagnosticBuffer.h"
 #include "clang/Lex/HeaderSearchOptions.h"
-#include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
@@ -103,27 +102,6 @@ llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
 
 namespace {
 
-class FindNamespaces : public PreprocessorFrontendAction {
-public:
-  Libraries Found;
-
-private:
-  void ExecuteAction() override {
-    Preprocessor &Tokens = getCompilerInstance().getPreprocessor();
-    Tokens.IgnorePragmas();
-    Tokens.SetMacroExpansionOnlyInDirectives();
-    Tokens.EnterMainSourceFile();
-    for (Token Next{}; Next.isNot(tok::eof);) {
-      const bool FollowsKeyword = Next.is(tok::kw_namespace);
-      Tokens.Lex(Next);
-      if (!FollowsKeyword || Next.isNot(tok::identifier))
-        continue;
-      Found.Apollo |= Next.getIdentifierInfo()->isStr("apollo");
-      Found.Raja |= Next.getIdentifierInfo()->isStr("RAJA");
-    }
-  }
-};
-
 class LowerAction : public ASTFrontendAction {
 public:
   using Callback =
@@ -162,18 +140,6 @@ private:
 };
 
 } // namespace
-
-Libraries findLibraries(CompilerInstance &Outer, StringRef Source) {
-  FindNamespaces Search;
-  // The real compile will find the same errors.
-  llvm::consumeError(runNested(Outer, Source, Search));
-  Search.Found.Apollo |=
-      !Outer.getPreprocessorOpts().ImplicitPCHInclude.empty() ||
-      Outer.getLangOpts().Modules;
-  // RAJA's own back ends for these have the device.
-  Search.Found.Raja &= !Outer.getLangOpts().CUDA;
-  return Search.Found;
-}
 
 llvm::Error
 lower(CompilerInstance &Outer, StringRef Source,

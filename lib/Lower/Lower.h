@@ -13,14 +13,6 @@ class FrontendAction;
 
 namespace apollo {
 
-struct Libraries {
-  bool Apollo = false;
-  bool Raja = false;
-};
-
-/// Whose kernels the file could have. Much cheaper than lowering it.
-Libraries findLibraries(clang::CompilerInstance &Outer, llvm::StringRef Source);
-
 /// Runs `Action` on `Source` in place of the main file. Fails with the first
 /// error in the code.
 llvm::Error runNested(clang::CompilerInstance &Outer, llvm::StringRef Source,
