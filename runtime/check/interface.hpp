@@ -19,9 +19,12 @@ struct Attachment {
   std::uint64_t (*launches)();
   /// Heap blocks of fewer bytes are not watched.
   std::uint64_t smallest_block;
+  /// Of all transfers, so far.
+  std::uint64_t (*bytes_to_device)();
+  std::uint64_t (*bytes_from_device)();
 };
 
-/// The caller takes over the report at exit.
+/// A caller with a namer takes over the report at exit.
 using Attach = const Attachment *(KernelNamer *namer);
 inline constexpr const char *attach_symbol = "apollo_strict_attach_v1";
 

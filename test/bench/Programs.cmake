@@ -25,6 +25,9 @@ if(bench_ptxas AND APOLLO_LLVM_MAJOR EQUAL 19)
   get_filename_component(APOLLO_BENCH_CUDA "${bench_ptxas}/../.." ABSOLUTE)
   list(APPEND APOLLO_BENCH_OFFLOADS sm_90)
   set(bench_flags_sm_90 --apollo-offload=sm_90 -O2 "--cuda-path=${APOLLO_BENCH_CUDA}")
+  # For `utils/bench ptx`. Both leave their files in the caller's build folder.
+  set(bench_keep_source_sm_90 --apollo-save-rewritten=.)
+  set(bench_keep_ptx_sm_90 -save-temps)
 endif()
 
 foreach(folder IN LISTS APOLLO_BENCH_OFFLOADS ITEMS none-native)
@@ -58,7 +61,7 @@ function(apollo_bench_compile list offload)
       add_custom_command(OUTPUT "${object}"
         COMMAND "${CMAKE_COMMAND}" -E make_directory "${parent}"
         COMMAND apollo-c++ ${bench_flags_${folder}} -std=c++17 -Wall -Wextra
-          $<$<BOOL:${APOLLO_WERROR}>:-Werror> ${arg_FLAGS}
+          $<$<BOOL:${APOLLO_WERROR}>:-Werror> ${bench_keep_source_${folder}} ${arg_FLAGS}
           -MD -MF "${object}.d" -c "${source}" -o "${object}"
         DEPENDS apollo-c++ apollo-plugin "${source}" DEPFILE "${object}.d"
         COMMENT "Compiling ${name} for ${folder}" COMMAND_EXPAND_LISTS VERBATIM)
@@ -78,7 +81,8 @@ function(apollo_bench_link name offload)
     string(REPLACE "${APOLLO_BENCH_DIR}/${offload}/objects/"
       "${APOLLO_BENCH_DIR}/${folder}/objects/" objects "${arg_OBJECTS}")
     add_custom_command(OUTPUT "${program}"
-      COMMAND apollo-c++ ${bench_flags_${folder}} ${objects} ${arg_FLAGS} -o "${program}"
+      COMMAND apollo-c++ ${bench_flags_${folder}} ${bench_keep_ptx_${folder}} ${objects}
+        ${arg_FLAGS} -o "${program}"
       DEPENDS apollo-c++ apollo-runtime ${objects} ${arg_DEPENDS}
       COMMENT "Linking ${folder}/${name}" COMMAND_EXPAND_LISTS VERBATIM)
     add_custom_target(${name}-${folder} DEPENDS "${program}")

@@ -137,7 +137,9 @@ apollo_strict_attach_v1(KernelNamer *namer) {
   start_guard();
   kernel_namer = namer;
   static const Attachment attachment{[] { return launches.load(); },
-                                     smallest_watched_block()};
+                                     smallest_watched_block(),
+                                     [] { return bytes_to_device.load(); },
+                                     [] { return bytes_from_device.load(); }};
   return &attachment;
 }
 static_assert(std::is_same_v<decltype(apollo_strict_attach_v1), Attach>);

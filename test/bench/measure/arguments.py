@@ -19,6 +19,8 @@ COMMANDS = {
     "variants": "each fixed variant, the tuned run and the oracle",
     "tuner": "models, history and online tuning on unseen work",
     "search": "the three searches of apollo-tune on NetPIPE, and their winners",
+    "ptx": "registers and instructions of the sm_90 kernels, against hand-written ones",
+    "bytes": "what each kernel moves to and from a device, against hand-written maps",
     "show": "print saved results",
     "plot": "draw saved results as SVG",
     "pack": "write an archive that measures on a machine with no Clang",
@@ -126,6 +128,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
                 help=".tar.xz or .tar; default: BUILD/apollo-bench.tar.xz")
         elif name == "search":
             add_search_options(command)
+        elif name in ("ptx", "bytes"):
+            add("-o", "--output", type=Path, metavar="DIR", help="default: BUILD/bench/PROGRAMS")
         elif name != "show":
             add_session_options(command)
         if name in ("all", "kernels"):

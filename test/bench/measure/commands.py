@@ -7,17 +7,19 @@ from typing import Iterator, Sequence
 
 from . import kernels
 from .arguments import parse_arguments
+from .device_code import TARGET, measure_device_code
 from .errors import Failure
 from .launch import measure_launch
 from .output import Result, load_results
 from .pack import pack
 from .plots import plot
-from .programs import choose_programs
+from .programs import Programs, choose_programs
 from .progress import note
 from .searches import Experiment
 from .session import Session
 from .tables import show
 from .totals import TRAINED_ARMS, Plan, measure_totals
+from .traffic import measure_traffic
 from .trial import Effort, Trial
 from .workloads import Workload, parse_workload, workload_kinds
 
@@ -75,6 +77,15 @@ def run_searches(options: Namespace) -> None:
         print(show(experiment.run(options.stages, 1 if options.quick else options.rounds)))
 
 
+def run_counts(options: Namespace) -> None:
+    """Nothing is timed, and nothing runs on a GPU."""
+    target, count = {"ptx": (TARGET, measure_device_code),
+                     "bytes": ("host", measure_traffic)}[options.command]
+    print(show(count(Session(Programs(options.build, target, None),
+                             options.output or options.build / "bench" / target,
+                             rounds=1, repeats_misses=False, quick=False))))
+
+
 def carry_out(options: Namespace) -> None:
     if options.command == "show":
         for result in load_results(options.results):
@@ -88,6 +99,8 @@ def carry_out(options: Namespace) -> None:
         print(f"{archive}: {archive.stat().st_size / 1e6:.0f} MB")
     elif options.command == "search":
         run_searches(options)
+    elif options.command in ("ptx", "bytes"):
+        run_counts(options)
     else:
         run_measurements(options)
 

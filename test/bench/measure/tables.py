@@ -1,11 +1,13 @@
-"""Results as Markdown, which reads well in a terminal too."""
+"""Results as Markdown."""
 
 import math
 import statistics
-from typing import Any, Optional, Sequence
+from typing import Any, Optional
 
 from .accuracy import TIE
+from .device_tables import show_device_code, show_traffic
 from .kernels import PAIRINGS, Pairing
+from .markdown import table
 from .output import Result
 from .searches import BRUTE_FORCE, DEFAULTS, MARGIN, SHARE_OF_EFFORT
 from .stats import (Comparison, Estimate, compare, control_of, estimate, fastest, geometric_mean,
@@ -14,14 +16,6 @@ from .totals import MARGINS, ORACLE
 
 LEAST_ACCURACY = 0.98
 MARKS = {"met": "", "missed": " !", "unresolved": " ?"}
-
-
-def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(header, *rows)]
-    lines = ["| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |"
-             for row in [header, *rows]]
-    lines.insert(1, "|" + "|".join("-" * (width + 2) for width in widths) + "|")
-    return "\n".join(lines)
 
 
 def verdict_of(first: Comparison, second: Optional[Comparison], margin: float) -> str:
@@ -173,7 +167,8 @@ def show_searches(result: Result) -> list[str]:
 
 def show(result: Result) -> str:
     kinds = {"totals": show_totals, "accuracy": show_accuracy, "kernels": show_kernels,
-             "launch": show_launch, "searches": show_searches}
+             "launch": show_launch, "searches": show_searches, "ptx": show_device_code,
+             "bytes": show_traffic}
     setup = "\n".join(f"- {name}: {value}" for name, value in result["setup"].items())
     if result["quick"]:
         setup += "\n- A quick run: its times mean nothing."

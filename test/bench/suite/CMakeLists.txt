@@ -33,9 +33,11 @@ add_library(suite-command-line OBJECT main.cpp)
 target_link_libraries(suite-command-line PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_options(suite-command-line PRIVATE -O0)
 add_library(suite-harness OBJECT
-  check.cpp expected.cpp forms.cpp mix.cpp outputs.cpp pool.cpp resident.cpp table.cpp)
+  check.cpp expected.cpp forms.cpp mix.cpp outputs.cpp pool.cpp resident.cpp table.cpp
+  traffic.cpp)
 set_target_properties(suite-harness PROPERTIES UNITY_BUILD ON)
-target_include_directories(suite-harness PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(suite-harness PRIVATE
+  "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/runtime")
 target_compile_options(suite-harness PRIVATE -fopenmp)
 set(host_baselines)
 compile_stock(host_baselines none SOURCES serial.cpp openmp.cpp)
@@ -79,5 +81,9 @@ foreach(offload IN LISTS APOLLO_BENCH_OFFLOADS)
   apollo_bench_link(apollo-suite ${offload} OBJECTS ${objects} FLAGS -pthread -ldl -lrt
     DEPENDS suite-command-line suite-harness)
 endforeach()
+
+file(GENERATE OUTPUT tools.json CONTENT "{\"ptxas\": \"${APOLLO_BENCH_CUDA}/bin/ptxas\",
+  \"strict_device\": \"$<TARGET_FILE:strict-device>\",
+  \"llvm_libraries\": \"${LLVM_LIBRARY_DIR}\"}\n")
 
 include(Tests.cmake)

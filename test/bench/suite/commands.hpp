@@ -26,6 +26,16 @@ using Cell = std::map<std::string, std::vector<double>>;
 Cell time_cell(const Kernel &kernel, int size, const std::vector<Form> &forms,
                int rounds);
 
+/// What crosses between host and device in one launch.
+struct Traffic {
+  std::uint64_t launches = 0, to_device = 0, from_device = 0;
+};
+
+/// Of a launch after the first, on arrays that `store` keeps. The program must
+/// run on the strict device, which does the counting.
+Traffic count_traffic(const Kernel &kernel, int size, const Form &form,
+                      Store store);
+
 struct MixOptions {
   enum class Balance : std::uint8_t { launches, time };
 

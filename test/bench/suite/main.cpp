@@ -53,7 +53,7 @@ std::vector<Form> forms_named(const Names &names) {
 struct Request {
   Names kernels, forms;
   std::vector<int> sizes;
-  int repeats = 8, rounds = 15;
+  int repeats = 8, rounds = 15, size = 30011;
   std::string form = "apollo", balance = "launches";
   MixOptions mix;
 };
@@ -100,6 +100,28 @@ Json table_command(const Request &request) {
   return {{"cells", cells}};
 }
 
+Json traffic_command(const Request &request) {
+  const std::map<std::string, Store> stores{{"host", store_on_host},
+                                            {"mapped", store_mapped},
+                                            {"resident", store_resident}};
+  Json cells = Json::array();
+  for (const Kernel &kernel : kernels_named(request.kernels))
+    for (const Form &form : forms_named({"target", "apollo-gpu", "apollo"}))
+      for (const auto &[data, store] : stores) {
+        if (form.name == "target" && data == "resident")
+          continue;
+        const Traffic traffic =
+            count_traffic(kernel, request.size, form, store);
+        cells.push_back({{"kernel", kernel.name},
+                         {"form", form.name},
+                         {"data", data},
+                         {"launches", traffic.launches},
+                         {"to", traffic.to_device},
+                         {"from", traffic.from_device}});
+      }
+  return {{"cells", cells}};
+}
+
 Json mix_command(const Request &request) {
   MixOptions options = request.mix;
   if (options.smallest > options.largest)
@@ -122,10 +144,11 @@ int run(int argc, char **argv) {
   auto *check = app.add_subcommand("check", "Hold forms against serial loops");
   auto *table = app.add_subcommand("table", "Time forms side by side");
   auto *mix = app.add_subcommand("mix", "Time one form on mixed problems");
+  auto *traffic = app.add_subcommand("traffic", "Count the bytes that move");
 
   Request request;
   const CLI::Range size(1, largest_size), count(1, 1'000'000);
-  for (CLI::App *command : {check, table, mix})
+  for (CLI::App *command : {check, table, mix, traffic})
     command->add_option("--kernels", request.kernels, "By default, all")
         ->delimiter(',');
   for (CLI::App *command : {check, table}) {
@@ -142,6 +165,7 @@ int run(int argc, char **argv) {
       ->check(count);
   table->add_option("--rounds", request.rounds, "Timings of each form")
       ->check(count);
+  traffic->add_option("--size", request.size, "The trip count")->check(size);
   mix->add_option("--form", request.form, "The form to time");
   mix->add_option("--seed", request.mix.seed, "Fixes the sizes and the order");
   mix->add_option("--steps", request.mix.steps, "Visits to each problem")
@@ -162,6 +186,8 @@ int run(int argc, char **argv) {
     std::cout << check_command(request) << '\n';
   else if (*table)
     std::cout << table_command(request) << '\n';
+  else if (*traffic)
+    std::cout << traffic_command(request) << '\n';
   else
     std::cout << mix_command(request) << '\n';
   return 0;
