@@ -85,11 +85,11 @@ public:
     const std::string Closure = Plan.Data.IsUnified ? shareClosure(HoldsTotals)
                                                     : rebuildClosure(Plan.Data);
     mapGlobals(Plan.Data);
-    if (Plan.Runs == Policy::Tuned) {
-      Declarations.emplace_back(
-          "const int teams = launch.teams, threads = launch.threads");
-      Clauses.emplace_back("num_teams(teams) thread_limit(threads)");
-    }
+    // Also where nothing tunes them. Clang would otherwise promise ptxas teams
+    // of 128 threads, for which it spends up to twice the registers.
+    Declarations.emplace_back(
+        "const int teams = launch.teams, threads = launch.threads");
+    Clauses.emplace_back("num_teams(teams) thread_limit(threads)");
     Call = "iterate_on_device<Body>(\n          " + Closure +
            ",\n          {0}, no_image" + (HoldsTotals ? ", held)" : ")");
   }
