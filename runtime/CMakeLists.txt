@@ -30,6 +30,7 @@ add_library(apollo-runtime-objects OBJECT
   residency/residency.cpp
   residency/tracked_array.cpp
   sections/byte_ranges.cpp
+  sections/density.cpp
   sections/evaluator.cpp
   sections/extent.cpp
   sections/footprint.cpp

@@ -27,6 +27,8 @@ public:
 
   LaunchData run() && {
     read_inputs();
+    data.origins.reserve(data.inputs.size() + 1);
+    data.touches.reserve(description.accesses.size() + 1);
     data.origins.assign(data.inputs.begin(), data.inputs.end());
     data.origins.push_back(reinterpret_cast<std::uintptr_t>(segment.list));
     data.related = description.related;
@@ -119,9 +121,10 @@ private:
     if (!extent.is_exact && bytes.size() > widest_blind_guess &&
         mappings().find(bytes).empty() && !mostly_exists(bytes))
       return lose_track_of(access.array);
-    const bool has_gaps = access.use == Use::fill && !extent.is_filled;
-    data.touches.push_back({access.array, has_gaps ? Use::write : access.use,
-                            bytes, extent.is_exact});
+    const Use store = extent.is_filled ? Use::fill : Use::write;
+    data.touches.push_back({access.array,
+                            access.use == Use::read ? Use::read : store, bytes,
+                            extent.is_exact});
     data.note_mappings(bytes);
   }
 

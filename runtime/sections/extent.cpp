@@ -1,5 +1,6 @@
 #include "sections/extent.hpp"
 
+#include "sections/density.hpp"
 #include "sections/rows.hpp"
 
 #include <algorithm>
@@ -232,11 +233,9 @@ std::optional<Extent> extent_at_ends(const Description &description,
                 is_exact && is_dense(description, access, values.overall)};
 }
 
-} // namespace
-
-std::optional<Extent> find_extent(const Description &description,
-                                  Evaluator &evaluator, const Access &access,
-                                  Interval indices) {
+std::optional<Extent> bound_access(const Description &description,
+                                   Evaluator &evaluator, const Access &access,
+                                   Interval indices) {
   if (auto plain =
           extent_at_ends(description, access, evaluator.unguarded(indices)))
     return plain;
@@ -262,6 +261,33 @@ std::optional<Extent> find_extent(const Description &description,
   const bool is_exact =
       down.is_exact() && up.is_exact() && !access.depends_on_data;
   return Extent{*first, *end, is_exact, has_no_gaps && is_exact};
+}
+
+/// Cheaply rules out most writes with gaps, such as those inside ghost cells.
+bool has_enough_bytes(const Access &access, const Extent &extent,
+                      const Unguarded &values) {
+  const NodeValues &at_first = values.at_first_index;
+  const Interval size =
+      apply(Op::subtract, at_first[access.end], at_first[access.first], {});
+  const Wide count = values.indices.high - values.indices.low + 1;
+  const Interval all = apply(Op::multiply, size, Interval::point(count), {});
+  return all.high >= apply(Op::subtract, Interval::point(extent.end),
+                           Interval::point(extent.first), {})
+                         .high;
+}
+
+} // namespace
+
+std::optional<Extent> find_extent(const Description &description,
+                                  Evaluator &evaluator, const Access &access,
+                                  Interval indices) {
+  auto extent = bound_access(description, evaluator, access, indices);
+  if (extent && extent->is_exact && access.use == Use::write) {
+    const Unguarded &values = evaluator.unguarded(indices);
+    extent->is_filled = has_enough_bytes(access, *extent, values) &&
+                        covers_its_extent(description, access, values);
+  }
+  return extent;
 }
 
 } // namespace apollo::runtime

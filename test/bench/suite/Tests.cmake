@@ -37,6 +37,10 @@ add_test(NAME bench/suite/commands COMMAND Python3::Interpreter
   $<TARGET_FILE:strict-device> "${LLVM_LIBRARY_DIR}")
 set_tests_properties(bench/suite/commands PROPERTIES LABELS bench TIMEOUT 600)
 
+add_test(NAME bench/suite/device-costs COMMAND Python3::Interpreter -B
+  "${CMAKE_CURRENT_SOURCE_DIR}/device_costs_test.py" "${PROJECT_BINARY_DIR}")
+set_tests_properties(bench/suite/device-costs PROPERTIES LABELS bench TIMEOUT 600)
+
 find_package(GTest REQUIRED)
 add_library(suite-faults OBJECT faults_test.cpp)
 target_link_libraries(suite-faults PRIVATE GTest::gtest)

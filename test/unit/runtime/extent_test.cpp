@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <random>
+#include <set>
 
 namespace apollo::runtime {
 namespace {
@@ -377,8 +378,65 @@ TEST(Extent, OnlyASureFillThatDoesNotWrapIsFilled) {
   };
   EXPECT_TRUE(is_filled(Use::fill, true, {0, 127}));
   EXPECT_FALSE(is_filled(Use::fill, true, {0, 128}));
-  EXPECT_FALSE(is_filled(Use::write, true, {0, 127}));
+  EXPECT_FALSE(is_filled(Use::write, true, {0, 128}));
+  EXPECT_FALSE(is_filled(Use::read, true, {0, 127}));
   EXPECT_FALSE(is_filled(Use::fill, kernel.data.maybe(), {0, 127}));
+}
+
+TEST(Extent, AWriteIsFilledIfTheLaunchLeavesNoGap) {
+  Kernel kernel(5);
+  const Term i = kernel.i, n = kernel.n;
+  const auto is_filled = [&](Term subscript, Interval indices,
+                             Term guard = true) {
+    return kernel
+        .extent(Use::write, element * subscript, element, guard, indices)
+        .value()
+        .is_filled;
+  };
+  const Term x = as_signed(i % n + 1, 32), y = as_signed(i / n - 2, 32);
+  EXPECT_TRUE(is_filled(y * 5 + x, {0, 19}));
+  EXPECT_TRUE(is_filled(x * 4 - y, {0, 19}));
+  EXPECT_TRUE(is_filled((i / n / 2) * 10 + (i / n % 2) * 5 + x, {0, 29}));
+  EXPECT_TRUE(is_filled(i * (n - 4), {3, 9}, n > 0));
+  EXPECT_FALSE(is_filled(y * 6 + x, {0, 19}));
+  EXPECT_FALSE(is_filled(x * 4 + y, {0, 18}));
+  EXPECT_FALSE(is_filled(y * 5 + x, {0, 19}, i != 7));
+  EXPECT_FALSE(is_filled(y * 5 + x, {0, 19}, kernel.data.maybe()));
+}
+
+TEST(Extent, NoWriteWithAGapIsFilled) {
+  std::mt19937 random(1);
+  const auto between = [&](Number low, Number high) {
+    return std::uniform_int_distribution(low, high)(random);
+  };
+  int filled = 0;
+  for (int trial = 0; trial < 5000; ++trial) {
+    const Number width = between(1, 4), height = between(1, 3);
+    const Number shift = between(-1, 1) * between(0, 1), bits = between(5, 7);
+    const Number a = between(-2, 2), b = between(-5, 5), c = between(-9, 9);
+    const auto subscript = [&](auto i) {
+      const auto row = (i + shift) / width;
+      return as_signed(a * ((i + shift) % width) + b * (row % height), bits) +
+             c * (row / height);
+    };
+    const Number first = between(-1, 1) * between(0, 1);
+    const Number count = (width * height * between(1, 3)) + (trial % 4 == 0);
+    std::set<Number> stored;
+    for (Number i = first; i < first + count; ++i)
+      stored.insert(subscript(i));
+
+    Kernel kernel(0);
+    const auto extent =
+        kernel.extent(Use::write, element * subscript(kernel.i), element, true,
+                      {first, first + count - 1});
+    if (extent.value().is_filled) {
+      ++filled;
+      ASSERT_EQ(static_cast<Number>(extent->end - extent->first),
+                element * static_cast<Number>(stored.size()))
+          << "trial " << trial;
+    }
+  }
+  EXPECT_GT(filled, 250);
 }
 
 } // namespace
