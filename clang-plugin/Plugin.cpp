@@ -2,6 +2,7 @@
 #include "Driver/Diagnose.h"
 #include "Driver/Transform.h"
 #include "Lower/Lower.h"
+#include "Lower/Passes.h"
 #include "Optimise/Pipeline.h"
 #include "Support/Versions.h"
 
@@ -50,7 +51,12 @@ void replacePrecompiledHeader(CompilerInstance &Compiler) {
   Options.Includes.insert(Options.Includes.begin(), Source);
 }
 
-/// Then Clang adds the loop passes itself.
+void extendOptimiser(llvm::PassBuilder &Builder) {
+  addLoopPasses(Builder);
+  skipIdleOpenMPOpt(Builder);
+}
+
+/// Then Clang extends its optimiser through llvmGetPassPluginInfo.
 bool isPassPluginToo(const CompilerInstance &Compiler) {
   return llvm::any_of(
       Compiler.getCodeGenOpts().PassPlugins, [](StringRef Path) {
@@ -97,7 +103,7 @@ class Plugin : public PluginASTAction {
     Wanted.Target = devicesOf(Compiler);
     if (!isPassPluginToo(Compiler))
       Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-          addLoopPasses);
+          extendOptimiser);
     if (Wanted.Target != Devices::None ||
         Compiler.getLangOpts().OpenMPIsTargetDevice)
       replacePrecompiledHeader(Compiler);
@@ -119,5 +125,5 @@ const FrontendPluginRegistry::Add<Plugin>
 extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "apollo", LLVM_VERSION_STRING,
-          apollo::addLoopPasses};
+          apollo::extendOptimiser};
 }

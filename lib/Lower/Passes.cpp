@@ -1,10 +1,32 @@
 #include "Lower/Passes.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 
 namespace apollo {
+namespace {
+
+bool callsOpenMP(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const StringRef Name =
+        Call != nullptr ? Call->getCalledOperand()->getName() : "";
+    return Name.starts_with("omp_") || Name.starts_with("__kmpc_") ||
+           Name.starts_with("__tgt_");
+  });
+}
+
+/// On the host, OpenMPOpt only improves calls of the OpenMP runtime.
+bool isIdleForOpenMPOpt(const LazyCallGraph::Node &Node) {
+  const Function &F = Node.getFunction();
+  return F.getName().contains("6apollo") &&
+         F.getParent()->getModuleFlag("openmp-device") == nullptr &&
+         !callsOpenMP(F);
+}
+
+} // namespace
 
 struct FunctionPasses::Managers {
   explicit Managers(TargetMachine *Machine = nullptr,
@@ -47,6 +69,18 @@ void optimiseAsScalarCode(llvm::Module &M, TargetMachine &Machine) {
   FunctionPasses::Managers State(&Machine, Tuning);
   State.Builder.buildPerModuleDefaultPipeline(OptimizationLevel::O2)
       .run(M, State.Modules);
+}
+
+void skipIdleOpenMPOpt(PassBuilder &Builder) {
+  PassInstrumentationCallbacks *Hooks =
+      Builder.getPassInstrumentationCallbacks();
+  if (Hooks == nullptr)
+    return;
+  Hooks->registerShouldRunOptionalPassCallback([](StringRef Pass, Any Unit) {
+    const auto *Group = any_cast<const LazyCallGraph::SCC *>(&Unit);
+    return Pass != "OpenMPOptCGSCCPass" || Group == nullptr ||
+           !all_of(**Group, isIdleForOpenMPOpt);
+  });
 }
 
 } // namespace apollo

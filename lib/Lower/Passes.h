@@ -8,6 +8,7 @@
 namespace llvm {
 class Function;
 class Module;
+class PassBuilder;
 class TargetMachine;
 } // namespace llvm
 
@@ -31,5 +32,10 @@ private:
 
 /// -O2, without unrolling or vectorising.
 void optimiseAsScalarCode(llvm::Module &M, llvm::TargetMachine &Machine);
+
+/// For each local function, that pass visits all that its callers' first blocks
+/// call, which is quadratic in a run of kernels. This keeps it from those of
+/// Apollo's functions in which it has nothing to do.
+void skipIdleOpenMPOpt(llvm::PassBuilder &Builder);
 
 } // namespace apollo
