@@ -44,6 +44,9 @@ foreach(command IN ITEMS all tuner)
     COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/utils/bench" ${command} --quick
       --programs none --build "${PROJECT_BINARY_DIR}")
 endforeach()
+apollo_bench_test(measure-compile
+  COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/utils/bench" compile --quick
+    --build "${PROJECT_BINARY_DIR}")
 apollo_bench_test(measure-pack COMMAND "${Python3_EXECUTABLE}"
   "${CMAKE_CURRENT_SOURCE_DIR}/pack_test.py" "${PROJECT_BINARY_DIR}")
 

@@ -5,6 +5,8 @@ import math
 from pathlib import Path
 from typing import Callable, Sequence
 
+from .compile_cases import CASES, FILE_CASES, QUICK_CASES
+from .compilers import TARGETS
 from .kernels import PAIRINGS
 from .programs import FOLDERS, ROOT
 from .searches import STAGES
@@ -21,6 +23,7 @@ COMMANDS = {
     "search": "the three searches of apollo-tune on NetPIPE, and their winners",
     "ptx": "registers and instructions of the sm_90 kernels, against hand-written ones",
     "bytes": "what each kernel moves to and from a device, against hand-written maps",
+    "compile": "compile time, against plain clang++ and by the number of kernels",
     "show": "print saved results",
     "plot": "draw saved results as SVG",
     "pack": "write an archive that measures on a machine with no Clang",
@@ -107,6 +110,20 @@ def add_search_options(parser: argparse.ArgumentParser) -> None:
     add("--quick", action="store_true", help="only check that all runs")
 
 
+def add_compile_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--cases", type=some_of(CASES), metavar="A,B",
+        help=f"of {','.join(CASES)}; default: {','.join(FILE_CASES)}, "
+             f"or with --quick {','.join(QUICK_CASES)}")
+    add("--targets", type=some_of(TARGETS), default=["none"], metavar="A,B",
+        help=f"of {','.join(TARGETS)}; default: none")
+    add("-o", "--output", type=Path, metavar="DIR", help="default: BUILD/bench/compile")
+    add("--rounds", type=at_least(1), default=FEWEST_ROUNDS, metavar="N",
+        help="default: %(default)s, the fewest that resolve a claim")
+    add("--once", action="store_true", help="do not measure a missed claim again")
+    add("--quick", action="store_true", help="only check that all runs")
+
+
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="utils/bench", description="Measures Apollo. docs/benchmarks.md gives the method.")
@@ -128,6 +145,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
                 help=".tar.xz or .tar; default: BUILD/apollo-bench.tar.xz")
         elif name == "search":
             add_search_options(command)
+        elif name == "compile":
+            add_compile_options(command)
         elif name in ("ptx", "bytes"):
             add("-o", "--output", type=Path, metavar="DIR", help="default: BUILD/bench/PROGRAMS")
         elif name != "show":

@@ -7,6 +7,8 @@ from typing import Iterator, Sequence
 
 from . import kernels
 from .arguments import parse_arguments
+from .compile_cases import FILE_CASES, QUICK_CASES
+from .compile_time import measure_compile_time
 from .device_code import TARGET, measure_device_code
 from .errors import Failure
 from .launch import measure_launch
@@ -86,6 +88,17 @@ def run_counts(options: Namespace) -> None:
                              rounds=1, repeats_misses=False, quick=False))))
 
 
+def run_compiles(options: Namespace) -> None:
+    cases = options.cases or (QUICK_CASES if options.quick else FILE_CASES)
+    with tempfile.TemporaryDirectory() as discarded:
+        default = Path(discarded) if options.quick else options.build / "bench/compile"
+        for target in options.targets:
+            print(show(measure_compile_time(
+                options.build, target, cases, options.output or default,
+                rounds=1 if options.quick else options.rounds, repeats_misses=not options.once,
+                quick=options.quick)), flush=True)
+
+
 def carry_out(options: Namespace) -> None:
     if options.command == "show":
         for result in load_results(options.results):
@@ -99,6 +112,8 @@ def carry_out(options: Namespace) -> None:
         print(f"{archive}: {archive.stat().st_size / 1e6:.0f} MB")
     elif options.command == "search":
         run_searches(options)
+    elif options.command == "compile":
+        run_compiles(options)
     elif options.command in ("ptx", "bytes"):
         run_counts(options)
     else:

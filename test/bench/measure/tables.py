@@ -5,6 +5,7 @@ import statistics
 from typing import Any, Optional
 
 from .accuracy import TIE
+from .compile_tables import show_compile_time
 from .device_tables import show_device_code, show_traffic
 from .kernels import PAIRINGS, Pairing
 from .markdown import table
@@ -168,7 +169,7 @@ def show_searches(result: Result) -> list[str]:
 def show(result: Result) -> str:
     kinds = {"totals": show_totals, "accuracy": show_accuracy, "kernels": show_kernels,
              "launch": show_launch, "searches": show_searches, "ptx": show_device_code,
-             "bytes": show_traffic}
+             "bytes": show_traffic, "compile": show_compile_time}
     setup = "\n".join(f"- {name}: {value}" for name, value in result["setup"].items())
     if result["quick"]:
         setup += "\n- A quick run: its times mean nothing."
