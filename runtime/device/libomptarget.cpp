@@ -3,6 +3,7 @@
 #include "support/settings.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
 
 namespace apollo::runtime {
 namespace {
@@ -34,6 +35,32 @@ void *loaded_library() {
   return dlopen(APOLLO_LIBOMPTARGET_SONAME, RTLD_LAZY | RTLD_NOLOAD);
 }
 
+/// Of any library, since the process began.
+unsigned long long count_loads() {
+  unsigned long long loads = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info *info, std::size_t /*size*/, void *count) {
+        *static_cast<unsigned long long *>(count) = info->dlpi_adds;
+        return 1;
+      },
+      &loads);
+  return loads;
+}
+
+/// A library that offloads may be loaded later. But a miss searches the whole
+/// library path, so it stands until something has been loaded.
+bool is_loaded() {
+  thread_local bool was_found = false;
+  thread_local unsigned long long loads_at_miss = 0;
+  if (was_found)
+    return true;
+  if (const auto loads = count_loads(); loads != loads_at_miss) {
+    loads_at_miss = loads;
+    was_found = loaded_library() != nullptr;
+  }
+  return was_found;
+}
+
 } // namespace
 
 void *find_in_libomptarget(const char *name) {
@@ -42,10 +69,7 @@ void *find_in_libomptarget(const char *name) {
 }
 
 const Libomptarget *libomptarget() {
-  // A library that offloads may be loaded later, so a miss is not remembered.
-  thread_local bool is_loaded = false;
-  is_loaded = is_loaded || loaded_library() != nullptr;
-  if (!is_loaded)
+  if (!is_loaded())
     return nullptr;
   static const Libomptarget api = bind_all();
   return &api;
