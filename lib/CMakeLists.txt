@@ -58,6 +58,7 @@ add_library(apollo-ir STATIC
   Optimise/Lanes.cpp
   Optimise/Pipeline.cpp
   Optimise/Rows.cpp
+  Optimise/Totals.cpp
   Plan/KernelPlan.cpp
   Raja/Filter.cpp)
 target_link_libraries(apollo-ir PUBLIC apollo-llvm-headers)

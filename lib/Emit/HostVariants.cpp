@@ -19,12 +19,12 @@ std::string rowOf(const KernelPlan &Plan) {
       return "InLanes";
     return SharesNothing ? "InLanesIfFaster" : "Flattened";
   }
-  if (Plan.SuitsSimd && (Plan.ReducesLocally || Plan.Raja))
-    return "InLanesIfSafe";
   // So they would a total that is looked up by thread.
   const bool AreTotalsLocal =
       Plan.ReducesLocally || (Plan.Raja && totalsOf(Data.Inputs).empty());
-  return SharesNothing && AreTotalsLocal ? "InLanesIfFaster" : "Flattened";
+  if (!SharesNothing || !AreTotalsLocal)
+    return "Flattened";
+  return Plan.SuitsSimd ? "InLanesIfSafe" : "InLanesIfFaster";
 }
 
 /// The types of the serial, SIMD and threaded loops.

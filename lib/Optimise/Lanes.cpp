@@ -15,6 +15,8 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
+constexpr const char *ParallelMark = "llvm.loop.parallel_accesses";
+
 SmallVector<Instruction *> memoryUsers(const Loop &Row) {
   SmallVector<Instruction *> Found;
   for (BasicBlock *Block : Row.blocks())
@@ -84,11 +86,11 @@ void declareRowsParallel(Function &F, FunctionAnalysisManager &Known) {
       I->setMetadata(LLVMContext::MD_access_group,
                      uniteAccessGroups(
                          I->getMetadata(LLVMContext::MD_access_group), Group));
-    MDNode *Parallel = MDNode::get(
-        Context,
-        {MDString::get(Context, "llvm.loop.parallel_accesses"), Group});
-    Row->setLoopID(makePostTransformationMetadata(Context, Row->getLoopID(), {},
-                                                  {Parallel}));
+    MDNode *Parallel =
+        MDNode::get(Context, {MDString::get(Context, ParallelMark), Group});
+    // LLVM reads only one, and that of `omp simd` may not cover inlined code.
+    Row->setLoopID(makePostTransformationMetadata(Context, Row->getLoopID(),
+                                                  {ParallelMark}, {Parallel}));
   }
 }
 

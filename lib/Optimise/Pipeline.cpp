@@ -3,6 +3,7 @@
 #include "Optimise/Flatten.h"
 #include "Optimise/Lanes.h"
 #include "Optimise/Rows.h"
+#include "Optimise/Totals.h"
 
 #include "llvm/Passes/PassBuilder.h"
 
@@ -36,6 +37,7 @@ struct PrepareRows : PassInfoMixin<PrepareRows> {
     if (Changed)
       Simplify.run(F, Known);
     declareRowsParallel(F, Known);
+    reorderTotalsInRows(F, Known);
     unmarkRows(F, Known);
     return PreservedAnalyses::none();
   }

@@ -24,10 +24,10 @@ bool isRow(const Loop *L) { return getBooleanLoopAttribute(L, RowMark); }
 } // namespace
 
 void markRow(Function &F, FunctionAnalysisManager &Known) {
-  const bool IsIndependent = isRunOf("InLanesIfFaster", F);
-  if (F.isDeclaration() ||
-      !(IsIndependent || isRunOf("InLanes", F) || isRunOf("InLanesIfSafe", F) ||
-        isRunOf("Flattened", F)))
+  const bool IsIndependent = isRunOf("InLanes", F) ||
+                             isRunOf("InLanesIfFaster", F) ||
+                             isRunOf("InLanesIfSafe", F);
+  if (F.isDeclaration() || !(IsIndependent || isRunOf("Flattened", F)))
     return;
   for (Loop *Row : Known.getResult<LoopAnalysis>(F)) {
     addStringMetadataToLoop(Row, RowMark, 1);

@@ -51,3 +51,29 @@ void with_threads_scratch(double *x, const int *pick, int n) {
     x[i] = 2 * scratch[pick[i] % 2];
   });
 }
+
+// CHECK-LABEL: define {{.*}}InAvx2{{.*}}in_a_box
+// CHECK-NOT: icmp ult ptr
+// CHECK: store <4 x double>
+// CHECK: {{^}}}
+void in_a_box(double *x, const double *y, const double *z, int width) {
+  const auto at = [=](int i, int j) { return (j * width) + i; };
+  apollo::forall<auto_exec>(0, width, 0, width, [=](int i, int j) {
+    x[at(i, j)] = y[at(i, j)] - z[at(i, j + 1)];
+  });
+}
+
+// CHECK-LABEL: define {{.*}}_ZN6apollo6detail6InAvx2{{.*}}with_totals
+// CHECK-DAG: call {{.*}}<4 x double> @llvm.minnum
+// CHECK-DAG: fadd reassoc <4 x double>
+// CHECK-DAG: fmul <4 x double>
+double with_totals(const double *x, int n) {
+  const apollo::ReduceMin<double> least(1);
+  const apollo::ReduceSum<double> sum(0);
+  apollo::forall<auto_exec>(0, n, [=](int i) {
+    if (x[i] > 0)
+      least.min(1 / x[i]);
+    sum += x[i] * std::sqrt(x[i]);
+  });
+  return least + sum;
+}

@@ -4,6 +4,7 @@
 // loops walk it row by row, so that they divide once and can use vector lanes.
 #pragma once
 
+#include <apollo/detail/context.hpp>
 #include <apollo/detail/space.hpp>
 
 #include <cstddef>
@@ -12,7 +13,7 @@
 
 namespace apollo::detail {
 
-/// The first dimension varies fastest. In two, `height` and `z` are not used.
+/// The first dimension varies fastest. In two, `z` is not used.
 template <class Index> struct Box {
   std::int64_t width;
   std::int64_t height;
@@ -21,21 +22,28 @@ template <class Index> struct Box {
   Index z;
 };
 
-template <class Index> Index offset_by(Index first, std::int64_t offset) {
-  return static_cast<Index>(first + offset);
+template <class Index, class Count> Index offset_by(Index first, Count offset) {
+  return static_cast<Index>(first + static_cast<std::int64_t>(offset));
 }
 
 /// A body of `Rank` indices as a body of the cell's number. `Held` may be a
 /// reference. The compiler knows this name.
 template <class Held, class Index, int Rank> struct Boxed {
   [[gnu::always_inline]] void operator()(std::int64_t cell) {
-    const std::int64_t row = cell / box.width;
-    const Index x = detail::offset_by(box.x, cell % box.width);
-    if constexpr (Rank == 2)
+    // A GPU divides in software, where signs cost instructions and registers.
+    using Count =
+        std::conditional_t<in_device_code(), std::uint64_t, std::int64_t>;
+    const auto number = static_cast<Count>(cell);
+    const auto width = static_cast<Count>(box.width);
+    const Count row = number / width;
+    const Index x = detail::offset_by(box.x, number % width);
+    if constexpr (Rank == 2) {
       at(x, detail::offset_by(box.y, row), box.z);
-    else
-      at(x, detail::offset_by(box.y, row % box.height),
-         detail::offset_by(box.z, row / box.height));
+    } else {
+      const auto height = static_cast<Count>(box.height);
+      at(x, detail::offset_by(box.y, row % height),
+         detail::offset_by(box.z, row / height));
+    }
   }
 
   [[gnu::always_inline]] void at(Index x, Index y, [[maybe_unused]] Index z) {
@@ -66,26 +74,40 @@ template <class Row, class Space, class Body>
   Row::run(space, body);
 }
 
+/// Takes rows of equal length together, so that the optimiser prepares their
+/// loop once.
 template <class Row, class Held, class Index, int Rank>
 [[gnu::always_inline]] inline void walk(Range<std::int64_t> cells,
                                         Boxed<Held, Index, Rank> &boxed) {
   const Box<Index> box = boxed.box;
-  const std::int64_t first_row = cells.begin == 0 ? 0 : cells.begin / box.width;
-  std::int64_t column = cells.begin - (first_row * box.width);
-  std::int64_t row = Rank == 2 ? first_row : first_row % box.height;
-  std::int64_t plane = Rank == 2 ? 0 : first_row / box.height;
+  std::int64_t column = 0;
+  std::int64_t row = 0;
+  std::int64_t plane = 0;
+  if (cells.begin != 0) {
+    column = cells.begin % box.width;
+    row = cells.begin / box.width;
+    plane = Rank == 2 ? 0 : row / box.height;
+    row -= plane * box.height;
+  }
   for (std::int64_t left = cells.end - cells.begin; left > 0; column = 0) {
     const std::int64_t count =
         left < box.width - column ? left : box.width - column;
-    const Index y = detail::offset_by(box.y, row);
+    std::int64_t rows = count == box.width ? box.height - row : 1;
+    if (left < rows * count)
+      rows = left / count;
+
+    const Range<Index> xs{detail::offset_by(box.x, column),
+                          detail::offset_by(box.x, column + count)};
+    const Index y_end = detail::offset_by(box.y, row + rows);
     const Index z = detail::offset_by(box.z, plane);
-    auto in_row = [&](Index x)
-                      __attribute__((always_inline)) { boxed.at(x, y, z); };
-    Row::run(Range<Index>{detail::offset_by(box.x, column),
-                          detail::offset_by(box.x, column + count)},
-             in_row);
-    left -= count;
-    if (++row == box.height && Rank == 3) {
+    for (Index y = detail::offset_by(box.y, row); y < y_end; ++y) {
+      auto in_row = [&](Index x)
+                        __attribute__((always_inline)) { boxed.at(x, y, z); };
+      Row::run(xs, in_row);
+    }
+    left -= rows * count;
+    row += rows;
+    if (Rank == 3 && row == box.height) {
       row = 0;
       ++plane;
     }
