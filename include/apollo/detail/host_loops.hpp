@@ -144,44 +144,59 @@ private:
   Position thrown_at{};
 };
 
-/// The calling thread's equal part of a space.
-template <class Space> Space own_part(Space space) {
-#ifdef _OPENMP
-  const auto threads = static_cast<std::uint64_t>(omp_get_num_threads());
-  const auto thread = static_cast<std::uint64_t>(omp_get_thread_num());
+/// One of `count` equal parts of a space.
+template <class Space>
+Space part_of(Space space, std::uint64_t number, std::uint64_t count) {
   const auto begin = static_cast<std::uint64_t>(space.begin);
   const auto trips = static_cast<std::uint64_t>(space.end) - begin;
   const auto start_of = [=](std::uint64_t part) {
-    const std::uint64_t extra = trips % threads;
+    const std::uint64_t extra = trips % count;
     return static_cast<typename Space::Position>(
-        begin + (trips / threads * part) + (part < extra ? part : extra));
+        begin + (trips / count * part) + (part < extra ? part : extra));
   };
-  space.begin = start_of(thread);
-  space.end = start_of(thread + 1);
-#endif
+  space.begin = start_of(number);
+  space.end = start_of(number + 1);
   return space;
 }
+
+/// The calling thread's.
+template <class Space> Space own_part(Space space) {
+#ifdef _OPENMP
+  return detail::part_of(space,
+                         static_cast<std::uint64_t>(omp_get_thread_num()),
+                         static_cast<std::uint64_t>(omp_get_num_threads()));
+#else
+  return space;
+#endif
+}
+
+/// What a thread must fetch from the caller, in as few cache lines as can be:
+/// each adds to the cost of a fork.
+template <class Space, class Held> struct alignas(64) Forked {
+  Space space;
+  Held body;
+  FirstException<typename Space::Position> first;
+};
 
 template <BodyUse Use = BodyUse::shared> struct Threads {
   template <class Space, class Body>
   static void run(Space space, Body &shared) {
-    FirstException<typename Space::Position> first;
+    Forked<Space, HeldBody<Use, Body>> loop{space, shared, {}};
 #ifdef _OPENMP
-#pragma omp parallel firstprivate(space)
+#pragma omp parallel
 #endif
-    if constexpr (is_boxed<Body>) {
-      const auto run_part = [&](Space part) { Serial<Use>::run(part, shared); };
-      const Space part = detail::own_part(space);
-      first.iterate(run_part, part, part.begin);
-    } else {
-      HeldBody<Use, Body> body = shared;
-#ifdef _OPENMP
-#pragma omp for schedule(static) nowait
-#endif
-      for (auto k = space.begin; k < space.end; ++k)
-        first.iterate(body, space[k], k);
+    {
+      const Space part = detail::own_part(loop.space);
+      HeldBody<Use, Body> body = loop.body;
+      if constexpr (is_boxed<Body>) {
+        const auto run_rows = [&](Space cells) { Serial<>::loop(cells, body); };
+        loop.first.iterate(run_rows, part, part.begin);
+      } else {
+        for (auto k = part.begin; k < part.end; ++k)
+          loop.first.iterate(body, part[k], k);
+      }
     }
-    first.rethrow();
+    loop.first.rethrow();
   }
 };
 

@@ -56,8 +56,11 @@ struct TotalsOf<Op, Others...> : TotalsOf<Others...> {
   void take(const void *holder, std::size_t offset) {
     if constexpr (Number != 0)
       Rest::template take<Number - 1>(holder, offset);
-    else
+    else if constexpr (std::is_same_v<Op, Sum<typename Op::Value>>)
       value = std::exchange(share_of(holder, offset), Op::identity());
+    // An extreme may count twice, and a NaN would not find its way back.
+    else
+      value = share_of(holder, offset);
   }
 
   template <std::size_t Number>
@@ -108,10 +111,15 @@ template <class ThePlan, class Row> struct Reducing {
 /// Runs `HostLoop`, which must not throw, on an equal part in each thread.
 template <class HostLoop> struct InParts {
   template <class Space, class Body> static void run(Space space, Body &body) {
+    const Forked<Space, Body &> loop{space, body, {}};
+    Body *const closure = __builtin_addressof(body);
 #ifdef _OPENMP
-#pragma omp parallel firstprivate(space)
+#pragma omp parallel firstprivate(closure)
 #endif
-    HostLoop::run(detail::own_part(space), body);
+    {
+      __builtin_prefetch(closure);
+      HostLoop::run(detail::own_part(loop.space), loop.body);
+    }
   }
 };
 

@@ -5,16 +5,11 @@
 // register. Any other code finds its thread's share of the result in `shared`.
 #pragma once
 
-#include <apollo/detail/atomic.hpp>
 #include <apollo/detail/context.hpp>
+#include <apollo/detail/shares.hpp>
 
-#include <cstddef>
 #include <limits>
 #include <type_traits>
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 namespace apollo::detail {
 
@@ -68,97 +63,21 @@ template <class T, class Index, bool IsMin> struct ExtremeAt {
     return {beyond_all<T>(IsMin), beyond_all<Index>(true)};
   }
   static void combine(Value &best, Value candidate) {
-    using Order = Extreme<T, IsMin>;
-    if (Order::beats(candidate.value, best.value) ||
-        (candidate.value <= best.value && candidate.value >= best.value &&
-         candidate.location < best.location))
-      best = candidate;
-  }
-};
-
-/// A partial result for each thread that has contributed.
-template <class Op> class Shares : public Counted<Shares<Op>> {
-public:
-  using Value = typename Op::Value;
-
-  /// In one thread the initial value comes first, as in the serial loop.
-  explicit Shares(Value initial) : first{initial, thread_key(), nullptr} {
-    lanes[lane()].store(&first);
-  }
-  Shares(const Shares &) = delete;
-  Shares &operator=(const Shares &) = delete;
-  ~Shares() {
-    for_each([this](Share &share) {
-      if (&share != &first)
-        delete &share;
-    });
-  }
-
-  Value &mine() {
-    Atomic<Share *> &head = lanes[lane()];
-    Share *const known = head.load();
-    for (Share *share = known; share != nullptr; share = share->next)
-      if (share->thread == thread_key())
-        return share->value;
-    auto *share = new Share{Op::identity(), thread_key(), known};
-    while (!head.replace(share->next, share))
-      ;
-    return share->value;
-  }
-
-  /// In the order of the threads' numbers, so that it repeats from run to run.
-  Value total() {
-    Value result = Op::identity();
-    bool is_first = true;
-    for_each([&](const Share &share) {
-      if (is_first)
-        result = share.value;
-      else
-        Op::combine(result, share.value);
-      is_first = false;
-    });
-    return result;
-  }
-
-  void reset(Value initial) {
-    for_each([](Share &share) { share.value = Op::identity(); });
-    mine() = initial;
-  }
-
-private:
-  static constexpr std::size_t lane_count = 64;
-
-  struct alignas(64) Share {
-    Value value;
-    const void *thread;
-    Share *next;
-  };
-
-  static const void *thread_key() {
-    static thread_local char key;
-    return &key;
-  }
-
-  static std::size_t lane() {
-#ifdef _OPENMP
-    return static_cast<std::size_t>(omp_get_thread_num()) % lane_count;
-#else
-    return 0;
-#endif
-  }
-
-  template <class Visit> void for_each(Visit visit) {
-    for (const Atomic<Share *> &head : lanes) {
-      for (Share *share = head.load(), *next = nullptr; share != nullptr;
-           share = next) {
-        next = share->next;
-        visit(*share);
-      }
+    bool wins = Extreme<T, IsMin>::beats(candidate.value, best.value);
+    const bool is_tie =
+        candidate.value <= best.value && candidate.value >= best.value;
+    const bool is_earlier = candidate.location < best.location;
+    if constexpr (in_device_code()) {
+      // A branch would repeat in each step of a GPU's reduction.
+      wins |= is_tie && is_earlier;
+    } else if (__builtin_expect(is_tie, false)) {
+      if (is_earlier)
+        best = candidate;
+      return;
     }
+    best.value = wins ? candidate.value : best.value;
+    best.location = wins ? candidate.location : best.location;
   }
-
-  Share first;
-  Atomic<Share *> lanes[lane_count]{};
 };
 
 // These tell the analysis which pointers belong to reducers.
@@ -178,7 +97,7 @@ public:
       own = initial;
       local = &own;
     } else if constexpr (!in_device_code()) {
-      shared = new Shares<Op>(initial);
+      shared = Shares<Op>::make(initial);
     }
   }
 

@@ -1,0 +1,142 @@
+// What the copies of a reducer have in common.
+#pragma once
+
+#include <apollo/detail/atomic.hpp>
+#include <apollo/detail/spares.hpp>
+
+#include <cstddef>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace apollo::detail {
+
+/// A partial result for each thread that has contributed.
+template <class Op> class Shares {
+public:
+  using Value = typename Op::Value;
+
+  /// With one owner. The calling thread goes on from the initial value, as the
+  /// serial loop does.
+  static Shares *make(Value initial) {
+    Shares *made = Spares<Shares>::take();
+    if (made == nullptr)
+      made = new Shares;
+    made->owners.store(1);
+    made->maker = thread_key();
+    made->makers_share = initial;
+    return made;
+  }
+
+  ~Shares() {
+    for_each_other([](Share &share) { delete &share; });
+  }
+
+  void retain() { owners.add(1); }
+  void release() {
+    if (owners.load() != 1 && owners.add(-1) != 0)
+      return;
+    clear_others();
+    Spares<Shares>::keep_or_delete(this);
+  }
+
+  Value &mine() { return maker == thread_key() ? makers_share : other_share(); }
+
+  /// In an order that the threads' numbers fix, so that it repeats.
+  Value total() {
+    Value result = makers_share;
+    if (has_others.load())
+      for_each_other([&](Share &share) { Op::combine(result, share.value); });
+    return result;
+  }
+
+  void reset(Value initial) {
+    clear_others();
+    makers_share = Op::identity();
+    mine() = initial;
+  }
+
+private:
+  static constexpr unsigned lane_count = 64;
+  static constexpr std::size_t cache_line = 64;
+
+  struct Share {
+    const void *thread;
+    unsigned number;
+    Atomic<Share *> next{nullptr};
+    alignas(cache_line) Value value = Op::identity();
+  };
+
+  Shares() = default;
+
+  static const void *thread_key() {
+    static thread_local char key;
+    return &key;
+  }
+
+  static unsigned thread_number() {
+#ifdef _OPENMP
+    return static_cast<unsigned>(omp_get_thread_num());
+#else
+    return 0;
+#endif
+  }
+
+  /// A lane is sorted by number, and only ever grows.
+  [[gnu::noinline]] Value &other_share() {
+    if (!has_others.peek())
+      has_others.store(true);
+    const unsigned number = thread_number();
+    Share *added = nullptr;
+    for (Atomic<Share *> *link = &lanes[number % lane_count];;) {
+      Share *next = link->load();
+      if (next != nullptr && next->number <= number) {
+        if (next->number == number && next->thread == thread_key())
+          return next->value;
+        link = &next->next;
+        continue;
+      }
+      if (added == nullptr)
+        added = new Share{thread_key(), number};
+      added->next.store(next);
+      if (link->replace(next, added))
+        break;
+    }
+    use_lane(number % lane_count);
+    return added->value;
+  }
+
+  void use_lane(unsigned lane) {
+    for (unsigned used = lanes_used.load(); used <= lane;)
+      if (lanes_used.replace(used, lane + 1))
+        return;
+  }
+
+  template <class Visit> void for_each_other(Visit visit) {
+    for (unsigned lane = 0, used = lanes_used.load(); lane < used; ++lane) {
+      for (Share *share = lanes[lane].load(), *next = nullptr; share != nullptr;
+           share = next) {
+        next = share->next.load();
+        visit(*share);
+      }
+    }
+  }
+
+  void clear_others() {
+    if (!has_others.load())
+      return;
+    for_each_other([](Share &share) { share.value = Op::identity(); });
+    has_others.store(false);
+  }
+
+  const void *maker = nullptr;
+  Atomic<std::ptrdiff_t> owners;
+  /// If not, the shares in the lanes are identities.
+  Atomic<bool> has_others;
+  Atomic<unsigned> lanes_used;
+  alignas(cache_line) Value makers_share;
+  alignas(cache_line) Atomic<Share *> lanes[lane_count]{};
+};
+
+} // namespace apollo::detail
