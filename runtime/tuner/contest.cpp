@@ -1,6 +1,7 @@
 #include "tuner/contest.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace apollo::runtime {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 constexpr double drift_factor = 1.5;
 constexpr std::size_t samples_to_show_drift = 3;
 constexpr double surprise_factor = 1.5;
+constexpr unsigned most_excuses = 2;
 /// No interruption explains a run of this many seconds.
 constexpr double longest_outlier = 1;
 
@@ -128,6 +130,20 @@ void Contest::hear(std::size_t alternative, double handicap, unsigned defeats) {
   other.handicaps.clear();
   other.has_just_won = handicap < winning_handicap;
   assume(alternative, handicap, other.has_just_won ? 0 : defeats);
+}
+
+void Contest::excuse(std::size_t alternative, double implied_handicap) {
+  Standing &other = standings[alternative];
+  if (other.handicaps.empty() || other.excuses == most_excuses ||
+      implied_handicap > surprise_factor ||
+      other.handicaps.typical() < surprise_factor * implied_handicap)
+    return;
+  other.handicaps.clear();
+  other.handicaps.add(implied_handicap);
+  other.is_stale = true;
+  other.defeats = 0;
+  other.tried_at = -HUGE_VAL;
+  ++other.excuses;
 }
 
 void Contest::doubt() {

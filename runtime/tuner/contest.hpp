@@ -26,6 +26,7 @@ public:
     /// Timings have drifted since its last trial.
     bool is_stale = false;
     bool is_withdrawn = false;
+    unsigned excuses = 0;
     double tried_at = 0; ///< On the scale of spent().
   };
 
@@ -66,6 +67,9 @@ public:
   /// The same in mid-run, in place of what was assumed before. If that says it
   /// beats the leader, one win here makes it so.
   void hear(std::size_t alternative, double handicap, unsigned defeats);
+  /// Other trials imply this handicap. If its own was far worse, it may have
+  /// met a busy machine, and gets another at once.
+  void excuse(std::size_t alternative, double implied_handicap);
   /// What was measured may no longer hold. The leader is measured anew.
   void doubt();
   /// If it leads, `successor` takes over.

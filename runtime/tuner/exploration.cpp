@@ -13,6 +13,9 @@ constexpr double patience = 50;
 constexpr double patience_without_budget = 400;
 constexpr double fewest_runs_between_trials = 16;
 constexpr unsigned most_doublings = 6;
+/// One that loses by this at nearby sizes too has hardly been unlucky.
+constexpr double clear_handicap = 1.3;
+constexpr double more_patience_with_clear_losers = 4;
 /// What a trial between equals loses to noise, as a share of one run.
 constexpr double least_loss = 0.05;
 /// A mere guess may be far off, which is cheaper to learn at a smaller size.
@@ -69,6 +72,8 @@ std::optional<Prospect> prospect_of(const Contest::Standing &standing,
                           prospect.loss / (prospect.is_backed ? 4 : 1));
   else if (is_informed)
     prospect.rest = patience * prospect.loss;
+  if (is_informed && std::min(estimate, prospect.handicap) > clear_handicap)
+    prospect.rest *= more_patience_with_clear_losers;
   return prospect;
 }
 

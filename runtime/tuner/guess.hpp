@@ -16,6 +16,10 @@ struct Guess {
     return fixed + (items * (per_item + (share * pace)));
   }
 
+  bool has_overhead_like(const Guess &other) const {
+    return std::max(fixed, other.fixed) <= 4 * std::min(fixed, other.fixed);
+  }
+
   /// The pace that explains a time, even if the overheads were guessed too
   /// high.
   double pace(double items, double seconds) const {

@@ -97,12 +97,28 @@ void SizeTuner::record(std::uint64_t size, std::size_t alternative,
     if (alternative != leader) {
       ++sizes.trials[alternative];
       sizes.trials[leader] = std::max(sizes.trials[leader], 1U);
+      excuse_betters_of(alternative, sizes);
     }
     sizes.corrections =
         corrections_from(contest, guesses, sizes.items, sizes.pace);
     sizes.review_at = 0;
   }
   review(sizes, size);
+}
+
+/// New threads often share a core for some milliseconds. The best threaded
+/// variant then loses by far, and would rest while its inferiors lead.
+void SizeTuner::excuse_betters_of(std::size_t tried, SizeClass &sizes) const {
+  Contest &contest = sizes.contest;
+  const double handicap = tried == contest.leader()
+                              ? 1
+                              : contest.standing(tried).handicaps.typical();
+  for (std::size_t i = 0; i < guesses.size(); ++i) {
+    const double share = guesses[i].seconds(sizes.items, sizes.pace) /
+                         guesses[tried].seconds(sizes.items, sizes.pace);
+    if (share < 1 && guesses[i].has_overhead_like(guesses[tried]))
+      contest.excuse(i, share * handicap);
+  }
 }
 
 void SizeTuner::review(SizeClass &sizes, std::uint64_t size) {

@@ -82,6 +82,7 @@ private:
   SizeClass &add_class(std::uint64_t size, std::size_t leader, double pace);
   double pace_near(std::uint64_t size) const;
   Estimates estimates_at(std::uint64_t size, double pace) const;
+  void excuse_betters_of(std::size_t tried, SizeClass &sizes) const;
   void review(SizeClass &sizes, std::uint64_t size);
   std::uint32_t runs_until_next_sample(const SizeClass &sizes);
   void withdraw(std::size_t alternative, SizeClass &sizes);

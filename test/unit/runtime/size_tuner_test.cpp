@@ -147,6 +147,21 @@ TEST(SizeTuner, FollowsDriftThroughItsGrants) {
   });
 }
 
+TEST(SizeTuner, ABadSpellAtTheStartDoesNotCrownAnInferior) {
+  // Serial, threads, and threads with narrower vectors.
+  const std::vector<Guess> guesses{
+      {30e-9, 0, 1}, {1.2e-6, 0, 0.5}, {1.2e-6, 0, 0.6}};
+  for_each_seed([&](unsigned seed) {
+    Machine machine(seed, {}, guesses);
+    machine.per_item = {1e-9, 0.5e-9, 0.75e-9};
+    machine.latency = {0, 80e-6, 2e-6};
+    machine.run({20000}, 6);
+    machine.latency[threads] = 2e-6;
+    EXPECT_LT(machine.run({20000}, 1000).slowdown(), 1.1);
+    EXPECT_EQ(machine.winner(20000), threads);
+  });
+}
+
 TEST(SizeTuner, MeasuresShortLaunchesRarelyAndLongOnesOften) {
   Machine machine;
   machine.run({10, 100000000}, 20);
