@@ -29,6 +29,7 @@ add_library(apollo-runtime-objects OBJECT
   residency/entry_points.cpp
   residency/residency.cpp
   residency/tracked_array.cpp
+  sections/all_extents.cpp
   sections/byte_ranges.cpp
   sections/density.cpp
   sections/evaluator.cpp

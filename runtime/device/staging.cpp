@@ -32,6 +32,7 @@ std::vector<ByteRange> merge_overlapping(std::vector<ByteRange> arrays) {
   std::sort(arrays.begin(), arrays.end(),
             [](ByteRange a, ByteRange b) { return a.begin < b.begin; });
   std::vector<ByteRange> merged;
+  merged.reserve(arrays.size());
   for (const ByteRange array : arrays) {
     if (!merged.empty() && merged.back().overlaps(array))
       merged.back() = hull(merged.back(), array);
@@ -79,6 +80,8 @@ Staging::Staging(const Device &device, const Layout &layout,
   }
   allocate(device, merge_overlapping(groups), layout.touches, lodgings);
 
+  const std::uintptr_t anchor = device.anchor();
+  by_array.reserve(origins.size());
   for (std::size_t array = 0; array < origins.size(); ++array) {
     const Block *block = block_around(groups[group[array]]);
     const std::uintptr_t there = block != nullptr
@@ -91,7 +94,7 @@ Staging::Staging(const Device &device, const Layout &layout,
     by_array.push_back(
         {to_pointer(named.value_or(there)),
          static_cast<std::int64_t>(named ? arrays[array].begin - origins[array]
-                                         : device.anchor() - there),
+                                         : anchor - there),
          static_cast<std::int64_t>(named ? arrays[array].size() : 1), there});
   }
 }
@@ -101,8 +104,13 @@ void Staging::allocate(const Device &device,
                        const std::vector<Touch> &touches,
                        const std::vector<Lodging> &lodgings) {
   auto lodgings_of = distribute(lodgings, ranges);
+  blocks.reserve(ranges.size());
   for (std::size_t i = 0; i < ranges.size(); ++i)
     blocks.emplace_back(device, ranges[i], std::move(lodgings_of[i]));
+
+  if (std::none_of(blocks.begin(), blocks.end(),
+                   [](const Block &block) { return block.needs_room(); }))
+    return;
 
   std::vector<std::size_t> offsets;
   std::size_t size = 0;
@@ -112,8 +120,6 @@ void Staging::allocate(const Device &device,
     offsets.push_back(size);
     size += block.needs_room() ? block.bytes().size() : 0;
   }
-  if (size == 0)
-    return;
   const DeviceBuffer &room = arena.emplace(device, ByteRange{0, size});
   const auto touches_of = distribute(touches, ranges);
   for (std::size_t i = 0; i < blocks.size(); ++i)

@@ -5,7 +5,6 @@
 
 #include <apollo/detail/device_launch.hpp>
 
-#include <deque>
 #include <optional>
 #include <vector>
 
@@ -37,7 +36,7 @@ private:
   const std::vector<std::uintptr_t> &origins;
   /// One allocation holds all blocks that have no home on the device.
   std::optional<DeviceBuffer> arena;
-  std::deque<Block> blocks;
+  std::vector<Block> blocks;
   std::vector<detail::Section> by_array;
 };
 

@@ -3,7 +3,7 @@
 #include "device/host_memory.hpp"
 #include "launch/current_data.hpp"
 #include "launch/index_bounds.hpp"
-#include "sections/extent.hpp"
+#include "sections/all_extents.hpp"
 
 #include <algorithm>
 
@@ -93,14 +93,15 @@ private:
     const Interval indices = bounds_of(launch);
     const bool is_described =
         -limit < indices.low && !indices.is_empty() && indices.high < limit;
-    Evaluator evaluator(description, data.inputs);
-    for (const Access &access : description.accesses) {
-      if (!is_described)
+    if (!is_described) {
+      for (const Access &access : description.accesses)
         lose_track_of(access.array);
-      else if (const auto extent =
-                   find_extent(description, evaluator, access, indices))
-        add_touch(access, *extent);
+      return;
     }
+    const auto extents = find_all_extents(description, data.inputs, indices);
+    for (std::size_t i = 0; i < description.accesses.size(); ++i)
+      if (const auto &extent = extents->by_access[i])
+        add_touch(description.accesses[i], *extent);
   }
 
   bool is_range() const { return segment.kind == detail::SegmentKind::range; }

@@ -22,17 +22,27 @@ void Residency::for_each_array(ByteRange bytes, Visit visit) {
     visit(at->second);
 }
 
-std::map<TrackedArray *, ArrayUse>
-Residency::uses(const std::vector<Touch> &touches) {
-  std::map<TrackedArray *, ArrayUse> found;
-  for (const Touch &touch : touches) {
+Residency::Uses Residency::uses(const std::vector<Touch> &touches) {
+  std::vector<std::pair<TrackedArray *, const Touch *>> met;
+  met.reserve(touches.size());
+  for (const Touch &touch : touches)
     for_each_array(touch.bytes, [&](TrackedArray &array) {
-      const ByteRange part = intersect(touch.bytes, array.bytes);
-      if (touch.use != Use::fill)
-        found[&array].needed.add(part);
-      if (touch.use != Use::read)
-        found[&array].written.add(part);
+      met.emplace_back(&array, &touch);
     });
+  std::sort(met.begin(), met.end(), [](const auto &one, const auto &other) {
+    return one.first->bytes.begin < other.first->bytes.begin;
+  });
+
+  Uses found;
+  found.reserve(met.size());
+  for (const auto &[array, touch] : met) {
+    if (found.empty() || found.back().first != array)
+      found.emplace_back(array, ArrayUse{});
+    const ByteRange part = intersect(touch->bytes, array->bytes);
+    if (touch->use != Use::fill)
+      found.back().second.needed.add(part);
+    if (touch->use != Use::read)
+      found.back().second.written.add(part);
   }
   return found;
 }
@@ -198,6 +208,7 @@ std::vector<Lodging> Residency::lodge(const Device &device,
                                       const LaunchData &data, Motive motive) {
   widen_pins_that_assume(data.touches);
   std::vector<Lodging> lodged;
+  lodged.reserve(data.touches.size());
   for (auto &[array, use] : uses(data.touches)) {
     const bool is_mapped = std::any_of(data.mapped.begin(), data.mapped.end(),
                                        [bytes = array->bytes](auto &one) {
@@ -219,13 +230,19 @@ std::vector<Lodging> Residency::lodge(const Device &device,
 
 void Residency::note_written(const LaunchData &data,
                              const std::vector<Lodging> &lodged) {
-  std::set<std::uintptr_t> on_device;
-  for (const Lodging &lodging : lodged)
-    on_device.insert(lodging.bytes.begin);
-  for (auto &[array, use] : uses(data.touches))
-    array->note_written(on_device.count(array->bytes.begin) != 0 ? Side::device
-                                                                 : Side::host,
-                        use.written);
+  for (const Touch &touch : data.touches) {
+    if (touch.use == Use::read)
+      continue;
+    for_each_array(touch.bytes, [&](TrackedArray &array) {
+      const auto at = std::partition_point(
+          lodged.begin(), lodged.end(), [&](const Lodging &lodging) {
+            return lodging.bytes.begin < array.bytes.begin;
+          });
+      const bool is_lodged = at != lodged.end() && at->bytes == array.bytes;
+      array.note_written(is_lodged ? Side::device : Side::host,
+                         ByteRanges(intersect(touch.bytes, array.bytes)));
+    });
+  }
 }
 
 Residency::PinHandle Residency::pin(const std::vector<Touch> &touches,

@@ -14,6 +14,7 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 namespace apollo::runtime {
@@ -46,7 +47,7 @@ public:
   /// Makes the device current for a launch, and says where the arrays are.
   std::vector<Lodging> lodge(const Device &device, const LaunchData &data,
                              Motive motive);
-  /// After that launch has run.
+  /// After that launch has run, with what `lodge` returned.
   void note_written(const LaunchData &data, const std::vector<Lodging> &lodged);
 
   struct Pin {
@@ -65,13 +66,15 @@ public:
 
 private:
   using Arrays = std::map<std::uintptr_t, TrackedArray>;
+  using Uses = std::vector<std::pair<TrackedArray *, ArrayUse>>;
   struct Handle {
     std::uintptr_t end;
     bool is_constant;
   };
 
   template <class Visit> void for_each_array(ByteRange bytes, Visit visit);
-  std::map<TrackedArray *, ArrayUse> uses(const std::vector<Touch> &touches);
+  /// In the order of their addresses.
+  Uses uses(const std::vector<Touch> &touches);
   void rebuild(ByteRange bytes);
   void give_host_everything();
   void widen_pins_that_assume(const std::vector<Touch> &touches);

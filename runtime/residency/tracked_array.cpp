@@ -46,16 +46,14 @@ Lodging TrackedArray::lodge_on(const Device &device) {
     stale[Side::device].add(bytes);
     buffer.reset();
   }
-  std::uintptr_t there = 0;
-  timed(0, [&] {
-    there = (buffer ? *buffer : buffer.emplace(device, bytes))
-                .address_of(bytes.begin);
-  });
-  return {bytes, there, Presence::own_address};
+  const DeviceBuffer *copy = buffer ? &*buffer : nullptr;
+  if (copy == nullptr)
+    timed(0, [&] { copy = &buffer.emplace(device, bytes); });
+  return {bytes, copy->address_of(bytes.begin), Presence::own_address};
 }
 
 void TrackedArray::refresh(Side side, const ByteRanges &wanted) {
-  if (!buffer || stale[side].empty())
+  if (!buffer || !stale[side].overlaps(wanted))
     return;
   if (check && side == Side::host)
     check->before_download(*buffer, stale[side] & wanted);

@@ -1,6 +1,7 @@
 #include "sections/byte_ranges.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace apollo::runtime {
 namespace {
@@ -41,6 +42,14 @@ void ByteRanges::add(const ByteRanges &other) {
 void ByteRanges::add(ByteRange range) {
   if (range.empty())
     return;
+  if (ranges.empty()) {
+    if (only.empty() || (only.begin <= range.end && range.begin <= only.end)) {
+      only = hull(only, range);
+      return;
+    }
+    ranges.reserve(4);
+    ranges.push_back(std::exchange(only, {}));
+  }
   const auto first =
       std::partition_point(ranges.begin(), ranges.end(), [&](ByteRange known) {
         return known.end < range.begin;
@@ -53,8 +62,8 @@ void ByteRanges::add(ByteRange range) {
 
 ByteRanges ByteRanges::operator-(const ByteRanges &other) const {
   ByteRanges result;
-  for (ByteRange rest : ranges) {
-    for (auto hole = first_ending_after(other, rest.begin);
+  for (ByteRange rest : *this) {
+    for (const auto *hole = first_ending_after(other, rest.begin);
          hole != other.end() && hole->begin < rest.end; ++hole) {
       result.add({rest.begin, hole->begin});
       rest.begin = hole->end;
@@ -65,11 +74,16 @@ ByteRanges ByteRanges::operator-(const ByteRanges &other) const {
 }
 
 ByteRanges ByteRanges::operator&(const ByteRanges &other) const {
-  return *this - (*this - other);
+  ByteRanges result;
+  for (const ByteRange range : *this)
+    for (const auto *part = first_ending_after(other, range.begin);
+         part != other.end() && part->begin < range.end; ++part)
+      result.add(intersect(range, *part));
+  return result;
 }
 
 bool ByteRanges::overlaps(ByteRange range) const {
-  const auto found = first_ending_after(*this, range.begin);
+  const auto *found = first_ending_after(*this, range.begin);
   return found != end() && found->overlaps(range);
 }
 
@@ -80,7 +94,7 @@ bool ByteRanges::overlaps(const ByteRanges &other) const {
 
 std::size_t ByteRanges::size() const {
   std::size_t total = 0;
-  for (const ByteRange range : ranges)
+  for (const ByteRange range : *this)
     total += range.size();
   return total;
 }

@@ -50,14 +50,21 @@ public:
   ByteRanges operator&(const ByteRanges &other) const;
   bool overlaps(ByteRange range) const;
   bool overlaps(const ByteRanges &other) const;
-  bool empty() const { return ranges.empty(); }
+  bool empty() const { return begin() == end(); }
   /// The number of addresses.
   std::size_t size() const;
 
-  auto begin() const { return ranges.begin(); }
-  auto end() const { return ranges.end(); }
+  const ByteRange *begin() const {
+    return ranges.empty() ? &only : ranges.data();
+  }
+  const ByteRange *end() const {
+    return begin() + (only.empty() ? ranges.size() : 1);
+  }
 
 private:
+  /// Most sets are one range, which needs no allocation. It is empty once
+  /// `ranges` is in use.
+  ByteRange only;
   std::vector<ByteRange> ranges;
 };
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -55,6 +56,8 @@ struct Access {
   bool depends_on_data;
 };
 
+struct AllExtents;
+
 struct Description {
   std::vector<Node> nodes{{Op::constant, {}, 0}};
   std::vector<Input> inputs{{0, 0, sizeof(void *), true, {}}};
@@ -97,6 +100,8 @@ struct Description {
   /// Equal terms share a node, so that a guard on one narrows the other.
   std::map<std::tuple<Op, std::array<NodeId, 3>, Wide>, NodeId> known{
       {{Op::constant, {}, 0}, 0}};
+  /// Only `find_all_extents` uses it.
+  mutable std::shared_ptr<const AllExtents> last_extents;
 };
 
 } // namespace apollo::runtime

@@ -1,6 +1,8 @@
 // Also covers the evaluator, and detail::Footprint, which builds its input.
 #include "sections/extent.hpp"
 
+#include "sections/all_extents.hpp"
+
 #include <gtest/gtest.h>
 
 #include <cstdint>
@@ -437,6 +439,28 @@ TEST(Extent, NoWriteWithAGapIsFilled) {
     }
   }
   EXPECT_GT(filled, 250);
+}
+
+TEST(AllExtents, HoldUntilTheIndicesOrANumberInThemChange) {
+  Description description;
+  detail::Footprint data(description);
+  const Term array = data.pointer(data.closure(), 0);
+  const Term stride = data.scalar(data.closure(), 8, 8);
+  const Term limit = data.scalar(data.closure(), 16, 8);
+  data.access(Use::read, array, stride * data.index(), 1, data.index() < limit);
+
+  const auto find = [&](const std::vector<std::uint64_t> &inputs, Wide last) {
+    return find_all_extents(description, inputs, {0, last});
+  };
+  const auto end_of = [](const auto &extents) {
+    return static_cast<Number>(extents->by_access.at(0).value().end);
+  };
+  const auto first = find({0, 4096, 2, 100}, 9);
+  EXPECT_EQ(end_of(first), 19);
+  EXPECT_EQ(find({64, 8192, 2, 100}, 9), first);
+  EXPECT_EQ(end_of(find({0, 4096, 3, 100}, 9)), 28);
+  EXPECT_EQ(end_of(find({0, 4096, 3, 100}, 10)), 31);
+  EXPECT_EQ(end_of(find({0, 4096, 3, 5}, 10)), 13);
 }
 
 } // namespace
