@@ -27,8 +27,9 @@ public:
       seeName(Next.getIdentifierInfo()->getName());
     else if (Next.is(tok::l_brace) && (Depth != 0 || FollowsApollo))
       ++Depth;
-    else if (Next.is(tok::r_brace) && Depth != 0 && --Depth == 0)
-      IsInDefinition = false;
+    else if (Next.is(tok::r_brace) && Depth != 0)
+      --Depth;
+    IsInDefinition &= Depth != 0;
     FollowsApollo = FollowsKeyword && Next.is(tok::identifier) &&
                     Next.getIdentifierInfo()->isStr("apollo");
     FollowsKeyword = Next.is(tok::kw_namespace);
@@ -40,7 +41,7 @@ private:
   void seeName(StringRef Name) {
     Opened.Apollo |= FollowsKeyword && Name == "apollo";
     Opened.Raja |= FollowsKeyword && Name == "RAJA";
-    if (Name == "reject_box" && Depth != 0)
+    if (Name == "reject_box")
       IsInDefinition |= !std::exchange(HasSeenDefinition, true);
     HasUse |= Name == "forall" && !IsInDefinition;
   }
