@@ -42,6 +42,7 @@ add_library(apollo-ir STATIC
   Emit/Identifiers.cpp
   Emit/Images.cpp
   Emit/Inspector.cpp
+  Emit/Objects.cpp
   Emit/Reductions.cpp
   Emit/Report.cpp
   Emit/TargetRegion.cpp
@@ -55,7 +56,9 @@ add_library(apollo-ir STATIC
   Lower/Inline.cpp
   Lower/Passes.cpp
   Optimise/Flatten.cpp
+  Optimise/Invariants.cpp
   Optimise/Lanes.cpp
+  Optimise/Overwrites.cpp
   Optimise/Pipeline.cpp
   Optimise/Rows.cpp
   Optimise/Totals.cpp

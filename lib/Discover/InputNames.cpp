@@ -182,8 +182,13 @@ std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
       continue;
     Name.IsReference = In.Parent == Input::Closure &&
                        (Value.Type->isReferenceType() || Value.IsThis);
-    Name.ElementSize = sizeOf(
-        Context.getBaseElementType(Value.Type->getPointeeType()), Context);
+    const QualType Element =
+        Context.getBaseElementType(Value.Type->getPointeeType());
+    Name.ElementSize = sizeOf(Element, Context);
+    if (Name.ElementSize == 0)
+      continue;
+    Name.ElementAlignment = Context.getTypeAlignInChars(Element).getQuantity();
+    Name.IsToConstructed = !Element.isPODType(Context);
   }
   return Names;
 }

@@ -1,6 +1,7 @@
 #include "Emit/HostVariants.h"
 
 #include "Emit/Images.h"
+#include "Emit/Objects.h"
 #include "Emit/Reductions.h"
 
 using namespace llvm;
@@ -8,18 +9,22 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
+/// Scratch space that is a thread's own, the lanes would share. A complete
+/// analysis has seen none, and nothing that throws.
+bool sharesNothing(const Footprint &Data) {
+  return Data.IsComplete && Data.CanCopyBody;
+}
+
 /// The innermost loop of the simd variants.
 std::string rowOf(const KernelPlan &Plan) {
   const Footprint &Data = Plan.Data;
-  // Scratch space that is a thread's own, the lanes would share. A complete
-  // analysis has seen none.
-  const bool SharesNothing = Data.IsComplete && Data.CanCopyBody;
+  const bool SharesNothing = sharesNothing(Data);
   if (!Data.HasReducers) {
     if (Plan.SuitsSimd && (SharesNothing || !Plan.Raja))
       return "InLanes";
     return SharesNothing ? "InLanesIfFaster" : "Flattened";
   }
-  // So they would a total that is looked up by thread.
+  // The lanes would also share a total that is looked up by thread.
   const bool AreTotalsLocal =
       Plan.ReducesLocally || (Plan.Raja && totalsOf(Data.Inputs).empty());
   if (!SharesNothing || !AreTotalsLocal)
@@ -28,27 +33,36 @@ std::string rowOf(const KernelPlan &Plan) {
 }
 
 /// The types of the serial, SIMD and threaded loops.
-std::array<std::string, 3> hostLoopsOf(const KernelPlan &Plan) {
+std::array<std::string, 3> hostLoopsOf(const KernelPlan &Plan,
+                                       bool HasObjects) {
   const std::string Row = rowOf(Plan);
+  const std::string End = HasObjects ? ", Objects>" : ">";
   if (Plan.Raja) {
-    const std::string End = hasLocatedTotals(Plan) ? ", Located>" : ">";
-    return {"Privately<InOrder" + End, "Privately<" + Row + End, ""};
+    std::string Rest = End;
+    if (hasLocatedTotals(Plan))
+      Rest = HasObjects ? ", Objects, Located>" : ", NoObjects, Located>";
+    return {"Privately<InOrder" + Rest, "Privately<" + Row + Rest, ""};
   }
   if (Plan.ReducesLocally) {
-    const std::string Simd = "Reducing<Plan, " + Row + ">";
-    return {"Reducing<Plan, InOrder>", Simd, "InParts<" + Simd + ">"};
+    const std::string Simd = "Reducing<Plan, " + Row + End;
+    return {"Reducing<Plan, InOrder" + End, Simd, "InParts<" + Simd + ">"};
   }
   const std::string Use =
       Plan.Data.CanCopyBody ? "BodyUse::copied" : "BodyUse::shared";
+  const bool ThreadsUseLanes = sharesNothing(Plan.Data) &&
+                               !Plan.Data.HasReducers && !Plan.Data.NestsLoops;
   // A serial loop may change its body through another name.
-  return {"Serial<" + (Plan.Has.Omp ? Use : "BodyUse::shared") + ">",
-          "Simd<" + Use + ", " + Row + ">", "Threads<" + Use + ">"};
+  return {"Serial<" + (Plan.Has.Omp ? Use : "BodyUse::shared") + End,
+          "Simd<" + Use + ", " + Row + End,
+          ThreadsUseLanes
+              ? "InParts<Simd<" + Use + ", InLanesIfFaster" + End + ">"
+              : "Threads<" + Use + ">"};
 }
 
 } // namespace
 
 void emitHostVariants(const KernelPlan &Plan, raw_ostream &Out) {
-  const auto [Seq, Simd, Omp] = hostLoopsOf(Plan);
+  const auto [Seq, Simd, Omp] = hostLoopsOf(Plan, emitObjects(Plan, Out));
   if (Plan.Has.Seq)
     Out << "  using seq = " << Seq << ";\n";
   if (Plan.Has.Simd)

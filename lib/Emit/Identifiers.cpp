@@ -89,6 +89,7 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
                     "min",
                     "more",
                     "no_image",
+                    "note_object",
                     "probe",
                     "sext",
                     "std",

@@ -69,20 +69,22 @@ bool dropErrnoInRows(Function &F, FunctionAnalysisManager &Known) {
   return DroppedAny;
 }
 
-void declareRowsParallel(Function &F, FunctionAnalysisManager &Known) {
+bool carriesNothingInMemory(const Loop &Row) {
   // A loaded pointer could lead to a local whose address has been stored.
-  if (any_of(instructions(F), [](const Instruction &I) {
-        return isa<AllocaInst>(I) && mayBeCaptured(I);
-      }))
-    return;
+  return isIndependent(Row) && all_of(memoryUsers(Row), suitsLanes) &&
+         none_of(instructions(*Row.getHeader()->getParent()),
+                 [](const Instruction &I) {
+                   return isa<AllocaInst>(I) && mayBeCaptured(I);
+                 });
+}
+
+void declareRowsParallel(Function &F, FunctionAnalysisManager &Known) {
   LLVMContext &Context = F.getContext();
   for (Loop *Row : rowsIn(F, Known)) {
-    SmallVector<Instruction *> Users = memoryUsers(*Row);
-    if (!isIndependent(*Row) || !Row->isInnermost() ||
-        !all_of(Users, suitsLanes))
+    if (!Row->isInnermost() || !carriesNothingInMemory(*Row))
       continue;
     MDNode *Group = MDNode::getDistinct(Context, {});
-    for (Instruction *I : Users)
+    for (Instruction *I : memoryUsers(*Row))
       I->setMetadata(LLVMContext::MD_access_group,
                      uniteAccessGroups(
                          I->getMetadata(LLVMContext::MD_access_group), Group));

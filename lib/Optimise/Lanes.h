@@ -4,6 +4,10 @@
 
 #include "llvm/IR/PassManager.h"
 
+namespace llvm {
+class Loop;
+} // namespace llvm
+
 namespace apollo {
 
 /// Where a row calls nothing but the maths library, nobody can read the errno
@@ -11,8 +15,11 @@ namespace apollo {
 /// whether it changed a call.
 bool dropErrnoInRows(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
 
-/// As `omp simd` would, but only once no local is left in memory for the lanes
-/// to share.
+/// Whether the row is independent, has only plain loads and stores, and leaves
+/// no local in memory for its iterations to share.
+bool carriesNothingInMemory(const llvm::Loop &Row);
+
+/// As `omp simd` would, but only for such a row.
 void declareRowsParallel(llvm::Function &F,
                          llvm::FunctionAnalysisManager &Known);
 

@@ -1,7 +1,9 @@
 #include "Optimise/Pipeline.h"
 
 #include "Optimise/Flatten.h"
+#include "Optimise/Invariants.h"
 #include "Optimise/Lanes.h"
+#include "Optimise/Overwrites.h"
 #include "Optimise/Rows.h"
 #include "Optimise/Totals.h"
 
@@ -12,10 +14,13 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
+constexpr unsigned DeepestHoisted = 3;
+
 struct MarkRows : PassInfoMixin<MarkRows> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Known) {
     markRow(F, Known);
-    return PreservedAnalyses::all();
+    assumeNotedObjects(F, Known);
+    return isApollos(F) ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 
@@ -36,6 +41,14 @@ struct PrepareRows : PassInfoMixin<PrepareRows> {
     Forget();
     if (Changed)
       Simplify.run(F, Known);
+    // What a hoisted pointer leads to is known only once it is simplified.
+    for (unsigned Depth = 0;
+         Depth < DeepestHoisted && hoistLoadsFromRows(F, Known); ++Depth) {
+      Forget();
+      Simplify.run(F, Known);
+    }
+    Forget();
+    unmaskOverwritesInRows(F, Known);
     declareRowsParallel(F, Known);
     reorderTotalsInRows(F, Known);
     unmarkRows(F, Known);

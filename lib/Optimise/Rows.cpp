@@ -23,6 +23,10 @@ bool isRow(const Loop *L) { return getBooleanLoopAttribute(L, RowMark); }
 
 } // namespace
 
+bool isApollos(const Function &F) {
+  return F.getName().starts_with("_ZN6apollo6detail");
+}
+
 void markRow(Function &F, FunctionAnalysisManager &Known) {
   const bool IsIndependent = isRunOf("InLanes", F) ||
                              isRunOf("InLanesIfFaster", F) ||
@@ -45,7 +49,7 @@ void unmarkRows(Function &F, FunctionAnalysisManager &Known) {
 
 SmallVector<Loop *> rowsIn(Function &F, FunctionAnalysisManager &Known) {
   SmallVector<Loop *> Rows;
-  if (!F.getName().starts_with("_ZN6apollo6detail"))
+  if (!isApollos(F))
     return Rows;
   for (Loop *L : Known.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (isRow(L) && none_of(Rows, [&](Loop *Row) { return Row->contains(L); }))

@@ -20,6 +20,10 @@ enum class Container : std::uint8_t { None, Vector, Span };
 struct InputName {
   std::string Expression;       ///< Such as `mesh->x`.
   std::int64_t ElementSize = 0; ///< Of what it points to, if known.
+  std::int64_t ElementAlignment = 1;
+  /// It points to a class that has to be constructed, so it is whole if it is
+  /// there at all. C programs allocate only the start of some structs.
+  bool IsToConstructed = false;
   /// A capture by reference or of `this`, so it can always be followed.
   bool IsReference = false;
   /// What it is the first pointer of.

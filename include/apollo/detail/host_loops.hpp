@@ -4,6 +4,7 @@
 #include <apollo/detail/box.hpp>
 #include <apollo/detail/space.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <type_traits>
@@ -24,6 +25,20 @@ using HeldBody =
                            std::is_trivially_copy_constructible_v<Body> &&
                            std::is_trivially_destructible_v<Body>,
                        Body, Body &>;
+
+/// The plugin's optimiser takes this as a promise that the bytes can be read.
+inline void note_object(const void * /*address*/, std::size_t /*size*/,
+                        std::size_t /*alignment*/) {}
+
+/// A plan's `Objects` notes those that its closure leads to.
+struct NoObjects {
+  static void note(const void * /*closure*/) {}
+};
+
+template <class Body> void *address_of(Body &body) {
+  return const_cast<void *>(
+      static_cast<const volatile void *>(__builtin_addressof(body)));
+}
 
 /// The only call of a body, so that a warning about the call appears once.
 template <class Body, class Index>
@@ -63,10 +78,12 @@ struct InLanesIfFaster {
   }
 };
 
-template <BodyUse Use = BodyUse::shared> struct Serial {
+template <BodyUse Use = BodyUse::shared, class Objects = NoObjects>
+struct Serial {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared) {
     HeldBody<Use, Body> body = shared;
+    Objects::note(detail::address_of(body));
     detail::walk<InOrder>(space, body);
   }
 
@@ -90,10 +107,12 @@ struct InLanes {
   }
 };
 
-template <BodyUse Use, class Row = InLanes> struct Simd {
+template <BodyUse Use, class Row = InLanes, class Objects = NoObjects>
+struct Simd {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared) {
     HeldBody<Use, Body> body = shared;
+    Objects::note(detail::address_of(body));
     detail::walk<Row>(space, body);
   }
 

@@ -103,11 +103,6 @@ template <class Kernel, class HostLoop> constexpr HostVariant variant_of() {
     return erased<Kernel, HostLoop>;
 }
 
-template <class Body> void *address_of(Body &body) {
-  return const_cast<void *>(
-      static_cast<const volatile void *>(__builtin_addressof(body)));
-}
-
 /// The dispatch stub of a loop with one host variant.
 template <class ThePlan, class HostLoop, class Space, class Body>
 void dispatch_on_host(Space space, Body &body) {

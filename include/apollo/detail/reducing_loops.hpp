@@ -93,9 +93,10 @@ struct InLanesIfSafe {
   }
 };
 
-template <class ThePlan, class Row> struct Reducing {
+template <class ThePlan, class Row, class Objects = NoObjects> struct Reducing {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared) {
+    Objects::note(detail::address_of(shared));
     ThePlan::reduce(shared, [space](Body &body) __attribute__((always_inline)) {
       detail::walk<Row>(space, body);
     });

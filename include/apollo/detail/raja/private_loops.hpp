@@ -67,10 +67,12 @@ void iterate_on_device(void *body, Index i, std::uintptr_t no_image_flag,
 #endif
 /// `Located` are the totals with a location. RAJA would give a tie to the
 /// thread that ends first, so they are merged here.
-template <class Row, class Located = HeldTotals<>> struct Privately {
+template <class Row, class Objects = NoObjects, class Located = HeldTotals<>>
+struct Privately {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared) {
     Body body(static_cast<const Body &>(shared));
+    Objects::note(detail::address_of(body));
     Row::run(space, body);
     if constexpr (!std::is_same_v<Located, HeldTotals<>>) {
       Located own;
