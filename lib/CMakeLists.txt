@@ -56,6 +56,7 @@ add_library(apollo-ir STATIC
   Lower/Inline.cpp
   Lower/Passes.cpp
   Optimise/Flatten.cpp
+  Optimise/Interleaving.cpp
   Optimise/Invariants.cpp
   Optimise/Lanes.cpp
   Optimise/Overwrites.cpp

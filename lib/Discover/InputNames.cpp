@@ -20,6 +20,8 @@ struct Named {
   /// The members of library types, such as a vector's pointer, get no names.
   bool IsInsideLibrary = false;
   bool IsThis = false;
+  /// It is reached through a union, so its type is that of any one member.
+  bool IsGuessed = false;
   Container Holder = Container::None;
 };
 
@@ -78,6 +80,7 @@ std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
     Part.IsInsideLibrary |=
         !isUserCode(Record.getLocation(), Context) && !isPartOfLoop(Record);
     Part.IsThis = false;
+    Part.IsGuessed |= Record.isUnion();
     const std::string Name = nameOf(Field, Part.IsThis);
     if (!Part.IsInsideLibrary && !Name.empty()) {
       Part.Text = Object.Text.empty() || Object.IsThis
@@ -180,12 +183,12 @@ std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
     Name.Holder = Value.Holder;
     if (Value.Type.isNull() || Value.Type->getPointeeType().isNull())
       continue;
-    Name.IsReference = In.Parent == Input::Closure &&
+    Name.IsReference = In.Parent == Input::Closure && !Value.IsGuessed &&
                        (Value.Type->isReferenceType() || Value.IsThis);
     const QualType Element =
         Context.getBaseElementType(Value.Type->getPointeeType());
     Name.ElementSize = sizeOf(Element, Context);
-    if (Name.ElementSize == 0)
+    if (Name.ElementSize == 0 || Value.IsGuessed)
       continue;
     Name.ElementAlignment = Context.getTypeAlignInChars(Element).getQuantity();
     Name.IsToConstructed = !Element.isPODType(Context);

@@ -18,18 +18,14 @@ bool sharesNothing(const Footprint &Data) {
 /// The innermost loop of the simd variants.
 std::string rowOf(const KernelPlan &Plan) {
   const Footprint &Data = Plan.Data;
-  const bool SharesNothing = sharesNothing(Data);
-  if (!Data.HasReducers) {
-    if (Plan.SuitsSimd && (SharesNothing || !Plan.Raja))
-      return "InLanes";
-    return SharesNothing ? "InLanesIfFaster" : "Flattened";
-  }
   // The lanes would also share a total that is looked up by thread.
-  const bool AreTotalsLocal =
-      Plan.ReducesLocally || (Plan.Raja && totalsOf(Data.Inputs).empty());
-  if (!SharesNothing || !AreTotalsLocal)
+  const bool AreTotalsLocal = !Data.HasReducers || Plan.ReducesLocally ||
+                              (Plan.Raja && totalsOf(Data.Inputs).empty());
+  // Apollo's own policies promise what the analysis could not show.
+  const bool IsPromised = Plan.SuitsSimd && !Plan.Raja;
+  if (!AreTotalsLocal || !(sharesNothing(Data) || IsPromised))
     return "Flattened";
-  return Plan.SuitsSimd ? "InLanesIfSafe" : "InLanesIfFaster";
+  return Plan.SuitsSimd ? "InLanes" : "InLanesIfFaster";
 }
 
 /// The types of the serial, SIMD and threaded loops.

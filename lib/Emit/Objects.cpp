@@ -13,18 +13,28 @@ bool isWithin(const Input &In, std::int64_t Bytes) {
   return !In.IsIndirect && In.Offset >= 0 && In.Offset + In.Size <= Bytes;
 }
 
-/// How many bytes surely lie behind a pointer.
+/// How many bytes surely lie behind a pointer. It claims none beyond those that
+/// the body reads: a base class can be shorter than its type.
 std::int64_t readableBytes(unsigned Pointer, const KernelPlan &Plan) {
   const InputName &Name = Plan.Names[Pointer];
-  if (Name.IsReference)
-    return Name.ElementSize;
-  std::int64_t Bytes = 0;
-  for (const Input &In : Plan.Data.Inputs)
-    if (In.Parent == Pointer && In.IsAlwaysLoaded &&
-        isWithin(In, Name.ElementSize))
-      Bytes = Name.IsToConstructed ? Name.ElementSize
-                                   : std::max(Bytes, In.Offset + In.Size);
-  return Bytes;
+  std::int64_t Surely = 0;
+  std::int64_t Perhaps = 0;
+  for (const Input &In : Plan.Data.Inputs) {
+    if (In.Parent != Pointer || !isWithin(In, Name.ElementSize))
+      continue;
+    std::int64_t &End = In.IsAlwaysLoaded ? Surely : Perhaps;
+    End = std::max(End, In.Offset + In.Size);
+  }
+  const bool IsWhole =
+      Name.IsReference || (Name.IsToConstructed && Surely != 0);
+  return IsWhole ? std::max(Surely, Perhaps) : Surely;
+}
+
+/// A base class can be less aligned than its type, but not less than a pointer.
+std::int64_t alignmentOf(unsigned Pointer, const KernelPlan &Plan) {
+  return std::min<std::int64_t>(
+      {Plan.Names[Pointer].ElementAlignment, alignof(void *),
+       static_cast<std::int64_t>(Plan.Data.Inputs[Pointer].ObjectAlignment)});
 }
 
 struct Object {
@@ -60,8 +70,9 @@ std::vector<Object> objectsOf(const KernelPlan &Plan) {
 } // namespace
 
 bool emitObjects(const KernelPlan &Plan, raw_ostream &Out) {
-  // A call could end an object's life, or be what begins it.
-  if (!Plan.Data.IsComplete || !Plan.Data.CanCopyBody)
+  // A call could end an object's life, and a serial loop could set its pointer.
+  if (!Plan.Data.IsComplete || !Plan.Data.CanCopyBody ||
+      Plan.Runs == Policy::Serial || Plan.Data.Race)
     return false;
   const std::vector<Object> Objects = objectsOf(Plan);
   if (!Objects[Input::Closure].IsNeeded)
@@ -76,8 +87,7 @@ bool emitObjects(const KernelPlan &Plan, raw_ostream &Out) {
                      Names[Number], Names[*In.Parent], In.Offset);
     if (Objects[Number].IsNoted)
       Out << formatv("      note_object({0}, {1}, {2});\n", Names[Number],
-                     Objects[Number].Bytes,
-                     Plan.Names[Number].ElementAlignment);
+                     Objects[Number].Bytes, alignmentOf(Number, Plan));
   }
   Out << "    }\n  };\n";
   return true;

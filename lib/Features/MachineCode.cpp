@@ -73,8 +73,7 @@ std::unique_ptr<Module> extract(ArrayRef<Function *> Iterations) {
   return M;
 }
 
-/// Under `omp simd` LLVM lets the lanes share a local array, which gives wrong
-/// results. The other cases only make it warn that it could not vectorise.
+/// Forcing any other into lanes would fail, or be slower than leaving it.
 bool suitsSimd(const Function &F) {
   SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
   FindFunctionBackedges(F, BackEdges);

@@ -26,7 +26,7 @@ struct Backend {
 struct CompiledBody {
   GroupCounts Instructions;
   std::uint64_t Hash = 0;
-  /// `omp simd` on it is both right and likely to succeed.
+  /// Forcing it into vector lanes is likely to succeed.
   bool SuitsSimd = false;
   /// It could round differently on a target with fused multiply-add.
   bool IsFusable = true;

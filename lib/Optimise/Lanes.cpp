@@ -1,6 +1,7 @@
 #include "Optimise/Lanes.h"
 
 #include "Analyse/Library.h"
+#include "Optimise/Interleaving.h"
 #include "Optimise/Rows.h"
 #include "Support/Versions.h"
 
@@ -14,8 +15,6 @@ using namespace llvm;
 
 namespace apollo {
 namespace {
-
-constexpr const char *ParallelMark = "llvm.loop.parallel_accesses";
 
 SmallVector<Instruction *> memoryUsers(const Loop &Row) {
   SmallVector<Instruction *> Found;
@@ -81,18 +80,19 @@ bool carriesNothingInMemory(const Loop &Row) {
 void declareRowsParallel(Function &F, FunctionAnalysisManager &Known) {
   LLVMContext &Context = F.getContext();
   for (Loop *Row : rowsIn(F, Known)) {
-    if (!Row->isInnermost() || !carriesNothingInMemory(*Row))
+    if (!Row->isInnermost() || !carriesNothingInMemory(*Row) ||
+        mayBeReorderedWrongly(*Row, F, Known))
       continue;
     MDNode *Group = MDNode::getDistinct(Context, {});
     for (Instruction *I : memoryUsers(*Row))
       I->setMetadata(LLVMContext::MD_access_group,
                      uniteAccessGroups(
                          I->getMetadata(LLVMContext::MD_access_group), Group));
-    MDNode *Parallel =
-        MDNode::get(Context, {MDString::get(Context, ParallelMark), Group});
-    // LLVM reads only one, and that of `omp simd` may not cover inlined code.
-    Row->setLoopID(makePostTransformationMetadata(Context, Row->getLoopID(),
-                                                  {ParallelMark}, {Parallel}));
+    MDNode *Parallel = MDNode::get(
+        Context,
+        {MDString::get(Context, "llvm.loop.parallel_accesses"), Group});
+    Row->setLoopID(makePostTransformationMetadata(Context, Row->getLoopID(), {},
+                                                  {Parallel}));
   }
 }
 

@@ -28,9 +28,8 @@ bool isApollos(const Function &F) {
 }
 
 void markRow(Function &F, FunctionAnalysisManager &Known) {
-  const bool IsIndependent = isRunOf("InLanes", F) ||
-                             isRunOf("InLanesIfFaster", F) ||
-                             isRunOf("InLanesIfSafe", F);
+  const bool IsIndependent =
+      isRunOf("InLanes", F) || isRunOf("InLanesIfFaster", F);
   if (F.isDeclaration() || !(IsIndependent || isRunOf("Flattened", F)))
     return;
   for (Loop *Row : Known.getResult<LoopAnalysis>(F)) {

@@ -57,8 +57,8 @@ struct InOrder {
   }
 };
 
-// The plugin's optimiser knows these two, and those of the lanes, by name. To
-// any other they are InOrder.
+// The plugin's optimiser knows these two, and InLanes, by name. To any other
+// they are InOrder.
 
 /// The body's helpers are inlined, and its short loops unrolled.
 struct Flattened {
@@ -95,13 +95,13 @@ struct Serial {
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
-/// Only for a body without local arrays, which the lanes would share.
+/// As InLanesIfFaster, but whatever the cost, and it may reorder sums. Under
+/// `omp simd` LLVM would let the lanes share a local array, and would reorder
+/// the strided accesses of one iteration.
 struct InLanes {
   template <class Space, class Body>
   [[gnu::always_inline]] static void run(Space space, Body &body) {
-#ifdef _OPENMP
-#pragma omp simd
-#endif
+#pragma clang loop vectorize(enable)
     for (auto k = space.begin; k < space.end; ++k)
       detail::iterate(body, space[k]);
   }

@@ -82,17 +82,6 @@ private:
 
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
-/// It may reorder sums. Unlike `omp simd`, it stays right if a total is left in
-/// memory.
-struct InLanesIfSafe {
-  template <class Space, class Body>
-  [[gnu::always_inline]] static void run(Space space, Body &body) {
-#pragma clang loop vectorize(enable)
-    for (auto k = space.begin; k < space.end; ++k)
-      detail::iterate(body, space[k]);
-  }
-};
-
 template <class ThePlan, class Row, class Objects = NoObjects> struct Reducing {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared) {
