@@ -75,7 +75,9 @@ SourceLocation firstCall(const Kernel &K, ASTContext &Context) {
         if (launches(*Call, K, Context) &&
             isUserCode(Call->getPointOfInstantiation(), Context))
           return Call->getPointOfInstantiation();
-  return Overloads.front()->getLocation();
+  // A macro may have renamed it.
+  return Overloads.empty() ? namespaceAt("apollo", Context)->getLocation()
+                           : Overloads.front()->getLocation();
 }
 
 const FunctionDecl *functionAround(SourceLocation Location,

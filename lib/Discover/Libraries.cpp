@@ -35,7 +35,10 @@ public:
     FollowsKeyword = Next.is(tok::kw_namespace);
   }
 
-  Libraries libraries() const { return {Opened.Apollo && HasUse, Opened.Raja}; }
+  Libraries libraries() const {
+    const bool IsRenamedByMacro = HasSeenDefinition && !DefinesForall;
+    return {Opened.Apollo && (HasUse || IsRenamedByMacro), Opened.Raja};
+  }
 
 private:
   void seeName(StringRef Name) {
@@ -43,11 +46,13 @@ private:
     Opened.Raja |= FollowsKeyword && Name == "RAJA";
     if (Name == "reject_box")
       IsInDefinition |= !std::exchange(HasSeenDefinition, true);
-    HasUse |= Name == "forall" && !IsInDefinition;
+    if (Name == "forall")
+      (IsInDefinition ? DefinesForall : HasUse) = true;
   }
 
   Libraries Opened;
   bool HasUse = false;
+  bool DefinesForall = false;
   bool FollowsKeyword = false;
   bool FollowsApollo = false;
   /// Of braces, in namespace apollo.
