@@ -13,12 +13,18 @@ std::unique_lock<std::recursive_mutex> Residency::lock() {
   return std::unique_lock(mutex);
 }
 
+/// The first that ends after `bytes` begin.
+Residency::Arrays::iterator Residency::first_array_from(ByteRange bytes) {
+  const auto at = arrays.upper_bound(bytes.begin);
+  return at != arrays.begin() && std::prev(at)->second.bytes.overlaps(bytes)
+             ? std::prev(at)
+             : at;
+}
+
 template <class Visit>
 void Residency::for_each_array(ByteRange bytes, Visit visit) {
-  auto at = arrays.upper_bound(bytes.begin);
-  if (at != arrays.begin() && std::prev(at)->second.bytes.overlaps(bytes))
-    --at;
-  for (; at != arrays.end() && at->first < bytes.end; ++at)
+  for (auto at = first_array_from(bytes);
+       at != arrays.end() && at->first < bytes.end; ++at)
     visit(at->second);
 }
 
@@ -70,24 +76,26 @@ void Residency::remove(ByteRange bytes) {
 /// Hands the arrays that overlap `bytes` back to the host, and forms them anew.
 void Residency::rebuild(ByteRange bytes) {
   ByteRange affected = bytes;
-  for_each_array(bytes, [&](TrackedArray &array) {
+  auto above = first_array_from(bytes);
+  for (; above != arrays.end() && above->first < bytes.end;
+       above = arrays.erase(above)) {
+    TrackedArray &array = above->second;
     affected = hull(affected, array.bytes);
     array.refresh(Side::host, ByteRanges(array.bytes));
     copied.erase(&array);
     discarded.erase(&array);
-  });
-  arrays.erase(arrays.lower_bound(affected.begin),
-               arrays.lower_bound(affected.end));
+  }
 
-  const auto last = handles.lower_bound(affected.end);
-  for (auto at = handles.lower_bound(affected.begin); at != last;) {
+  const auto last = handles.end();
+  for (auto at = handles.lower_bound(affected.begin);
+       at != last && at->first < affected.end;) {
     ByteRange joined{at->first, at->second.end};
     bool is_constant = true;
     for (; at != last && at->first < joined.end; ++at) {
       joined.end = std::max(joined.end, at->second.end);
       is_constant &= at->second.is_constant;
     }
-    arrays.try_emplace(joined.begin, joined, is_constant, costs);
+    arrays.try_emplace(above, joined.begin, joined, is_constant, costs);
   }
   publish();
 }

@@ -72,6 +72,7 @@ private:
     bool is_constant;
   };
 
+  Arrays::iterator first_array_from(ByteRange bytes);
   template <class Visit> void for_each_array(ByteRange bytes, Visit visit);
   /// In the order of their addresses.
   Uses uses(const std::vector<Touch> &touches);

@@ -6,7 +6,10 @@
 namespace apollo::runtime {
 namespace {
 
-constexpr double share_for_trials = 0.015;
+constexpr double share_for_trials = 0.01;
+/// What the tuner itself takes for a challenger's run and the leader's beside
+/// it.
+constexpr double seconds_of_comparison = 2e-6;
 /// A loser waits for this many times what its trial is likely to lose.
 constexpr double patience = 50;
 /// Debts from long runs must not stop all trials on short ones.
@@ -65,6 +68,8 @@ std::optional<Prospect> prospect_of(const Contest::Standing &standing,
                     std::max(prospect.handicap - 1, is_mere_guess && !is_tried
                                                         ? least_loss_on_a_guess
                                                         : least_loss);
+  if (prospect.loss > 0 || (is_tried && !standing.has_just_won))
+    prospect.loss += 2 * seconds_of_comparison / usual;
 
   if (is_tried && !standing.has_just_won)
     prospect.rest =
@@ -92,8 +97,9 @@ void Exploration::earn(double seconds) {
 void Exploration::charge(std::size_t alternative, double seconds,
                          double usual) {
   if (has_run[alternative])
-    seconds_in_hand -= std::clamp(seconds - usual, -least_loss * usual,
-                                  largest_charge * usual);
+    seconds_in_hand -=
+        seconds_of_comparison + std::clamp(seconds - usual, -least_loss * usual,
+                                           largest_charge * usual);
 }
 
 std::optional<Contest::Trial>
