@@ -20,6 +20,7 @@ COMMANDS = {
     "kernels": "the loop suite by size, against hand-written loops",
     "variants": "each fixed variant, the tuned run and the oracle",
     "tuner": "models, history and online tuning on unseen work",
+    "ranks": "the adaptive mesh application under MPI, tuned against plain",
     "search": "the three searches of apollo-tune on NetPIPE, and their winners",
     "ptx": "registers and instructions of the sm_90 kernels, against hand-written ones",
     "bytes": "what each kernel moves to and from a device, against hand-written maps",
@@ -99,6 +100,13 @@ def add_workload_options(parser: argparse.ArgumentParser, arms: list[str]) -> No
         help="of each; default: %(default)s")
 
 
+def add_rank_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("workloads", nargs="*", default=["sod"], metavar="DECK[:KEY=VALUE]",
+        help="default: sod, the one whose load is balanced")
+    add("--ranks", type=sizes, default=[1, 2], metavar="A,B", help="default: 1,2")
+
+
 def add_search_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--stages", type=some_of(STAGES), default=STAGES, metavar="A,B",
@@ -153,6 +161,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
             add_session_options(command)
         if name in ("all", "kernels"):
             add_kernel_options(command)
+        if name == "ranks":
+            add_rank_options(command)
         if name in DEFAULT_ARMS:
             add_workload_options(command, DEFAULT_ARMS[name])
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):

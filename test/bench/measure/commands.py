@@ -17,6 +17,7 @@ from .pack import pack
 from .plots import plot
 from .programs import Programs, choose_programs
 from .progress import note
+from .ranks import measure_ranks
 from .searches import Experiment
 from .session import Session
 from .tables import show
@@ -43,6 +44,10 @@ def choose_workloads(options: Namespace) -> list[Workload]:
 
 
 def measure(session: Session, options: Namespace) -> Iterator[Result]:
+    if options.command == "ranks":
+        for text in options.workloads:
+            yield measure_ranks(session, parse_workload(text, options.quick), options.ranks)
+        return
     workloads = choose_workloads(options)
     if options.command in ("all", "launch"):
         yield measure_launch(session)

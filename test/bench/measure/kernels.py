@@ -1,7 +1,7 @@
 """The loop suite's table: each kernel at each size, in each form."""
 
 import math
-from typing import Any, NamedTuple, Optional, Sequence
+from typing import Any, Mapping, NamedTuple, Optional, Sequence
 
 from .errors import Failure
 from .output import Result
@@ -21,6 +21,8 @@ class Pairing(NamedTuple):
     margin: float = 0
     # Smaller sizes are shown, but claim nothing.
     claimed_from: float = math.inf
+    # In the geometric mean, by the programs' folder.
+    least_gains: Mapping[str, float] = {}
 
     @property
     def forms(self) -> set[str]:
@@ -39,7 +41,8 @@ class Pairing(NamedTuple):
                 and compared[1].verdict(self.margin) == "missed")
 
 
-HOST_PAIRINGS = [Pairing("apollo", ("serial", "openmp"), 0.05, 10**3),
+HOST_PAIRINGS = [Pairing("apollo", ("serial", "openmp"), 0.05, 10**3,
+                         {"none": 1.15, "none-native": 1}),
                  Pairing("apollo-serial", ("serial",), 0.02, 0),
                  Pairing("apollo-threads", ("openmp",), 0.02, 0)]
 DEVICE_PAIRINGS = [Pairing("apollo-gpu", ("target",), 0.03, 10**7),

@@ -31,6 +31,8 @@ class Programs:
     build: Path
     target: str
     gpu: Optional[machine.Gpu]
+    # The words before each command.
+    launcher: Sequence[str] = ()
 
     def path(self, name: str) -> Path:
         folder = self.build / "bin" if name == "apollo-tune" else folder_of(self.build, self.target)
@@ -66,7 +68,7 @@ class Programs:
         A warning of the runtime is a failure, since the run then did not do as it was
         told: it may have ignored a model or a variant, and tuned instead.
         """
-        words = [str(self.path(str(command[0]))), *map(str, command[1:])]
+        words = [*self.launcher, str(self.path(str(command[0]))), *map(str, command[1:])]
         done = subprocess.run(words, env=self.environment(settings), stdin=subprocess.DEVNULL,
                               capture_output=True, text=True, errors="replace", check=False)
         if done.returncode != 0 or "apollo: warning:" in done.stderr:

@@ -10,12 +10,14 @@ from .device_tables import show_device_code, show_traffic
 from .kernels import PAIRINGS, Pairing
 from .markdown import table
 from .output import Result
+from .ranks import PLAIN, TUNED
 from .searches import BRUTE_FORCE, DEFAULTS, MARGIN, SHARE_OF_EFFORT
 from .stats import (Comparison, Estimate, compare, control_of, estimate, fastest, geometric_mean,
                     ratios)
 from .totals import MARGINS, ORACLE
 
 LEAST_ACCURACY = 0.98
+MARGIN_OVER_FIXED = 0.02
 MARKS = {"met": "", "missed": " !", "unresolved": " ?"}
 
 
@@ -42,12 +44,37 @@ def show_totals(result: Result) -> list[str]:
              f"size class, from a survey of {result['survey_rounds']} rounds. Every run gave the "
              f"results of {result['reference']}.",
              table(["Arm", "Seconds", "Over the oracle (95%)", "Claim"], rows)]
-    if fixed := {arm: times[arm] for arm in times if arm in result["variants"]}:
-        best = fastest(fixed)
-        parts += [f"{arm} over the best fixed variant, {best}: "
-                  f"{estimate(ratios(times[arm], times[best]))}"
-                  for arm in ("tuned", "online") if arm in times]
-    return parts
+    return parts + [line for arm in ("tuned", "online") if arm in times
+                    for line in show_gains(result, arm)]
+
+
+def show_gains(result: Result, arm: str) -> list[str]:
+    times = result["rounds"]
+    fixed = {name: times[name] for name in times if name in result["variants"]}
+    if not fixed:
+        return []
+    best = fastest(fixed)
+    comparison = Comparison(ratios(times[arm], times[best]), compare(times, arm, ORACLE).controls)
+    lines = [f"{arm} over the best fixed variant, {best}: {comparison.ratio}. Within "
+             f"{MARGIN_OVER_FIXED:.0%}: {comparison.verdict(MARGIN_OVER_FIXED)}."]
+    if "omp" in fixed:
+        lines.append(f"omp over {arm}: {estimate(ratios(times['omp'], times[arm]))}.")
+    return lines
+
+
+def show_ranks(result: Result) -> list[str]:
+    rows = []
+    for cell in result["cells"]:
+        times = cell["rounds"]
+        rows.append([str(cell["ranks"]), str(len(times[PLAIN])),
+                     *(f"{statistics.median(times[arm]):.3f}" for arm in (PLAIN, TUNED)),
+                     str(estimate(ratios(times[PLAIN], times[TUNED]))),
+                     str(compare(times, TUNED, PLAIN).control)])
+    return [f"`{result['command']}`, on ranks that share {result['cpus']} CPUs equally. The plain "
+            "run has `omp` everywhere, `MPI_Isend` and `MPI_Irecv`. Every run gave the serial "
+            "results.",
+            table(["Ranks", "Rounds", "Plain, seconds", "Tuned, seconds", "Plain over tuned (95%)",
+                   "Control"], rows)]
 
 
 def show_accuracy(result: Result) -> list[str]:
@@ -72,6 +99,16 @@ def cells_of(result: Result, pairing: Pairing) -> list[tuple[Any, str, Compariso
 def title_of(pairing: Pairing) -> str:
     which = "the faster of hand-written" if len(pairing.baselines) > 1 else "hand-written"
     return f"{pairing.form} over {which} {' and '.join(pairing.baselines)}"
+
+
+def show_mean(result: Result, pairing: Pairing, cells: list[Comparison]) -> str:
+    mean = geometric_mean([cell.ratios for cell in cells])
+    summary = f"Geometric mean of all: {mean}."
+    gain = pairing.least_gains.get(result["programs"])
+    if gain is None:
+        return summary
+    verdict = "met" if mean.high <= 1 / gain else "missed" if mean.low > 1 / gain else "unresolved"
+    return f"{summary} At least {gain:g} times as fast: {verdict}."
 
 
 def show_pairing(result: Result, pairing: Pairing) -> list[str]:
@@ -103,7 +140,7 @@ def show_pairing(result: Result, pairing: Pairing) -> list[str]:
                                      for column in columns)])
     counts = ", ".join(f"{verdicts.count(verdict)} {verdict}{mark and f' ({mark[1]})'}"
                        for verdict, mark in MARKS.items())
-    summary = f"Geometric mean of all: {geometric_mean([first.ratios for *_, first in cells])}."
+    summary = show_mean(result, pairing, [first for *_, first in cells])
     if verdicts:
         where = f" from {pairing.claimed_from} up" if pairing.claimed_from else ""
         summary += f" Within {pairing.margin:.0%}{where}: {counts}."
@@ -169,7 +206,7 @@ def show_searches(result: Result) -> list[str]:
 def show(result: Result) -> str:
     kinds = {"totals": show_totals, "accuracy": show_accuracy, "kernels": show_kernels,
              "launch": show_launch, "searches": show_searches, "ptx": show_device_code,
-             "bytes": show_traffic, "compile": show_compile_time}
+             "bytes": show_traffic, "compile": show_compile_time, "ranks": show_ranks}
     setup = "\n".join(f"- {name}: {value}" for name, value in result["setup"].items())
     if result["quick"]:
         setup += "\n- A quick run: its times mean nothing."

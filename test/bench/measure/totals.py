@@ -16,10 +16,10 @@ from .trial import Trial
 from .workloads import Steps
 
 ORACLE = "oracle"
-ARMS = ("fixed", "best-fixed", "tuned", "model", "general", "history", "online")
+ARMS = ("fixed", "best-fixed", "omp", "tuned", "model", "general", "history", "online")
 TRAINED_ARMS = ("model", "general")
 # How much longer than the oracle each may take.
-MARGINS = {"model": 0.03, "general": 0.10, "history": 0.03, "online": 0.05}
+MARGINS = {"model": 0.03, "general": 0.10, "history": 0.03, "tuned": 0.05, "online": 0.05}
 
 Arm = Callable[[], float]
 
@@ -43,6 +43,8 @@ def arms_for(trial: Trial, name: str, steps: Steps) -> dict[str, Arm]:
                     else [accuracy.fastest_constant(trial.survey)])
         return {variant: partial(trial.run, steps, {"APOLLO_VARIANT": variant})
                 for variant in variants}
+    if name == "omp":
+        return {name: partial(trial.run, steps, {"APOLLO_VARIANT": name})}
     if name == "history":
         return {name: partial(run_with_history, trial, steps, trial.history)}
     if name in ("tuned", "online"):

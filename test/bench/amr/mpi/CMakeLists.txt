@@ -27,6 +27,8 @@ add_test(NAME mpi/amr COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DI
   --tune=$<TARGET_FILE:apollo-tune> --strict-device=$<TARGET_FILE:strict-device>
   "--llvm-libdir=${LLVM_LIBRARY_DIR}"
   -- "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
+add_test(NAME mpi/measure-ranks COMMAND "${Python3_EXECUTABLE}" -B
+  "${PROJECT_SOURCE_DIR}/utils/bench" ranks --quick --programs none --build "${PROJECT_BINARY_DIR}")
 get_property(environment GLOBAL PROPERTY APOLLO_MPI_TEST_ENVIRONMENT)
-set_tests_properties(mpi/amr PROPERTIES
+set_tests_properties(mpi/amr mpi/measure-ranks PROPERTIES
   ENVIRONMENT "${environment}" LABELS mpi PROCESSORS 4 TIMEOUT 600)
