@@ -10,6 +10,7 @@
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -93,6 +94,8 @@ void declareRowsParallel(Function &F, FunctionAnalysisManager &Known) {
         {MDString::get(Context, "llvm.loop.parallel_accesses"), Group});
     Row->setLoopID(makePostTransformationMetadata(Context, Row->getLoopID(), {},
                                                   {Parallel}));
+    if (wantsLanesAtAnyCost(*Row))
+      addStringMetadataToLoop(Row, "llvm.loop.vectorize.enable", 1);
   }
 }
 

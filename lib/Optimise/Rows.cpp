@@ -10,6 +10,7 @@ namespace {
 
 constexpr const char *RowMark = "apollo.row";
 constexpr const char *IndependentMark = "apollo.row.independent";
+constexpr const char *ForcedMark = "apollo.row.forced";
 
 /// Whether it is `apollo::detail::Row::run`.
 bool isRunOf(StringRef Row, const Function &F) {
@@ -28,14 +29,16 @@ bool isApollos(const Function &F) {
 }
 
 void markRow(Function &F, FunctionAnalysisManager &Known) {
-  const bool IsIndependent =
-      isRunOf("InLanes", F) || isRunOf("InLanesIfFaster", F);
+  const bool IsForced = isRunOf("InLanes", F);
+  const bool IsIndependent = IsForced || isRunOf("InLanesIfFaster", F);
   if (F.isDeclaration() || !(IsIndependent || isRunOf("Flattened", F)))
     return;
   for (Loop *Row : Known.getResult<LoopAnalysis>(F)) {
     addStringMetadataToLoop(Row, RowMark, 1);
     if (IsIndependent)
       addStringMetadataToLoop(Row, IndependentMark, 1);
+    if (IsForced)
+      addStringMetadataToLoop(Row, ForcedMark, 1);
   }
 }
 
@@ -58,6 +61,10 @@ SmallVector<Loop *> rowsIn(Function &F, FunctionAnalysisManager &Known) {
 
 bool isIndependent(const Loop &Row) {
   return getBooleanLoopAttribute(&Row, IndependentMark);
+}
+
+bool wantsLanesAtAnyCost(const Loop &Row) {
+  return getBooleanLoopAttribute(&Row, ForcedMark);
 }
 
 } // namespace apollo

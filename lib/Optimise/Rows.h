@@ -26,4 +26,6 @@ llvm::SmallVector<llvm::Loop *> rowsIn(llvm::Function &F,
 /// locals.
 bool isIndependent(const llvm::Loop &Row);
 
+bool wantsLanesAtAnyCost(const llvm::Loop &Row);
+
 } // namespace apollo

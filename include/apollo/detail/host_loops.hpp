@@ -57,8 +57,9 @@ struct InOrder {
   }
 };
 
-// The plugin's optimiser knows these two, and InLanes, by name. To any other
-// they are InOrder.
+// The plugin's optimiser knows the next three by name. To any other they are
+// InOrder. None has `omp simd`, under which LLVM lets the lanes share a local
+// array, and reorders the strided accesses of one iteration.
 
 /// The body's helpers are inlined, and its short loops unrolled.
 struct Flattened {
@@ -71,6 +72,15 @@ struct Flattened {
 
 /// Also, iterations share nothing that they write but the loop's own locals.
 struct InLanesIfFaster {
+  template <class Space, class Body>
+  [[gnu::always_inline]] static void run(Space space, Body &body) {
+    for (auto k = space.begin; k < space.end; ++k)
+      detail::iterate(body, space[k]);
+  }
+};
+
+/// The same, whatever the optimiser takes lanes to cost.
+struct InLanes {
   template <class Space, class Body>
   [[gnu::always_inline]] static void run(Space space, Body &body) {
     for (auto k = space.begin; k < space.end; ++k)
@@ -95,18 +105,6 @@ struct Serial {
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
-/// As InLanesIfFaster, but whatever the cost, and it may reorder sums. Under
-/// `omp simd` LLVM would let the lanes share a local array, and would reorder
-/// the strided accesses of one iteration.
-struct InLanes {
-  template <class Space, class Body>
-  [[gnu::always_inline]] static void run(Space space, Body &body) {
-#pragma clang loop vectorize(enable)
-    for (auto k = space.begin; k < space.end; ++k)
-      detail::iterate(body, space[k]);
-  }
-};
-
 template <BodyUse Use, class Row = InLanes, class Objects = NoObjects>
 struct Simd {
   template <class Space, class Body>
