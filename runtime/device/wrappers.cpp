@@ -8,6 +8,7 @@
 #include <apollo/detail/interface.hpp>
 
 #include <dlfcn.h>
+#include <link.h>
 #include <omp.h>
 
 #include <cstdint>
@@ -54,6 +55,18 @@ template <class Entry> void add_variables(const BinaryDescriptor &binary) {
     if (entry->flags != link)
       mappings().add(Mappings::every_device,
                      ByteRange::at(entry->address, entry->size));
+}
+
+/// libomptarget keeps pointers into a library after its dlclose. It reads them
+/// when the next is opened, and loses the kernels of one at the same address.
+void keep_loaded(const void *in_library) {
+  Dl_info info;
+  void *found = nullptr;
+  if (dladdr1(in_library, &info, &found, RTLD_DL_LINKMAP) == 0)
+    return;
+  // The program itself has no name.
+  if (const char *name = static_cast<link_map *>(found)->l_name; *name != '\0')
+    dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 /// A plain entry for `requires` starts with zero too, but goes on with a name.
@@ -157,6 +170,7 @@ APOLLO_EXPORT void __tgt_push_mapper_component(void *handle, void *base,
 }
 
 APOLLO_EXPORT void __tgt_register_lib(void *descriptor) {
+  keep_loaded(descriptor);
   forward<&__tgt_register_lib>(__func__, descriptor);
   const auto &binary = *static_cast<const BinaryDescriptor *>(descriptor);
   if (has_versioned_entries(binary))

@@ -101,14 +101,17 @@ template <class ThePlan, class Row, class Objects = NoObjects> struct Reducing {
 /// Runs `HostLoop`, which must not throw, on an equal part in each thread.
 template <class HostLoop> struct InParts {
   template <class Space, class Body> static void run(Space space, Body &body) {
-    const Forked<Space, Body &> loop{space, body, {}};
+    // Each thread fetches this cache line and the closure's at once.
+    const struct alignas(64) {
+      Space space;
+    } whole{space};
     Body *const closure = __builtin_addressof(body);
 #ifdef _OPENMP
 #pragma omp parallel firstprivate(closure)
 #endif
     {
       __builtin_prefetch(closure);
-      HostLoop::run(detail::own_part(loop.space), loop.body);
+      HostLoop::run(detail::own_part(whole.space), *closure);
     }
   }
 };
