@@ -67,7 +67,8 @@ SmallVector<RowAccess> accessesOf(Loop &Row, LoopInfo &Loops,
 
 /// `Path` is what lies in the direction in which it would move.
 template <class Range>
-bool mayCrossConflict(const RowAccess &Moved, Range Path, AAResults &Aliases) {
+bool mayCrossConflict(const RowAccess &Moved, const Range &Path,
+                      AAResults &Aliases) {
   bool HasMetConflict = false;
   for (const RowAccess &Next : Path) {
     if (HasMetConflict && Moved.mayJoin(Next))
