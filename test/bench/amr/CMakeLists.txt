@@ -42,6 +42,10 @@ foreach(deck IN ITEMS sod sedov noh)
     --strict-device=$<TARGET_FILE:strict-device> "--llvm-libdir=${LLVM_LIBRARY_DIR}")
 endforeach()
 
+apollo_bench_test(amr/turns COMMAND
+  "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/tests/turns.py" $<TARGET_FILE:amr-serial>
+  "${CMAKE_CURRENT_SOURCE_DIR}/decks/sod.deck")
+
 if(TARGET apollo-mpi)
   add_subdirectory(mpi)
 endif()

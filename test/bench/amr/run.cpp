@@ -2,9 +2,9 @@
 
 #include "picture.hpp"
 #include "regrid.hpp"
+#include "stopwatch.hpp"
 #include "verify.hpp"
 
-#include <chrono>
 #include <cstdio>
 #include <stdexcept>
 
@@ -47,11 +47,10 @@ void run(const Deck &deck, Ranks &ranks) {
   apollo::set_feature("problem_name", deck.name());
   apollo::set_feature("problem_size", deck.domain(0).size());
 
-  const auto start = std::chrono::steady_clock::now();
+  Stopwatch watch;
   Mesh mesh = make_mesh(deck, ranks);
-  const Record record = simulate(mesh, deck);
-  const std::chrono::duration<double> elapsed =
-      std::chrono::steady_clock::now() - start;
+  const Record record = simulate(mesh, deck, [&] { watch.end_step(); });
+  const double seconds = watch.seconds();
 
   const Verdict verdict = verify(mesh, record, deck);
   const Histogram launches(ranks.concatenate(launch_sizes.bins()));
@@ -63,7 +62,7 @@ void run(const Deck &deck, Ranks &ranks) {
     return;
   if (!verdict.fault.empty())
     throw std::runtime_error(verdict.fault);
-  print_json(elapsed.count(), record, verdict, launches);
+  print_json(seconds, record, verdict, launches);
 }
 
 } // namespace

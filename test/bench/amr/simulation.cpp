@@ -106,7 +106,8 @@ Totals totals(Mesh &mesh) {
   return sum;
 }
 
-Record simulate(Mesh &mesh, const Deck &deck) {
+Record simulate(Mesh &mesh, const Deck &deck,
+                const std::function<void()> &after_step) {
   Record record;
   record.supplied = totals(mesh);
   while (mesh.time < deck.end_time && record.steps < deck.max_steps) {
@@ -126,6 +127,7 @@ Record simulate(Mesh &mesh, const Deck &deck) {
     count_step(mesh, record);
     if (is_time_to_share(record.steps))
       mesh.ranks.share_tuning();
+    after_step();
   }
   return sum_over(mesh.ranks, record);
 }

@@ -4,6 +4,8 @@
 #include "kernels/survey.hpp"
 #include "mesh.hpp"
 
+#include <functional>
+
 namespace amr {
 
 /// What a run leaves besides its mesh, of all ranks together.
@@ -20,6 +22,8 @@ struct Record {
 Totals totals(Mesh &mesh);
 
 /// Advances all levels in common steps, until the deck says to stop.
-Record simulate(Mesh &mesh, const Deck &deck);
+Record simulate(
+    Mesh &mesh, const Deck &deck,
+    const std::function<void()> &after_step = [] {});
 
 } // namespace amr

@@ -93,6 +93,8 @@ def add_workload_options(parser: argparse.ArgumentParser, arms: list[str]) -> No
         help="of a long run; default: %(default)s")
     add("--long-arms", type=some_of(ARMS), default=["online"], metavar="A,B",
         help="those with long runs; default: online")
+    add("--steps-in-turn", type=at_least(0), default=8, metavar="N",
+        help="of a deck, whose runs take turns; 0 for whole runs; default: %(default)s")
     add("--survey-rounds", type=at_least(FEWEST_SURVEY_ROUNDS), default=FEWEST_SURVEY_ROUNDS,
         metavar="N", help="default: %(default)s")
     add("--training-runs", type=at_least(2), default=8, metavar="N", help="default: %(default)s")

@@ -28,7 +28,7 @@ from .workloads import Workload, parse_workload, workload_kinds
 
 TUNER_WORKLOADS = ("mix-launches", "sedov")
 QUICK_EFFORT = Effort(seconds=0.001, long_seconds=0.002, survey_rounds=1, training_runs=2,
-                      training_seconds=0.002)
+                      training_seconds=0.002, steps_in_turn=2)
 
 
 def choose_workloads(options: Namespace) -> list[Workload]:
@@ -58,7 +58,7 @@ def measure(session: Session, options: Namespace) -> Iterator[Result]:
         note(f"{workload.name}: workload {number} of {len(workloads)}")
         effort = QUICK_EFFORT if options.quick else Effort(
             options.seconds, options.long_seconds, options.survey_rounds, options.training_runs,
-            options.training_seconds)
+            options.training_seconds, options.steps_in_turn)
         with tempfile.TemporaryDirectory() as scratch:
             yield from measure_totals(session, Trial(session, workload, effort, Path(scratch)),
                                       Plan(options.arms, options.long_arms))

@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Mapping, Optional, Sequence, Union
@@ -11,6 +10,7 @@ from typing import Any, Mapping, Optional, Sequence, Union
 from . import machine
 from .errors import Failure
 from .progress import note
+from .turns import run_process
 
 # Of a checkout or an unpacked archive, which has the same shape and its libraries too.
 ROOT = Path(__file__).resolve().parents[3]
@@ -69,8 +69,7 @@ class Programs:
         told: it may have ignored a model or a variant, and tuned instead.
         """
         words = [*self.launcher, str(self.path(str(command[0]))), *map(str, command[1:])]
-        done = subprocess.run(words, env=self.environment(settings), stdin=subprocess.DEVNULL,
-                              capture_output=True, text=True, errors="replace", check=False)
+        done = run_process(words, self.environment(settings))
         if done.returncode != 0 or "apollo: warning:" in done.stderr:
             shown = shlex.join([*(f"{name}={value}" for name, value in settings.items()), *words])
             what = f"ended with status {done.returncode}" if done.returncode else "warned"

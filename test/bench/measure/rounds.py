@@ -1,11 +1,10 @@
 """Interleaved rounds."""
 
 import random
-from typing import Callable, Iterator, Mapping, TypeVar
+from typing import Callable, Iterator, Mapping
 
 from .progress import track
-
-Outcome = TypeVar("Outcome")
+from .turns import Outcome, Player
 
 
 def interleave(label: str, arms: Mapping[str, Callable[[], Outcome]],
@@ -19,3 +18,19 @@ def interleave(label: str, arms: Mapping[str, Callable[[], Outcome]],
         if len(outcomes) == len(arms):
             yield outcomes
             outcomes = {}
+
+
+def interleave_in_turns(label: str, arms: Mapping[str, Callable[[], Outcome]], rounds: int,
+                        steps_in_turn: int) -> Iterator[dict[str, Outcome]]:
+    """The same, but a round's runs proceed together, a shuffled turn at a time."""
+    shuffler = random.Random()
+    for _ in track(f"{label}, rounds", range(rounds)):
+        players = {name: Player(arm, steps_in_turn) for name, arm in arms.items()}
+        try:
+            while waiting := [player for player in players.values() if not player.is_done]:
+                for player in shuffler.sample(waiting, len(waiting)):
+                    player.play_turn()
+        finally:
+            for player in players.values():
+                player.cancel()
+        yield {name: player.outcome for name, player in players.items()}

@@ -39,10 +39,11 @@ def show_totals(result: Result) -> list[str]:
         rows.append(["oracle again (control)" if arm == control_of(ORACLE) else arm,
                      f"{statistics.median(times[arm]):.3f}",
                      "1" if arm == ORACLE else str(first.ratio), claim])
-    parts = [f"`{result['command']}`, {len(times[ORACLE])} rounds. The baseline is the oracle: a "
-             f"real run with the best of {len(result['variants'])} variants for each kernel and "
-             f"size class, from a survey of {result['survey_rounds']} rounds. Every run gave the "
-             f"results of {result['reference']}.",
+    turns = f", in turns of {steps} steps" if (steps := result.get("steps_in_turn")) else ""
+    parts = [f"`{result['command']}`, {len(times[ORACLE])} rounds{turns}. The baseline is the "
+             f"oracle: a real run with the best of {len(result['variants'])} variants for each "
+             f"kernel and size class, from a survey of {result['survey_rounds']} rounds. Every run "
+             f"gave the results of {result['reference']}.",
              table(["Arm", "Seconds", "Over the oracle (95%)", "Claim"], rows)]
     return parts + [line for arm in ("tuned", "online") if arm in times
                     for line in show_gains(result, arm)]

@@ -9,7 +9,6 @@ from typing import Callable, Iterator, Mapping, Sequence
 
 from . import accuracy, models
 from .output import Result
-from .rounds import interleave
 from .session import Session
 from .stats import compare, control_of
 from .trial import Trial
@@ -69,13 +68,14 @@ def time_arms(session: Session, trial: Trial, name: str, steps: Steps,
               arms: Mapping[str, Arm]) -> Result:
     result, save = session.start_result(
         "totals", name, command=trial.describe(steps), reference=trial.workload.reference_name,
-        survey_rounds=trial.effort.survey_rounds, variants=trial.survey.variants, rounds={})
+        survey_rounds=trial.effort.survey_rounds, variants=trial.survey.variants, rounds={},
+        steps_in_turn=trial.effort.steps_in_turn if trial.workload.takes_turns else 0)
     oracle = arms_for(trial, ORACLE, steps)[ORACLE]
 
     def run_rounds(label: str, key: str, chosen: Mapping[str, Arm]) -> None:
         everything = {**chosen, ORACLE: oracle, control_of(ORACLE): oracle}
         result[key] = {arm: [] for arm in everything}
-        for times in interleave(label, everything, session.rounds):
+        for times in trial.interleave(label, steps, everything, session.rounds):
             for arm, seconds in times.items():
                 result[key][arm].append(seconds)
             save()

@@ -4,17 +4,18 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable, Iterator, Mapping
 
 from . import models
 from .errors import Failure
 from .output import Cache, write_json
 from .programs import Command, Settings
 from .progress import note, track
-from .rounds import interleave
+from .rounds import interleave_in_turns
 from .samples import Sample
 from .session import Session
 from .survey import Survey, record, summarise
+from .turns import Outcome
 from .workloads import Steps, Workload, check_results
 
 # A run this long tells how many steps make a longer one.
@@ -28,6 +29,7 @@ class Effort:
     survey_rounds: int
     training_runs: int
     training_seconds: float
+    steps_in_turn: int
 
 
 def digest_of(path: Path) -> str:
@@ -58,16 +60,26 @@ class Trial:
     def describe_training(self) -> list[str]:
         return [in_words(command) for command in self.training_commands]
 
-    def run(self, steps: Steps, settings: Settings) -> float:
-        """Returns the seconds of a run whose results are the serial ones."""
+    def serial_results(self, steps: Steps) -> Any:
         if steps not in self.expected:
             self.expected[steps] = self.cache.value(
                 f"{self.workload.name}-serial", steps,
                 lambda: self.workload.serial_results(self.programs, steps))
+        return self.expected[steps]
+
+    def run(self, steps: Steps, settings: Settings) -> float:
+        """Returns the seconds of a run whose results are the serial ones."""
+        expected = self.serial_results(steps)
         outcome = self.workload.run(self.programs, steps, settings)
         check_results(f"`{self.describe(steps)}` with {dict(settings) or 'no settings'}",
-                      outcome.checks, self.expected[steps])
+                      outcome.checks, expected)
         return outcome.seconds
+
+    def interleave(self, label: str, steps: Steps, arms: Mapping[str, Callable[[], Outcome]],
+                   rounds: int) -> Iterator[dict[str, Outcome]]:
+        # Or each arm of the first round would set out to find them.
+        self.serial_results(steps)
+        return interleave_in_turns(label, arms, rounds, self.effort.steps_in_turn)
 
     def steps_for(self, seconds: float, settings: Settings) -> Steps:
         if not self.workload.has_steps:
@@ -108,7 +120,7 @@ class Trial:
         arms = {variant: partial(self.record_forced, variant) for variant in self.variants}
         return Survey.from_json(self.cache.value(
             name, (self.short_steps, self.variants, rounds),
-            lambda: summarise(interleave(name, arms, rounds)).to_json()))
+            lambda: summarise(self.interleave(name, self.short_steps, arms, rounds)).to_json()))
 
     @cached_property
     def training_commands(self) -> list[Command]:

@@ -44,6 +44,7 @@ class Workload(ABC):
     reference_name: ClassVar[str]
     has_steps: ClassVar[bool] = True
     can_train: ClassVar[bool] = True
+    takes_turns: ClassVar[bool] = False
 
     name: str
     # For the program.
@@ -112,6 +113,7 @@ class Deck(Workload):
     program = "apollo-amr"
     reference_name = "the run with `APOLLO_VARIANT=seq`"
     has_steps = False
+    takes_turns = True
 
     def command(self, steps: Steps) -> Command:
         return [self.program, decks()[self.name],
