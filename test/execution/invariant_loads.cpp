@@ -39,6 +39,7 @@ struct Record {
   forall<auto_exec>(0, n, [=](int i) {
     x[i] *= record->scale;
     if (x[i] < 0)
+      // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the guard is false
       x[i] = options->weights[i] + record->extra;
   });
 }
