@@ -17,6 +17,7 @@ add_library(apollo-runtime-objects OBJECT
   dispatch/learning.cpp
   dispatch/report.cpp
   dispatch/runner.cpp
+  dispatch/shared_restraint.cpp
   dispatch/threads.cpp
   dispatch/tuned_launch.cpp
   launch/current_data.cpp
@@ -56,8 +57,10 @@ add_library(apollo-runtime-objects OBJECT
   tuner/observations.cpp
   tuner/online_tuner.cpp
   tuner/placement.cpp
+  tuner/restraint.cpp
   tuner/rota.cpp
-  tuner/size_tuner.cpp)
+  tuner/size_tuner.cpp
+  tuner/window.cpp)
 set_source_files_properties(dispatch/threads.cpp PROPERTIES COMPILE_OPTIONS -fopenmp)
 target_include_directories(apollo-runtime-objects
   PUBLIC "${PROJECT_SOURCE_DIR}/include" .)

@@ -1,6 +1,7 @@
 // The entry points of the dispatch stubs.
 #include "device/mappings.hpp"
 #include "dispatch/profile.hpp"
+#include "dispatch/shared_restraint.hpp"
 #include "dispatch/threads.hpp"
 #include "dispatch/tuned_launch.hpp"
 #include "selection/features.hpp"
@@ -47,6 +48,8 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   const bool is_profiled = notice_profiler();
   // Read first: if data is mapped after the check, the routes are out of date.
   const std::uint32_t epoch = routing_epoch.load();
+  if (restraint().is_in_trial())
+    restraint().count_run();
   const Launch launch{segment, body};
   Runner runner(kernel, launch);
   const bool may_be_mapped = runner.heeds_mappings() && mappings().may_exist();
@@ -57,10 +60,14 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
 
   // An odd epoch never matches inline, so each launch comes here first.
   const bool must_see_every_launch = may_be_mapped || settings().report ||
-                                     is_profiled || is_watching(kernel.watch);
+                                     is_profiled || is_watching(kernel.watch) ||
+                                     restraint().is_in_trial();
   routes.epoch = epoch | (must_see_every_launch ? 1U : 0U);
-  if (routes.features != 0 && routes.features != feature_version()) {
+  if (const std::uint32_t version = restraint().version();
+      routes.restraint != version ||
+      (routes.features != 0 && routes.features != feature_version())) {
     routes.features = 0;
+    routes.restraint = version;
     std::fill_n(routes.by_size, size_class_count, Route());
   }
   TunedLaunch(runner, launch).run(routes);

@@ -10,9 +10,12 @@
 namespace apollo::runtime {
 namespace {
 
-// Samples and models do not tell the last three apart.
+// Samples and models tell fewer apart than histories do.
+constexpr std::array<const char *, context_count> context_tags{
+    "", " restrained", "", "", "", " on device"};
 constexpr std::array<const char *, context_count> context_names{
-    "top_level", "in_parallel", "resident", "resident", "resident"};
+    "top_level", "top_level", "in_parallel",
+    "resident",  "resident",  "resident"};
 
 Subject subject_of(const detail::KernelInfo &info, const Abilities &abilities) {
   // A spreadsheet would take some hashes for numbers, without these letters.
@@ -39,6 +42,8 @@ std::vector<Variant> variants_of(const Abilities &abilities) {
 }
 
 bool competes_in(Context context, VariantKind kind) {
+  if (context == Context::restrained)
+    return kind != VariantKind::omp && competes_in(Context::top_level, kind);
   // On a node with no device, a trial would only cost a warning.
   if (kind == VariantKind::offload && context == Context::top_level)
     return settings().offload_is_mandatory || has_devices();
@@ -100,7 +105,7 @@ std::unique_ptr<Situation> Learning::make_situation(detail::SegmentKind kind,
   tunable.pace = guess_pace(abilities);
   tunable.situation = {{"index_type", index_type}, {"context", context_name}};
   tunable.tag = std::string(index_type) + " " + context_name +
-                (context == Context::resident_on_device ? " on device" : "");
+                context_tags[static_cast<std::size_t>(context)];
 
   std::vector<std::uint8_t> places;
   for (std::size_t i = 0; i < variants.size(); ++i) {

@@ -5,6 +5,8 @@
 #include "selection/selector.hpp"
 #include "tuner/placement.hpp"
 
+#include <apollo/detail/routes.hpp>
+
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -18,13 +20,14 @@ namespace apollo::runtime {
 /// Timings differ between these, so each is learnt by itself.
 enum class Context : std::uint8_t {
   top_level,
+  restrained,  ///< The same, while no short launch uses threads.
   in_parallel, ///< The other cores are busy.
   resident,    ///< The data can stay on either side.
   // The same, once a Placement has picked the side.
   resident_on_host,
   resident_on_device,
 };
-inline constexpr std::size_t context_count = 5;
+inline constexpr std::size_t context_count = 6;
 
 inline constexpr std::array<const char *, detail::segment_kind_count>
     index_type_names{"range", "strided", "list"};
@@ -36,6 +39,9 @@ struct Situation {
   Selector selector;
   /// For each alternative, its place in Learning::variants.
   std::vector<std::uint8_t> variants;
+  /// At the top level, by size class: the seconds that one thread would take,
+  /// erring high. Zero until a launch has been timed.
+  std::array<std::atomic<float>, detail::size_class_count> work{};
   // Of the latest launch, for the report.
   std::atomic<std::int64_t> stride{0};
   std::atomic<std::size_t> num_segments{0};

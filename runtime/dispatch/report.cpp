@@ -1,10 +1,12 @@
 // Prints the table that APOLLO_REPORT=1 asks for, at exit.
 #include "dispatch/kernel_state.hpp"
+#include "dispatch/shared_restraint.hpp"
 #include "selection/features.hpp"
 #include "support/launcher.hpp"
 #include "support/settings.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <iomanip>
 #include <sstream>
@@ -33,7 +35,9 @@ std::string label(const Situation &situation, detail::SegmentKind kind,
            index_type_names[static_cast<std::size_t>(kind)] +
            " stride=" + std::to_string(situation.stride) +
            " num_segments=" + std::to_string(situation.num_segments);
-  if (context != Context::top_level)
+  if (context == Context::restrained)
+    append(text, " ", "restrained");
+  else if (context != Context::top_level)
     append(text, " ",
            context == Context::in_parallel ? "in parallel" : "resident");
   return text.empty() ? text : text + ": ";
@@ -69,10 +73,12 @@ std::string list_choices(const Learning &kernel) {
   for (const auto kind :
        {detail::SegmentKind::range, detail::SegmentKind::strided,
         detail::SegmentKind::list}) {
-    for (const Context context : {Context::top_level, Context::in_parallel,
-                                  Context::resident_on_host}) {
+    for (const Context context :
+         {Context::top_level, Context::restrained, Context::in_parallel,
+          Context::resident_on_host}) {
       const Situation *situation = kernel.find(kind, context);
-      if (situation == nullptr)
+      if (situation == nullptr ||
+          (context == Context::restrained && restraint().settled_limit() == 0))
         continue;
       std::string winners = list_winners(situation->selector);
       if (context == Context::resident_on_host)
@@ -128,6 +134,9 @@ void print_table(std::ostream &out, const std::vector<Row> &rows) {
     out << ", on rank " << *rank;
   out << '\n' << std::setprecision(15);
   print_table(out, rows);
+  if (const double limit = restraint().settled_limit(); limit > 0)
+    out << "  restrained: launches of under " << std::ceil(limit * 1e6)
+        << " us stay on one thread\n";
   for (const auto &[name, value] : application_features()) {
     out << "  feature " << name << " = ";
     std::visit([&](const auto &held) { out << held << '\n'; }, value);

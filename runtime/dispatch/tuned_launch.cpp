@@ -1,6 +1,7 @@
 #include "dispatch/tuned_launch.hpp"
 
 #include "dispatch/profile.hpp"
+#include "dispatch/shared_restraint.hpp"
 #include "support/settings.hpp"
 
 #include <omp.h>
@@ -32,22 +33,21 @@ TunedLaunch::TunedLaunch(Runner &runner, const Launch &launch)
                static_cast<double>(segment.num_segments)} {}
 
 void TunedLaunch::run(detail::Routes &routes) {
+  const bool is_in_trial = restraint().is_in_trial();
   if (kernel.abilities.has_offload && !settings().is_fixed() &&
       is_watching(detail::watch_residents) && omp_in_parallel() == 0 &&
       run_on_resident_data())
     return;
 
   detail::Route &route = routes.by_size[detail::size_class(occasion.size)];
-  if (route.is_open()) {
+  if (route.is_open() && !(is_in_trial && omp_in_parallel() == 0)) {
     run_profiled(runner, kernel.variant_at(route.take()));
     return;
   }
 
-  const bool in_parallel = omp_in_parallel() != 0;
-  if (in_parallel && omp_get_thread_num() == 0)
-    occasion.longest_granted = too_short_for_threads;
-  pick_in(in_parallel ? Context::in_parallel : Context::top_level);
-  if (!run_or_withdraw() || pick.unmeasured <= 1)
+  const bool has_run = omp_in_parallel() != 0 ? run_in_parallel()
+                                              : run_at_top_level(is_in_trial);
+  if (!has_run || pick.unmeasured <= 1)
     return;
   route = detail::Route(
       kernel.destination_of(situation->variants[pick.alternative]),
@@ -57,6 +57,44 @@ void TunedLaunch::run(detail::Routes &routes) {
   // An older version stays, so that it closes the routes that it belongs to.
   if (routes.features == 0)
     routes.features = pick.features;
+}
+
+/// False if it fell back to the host.
+bool TunedLaunch::run_in_parallel() {
+  if (omp_get_thread_num() == 0)
+    occasion.longest_granted = too_short_for_threads;
+  pick_in(Context::in_parallel);
+  return !run_or_withdraw().has_fallen_back();
+}
+
+/// Likewise.
+bool TunedLaunch::run_at_top_level(bool is_in_trial) {
+  Situation &top = kernel.situation(segment.kind, Context::top_level);
+  std::atomic<float> &known_work = top.work[detail::size_class(occasion.size)];
+  const double work = known_work;
+  const bool is_short = work > 0 && work < most_work_to_restrain;
+  const bool is_restrained =
+      work > least_work_to_restrain && work < restraint().limit();
+  if (is_in_trial)
+    occasion.longest_granted = 0;
+  pick_in(is_restrained ? Context::restrained : Context::top_level);
+  const Run run = run_or_withdraw(is_in_trial);
+  if (run.has_fallen_back() || !top.selector.learns())
+    return !run.has_fallen_back();
+
+  const auto items = static_cast<double>(occasion.size);
+  const Guess &guess =
+      situation->selector.tunable().alternatives[pick.alternative].guess;
+  if (pick.unmeasured == 0)
+    known_work = static_cast<float>(
+        std::max(items * guess.pace(items, run.seconds), work / 2));
+  if (is_in_trial && is_short)
+    restraint().record(
+        {reinterpret_cast<std::uintptr_t>(&known_work), items, run.seconds});
+  else if (is_short && (is_restrained || picked().kind == VariantKind::omp))
+    restraint().earn(std::max(pick.unmeasured, 1U) *
+                     guess.seconds(items, work / items));
+  return true;
 }
 
 /// False if the launch touches no array that could stay on a device.
@@ -121,15 +159,15 @@ TunedLaunch::Run TunedLaunch::run_picked(Motive motive, bool is_timed) {
           elapsed.count() - (TrackedArray::seconds_moving() - moving_before)};
 }
 
-/// False if the launch fell back to the host.
-bool TunedLaunch::run_or_withdraw() {
+/// It is also timed if the selector asks.
+TunedLaunch::Run TunedLaunch::run_or_withdraw(bool is_timed) {
   const auto [outcome, seconds] =
-      run_picked(Motive::forced, pick.unmeasured == 0);
+      run_picked(Motive::forced, is_timed || pick.unmeasured == 0);
   Selector &selector = situation->selector;
   if (outcome == Outcome::ran) {
     if (pick.unmeasured == 0)
       selector.record(pick, occasion, seconds);
-    return true;
+    return {outcome, seconds};
   }
   for (std::size_t i = 0; i < situation->variants.size(); ++i) {
     if (kernel.variants[situation->variants[i]].kind != VariantKind::offload)
@@ -139,7 +177,7 @@ bool TunedLaunch::run_or_withdraw() {
     else
       selector.withdraw(i, occasion.size);
   }
-  return false;
+  return {outcome, seconds};
 }
 
 } // namespace apollo::runtime

@@ -22,13 +22,17 @@ private:
     Runner::Outcome outcome;
     /// Without moving Resident arrays, which later launches gain from.
     double seconds;
+
+    bool has_fallen_back() const { return outcome != Runner::Outcome::ran; }
   };
 
   bool run_on_resident_data();
+  bool run_in_parallel();
+  bool run_at_top_level(bool is_in_trial);
   void pick_in(Context context);
   const Variant &picked() const;
   Run run_picked(Motive motive, bool is_timed);
-  bool run_or_withdraw();
+  Run run_or_withdraw(bool is_timed = false);
 
   Runner &runner;
   Learning &kernel;

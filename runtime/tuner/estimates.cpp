@@ -1,15 +1,23 @@
 #include "tuner/estimates.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace apollo::runtime {
 namespace {
 
+constexpr auto by_distance(double kept_per_class) {
+  std::array<double, farthest_neighbour + 1> kept{1};
+  for (std::size_t i = 1; i < kept.size(); ++i)
+    kept[i] = kept[i - 1] * kept_per_class;
+  return kept;
+}
+
 constexpr double weight_of_guess = 0.1;
-constexpr double weight_kept_per_class = 0.7;
+constexpr auto weights_kept = by_distance(0.7);
 /// Overheads that were guessed wrong make a correction fade with distance.
-constexpr double correction_kept_per_class = 0.94;
+constexpr auto corrections_kept = by_distance(0.94);
 constexpr double most_trials_that_count = 3;
 /// A spell in which other programs took the cores must not ban threads from
 /// all sizes.
@@ -49,8 +57,8 @@ std::vector<Correction> corrections_from(const Contest &contest,
 
 void Estimates::add(const std::vector<Correction> &corrections,
                     unsigned distance) {
-  const double kept = std::pow(weight_kept_per_class, distance);
-  const double faded = std::pow(correction_kept_per_class, distance);
+  const double kept = weights_kept[distance];
+  const double faded = corrections_kept[distance];
   for (std::size_t i = 0; i < corrections.size(); ++i) {
     sums[i].logarithm +=
         kept * corrections[i].weight * faded * corrections[i].logarithm;

@@ -10,6 +10,9 @@
 
 namespace apollo::runtime {
 
+/// In size classes.
+inline constexpr unsigned farthest_neighbour = 16;
+
 /// How far one alternative's guess was off, beside the leader's.
 struct Correction {
   double logarithm = 0;
@@ -26,7 +29,7 @@ public:
   Estimates(const std::vector<Guess> &guesses, double items, double pace)
       : guesses(guesses), items(items), pace(pace), sums(guesses.size()) {}
 
-  /// `distance` is in size classes.
+  /// `distance` is at most farthest_neighbour.
   void add(const std::vector<Correction> &corrections, unsigned distance);
 
   double seconds(std::size_t alternative) const;

@@ -9,7 +9,7 @@ namespace {
 constexpr double share_for_trials = 0.01;
 /// What the tuner itself takes for a challenger's run and the leader's beside
 /// it.
-constexpr double seconds_of_comparison = 2e-6;
+constexpr double seconds_of_comparison = 5e-6;
 /// A loser waits for this many times what its trial is likely to lose.
 constexpr double patience = 50;
 /// Debts from long runs must not stop all trials on short ones.
