@@ -40,7 +40,7 @@ void TunedLaunch::run(detail::Routes &routes) {
     return;
 
   detail::Route &route = routes.by_size[detail::size_class(occasion.size)];
-  if (route.is_open() && !(is_in_trial && omp_in_parallel() == 0)) {
+  if (route.is_open() && (!is_in_trial || omp_in_parallel() != 0)) {
     run_profiled(runner, kernel.variant_at(route.take()));
     return;
   }

@@ -164,6 +164,7 @@ private:
 /// One of `count` equal parts of a space.
 template <class Space>
 Space part_of(Space space, std::uint64_t number, std::uint64_t count) {
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): an index keeps its sign
   const auto begin = static_cast<std::uint64_t>(space.begin);
   const auto trips = static_cast<std::uint64_t>(space.end) - begin;
   const auto start_of = [=](std::uint64_t part) {
