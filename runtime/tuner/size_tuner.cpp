@@ -8,9 +8,7 @@
 namespace apollo::runtime {
 namespace {
 
-/// A sample takes the tuner about 2 µs, as its own data has left the cache.
-constexpr double least_seconds_between_samples = 100e-6;
-constexpr double most_seconds_between_samples = 2e-3;
+constexpr double seconds_between_samples = 1e-3;
 constexpr double most_unmeasured_runs = 8192;
 constexpr double clock_resolution = 1e-9;
 /// While nothing changes, trials are looked for as the time spent grows by
@@ -141,12 +139,9 @@ std::uint32_t SizeTuner::runs_until_next_sample(const SizeClass &sizes) {
   // A fixed period could meet the same patch of a cycle every time.
   constexpr double golden_section = 0.6180339887498949;
   jitter = std::fmod(jitter + golden_section, 1);
-  const double usual = sizes.contest.costs().typical();
-  const auto so_far = static_cast<double>(sizes.runs);
-  const double by_age =
-      std::clamp(least_seconds_between_samples / usual, so_far / 3, 3 * so_far);
-  const double runs = std::min(
-      {by_age, most_unmeasured_runs, most_seconds_between_samples / usual});
+  const double runs =
+      std::min({static_cast<double>(sizes.runs) / 3, most_unmeasured_runs,
+                seconds_between_samples / sizes.contest.costs().typical()});
   return static_cast<std::uint32_t>(runs * (0.5 + jitter));
 }
 
