@@ -20,6 +20,7 @@ add_library(apollo-runtime-objects OBJECT
   dispatch/shared_restraint.cpp
   dispatch/threads.cpp
   dispatch/tuned_launch.cpp
+  dispatch/workload.cpp
   launch/current_data.cpp
   launch/extent_cache.cpp
   launch/index_bounds.cpp

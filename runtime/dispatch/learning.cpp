@@ -10,12 +10,19 @@
 namespace apollo::runtime {
 namespace {
 
-// Samples and models tell fewer apart than histories do.
-constexpr std::array<const char *, context_count> context_tags{
-    "", " restrained", "", "", "", " on device"};
-constexpr std::array<const char *, context_count> context_names{
-    "top_level", "top_level", "in_parallel",
-    "resident",  "resident",  "resident"};
+/// Samples and models tell fewer contexts apart than histories do.
+struct ContextNames {
+  const char *in_samples;
+  const char *in_history;
+};
+constexpr std::array<ContextNames, context_count> context_names{{
+    {"top_level", "top_level"},
+    {"top_level", "top_level restrained"},
+    {"in_parallel", "in_parallel"},
+    {"resident", "resident"},
+    {"resident", "resident"},
+    {"resident", "resident on device"},
+}};
 
 Subject subject_of(const detail::KernelInfo &info, const Abilities &abilities) {
   // A spreadsheet would take some hashes for numbers, without these letters.
@@ -99,13 +106,13 @@ Variant Learning::variant_at(std::uint8_t destination) const {
 std::unique_ptr<Situation> Learning::make_situation(detail::SegmentKind kind,
                                                     Context context) const {
   const char *index_type = index_type_names[static_cast<std::size_t>(kind)];
-  const char *context_name = context_names[static_cast<std::size_t>(context)];
+  const ContextNames &names = context_names[static_cast<std::size_t>(context)];
   Tunable tunable;
   tunable.subject = subject;
   tunable.pace = guess_pace(abilities);
-  tunable.situation = {{"index_type", index_type}, {"context", context_name}};
-  tunable.tag = std::string(index_type) + " " + context_name +
-                context_tags[static_cast<std::size_t>(context)];
+  tunable.situation = {{"index_type", index_type},
+                       {"context", names.in_samples}};
+  tunable.tag = std::string(index_type) + " " + names.in_history;
 
   std::vector<std::uint8_t> places;
   for (std::size_t i = 0; i < variants.size(); ++i) {

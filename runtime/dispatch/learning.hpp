@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dispatch/candidates.hpp"
+#include "dispatch/workload.hpp"
 #include "selection/selector.hpp"
 #include "tuner/placement.hpp"
 
@@ -39,9 +40,6 @@ struct Situation {
   Selector selector;
   /// For each alternative, its place in Learning::variants.
   std::vector<std::uint8_t> variants;
-  /// At the top level, by size class: the seconds that one thread would take,
-  /// erring high. Zero until a launch has been timed.
-  std::array<std::atomic<float>, detail::size_class_count> work{};
   // Of the latest launch, for the report.
   std::atomic<std::int64_t> stride{0};
   std::atomic<std::size_t> num_segments{0};
@@ -56,6 +54,10 @@ public:
   Situation &situation(detail::SegmentKind kind, Context context);
   /// Null if no launch has been in it.
   const Situation *find(detail::SegmentKind kind, Context context) const;
+  /// Of launches at the top level.
+  Workload &workload(detail::SegmentKind kind, std::uint64_t trips) {
+    return workloads[static_cast<std::size_t>(kind)][detail::size_class(trips)];
+  }
 
   /// For a Route, from a place in `variants`.
   std::uint8_t destination_of(std::uint8_t place) const;
@@ -92,6 +94,9 @@ private:
   std::array<std::array<std::atomic<Situation *>, context_count>,
              detail::segment_kind_count>
       situations{};
+  std::array<std::array<Workload, detail::size_class_count>,
+             detail::segment_kind_count>
+      workloads;
 };
 
 } // namespace apollo::runtime

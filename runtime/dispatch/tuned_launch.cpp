@@ -45,9 +45,9 @@ void TunedLaunch::run(detail::Routes &routes) {
     return;
   }
 
-  const bool has_run = omp_in_parallel() != 0 ? run_in_parallel()
-                                              : run_at_top_level(is_in_trial);
-  if (!has_run || pick.unmeasured <= 1)
+  const Run run = omp_in_parallel() != 0 ? run_in_parallel()
+                                         : run_at_top_level(is_in_trial);
+  if (run.has_fallen_back() || pick.unmeasured <= 1)
     return;
   route = detail::Route(
       kernel.destination_of(situation->variants[pick.alternative]),
@@ -59,42 +59,33 @@ void TunedLaunch::run(detail::Routes &routes) {
     routes.features = pick.features;
 }
 
-/// False if it fell back to the host.
-bool TunedLaunch::run_in_parallel() {
+TunedLaunch::Run TunedLaunch::run_in_parallel() {
   if (omp_get_thread_num() == 0)
     occasion.longest_granted = too_short_for_threads;
   pick_in(Context::in_parallel);
-  return !run_or_withdraw().has_fallen_back();
+  return run_or_withdraw();
 }
 
-/// Likewise.
-bool TunedLaunch::run_at_top_level(bool is_in_trial) {
-  Situation &top = kernel.situation(segment.kind, Context::top_level);
-  std::atomic<float> &known_work = top.work[detail::size_class(occasion.size)];
-  const double work = known_work;
-  const bool is_short = work > 0 && work < most_work_to_restrain;
-  const bool is_restrained =
-      work > least_work_to_restrain && work < restraint().limit();
+TunedLaunch::Run TunedLaunch::run_at_top_level(bool is_in_trial) {
+  Workload &workload = kernel.workload(segment.kind, occasion.size);
+  const bool is_restrained = workload.is_restrained();
   if (is_in_trial)
     occasion.longest_granted = 0;
   pick_in(is_restrained ? Context::restrained : Context::top_level);
   const Run run = run_or_withdraw(is_in_trial);
-  if (run.has_fallen_back() || !top.selector.learns())
-    return !run.has_fallen_back();
+  if (run.has_fallen_back() || !situation->selector.learns())
+    return run;
 
   const auto items = static_cast<double>(occasion.size);
   const Guess &guess =
       situation->selector.tunable().alternatives[pick.alternative].guess;
+  if (is_in_trial)
+    workload.add_to_trial(items, run.seconds);
+  else if (is_restrained || picked().kind == VariantKind::omp)
+    workload.pay_for_trials(guess, items, std::max(pick.unmeasured, 1U));
   if (pick.unmeasured == 0)
-    known_work = static_cast<float>(
-        std::max(items * guess.pace(items, run.seconds), work / 2));
-  if (is_in_trial && is_short)
-    restraint().record(
-        {reinterpret_cast<std::uintptr_t>(&known_work), items, run.seconds});
-  else if (is_short && (is_restrained || picked().kind == VariantKind::omp))
-    restraint().earn(std::max(pick.unmeasured, 1U) *
-                     guess.seconds(items, work / items));
-  return true;
+    workload.update(guess, items, run.seconds);
+  return run;
 }
 
 /// False if the launch touches no array that could stay on a device.

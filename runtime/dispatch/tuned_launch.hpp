@@ -27,8 +27,8 @@ private:
   };
 
   bool run_on_resident_data();
-  bool run_in_parallel();
-  bool run_at_top_level(bool is_in_trial);
+  Run run_in_parallel();
+  Run run_at_top_level(bool is_in_trial);
   void pick_in(Context context);
   const Variant &picked() const;
   Run run_picked(Motive motive, bool is_timed);
