@@ -62,6 +62,7 @@ add_library(apollo-ir STATIC
   Optimise/Overwrites.cpp
   Optimise/Pipeline.cpp
   Optimise/Rows.cpp
+  Optimise/Stubs.cpp
   Optimise/Totals.cpp
   Plan/KernelPlan.cpp
   Raja/Filter.cpp)

@@ -162,7 +162,8 @@ void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
   emitHostVariants(Plan, Out);
   if (Plan.UsesRuntime)
     emitRuntimeParts(Plan, File, Out);
-  Out << "\n  static void run(Space space, Body &body) {\n"
+  Out << "\n  [[gnu::always_inline]] static void run(Space space, Body &body) "
+         "{\n"
       << "    " << stubOf(Plan) << "(space, body);\n"
       << "  }\n"
       << "};\n";

@@ -5,6 +5,7 @@
 #include "Optimise/Lanes.h"
 #include "Optimise/Overwrites.h"
 #include "Optimise/Rows.h"
+#include "Optimise/Stubs.h"
 #include "Optimise/Totals.h"
 
 #include "llvm/Passes/PassBuilder.h"
@@ -15,6 +16,13 @@ namespace apollo {
 namespace {
 
 constexpr unsigned DeepestHoisted = 3;
+
+struct KeepStubsApart : PassInfoMixin<KeepStubsApart> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
+    return keepCrowdedStubsApart(M) ? PreservedAnalyses::none()
+                                    : PreservedAnalyses::all();
+  }
+};
 
 struct MarkRows : PassInfoMixin<MarkRows> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Known) {
@@ -66,6 +74,8 @@ void addLoopPasses(PassBuilder &Builder) {
   };
   Builder.registerPipelineStartEPCallback(
       [=](ModulePassManager &Passes, OptimizationLevel Level) {
+        if (Level != OptimizationLevel::O0)
+          Passes.addPass(KeepStubsApart());
         if (IsForSpeed(Level))
           Passes.addPass(createModuleToFunctionPassAdaptor(MarkRows()));
       });

@@ -43,7 +43,8 @@ template <class Kernel> struct Planned {
   using Key = typename BindFreeKey<Kernel>::Key;
   static constexpr bool has_plan = !std::is_base_of_v<LeftAsWritten, Plan<Key>>;
 
-  static void run(Space space, Body &body) {
+  // Inlined early, or the optimiser would go over the loop in each wrapper.
+  [[gnu::always_inline]] static void run(Space space, Body &body) {
     // Not `if constexpr`: device passes need the plan for its target region.
     constexpr bool nested_in_kernel = in_device_code();
     if (nested_in_kernel)
@@ -119,7 +120,7 @@ void dispatch_to_device(Space space, Body &body) {
   launch_on_device(ThePlan::kernel, space.erased(), detail::address_of(body));
 }
 
-/// The dispatch stub of an auto_exec loop.
+/// The dispatch stub of an auto_exec loop. The optimiser knows it by name.
 template <class ThePlan, class Space, class Body>
 void dispatch_tuned(Space space, Body &body) {
   constexpr bool has_kinds = is_of_any_kind<Space>;
