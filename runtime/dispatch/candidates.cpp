@@ -19,6 +19,10 @@ constexpr double seconds_of_moved_byte = 2e-11;
 constexpr std::array<double, detail::isa_count> share_by_isa{0.95, 0.8, 0.78};
 /// Threads share memory, so twice as many are less than twice as fast.
 constexpr double scaling_of_threads = 0.85;
+/// `guided` keeps the equal parts, and mends their imbalance in a few chunks.
+/// So it is the safer start for long launches, which can afford few trials.
+constexpr double share_if_guided = 0.99;
+constexpr double share_if_dynamic = 1.02;
 
 bool cpu_has([[maybe_unused]] Isa isa) {
 #ifdef __x86_64__
@@ -146,7 +150,9 @@ Guess guess_for(const Variant &variant, const Abilities &abilities) {
     return {fork, 0, threaded_share};
   return {2 * fork,
           variant.chunk != 0 ? seconds_of_chunk / variant.chunk / threads : 0,
-          1.02 * threaded_share};
+          threaded_share * (variant.schedule == Schedule::guided
+                                ? share_if_guided
+                                : share_if_dynamic)};
 }
 
 double guess_pace(const Abilities &abilities) {

@@ -1,4 +1,5 @@
 #include "dispatch/candidates.hpp"
+#include "tuner/size_tuner.hpp"
 
 #include <gtest/gtest.h>
 
@@ -20,6 +21,15 @@ Abilities tuned_kernel(int threads) {
   abilities.has_simd = {true, true, false};
   abilities.threads = threads;
   return abilities;
+}
+
+std::string first_choice(const Abilities &abilities,
+                         std::uint64_t nanoseconds) {
+  const std::vector<Variant> all = candidates(abilities);
+  std::vector<Guess> guesses;
+  for (const Variant &variant : all)
+    guesses.push_back(guess_for(variant, abilities));
+  return all[SizeTuner(guesses, 1e-9).next(nanoseconds).alternative].name();
 }
 
 TEST(Variant, TakesAttributesInAnyOrder) {
@@ -51,6 +61,15 @@ TEST(Candidates, FollowTheKernelAndTheMachine) {
   Abilities dependent;
   dependent.has_seq = true;
   EXPECT_EQ(names_of(dependent), "seq ");
+}
+
+TEST(Candidates, LongerLaunchesStartWithDearerSchedules) {
+  Abilities abilities = tuned_kernel(2);
+  EXPECT_EQ(first_choice(abilities, 100), "simd-avx2");
+  EXPECT_EQ(first_choice(abilities, 30'000), "omp-avx2");
+  EXPECT_EQ(first_choice(abilities, 10'000'000), "omp-avx2-guided");
+  abilities.has_chunks = false;
+  EXPECT_EQ(first_choice(abilities, 10'000'000), "omp-avx2");
 }
 
 TEST(Candidates, TheNearestKeepsWhatItCan) {
