@@ -151,7 +151,7 @@ TEST(Extent, StridedAccessesMatchEnumeration) {
   check_flat([](auto i, auto) { return i; }, always);
   check_flat([](auto i, auto n) { return (n * i) + 3; }, always);
   check_flat([](auto i, auto n) { return n - 1 - (2 * i); }, always);
-  check_flat([](auto i, auto) { return (i << 2) | 1; }, always);
+  check_flat([](auto i, auto) { return ((i + 7) << 2) | 1; }, always);
   check_flat([](auto i, auto n) { return (i / n * 32) + (i % n); }, always);
   check_flat([](auto i, auto n) { return i * (i - n); }, always);
 }
