@@ -34,6 +34,9 @@ endforeach()
 # It builds all of Apollo.
 set_tests_properties(package/fetch_content.test PROPERTIES TIMEOUT 1200 COST 1000)
 
+if(LLVM_HOST_TRIPLE MATCHES "^x86_64")
+  add_subdirectory(support/emulated_gpu)
+endif()
 add_subdirectory(unit)
 if(TARGET apollo-mpi)
   add_subdirectory(mpi)
