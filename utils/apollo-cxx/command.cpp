@@ -1,15 +1,12 @@
 #include "command.hpp"
 
-#include "cuda.hpp"
 #include "dependency.hpp"
+#include "gpus.hpp"
 #include "request.hpp"
 #include "text.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <set>
-#include <sstream>
 #include <stdexcept>
 
 namespace apollo::cxx {
@@ -21,65 +18,11 @@ void append(Arguments &to, const Arguments &more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-/// LLVM's take as long to start as a small file takes to compile, so each is
-/// left out where it has no driver to ask.
-Arguments gpu_listers(const Request &request) {
-  Arguments tools;
-  if (request.nvptx_arch || dlopen("libcuda.so.1", RTLD_LAZY) != nullptr)
-    tools.push_back(
-        request.nvptx_arch.value_or(APOLLO_LLVM_BIN_DIR "/nvptx-arch"));
-  // The second is the device of Windows' Linux subsystem.
-  std::error_code ignored;
-  if (request.amdgpu_arch || fs::exists("/dev/kfd", ignored) ||
-      fs::exists("/dev/dxg", ignored))
-    tools.push_back(
-        request.amdgpu_arch.value_or(APOLLO_LLVM_BIN_DIR "/amdgpu-arch"));
-  return tools;
-}
-
-std::set<std::string> installed_gpus(const Request &request) {
-  std::set<std::string> found;
-  for (const std::string &tool : gpu_listers(request)) {
-    std::istringstream lines(output_of({tool}).value_or(""));
-    for (std::string name; lines >> name;)
-      found.insert(name);
-  }
-  return found;
-}
-
-bool is_gpu_name(const std::string &name) {
-  const auto number =
-      starts_with(name, "sm_") ? after(name, "sm_") : after(name, "gfx");
-  return number && number->size() >= 2 &&
-         number->find_first_of("0123456789") == 0 &&
-         number->find_first_not_of("0123456789abcdef") == std::string::npos;
-}
-
-std::set<std::string> gpus_for(const Request &request) {
-  if (!request.offload)
-    return request.own_targets.empty() ? installed_gpus(request)
-                                       : std::set<std::string>{};
-  const std::string &target = *request.offload;
-  if (target == "none" || target == "host")
-    return {};
-  if (is_gpu_name(target))
-    return {target};
-  if (target != "native")
-    throw std::runtime_error("unknown offload target '" + target +
-                             "': expected none, host, native, sm_NN or gfxNNN");
-  std::set<std::string> found = installed_gpus(request);
-  if (found.empty())
-    throw std::runtime_error("--apollo-offload=native found no GPU on this "
-                             "machine; name the target, "
-                             "as in --apollo-offload=sm_90");
-  return found;
-}
-
 Arguments offload_flags(const Request &request, const fs::path &prefix) {
   Arguments flags;
   if (request.offload == "host")
     flags.emplace_back("-fopenmp-targets=" APOLLO_HOST_TRIPLE);
-  std::set<std::string> gpus = gpus_for(request);
+  const std::set<std::string> gpus = choose_gpus(request, prefix);
   for (const std::string &gpu : gpus)
     flags.push_back("--offload-arch=" + gpu);
   if (flags.empty() && request.own_targets.empty())
@@ -91,18 +34,8 @@ Arguments offload_flags(const Request &request, const fs::path &prefix) {
   append(flags, {"-Xclang", "-fpass-plugin=" +
                                 (prefix / "lib/libapollo-clang.so").string()});
 
-  gpus.insert(request.own_targets.begin(), request.own_targets.end());
   append(flags, {"-isystem", prefix / "include/apollo/detail/gpu"});
-  if (request.own_targets.count("native") != 0)
-    gpus.merge(installed_gpus(request));
-  const bool has_nvidia = std::any_of(gpus.begin(), gpus.end(), [](auto &name) {
-    return name.find("sm_") != std::string::npos ||
-           name.find("nvptx") != std::string::npos;
-  });
-  if (has_nvidia) {
-    append(flags, {"--cuda-path=" + choose_cuda(request.cuda, prefix).string(),
-                   "-Wno-unknown-cuda-version", "-foffload-lto"});
-  }
+  append(flags, toolkit_flags(gpus, request, prefix));
   return flags;
 }
 
@@ -168,7 +101,7 @@ Arguments clang_command(const Arguments &given, const fs::path &prefix) {
     if (request.offload == "host" && !request.sanitizers.empty())
       append(before, shared_sanitizer_runtime(request.sanitizers));
   }
-  // LLVM's NVIDIA device runtime links only when it is optimised, and ptxas
+  // LLVM's runtime for GPUs links only when it is optimised, and ptxas
   // then takes no debug information but lines.
   if (request.is_unoptimised &&
       std::count(offloading.begin(), offloading.end(), "-foffload-lto") != 0) {

@@ -9,7 +9,8 @@ namespace {
 constexpr const char *usage = R"(usage: apollo-c++ [options] [clang++ arguments]
 
   --apollo-offload=TARGET   none, host, native, sm_NN or gfxNNN. The default is
-                            native where a GPU is found, and none elsewhere.
+                            native where a GPU and its toolkit are found, and
+                            none elsewhere.
   --apollo-remarks[=WHICH]  all, refusals (the default) or none.
   --apollo-save-rewritten[=FILE|FOLDER]
                             Keep the rewritten source, as NAME.apollo.cpp.

@@ -36,8 +36,8 @@ std::optional<std::string> output_of(const Arguments &command) {
                                    O_WRONLY, 0);
   pid_t child = 0;
   const bool started =
-      posix_spawn(&child, command[0].c_str(), &actions, nullptr,
-                  argv_of(command).data(), environ) == 0;
+      posix_spawnp(&child, command[0].c_str(), &actions, nullptr,
+                   argv_of(command).data(), environ) == 0;
   posix_spawn_file_actions_destroy(&actions);
   close(writing);
 

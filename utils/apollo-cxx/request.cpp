@@ -122,6 +122,9 @@ private:
     for (const char *flag : {"--offload-arch=", "-fopenmp-targets="})
       if (const auto target = after(option, flag))
         request.own_targets.insert(*target);
+    if (starts_with(option, "--rocm-") || option == "-nogpulib")
+      request.rocm_options.push_back(option);
+    request.hides_warnings |= option == "-w";
     request.sanitizers += after(option, "-fsanitize=").value_or("");
     request.only_preprocesses |= option == "-E";
     request.lists_dependencies |= option == "-M" || option == "-MM";

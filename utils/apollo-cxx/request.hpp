@@ -13,6 +13,8 @@ struct Request {
   Arguments passed_on;
   std::optional<std::string> offload;
   std::optional<std::filesystem::path> cuda;
+  /// Those that tell Clang where ROCm's device libraries are.
+  Arguments rocm_options;
   /// From Clang's own offload flags.
   std::set<std::string> own_targets;
   /// Programs that list this machine's GPUs, in place of LLVM's.
@@ -32,6 +34,7 @@ struct Request {
   bool links_partially = false;
   bool is_unoptimised = true;
   bool wants_debug_info = false;
+  bool hides_warnings = false;
 };
 
 /// Looks inside response files too. Throws on a bad option.

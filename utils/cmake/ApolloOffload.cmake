@@ -1,5 +1,5 @@
 # The flags of an offload target, for apollo_enable. With plain Clang they are
-# those of apollo-c++, where utils/apollo-cxx/command.cpp gives the reasons. That
+# those of apollo-c++, where utils/apollo-cxx gives the reasons. That
 # program cannot be asked: as part of another project, it is not yet built.
 #
 # Each function sets three lists: to compile, to link the target itself, and to
@@ -54,7 +54,9 @@ function(_apollo_cuda_places result)
   set(${result} ${places} ${installed} /opt/cuda /usr/lib/cuda PARENT_SCOPE)
 endfunction()
 
-function(_apollo_choose_cuda result)
+# Without one, `result` is empty and `objection` says what to do.
+function(_apollo_choose_cuda result objection)
+  set(${result} "" PARENT_SCOPE)
   if(APOLLO_CUDA_PATH)
     set(places "${APOLLO_CUDA_PATH}")
   elseif(NOT "$ENV{APOLLO_CUDA_PATH}" STREQUAL "")
@@ -71,8 +73,66 @@ function(_apollo_choose_cuda result)
     endif()
   endforeach()
   list(JOIN places "\n  " places)
-  message(FATAL_ERROR "apollo_enable: offloading to an NVIDIA GPU needs CUDA 11 or 12, and there "
-    "is none in\n  ${places}\nName one with APOLLO_CUDA_PATH, or set APOLLO_OFFLOAD to none.")
+  string(CONCAT text "offloading to an NVIDIA GPU needs CUDA 11 or 12, and there is none in\n  "
+    "${places}\nName one with APOLLO_CUDA_PATH, or set APOLLO_OFFLOAD to none.")
+  set(${objection} "${text}" PARENT_SCOPE)
+endfunction()
+
+function(_apollo_rocm_flags result)
+  set(debians "/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/amdgcn/bitcode")
+  set(${result} "" PARENT_SCOPE)
+  if(EXISTS "${debians}" AND NOT EXISTS /opt/rocm AND NOT DEFINED ENV{ROCM_PATH}
+      AND NOT DEFINED ENV{HIP_DEVICE_LIB_PATH} AND NOT CMAKE_CXX_FLAGS MATCHES "--rocm-")
+    set(${result} "--rocm-device-lib-path=${debians}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Why no program can be built for it here. Empty if one can.
+function(_apollo_objection_to gpu result)
+  get_target_property(llvm_bin Apollo::runtime _APOLLO_LLVM_BIN_DIR)
+  get_target_property(llvm_lib Apollo::runtime _APOLLO_LLVM_LIB_DIR)
+  set(objection "")
+  file(GLOB runtime "${llvm_lib}/libomptarget-*-${gpu}.bc")
+  if(NOT runtime)
+    set(objection "this LLVM has no OpenMP runtime for it.")
+  elseif(gpu MATCHES "^sm_")
+    _apollo_choose_cuda(cuda objection)
+    execute_process(COMMAND "${cuda}/bin/ptxas" --gpu-name ${gpu} --version
+      RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(cuda AND failed)
+      set(objection "the CUDA in ${cuda} does not know it. Name a CUDA 12 with APOLLO_CUDA_PATH.")
+    endif()
+  else()
+    _apollo_rocm_flags(rocm)
+    separate_arguments(own UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
+    execute_process(COMMAND "${llvm_bin}/clang++" "-###" -fopenmp --offload-arch=${gpu} ${rocm}
+      ${own} -c -xc++ /dev/null RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    find_program(lld ld.lld HINTS "${llvm_bin}" NO_CACHE)
+    if(failed OR NOT lld)
+      set(objection "it needs ROCm's device libraries and ld.lld. Install rocm-device-libs and lld.")
+    endif()
+  endif()
+  set(${result} "${objection}" PARENT_SCOPE)
+endfunction()
+
+# Those of this machine that can be built for. Each other one gets one warning.
+function(_apollo_usable_gpus result)
+  get_property(is_known GLOBAL PROPERTY _APOLLO_USABLE_GPUS SET)
+  if(NOT is_known)
+    set_property(GLOBAL PROPERTY _APOLLO_USABLE_GPUS "")
+    _apollo_installed_gpus(gpus)
+    foreach(gpu IN LISTS gpus)
+      _apollo_objection_to(${gpu} objection)
+      if(objection)
+        message(WARNING
+          "apollo_enable: building without offload to this machine's ${gpu} GPU: ${objection}")
+      else()
+        set_property(GLOBAL APPEND PROPERTY _APOLLO_USABLE_GPUS ${gpu})
+      endif()
+    endforeach()
+  endif()
+  get_property(gpus GLOBAL PROPERTY _APOLLO_USABLE_GPUS)
+  set(${result} "${gpus}" PARENT_SCOPE)
 endfunction()
 
 function(_apollo_shared_sanitizer_runtime target result)
@@ -118,9 +178,12 @@ function(_apollo_clang_flags target offload compile_result link_result users_res
     set(devices -fopenmp-targets=${triple})
     _apollo_shared_sanitizer_runtime(${target} sanitizers)
     list(APPEND link ${sanitizers})
-  elseif(offload MATCHES "^(native)?$")
+  elseif(offload STREQUAL "")
+    _apollo_usable_gpus(devices)
+    list(TRANSFORM devices PREPEND --offload-arch=)
+  elseif(offload STREQUAL "native")
     _apollo_installed_gpus(devices)
-    if(offload AND NOT devices)
+    if(NOT devices)
       message(FATAL_ERROR "apollo_enable: the offload target native found no GPU on this "
         "machine; name the target, as in sm_90.")
     endif()
@@ -130,13 +193,23 @@ function(_apollo_clang_flags target offload compile_result link_result users_res
   endif()
 
   if(devices MATCHES "=sm_")
-    _apollo_choose_cuda(cuda)
+    _apollo_choose_cuda(cuda objection)
+    if(NOT cuda)
+      message(FATAL_ERROR "apollo_enable: ${objection}")
+    endif()
+    list(APPEND devices -Wno-unknown-cuda-version)
+    list(APPEND compile "--cuda-path=${cuda}")
+    list(APPEND link "--cuda-path=\"${cuda}\"")
+  endif()
+  if(devices MATCHES "=gfx")
+    _apollo_rocm_flags(rocm)
+    list(APPEND devices ${rocm})
+  endif()
+  if(devices MATCHES "--offload-arch=")
     set(is_unoptimised "$<NOT:$<CONFIG:Release,RelWithDebInfo>>")
-    list(APPEND devices -Wno-unknown-cuda-version -foffload-lto)
-    list(APPEND compile "--cuda-path=${cuda}"
-      "$<${is_unoptimised}:SHELL:-Xarch_device -gline-directives-only>")
-    list(APPEND link "--cuda-path=\"${cuda}\""
-      "$<${is_unoptimised}:-Wl,--opt-level=O2 -Xarch_device -g0>")
+    list(APPEND devices -foffload-lto)
+    list(APPEND compile "$<${is_unoptimised}:SHELL:-Xarch_device -gline-directives-only>")
+    list(APPEND link "$<${is_unoptimised}:-Wl,--opt-level=O2 -Xarch_device -g0>")
   endif()
   list(APPEND link ${devices})
   set(users_link ${link})

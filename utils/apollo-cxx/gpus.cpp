@@ -1,0 +1,167 @@
+#include "gpus.hpp"
+
+#include "cuda.hpp"
+#include "text.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+#include <stdexcept>
+
+namespace apollo::cxx {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_there(const fs::path &path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+/// LLVM's take as long to start as a small file takes to compile, so each is
+/// left out where it has no driver to ask.
+Arguments gpu_listers(const Request &request) {
+  Arguments tools;
+  if (request.nvptx_arch || dlopen("libcuda.so.1", RTLD_LAZY) != nullptr)
+    tools.push_back(
+        request.nvptx_arch.value_or(APOLLO_LLVM_BIN_DIR "/nvptx-arch"));
+  // The second is the device of Windows' Linux subsystem.
+  if (request.amdgpu_arch || is_there("/dev/kfd") || is_there("/dev/dxg"))
+    tools.push_back(
+        request.amdgpu_arch.value_or(APOLLO_LLVM_BIN_DIR "/amdgpu-arch"));
+  return tools;
+}
+
+std::set<std::string> installed_gpus(const Request &request) {
+  std::set<std::string> found;
+  for (const std::string &tool : gpu_listers(request)) {
+    std::istringstream lines(output_of({tool}).value_or(""));
+    for (std::string name; lines >> name;)
+      found.insert(name);
+  }
+  return found;
+}
+
+bool is_gpu_name(const std::string &name) {
+  const auto number =
+      starts_with(name, "sm_") ? after(name, "sm_") : after(name, "gfx");
+  return number && number->size() >= 2 &&
+         number->find_first_of("0123456789") == 0 &&
+         number->find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
+bool names_any(const std::set<std::string> &targets, const char *architecture,
+               const char *triple) {
+  return std::any_of(targets.begin(), targets.end(), [&](const auto &name) {
+    return name.find(architecture) != std::string::npos ||
+           name.find(triple) != std::string::npos;
+  });
+}
+
+/// Clang looks for ROCm's device libraries everywhere but where Debian has
+/// them.
+Arguments rocm_flags(const Request &request) {
+  const fs::path debians =
+      fs::path("/usr/lib") / APOLLO_MULTIARCH / "amdgcn/bitcode";
+  const bool has_own =
+      !request.rocm_options.empty() || std::getenv("ROCM_PATH") != nullptr ||
+      std::getenv("HIP_DEVICE_LIB_PATH") != nullptr || is_there("/opt/rocm");
+  if (has_own || !is_there(debians))
+    return {};
+  return {"--rocm-device-lib-path=" + debians.string()};
+}
+
+/// Why no program can be built for it here, and what to do. Else nothing.
+std::optional<std::string> objection_to(const std::string &gpu,
+                                        const Request &request,
+                                        const fs::path &prefix) {
+  const bool is_nvidia = starts_with(gpu, "sm_");
+  if (!is_there(std::string(APOLLO_LLVM_LIB_DIR "/libomptarget-") +
+                (is_nvidia ? "nvptx-" : "amdgpu-") + gpu + ".bc"))
+    return "this LLVM has no OpenMP runtime for it";
+  if (is_nvidia) {
+    try {
+      const fs::path cuda = choose_cuda(request.cuda, prefix);
+      if (!output_of({cuda / "bin/ptxas", "--gpu-name", gpu, "--version"}))
+        return "the CUDA in " + cuda.string() +
+               " does not know it; name a CUDA 12 with --cuda-path=DIR";
+    } catch (const std::runtime_error &error) {
+      return error.what();
+    }
+    return std::nullopt;
+  }
+  Arguments probe{APOLLO_CLANG, "-###",  "-fopenmp", "--offload-arch=" + gpu,
+                  "-c",         "-xc++", "/dev/null"};
+  for (const Arguments &flags : {rocm_flags(request), request.rocm_options})
+    probe.insert(probe.end(), flags.begin(), flags.end());
+  if (!output_of(probe))
+    return "ROCm's device libraries for it are missing; install "
+           "rocm-device-libs, or name them with --rocm-path=DIR";
+  if (!is_there(APOLLO_LLVM_BIN_DIR "/ld.lld") &&
+      !output_of({"ld.lld", "--version"}))
+    return "its code is linked with ld.lld, which is missing; install lld";
+  return std::nullopt;
+}
+
+std::set<std::string> usable_gpus(const Request &request,
+                                  const fs::path &prefix) {
+  std::set<std::string> usable;
+  std::set<std::string> said;
+  for (const std::string &gpu : installed_gpus(request)) {
+    const auto objection = objection_to(gpu, request, prefix);
+    if (!objection)
+      usable.insert(gpu);
+    // Not again at the link, nor when a build system asks for the version.
+    else if (request.has_source && !request.hides_warnings &&
+             said.insert(*objection).second)
+      std::cerr << "apollo-c++: warning: building without offload to this "
+                   "machine's "
+                << gpu << " GPU: " << *objection << '\n';
+  }
+  return usable;
+}
+
+} // namespace
+
+std::set<std::string> choose_gpus(const Request &request,
+                                  const fs::path &prefix) {
+  if (!request.offload)
+    return request.own_targets.empty() ? usable_gpus(request, prefix)
+                                       : std::set<std::string>{};
+  const std::string &target = *request.offload;
+  if (target == "none" || target == "host")
+    return {};
+  if (is_gpu_name(target))
+    return {target};
+  if (target != "native")
+    throw std::runtime_error("unknown offload target '" + target +
+                             "': expected none, host, native, sm_NN or gfxNNN");
+  std::set<std::string> found = installed_gpus(request);
+  if (found.empty())
+    throw std::runtime_error("--apollo-offload=native found no GPU on this "
+                             "machine; name the target, "
+                             "as in --apollo-offload=sm_90");
+  return found;
+}
+
+Arguments toolkit_flags(std::set<std::string> gpus, const Request &request,
+                        const fs::path &prefix) {
+  gpus.insert(request.own_targets.begin(), request.own_targets.end());
+  if (request.own_targets.count("native") != 0)
+    gpus.merge(installed_gpus(request));
+  const bool has_nvidia = names_any(gpus, "sm_", "nvptx");
+  const bool has_amd = names_any(gpus, "gfx", "amdgcn");
+  Arguments flags = has_amd ? rocm_flags(request) : Arguments{};
+  if (has_nvidia)
+    flags.insert(flags.end(),
+                 {"--cuda-path=" + choose_cuda(request.cuda, prefix).string(),
+                  "-Wno-unknown-cuda-version"});
+  // Clang always links an AMD GPU's code so.
+  if (has_nvidia || has_amd)
+    flags.emplace_back("-foffload-lto");
+  return flags;
+}
+
+} // namespace apollo::cxx
