@@ -55,6 +55,7 @@ add_library(apollo-ir STATIC
   Inspect/Transcribe.cpp
   Lower/Inline.cpp
   Lower/Passes.cpp
+  Optimise/DeviceIterations.cpp
   Optimise/Flatten.cpp
   Optimise/Interleaving.cpp
   Optimise/Invariants.cpp
@@ -77,12 +78,14 @@ target_precompile_headers(apollo-ir PRIVATE
   <llvm/IR/Module.h>)
 
 add_library(apollo-frontend STATIC
+  Discover/CodeHash.cpp
   Discover/Enclosure.cpp
   Discover/Identity.cpp
   Discover/InputNames.cpp
   Discover/Kernels.cpp
   Discover/Libraries.cpp
   Discover/Places.cpp
+  Driver/DeviceCheck.cpp
   Driver/Diagnose.cpp
   Driver/Handover.cpp
   Driver/Options.cpp

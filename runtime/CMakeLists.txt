@@ -4,11 +4,15 @@ add_library(apollo-runtime-objects OBJECT
   device/extent_check.cpp
   device/host_memory.cpp
   device/libomptarget.cpp
+  device/link.cpp
   device/mappings.cpp
   device/offload.cpp
+  device/offload_binary.cpp
   device/rank_device.cpp
   device/relocations.cpp
   device/staging.cpp
+  device/transfer_buffer.cpp
+  device/transfers.cpp
   device/wrappers.cpp
   dispatch/atomics_gate.cpp
   dispatch/candidates.cpp
@@ -80,11 +84,12 @@ target_include_directories(apollo-runtime
 target_link_options(apollo-runtime PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(apollo-runtime PROPERTIES
   OUTPUT_NAME apollo
-  SOVERSION 1
+  SOVERSION 2
   # Or CMake pads the path with an empty entry, which means the current folder.
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 
+add_subdirectory(cuda)
 add_subdirectory(store)
 add_subdirectory(search)
 add_subdirectory(function_set)

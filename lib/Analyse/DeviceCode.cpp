@@ -49,6 +49,10 @@ void checkCall(const CallBase &Call, Refuser &Out) {
   if (Call.isInlineAsm())
     return Out.refuse(&Call, "it has inline assembly", "write it in C++");
   const Function *Callee = calleeOf(Call);
+  if (Callee != nullptr && Callee->hasFnAttribute(NotOnAmdMark))
+    return Out.refuse(
+        &Call, "it calls " + quoted(*Callee) + ", which an AMD GPU lacks",
+        Callee->getFnAttribute(NotOnAmdMark).getValueAsString().str());
   if (Callee == nullptr || isPortable(Call) || isDeviceFunction(*Callee))
     return;
 

@@ -16,14 +16,6 @@ using namespace clang;
 namespace apollo {
 namespace {
 
-PrintingPolicy withoutPlaces(const ASTContext &Context) {
-  PrintingPolicy Printing = Context.getPrintingPolicy();
-  Printing.AnonymousTagLocations = false;
-  Printing.SuppressUnwrittenScope = true;
-  printCanonically(Printing);
-  return Printing;
-}
-
 void collectTypes(ArrayRef<TemplateArgument> Arguments,
                   SmallVectorImpl<QualType> &Types) {
   for (const TemplateArgument &Argument : Arguments) {
@@ -141,6 +133,14 @@ struct Origins {
 };
 
 } // namespace
+
+PrintingPolicy withoutPlaces(const ASTContext &Context) {
+  PrintingPolicy Printing = Context.getPrintingPolicy();
+  Printing.AnonymousTagLocations = false;
+  Printing.SuppressUnwrittenScope = true;
+  printCanonically(Printing);
+  return Printing;
+}
 
 std::uint64_t fingerprintOf(const Kernel &K, ASTContext &Context) {
   Fingerprinter Print(Context);

@@ -7,6 +7,9 @@
 
 namespace apollo {
 
+/// Prints a type the same in every pass, and wherever its file lies.
+clang::PrintingPolicy withoutPlaces(const clang::ASTContext &Context);
+
 /// Tells the body from all others in the file, and changes with its layout.
 /// Every pass over the file must find the fingerprint that the analysis found.
 std::uint64_t fingerprintOf(const Kernel &K, clang::ASTContext &Context);

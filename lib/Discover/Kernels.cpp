@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/TypeOrdering.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -41,6 +42,20 @@ byFirstArgument(StringRef Name, ASTContext &Context) {
   for (const Specialization *Instance : instantiationsOf(Name, Context))
     Result[argumentOf(Instance, 0)] = Instance;
   return Result;
+}
+
+/// By the types of the body and the index.
+llvm::DenseMap<std::pair<QualType, QualType>, const FunctionDecl *>
+findIterations(ASTContext &Context) {
+  llvm::DenseMap<std::pair<QualType, QualType>, const FunctionDecl *> Found;
+  if (const auto *Template = lookUp<FunctionTemplateDecl>(
+          namespaceAt("apollo::detail", Context), "iterate"))
+    for (const FunctionDecl *Instance : Template->specializations()) {
+      const auto &Arguments = *Instance->getTemplateSpecializationArgs();
+      Found[{Arguments[0].getAsType(), Arguments[1].getAsType()}] =
+          Instance->getDefinition();
+    }
+  return Found;
 }
 
 std::optional<Policy> policyOf(QualType Tag) {
@@ -139,6 +154,7 @@ StringRef folderOf(const Decl *Landmark, StringRef Folder,
 std::vector<Kernel> findKernels(ASTContext &Context) {
   const auto Probes = byFirstArgument("Probed", Context);
   const auto Plans = byFirstArgument("Plan", Context);
+  const auto Iterations = findIterations(Context);
   std::vector<Kernel> Kernels;
   for (const Specialization *Binding : instantiationsOf("Binding", Context)) {
     const Specialization *Key = argumentOf(Binding, 0);
@@ -160,6 +176,13 @@ std::vector<Kernel> findKernels(ASTContext &Context) {
     K.Body = Parts[2].getAsType();
     K.Callable = callableIn(K.Body);
     locate(K, Context);
+    if (const auto *Index = lookUp<TypedefNameDecl>(Loop->getDefinition()
+                                                        ->bases_begin()
+                                                        ->getType()
+                                                        ->getAsCXXRecordDecl(),
+                                                    "Index"))
+      K.Call = Iterations.lookup(
+          {K.Body, Index->getUnderlyingType().getCanonicalType()});
     K.Iteration = lookUp<FunctionDecl>(Probes.lookup(Loop), "iteration");
     K.Copy = lookUp<FunctionDecl>(Probes.lookup(Loop), "copy");
     if (const auto *Planned =

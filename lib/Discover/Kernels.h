@@ -31,6 +31,9 @@ struct Kernel {
   clang::SourceLocation Location;
   /// The function around that. Null at namespace scope.
   const clang::FunctionDecl *Enclosing = nullptr;
+  /// The instance of `detail::iterate` that runs one iteration, if there is
+  /// one.
+  const clang::FunctionDecl *Call = nullptr;
 
   /// Only while a file is analysed.
   const clang::FunctionDecl *Iteration = nullptr;

@@ -8,37 +8,91 @@
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/SourceMgr.h"
 
+#include <iomanip>
+#include <sstream>
+
 using namespace llvm;
 
 namespace apollo {
 namespace {
 
-constexpr llvm::StringLiteral Symbol = "apollo.appendix";
+constexpr llvm::StringLiteral AppendixSymbol = "apollo.appendix";
+constexpr llvm::StringLiteral KernelsSymbol = "apollo.kernels";
 
-} // namespace
-
-std::string embedForDevicePasses(StringRef Appendix) {
-  return "#pragma clang diagnostic push\n"
-         "#pragma clang diagnostic ignored \"-Weverything\"\n"
-         "static const char apollo_appendix_[] __asm__(" +
-         quote(Symbol) +
+std::string embed(StringRef Name, StringRef Symbol, StringRef Text) {
+  return "static const char " + Name.str() + "[] __asm__(" + quote(Symbol) +
          ") __attribute__((__used__, __nodebug__, "
          "__section__(\"llvm.metadata\"), "
          "__no_sanitize__(\"address\"))) = " +
-         quote(Appendix) + ";\n#pragma clang diagnostic pop\n";
+         quote(Text) + ";\n";
 }
 
-Expected<std::string> readFromHostPass(StringRef HostIRFile) {
+std::string embedded(const Module &Host, StringRef Symbol) {
+  const GlobalVariable *Text = Host.getNamedGlobal(Symbol);
+  return Text == nullptr ? ""
+                         : cast<ConstantDataArray>(Text->getInitializer())
+                               ->getAsCString()
+                               .str();
+}
+
+std::string writeKernels(const FilePlan &File, bool ShowsRemarks) {
+  std::ostringstream Out;
+  Out << ShowsRemarks << ' ' << File.StatementHashes.size();
+  for (const std::uint64_t Hash : File.StatementHashes)
+    Out << ' ' << Hash;
+  for (const KernelPlan &Plan : File.Kernels) {
+    if (!Plan.Has.Offload)
+      continue;
+    const RajaSource Raja = Plan.Raja.value_or(RajaSource{});
+    Out << ' ' << Plan.Site << ' ' << Plan.Ordinal << ' ' << Plan.CodeHash
+        << ' ' << deviceIdOf(Plan, File) << ' ' << static_cast<int>(Plan.Runs)
+        << ' ' << std::quoted(Plan.Location.File) << ' ' << Plan.Location.Line
+        << ' ' << Plan.Location.Column << ' ' << std::quoted(Raja.EntryPoint)
+        << ' ' << std::quoted(Raja.Policy);
+  }
+  return Out.str();
+}
+
+void readKernels(const std::string &Text, Handover &Result) {
+  std::istringstream In(Text);
+  std::size_t Count = 0;
+  In >> Result.ShowsRemarks >> Count;
+  Result.Statements.resize(Count);
+  for (std::uint64_t &Hash : Result.Statements)
+    In >> Hash;
+  OffloadedKernel K{};
+  for (int Runs = 0; In >> K.Site >> K.Ordinal >> K.CodeHash >> K.DeviceId >>
+                     Runs >> std::quoted(K.Location.File) >> K.Location.Line >>
+                     K.Location.Column >> std::quoted(K.Raja.EntryPoint) >>
+                     std::quoted(K.Raja.Policy);) {
+    K.Runs = static_cast<Policy>(Runs);
+    Result.Kernels.push_back(K);
+  }
+}
+
+} // namespace
+
+std::string embedForDevicePasses(const FilePlan &File, StringRef Appendix,
+                                 bool ShowsRemarks) {
+  return "#pragma clang diagnostic push\n"
+         "#pragma clang diagnostic ignored \"-Weverything\"\n" +
+         embed("apollo_appendix_", AppendixSymbol, Appendix) +
+         embed("apollo_kernels_", KernelsSymbol,
+               writeKernels(File, ShowsRemarks)) +
+         "#pragma clang diagnostic pop\n";
+}
+
+Expected<Handover> readFromHostPass(StringRef HostIRFile) {
   LLVMContext Context;
   SMDiagnostic Problem;
   const auto Host = getLazyIRFileModule(HostIRFile, Problem, Context,
                                         /*ShouldLazyLoadMetadata=*/true);
   if (!Host)
     return createStringError(HostIRFile + ": " + Problem.getMessage());
-  const GlobalVariable *Text = Host->getNamedGlobal(Symbol);
-  if (Text == nullptr)
-    return "";
-  return cast<ConstantDataArray>(Text->getInitializer())->getAsCString().str();
+  Handover Result;
+  Result.Appendix = embedded(*Host, AppendixSymbol);
+  readKernels(embedded(*Host, KernelsSymbol), Result);
+  return Result;
 }
 
 } // namespace apollo

@@ -1,18 +1,41 @@
-// Only the host pass analyses. It hands its appendix to each device pass inside
+// Only the host pass analyses. It hands its results to each device pass inside
 // the IR that Clang gives them anyway.
 #pragma once
+
+#include "Plan/KernelPlan.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 #include <string>
+#include <vector>
 
 namespace apollo {
 
-/// A declaration that holds `Appendix` in the IR, but not in the object file.
-std::string embedForDevicePasses(llvm::StringRef Appendix);
+/// As in its KernelPlan.
+struct OffloadedKernel {
+  std::uint32_t Site;
+  unsigned Ordinal;
+  std::uint64_t CodeHash;
+  std::uint64_t DeviceId;
+  Policy Runs;
+  Place Location;
+  /// Its `EntryPoint` is empty if the loop is not RAJA's.
+  RajaSource Raja;
+};
 
-/// Empty if the host pass appended nothing.
-llvm::Expected<std::string> readFromHostPass(llvm::StringRef HostIRFile);
+struct Handover {
+  /// Empty if the host pass appended nothing.
+  std::string Appendix;
+  std::vector<OffloadedKernel> Kernels;
+  std::vector<std::uint64_t> Statements;
+  bool ShowsRemarks = false;
+};
+
+/// Declarations that hold all this in the IR, but not in the object file.
+std::string embedForDevicePasses(const FilePlan &File, llvm::StringRef Appendix,
+                                 bool ShowsRemarks);
+
+llvm::Expected<Handover> readFromHostPass(llvm::StringRef HostIRFile);
 
 } // namespace apollo

@@ -1,5 +1,6 @@
 #include "Driver/Transform.h"
 
+#include "Driver/DeviceCheck.h"
 #include "Driver/Diagnose.h"
 #include "Driver/Handover.h"
 #include "Emit/Appendix.h"
@@ -79,11 +80,13 @@ public:
                                    Result.File, Result.Appendix);
     if (Result.Appendix.empty())
       return;
-    appendToMainFile(Sources,
-                     Result.Appendix +
-                         (devicesOf(Compiler) == Devices::None
-                              ? ""
-                              : embedForDevicePasses(Result.Appendix)));
+    appendToMainFile(
+        Sources,
+        Result.Appendix +
+            (devicesOf(Compiler) == Devices::None
+                 ? ""
+                 : embedForDevicePasses(Result.File, Result.Appendix,
+                                        Wanted.User.Shown != Remarks::None)));
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
@@ -121,31 +124,29 @@ private:
 
 class DevicePass : public ASTConsumer {
 public:
-  explicit DevicePass(CompilerInstance &Compiler) {
+  explicit DevicePass(CompilerInstance &Compiler) : Compiler(Compiler) {
     // The host pass has shown them all.
     Compiler.getDiagnostics().setIgnoreAllWarnings(true);
     const std::string &HostIR = Compiler.getLangOpts().OMPHostIRFile;
     if (HostIR.empty())
       return;
-    auto Appendix = readFromHostPass(HostIR);
-    if (!Appendix) {
+    if (llvm::Error Failure = readFromHostPass(HostIR).moveInto(FromHost))
       reportError(Compiler.getDiagnostics(),
                   "Apollo cannot read the host's IR: " +
-                      llvm::toString(Appendix.takeError()));
-      return;
-    }
-    HasPlans = !Appendix->empty();
-    if (HasPlans)
-      appendToMainFile(Compiler.getSourceManager(), *Appendix);
+                      llvm::toString(std::move(Failure)));
+    else if (!FromHost.Appendix.empty())
+      appendToMainFile(Compiler.getSourceManager(), FromHost.Appendix);
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    if (HasPlans && !Context.getDiagnostics().hasErrorOccurred())
-      checkPlansFit(Context);
+    if (!FromHost.Kernels.empty() &&
+        !Context.getDiagnostics().hasErrorOccurred())
+      checkDeviceSeesSameCode(FromHost, Compiler);
   }
 
 private:
-  bool HasPlans = false;
+  CompilerInstance &Compiler;
+  Handover FromHost;
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "Analyse/Analyse.h"
 #include "Analyse/Inputs.h"
 #include "Analyse/Threads.h"
+#include "Discover/CodeHash.h"
 #include "Discover/Enclosure.h"
 #include "Discover/Identity.h"
 #include "Discover/InputNames.h"
@@ -219,6 +220,11 @@ llvm::Error planFile(CompilerInstance &Compiler, CodeGenerator &Generator,
   }
   if (llvm::Error Problem = analyseKernels(Kernels, Compiler, Generator, File))
     return Problem;
+  CodeHasher Hasher(Context);
+  for (auto [K, Plan] : llvm::zip(Kernels, File.Kernels))
+    if (Plan.Has.Offload)
+      Plan.CodeHash = Hasher.hash(K);
+  File.StatementHashes = Hasher.statementHashes();
 
   std::vector<PlacedPlan> All = Raja.others(Kernels);
   for (auto [K, Plan] : llvm::zip(Kernels, File.Kernels))

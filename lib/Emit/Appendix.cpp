@@ -18,7 +18,7 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
-constexpr int InterfaceVersion = 1;
+constexpr int InterfaceVersion = 2;
 
 // The blank line ends a comment or a continued line that ends the file.
 constexpr StringLiteral Opening = R"(
@@ -62,7 +62,7 @@ std::string withoutMacros(StringRef Preamble, StringRef Code,
   return Text + Code.str() + "#pragma clang diagnostic pop\n";
 }
 
-void emitInfo(const KernelPlan &Plan, raw_ostream &Out) {
+void emitInfo(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
   Out << "  static constexpr Feature features[] = {";
   unsigned Count = 0;
   for (const auto &[Name, Value] : Plan.Features)
@@ -85,7 +85,8 @@ void emitInfo(const KernelPlan &Plan, raw_ostream &Out) {
       << "      /*func=*/" << quote(functionAndNameOf(Plan))
       << ", /*index_type=*/" << quote(Plan.IndexType) << ", features, " << Count
       << ",\n"
-      << "      /*refusal=*/" << Refusal << "};\n";
+      << "      /*refusal=*/" << Refusal << ", /*device_id=*/"
+      << deviceIdOf(Plan, File) << "U};\n";
 }
 
 void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
@@ -98,7 +99,7 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
   const std::string Offload = RegionName("offload_");
   const std::string Check = RegionName("check_");
   Out << "\n";
-  emitInfo(Plan, Out);
+  emitInfo(Plan, File, Out);
   // It runs once, and would take longer to optimise than all the variants.
   Out << "\n  [[clang::optnone]]\n";
   emitDescribe(Plan, Check, Out);

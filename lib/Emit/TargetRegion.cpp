@@ -67,6 +67,8 @@ void write(Region Parts, const KernelPlan &Plan, StringRef Function,
                  Plan.IsOverRange ? "i"
                                   : "index_at<Index>(i, first, stride, list)")
       << ";\n";
+  if (!Parts.Afterwards.empty())
+    Out << "    if (launch.has_failed())\n      return;\n";
   for (const std::string &Statement : Parts.Afterwards)
     Out << "    " << Statement << ";\n";
   Out << "  }\n";
@@ -77,7 +79,7 @@ public:
   explicit KernelRegion(const KernelPlan &Plan)
       : Inputs(Plan.Data.Inputs), Names(identifiersOf(Plan)),
         Values(Inputs.size()) {
-    declare("std::uintptr_t no_image = launch.no_image_flag", "no_image");
+    declare("std::uintptr_t no_image = launch.failure_flag", "no_image");
     reduce();
     const bool HoldsTotals = hasHeldTotals(Plan);
     if (HoldsTotals)

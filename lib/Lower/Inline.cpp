@@ -94,7 +94,7 @@ NotInlined whyNotInlined(const CallBase &Call) {
   return findObstacle(Call).value_or(NotInlined::Unsuitable);
 }
 
-bool inlineEverything(Function &F) {
+bool inlineEverything(Function &F, bool (*IsKept)(const Function &Callee)) {
   const OpaqueConstants Unfolded(*F.getParent());
   std::deque<Frame> Frames;
   std::deque<std::pair<WeakVH, const Frame *>> Pending;
@@ -110,6 +110,8 @@ bool inlineEverything(Function &F) {
     if (Call == nullptr || findObstacle(*Call))
       continue;
     Function *Callee = calleeOf(*Call);
+    if (IsKept != nullptr && IsKept(*Callee))
+      continue;
     const bool IsRecursive = isActive(Callee, Caller);
     if (IsRecursive || Size > MostInstructions) {
       Call->addFnAttr(Attribute::get(

@@ -11,7 +11,8 @@ namespace apollo {
 
 /// Inlines every call that can be, without simplifying: what the device must
 /// link at -O0 stays visible. Returns whether it inlined any.
-bool inlineEverything(llvm::Function &F);
+bool inlineEverything(llvm::Function &F,
+                      bool (*IsKept)(const llvm::Function &Callee) = nullptr);
 
 enum class NotInlined : std::uint8_t {
   Indirect,

@@ -1,5 +1,6 @@
 #include "Lower/Marks.h"
 
+#include "Analyse/Library.h"
 #include "Lower/TargetUses.h"
 
 #include "clang/AST/ASTContext.h"
@@ -10,6 +11,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace clang;
@@ -153,6 +155,15 @@ void markStaticLocals(llvm::Function &F, const FunctionDecl &Function,
       F.addFnAttr((DefinesMark + Generator.GetMangledName(Local)).str());
 }
 
+/// LLVM 19 would look for these in a C library, which an AMD GPU lacks.
+void markIfNotOnAmd(llvm::Function &F) {
+  static const llvm::Regex RoundsToLong(R"(^(llvm\.)?ll?(rint|round)(f?$|\.))");
+  if (isReporting(F))
+    F.addFnAttr(NotOnAmdMark, "define NDEBUG, and print after the loop");
+  else if (F.isDeclaration() && RoundsToLong.match(F.getName()))
+    F.addFnAttr(NotOnAmdMark, "convert the result of rint or round");
+}
+
 } // namespace
 
 void markModule(CodeGenerator &Generator, ASTContext &Context) {
@@ -174,6 +185,10 @@ void markModule(CodeGenerator &Generator, ASTContext &Context) {
       markFunction(F, *Function);
       markStaticLocals(F, *Function, Generator);
     }
+  if (llvm::any_of(Context.getLangOpts().OMPTargetTriples,
+                   [](const llvm::Triple &T) { return T.isAMDGPU(); }))
+    for (llvm::Function &F : M)
+      markIfNotOnAmd(F);
 }
 
 } // namespace apollo

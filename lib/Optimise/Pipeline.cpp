@@ -1,5 +1,6 @@
 #include "Optimise/Pipeline.h"
 
+#include "Optimise/DeviceIterations.h"
 #include "Optimise/Flatten.h"
 #include "Optimise/Invariants.h"
 #include "Optimise/Lanes.h"
@@ -22,6 +23,14 @@ struct KeepStubsApart : PassInfoMixin<KeepStubsApart> {
     return keepCrowdedStubsApart(M) ? PreservedAnalyses::none()
                                     : PreservedAnalyses::all();
   }
+};
+
+struct FlattenDeviceIterations : PassInfoMixin<FlattenDeviceIterations> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
+    return flattenDeviceIterations(M) ? PreservedAnalyses::none()
+                                      : PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
 };
 
 struct MarkRows : PassInfoMixin<MarkRows> {
@@ -74,6 +83,7 @@ void addLoopPasses(PassBuilder &Builder) {
   };
   Builder.registerPipelineStartEPCallback(
       [=](ModulePassManager &Passes, OptimizationLevel Level) {
+        Passes.addPass(FlattenDeviceIterations());
         if (Level != OptimizationLevel::O0)
           Passes.addPass(KeepStubsApart());
         if (IsForSpeed(Level))

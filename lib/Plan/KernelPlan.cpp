@@ -1,5 +1,7 @@
 #include "Plan/KernelPlan.h"
 
+#include "llvm/Support/xxhash.h"
+
 #include <map>
 
 namespace apollo {
@@ -78,6 +80,16 @@ void chooseVariants(KernelPlan &Plan, Devices Target) {
   Plan.UsesRuntime = Plan.Runs == Policy::Tuned || Plan.Runs == Policy::Gpu ||
                      !Plan.IsEnclosed;
   Plan.ReducesLocally = canReduceLocally(Plan);
+}
+
+std::uint64_t deviceIdOf(const KernelPlan &Plan, const FilePlan &File) {
+  if (!Plan.Has.Offload)
+    return 0;
+  std::string Text = File.End.str();
+  for (const std::uint64_t Part :
+       {File.Hash, std::uint64_t{Plan.Site}, std::uint64_t{Plan.Ordinal}})
+    Text += ' ' + std::to_string(Part);
+  return llvm::xxh3_64bits(Text) | 1U;
 }
 
 const char *nameOf(Direction Way) {

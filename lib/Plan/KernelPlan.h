@@ -53,6 +53,8 @@ struct KernelPlan {
   std::uint32_t Site = 0;
   unsigned Ordinal = 0;
   std::uint64_t Fingerprint = 0;
+  /// Of its source, if it has an offload variant.
+  std::uint64_t CodeHash = 0;
 
   Policy Runs = Policy::Serial;
   std::optional<RajaSource> Raja;
@@ -98,12 +100,17 @@ struct FilePlan {
   Devices Target = Devices::None;
   /// Differs between two compiles of a file whose kernels differ.
   std::uint64_t Hash = 0;
+  /// Of the offloaded kernels' source, to show where a device's differs.
+  std::vector<std::uint64_t> StatementHashes;
   /// Where the user's text ends.
   Place End;
 };
 
 /// Sets `Has` and the members after it.
 void chooseVariants(KernelPlan &Plan, Devices Target);
+
+/// Names its offload variant within the program. Zero if it has none.
+std::uint64_t deviceIdOf(const KernelPlan &Plan, const FilePlan &File);
 
 enum class Direction : std::uint8_t { To, From, ToFrom };
 

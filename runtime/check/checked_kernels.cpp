@@ -49,8 +49,8 @@ CheckedKernel &record_for(detail::Kernel &kernel) {
 
   record.name = std::string(kernel.info->location) + " in " + kernel.info->func;
   record.is_for_device = is_meant_for_device(kernel);
-  if (kernel.offload == nullptr && kernel.info->refusal != nullptr)
-    record.refusal = kernel.info->refusal;
+  if (kernel.offload == nullptr && state.refusal != nullptr)
+    record.refusal = state.refusal;
   if (record.is_for_device)
     require_host_device(kernel, state.description);
   ledger.in_launch_order.push_back(&record);

@@ -1,6 +1,7 @@
 #include "check/restart.hpp"
 
 #include "check/verdicts.hpp"
+#include "support/own_folder.hpp"
 
 #include <apollo/detail/kernel.hpp>
 
@@ -28,14 +29,6 @@ constexpr const char *restart_mark = "_APOLLO_CHECK_RESTARTED";
 std::string preloaded_libraries() {
   const char *list = std::getenv("LD_PRELOAD");
   return list != nullptr ? list : "";
-}
-
-std::string strict_device_path() {
-  Dl_info own{};
-  dladdr(restart_mark, &own);
-  std::error_code error;
-  return std::filesystem::canonical(own.dli_fname, error).parent_path() /
-         strict::library_name;
 }
 
 /// The symbols of a library that dlopen loads, even with RTLD_GLOBAL, are not
@@ -127,7 +120,7 @@ strict::Attach &load_strict_device() {
     return *reinterpret_cast<strict::Attach *>(attach);
   }
 
-  const std::string library = strict_device_path();
+  const std::string library = own_folder() / strict::library_name;
   if (has_restarted)
     refuse_to_check(library + " did not load, or is of another version");
   require_usual_allocator(dlsym(dlopen(LIBC_SO, RTLD_LAZY), "malloc"));

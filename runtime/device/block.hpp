@@ -5,54 +5,66 @@
 #include "launch/launch_data.hpp"
 #include "sections/byte_ranges.hpp"
 
-#include <memory>
 #include <optional>
 #include <vector>
 
 namespace apollo::runtime {
 
+/// What a launch does with some bytes of the host's.
+struct ByteUses {
+  explicit ByteUses(const std::vector<Touch> &touches);
+
+  /// Without those that are on the device already, and stay there.
+  ByteUses operator-(const ByteRanges &lodged) const;
+
+  /// What must be sent. That includes `with_gaps`, to tell what has changed.
+  ByteRanges needed;
+  ByteRanges written;
+  /// What is written, but maybe not in every byte.
+  ByteRanges with_gaps;
+  /// What surely lies within its array.
+  ByteRanges certain;
+};
+
 class Block {
 public:
-  /// `lodgings` are those that overlap `host`.
-  Block(const Device &device, ByteRange host, std::vector<Lodging> lodgings);
+  /// `lodgings` and `touches` are those that overlap `host`.
+  Block(ByteRange host, std::vector<Lodging> lodgings,
+        const std::vector<Touch> &touches);
 
   ByteRange bytes() const { return whole; }
   /// If not, one lodging holds all of it, and the kernel works there.
   bool needs_room() const { return !home; }
-  /// Brings what the touches need to the memory at `room`.
-  void fill(std::uintptr_t room, const std::vector<Touch> &touches);
+  void place_at(std::uintptr_t room) { place.device_begin = room; }
 
   std::uintptr_t device_address(std::uintptr_t host) const {
     return home.value_or(place).address_of(host);
   }
+  ByteRange on_device(ByteRange host) const {
+    return {device_address(host.begin), device_address(host.end)};
+  }
   /// What a map clause must name to reach the device copy of `host`.
   std::optional<std::uintptr_t> clause_address(std::uintptr_t host) const;
 
-  /// Puts what the kernel wrote where the current copy lives.
-  void copy_back() const;
+  /// Of the bytes whose current copy is the host's.
+  const ByteUses &staged() const { return from_host; }
+  bool is_lodged(ByteRange bytes) const { return lodged.overlaps(bytes); }
+  bool writes_lodged() const { return lodged.overlaps(all.written); }
+  /// The copies between its lodgings and its room.
+  void gather_lodged(Copies &copies) const;
+  void scatter_lodged(Copies &copies) const;
 
 private:
-  // Left uninitialised, so that a large buffer costs nothing until it is used.
-  using Bytes = std::unique_ptr<char[]>;
+  template <class Visit>
+  void for_each_lodged(const ByteRanges &ranges, Visit visit) const;
 
-  struct Snapshot {
-    ByteRange range;
-    Bytes bytes;
-  };
-
-  void take_snapshots(const ByteRanges &ranges, const ByteRanges &certain);
-  template <class Copy>
-  void for_each_lodged(const ByteRanges &ranges, Copy copy) const;
-
-  Device device;
   ByteRange whole;
   std::vector<Lodging> lodgings;
   std::optional<Lodging> home;
-  Lodging place{};
+  Lodging place;
   ByteRanges lodged;
-  ByteRanges written;
-  ByteRanges filled;
-  std::vector<Snapshot> snapshots;
+  ByteUses all;
+  ByteUses from_host;
 };
 
 } // namespace apollo::runtime

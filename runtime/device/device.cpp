@@ -1,30 +1,54 @@
 #include "device/device.hpp"
 
+#include "cuda/hooks.hpp"
+#include "cuda/node.hpp"
 #include "support/immortal.hpp"
 #include "support/settings.hpp"
 
+#include <omp.h>
+
 #include <array>
+#include <future>
 #include <map>
 #include <string>
 
 namespace apollo::runtime {
 namespace {
 
-void check_transfer(int status) {
-  if (status != 0)
-    throw OffloadFailure("a transfer to or from the device failed");
+constexpr const char *no_image =
+    "the program has no image of it that the device can run";
+
+[[noreturn]] void raise(cuda::Gpu &gpu, const cuda::GuardedRun &run) try {
+  if (run.is_lasting)
+    gpu.retire(run.status, run.action);
+  gpu.raise(run.status, run.action);
+} catch (const OffloadFailure &failure) {
+  if (run.has_started_kernel)
+    throw KernelFailure(failure.what());
+  throw;
+}
+
+/// The region has delivered its totals, so the loop cannot be run again.
+void fetch_results(const Device &device, const Copies &copies) try {
+  device.transfer(copies);
+} catch (const OffloadFailure &failure) {
+  fail_with_results_lost(failure);
 }
 
 } // namespace
 
-Device::Device(int number) : api(libomptarget()), id(number) {
+Device::Device(int number)
+    : api(libomptarget()), id(number), gpu(cuda::gpu_of_device(number)) {
   if (api == nullptr)
     throw NoDevice("the program was linked without an offload target");
   if (settings().offload_is_disabled)
     throw NoDevice("OMP_TARGET_OFFLOAD is disabled");
   const int count = api->device_count();
-  if (count == 0)
-    throw NoDevice("no offload device is available");
+  if (count == 0) {
+    const std::string *cause = cuda::why_no_gpu();
+    throw NoDevice("no offload device is available" +
+                   (cause != nullptr ? ": " + *cause : ""));
+  }
   if (number < 0 || number >= count)
     throw OffloadFailure("device " + std::to_string(number) +
                          " is not an offload device");
@@ -35,21 +59,76 @@ std::unique_lock<std::mutex> Device::lock() const {
   return std::unique_lock(locks[static_cast<std::size_t>(id) % locks.size()]);
 }
 
-void Device::upload(std::uintptr_t to, const void *from,
-                    std::size_t size) const {
-  check_transfer(
-      api->copy(to_pointer(to), from, size, 0, 0, id, api->host_device()));
+void Device::prepare_for(const void *code) const {
+  cuda::prepare_launch(id, code);
 }
 
-void Device::download(void *to, std::uintptr_t from, std::size_t size) const {
-  check_transfer(
-      api->copy(to, to_pointer(from), size, 0, 0, api->host_device(), id));
+void Device::require_unified_memory() const {
+  if (gpu != nullptr && !gpu->reaches_pageable_memory())
+    throw NoDevice("it needs unified memory, but " + gpu->name() +
+                   " cannot reach the host's");
 }
 
-void Device::copy(std::uintptr_t to, std::uintptr_t from,
-                  std::size_t size) const {
-  check_transfer(
-      api->copy(to_pointer(to), to_pointer(from), size, 0, 0, id, id));
+/// A region that runs on the host's own libomp, as on LLVM's x86-64 device or
+/// with no image, aborts if its thread is inside a parallel region.
+void Device::launch(const Copies &before, const Regions &regions,
+                    const Copies &after) const {
+  const auto run = [&] { launch_here(before, regions, after); };
+  if (omp_get_level() == 0)
+    run();
+  else
+    std::async(std::launch::async, run).get();
+}
+
+void Device::launch_here(const Copies &before, const Regions &regions,
+                         const Copies &after) const {
+  detail::Atomic<bool> has_failed{false};
+  if (gpu != nullptr) {
+    const cuda::GuardedRun run = cuda::run_guarded(
+        *gpu, id, before, [&] { regions(has_failed); }, after, has_failed);
+    if (run.status != cuda::success)
+      raise(*gpu, run);
+  } else {
+    transfer(before);
+    regions(has_failed);
+    if (!has_failed.load())
+      fetch_results(*this, after);
+  }
+  if (has_failed.load())
+    throw NoDevice(no_image);
+}
+
+void Device::transfer(const Copies &copies) const {
+  if (copies.empty())
+    return;
+  if (gpu != nullptr)
+    return gpu->transfer(copies);
+  const int host = api->host_device();
+  for (const auto &[direction, to, from, size] : copies)
+    if (api->copy(to_pointer(to), to_pointer(from), size, 0, 0,
+                  direction == Copy::Direction::to_host ? host : id,
+                  direction == Copy::Direction::to_device ? host : id) != 0)
+      throw OffloadFailure("a transfer to or from the device failed");
+}
+
+char *Device::pinned_buffer(std::size_t size) const {
+  return gpu != nullptr ? gpu->pinned_buffer(size) : nullptr;
+}
+
+void *Device::allocate(std::size_t size) const {
+  if (gpu != nullptr)
+    return to_pointer(gpu->allocate(size));
+  if (void *memory = api->allocate(size, id))
+    return memory;
+  throw OffloadFailure("the device has no memory for " + std::to_string(size) +
+                       " bytes");
+}
+
+void Device::release(void *memory) const {
+  if (gpu != nullptr)
+    gpu->release(reinterpret_cast<std::uintptr_t>(memory));
+  else
+    api->free(memory, id);
 }
 
 Lodging Device::lodging_of(const Mapping &mapping) const {
@@ -88,11 +167,7 @@ Association::~Association() {
 // The margin at the end also lets a GPU update one byte through its whole word.
 DeviceBuffer::DeviceBuffer(const Device &device, ByteRange host)
     : owner(device),
-      allocation(device.api->allocate(host.size() + (2 * alignment), device.id),
-                 {device}) {
-  if (allocation == nullptr)
-    throw OffloadFailure("the device has no memory for " +
-                         std::to_string(host.size()) + " bytes");
+      allocation(device.allocate(host.size() + (2 * alignment)), {device}) {
   const auto start = reinterpret_cast<std::uintptr_t>(allocation.get());
   presence.emplace(device, ByteRange{start, start + host.size() + alignment},
                    start);

@@ -1,28 +1,26 @@
-// One offload device's memory.
+// One offload device: its memory, and launches on it.
 #pragma once
 
+#include "device/copies.hpp"
+#include "device/failure.hpp"
 #include "device/libomptarget.hpp"
 #include "device/mappings.hpp"
 #include "sections/byte_ranges.hpp"
 
+#include <apollo/detail/atomic.hpp>
+
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <stdexcept>
 
 namespace apollo::runtime {
 
-/// Why a launch cannot run on the device.
-struct OffloadFailure : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-/// There is no device to run on, at this launch or any later one.
-struct NoDevice : OffloadFailure {
-  using OffloadFailure::OffloadFailure;
-};
+namespace cuda {
+class Gpu;
+} // namespace cuda
 
 /// The address under which libomptarget's table has some device memory.
 enum class Presence : std::uint8_t { host_address, own_address, none };
@@ -38,17 +36,30 @@ struct Lodging {
   }
 };
 
-/// Every member throws OffloadFailure when libomptarget fails.
+/// Every member throws OffloadFailure when the device fails. An NVIDIA GPU's
+/// memory is handled through its driver, and any other's through libomptarget.
 class Device {
 public:
   explicit Device(int number);
 
   int number() const { return id; }
+  bool is_nvidia_gpu() const { return gpu != nullptr; }
   std::unique_lock<std::mutex> lock() const;
 
-  void upload(std::uintptr_t to, const void *from, std::size_t size) const;
-  void download(void *to, std::uintptr_t from, std::size_t size) const;
-  void copy(std::uintptr_t to, std::uintptr_t from, std::size_t size) const;
+  /// Comes before `launch`, for a kernel whose host code is at `code`.
+  void prepare_for(const void *code) const;
+  /// Comes before a kernel that works on the host's own memory.
+  void require_unified_memory() const;
+
+  /// Runs target regions. If one does not run on the device, it sets the flag.
+  using Regions = std::function<void(detail::Atomic<bool> &has_failed)>;
+  /// Runs the regions between the copies, on an NVIDIA GPU with one wait.
+  void launch(const Copies &before, const Regions &regions,
+              const Copies &after) const;
+
+  void transfer(const Copies &copies) const;
+  /// Valid while the lock is held, until the next call. May be null.
+  char *pinned_buffer(std::size_t size) const;
   Lodging lodging_of(const Mapping &mapping) const;
   /// A byte that is always present under its own address.
   std::uintptr_t anchor() const;
@@ -57,8 +68,14 @@ private:
   friend class Association;
   friend class DeviceBuffer;
 
+  void *allocate(std::size_t size) const;
+  void release(void *memory) const;
+  void launch_here(const Copies &before, const Regions &regions,
+                   const Copies &after) const;
+
   const Libomptarget *api;
   int id;
+  cuda::Gpu *gpu;
 };
 
 /// Makes host addresses present, with memory that the device already has.
@@ -90,7 +107,7 @@ public:
 private:
   struct Release {
     Device device;
-    void operator()(void *memory) const { device.api->free(memory, device.id); }
+    void operator()(void *memory) const { device.release(memory); }
   };
 
   Device owner;

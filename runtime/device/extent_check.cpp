@@ -33,8 +33,7 @@ std::vector<Reach> allowed_reaches(const LaunchData &data,
 
 bool extents_hold(const Device &device, const LaunchData &data,
                   const OpenExtents &extents, const Staging &staging,
-                  const std::vector<char> &closure,
-                  const std::function<void(std::uintptr_t)> &run) {
+                  const std::vector<char> &closure, const RunCheck &run) {
   std::vector<Reach> reaches = allowed_reaches(data, extents, staging);
   constexpr std::size_t inputs_at = sizeof(ExtentCheck);
   const std::size_t reaches_at =
@@ -59,10 +58,9 @@ bool extents_hold(const Device &device, const LaunchData &data,
   std::memcpy(&bytes[reaches_at], reaches.data(), closure_at - reaches_at);
   std::copy(closure.begin(), closure.end(), bytes.data() + closure_at);
 
-  device.upload(buffer.address_of(0), bytes.data(), bytes.size());
-  run(buffer.address_of(0));
-  device.download(&check.has_failed, buffer.address_of(0),
-                  sizeof(check.has_failed));
+  const std::uintptr_t there = buffer.address_of(0);
+  run(there, Copy::upload(there, bytes.data(), bytes.size()),
+      Copy::download(&check.has_failed, there, sizeof(check.has_failed)));
   return check.has_failed == 0;
 }
 

@@ -8,10 +8,12 @@
 
 namespace apollo::runtime {
 
-/// `run` launches the check with the address that it is given.
+/// Launches the check with that address, between those copies.
+using RunCheck = std::function<void(std::uintptr_t check, const Copy &before,
+                                    const Copy &after)>;
+
 bool extents_hold(const Device &device, const LaunchData &data,
                   const OpenExtents &extents, const Staging &staging,
-                  const std::vector<char> &closure,
-                  const std::function<void(std::uintptr_t)> &run);
+                  const std::vector<char> &closure, const RunCheck &run);
 
 } // namespace apollo::runtime

@@ -13,12 +13,13 @@ template <class Function> void bind(Function *&function, const char *name) {
 }
 
 Libomptarget bind_all() {
-  // Otherwise only registering an image starts it, and there may be none.
-  void (*start)() = nullptr;
-  bind(start, "__tgt_rtl_init");
-  start();
-
   Libomptarget api{};
+  // Otherwise only registering an image starts it, and there may be none. It
+  // then never shuts down, nor releases what the driver gave it.
+  bind(api.start, "__tgt_rtl_init");
+  api.start();
+
+  bind(api.update, "__tgt_target_data_update_mapper");
   bind(api.device_count, "omp_get_num_devices");
   bind(api.host_device, "omp_get_initial_device");
   bind(api.allocate, "omp_target_alloc");

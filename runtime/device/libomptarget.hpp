@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace apollo::runtime {
 
@@ -10,6 +11,17 @@ namespace apollo::runtime {
 void *find_in_libomptarget(const char *name);
 
 struct Libomptarget {
+  /// It would otherwise load them in the first launch.
+  void load_images(int device) const {
+    update(nullptr, device, 0, nullptr, nullptr, nullptr, nullptr, nullptr,
+           nullptr);
+  }
+
+  /// It stays initialised until as many binaries have been unregistered.
+  void (*start)();
+  void (*update)(void *location, std::int64_t device, std::int32_t count,
+                 void *bases, void *pointers, void *sizes, void *types,
+                 void *names, void *mappers);
   int (*device_count)();
   int (*host_device)();
   void *(*allocate)(std::size_t size, int device);

@@ -4,36 +4,41 @@
 #include "device/extent_check.hpp"
 #include "device/rank_device.hpp"
 #include "device/relocations.hpp"
-#include "support/messages.hpp"
-
-#include <omp.h>
+#include "device/transfers.hpp"
 
 #include <algorithm>
 #include <list>
 #include <string>
-#include <thread>
+#include <utility>
 
 namespace apollo::runtime {
 namespace {
 
-/// LLVM's host device runs teams on the caller's own libomp, which aborts if
-/// that thread is inside a parallel region.
-void run_outside_parallel_regions(OffloadVariant variant,
-                                  const detail::DeviceLaunch &launch) {
-  if (omp_get_level() == 0)
-    return variant(launch);
-  std::thread([&, kernel = launching_kernel] {
-    launching_kernel = kernel;
-    variant(launch);
-  }).join();
+void run_variant(const Device &device, OffloadVariant variant,
+                 detail::DeviceLaunch launch, const Copies &before,
+                 const Copies &after) {
+  device.launch(
+      before,
+      [&, kernel = launching_kernel](detail::Atomic<bool> &has_failed) {
+        // This may be another thread.
+        launching_kernel = kernel;
+        launch.failure_flag = reinterpret_cast<std::uintptr_t>(&has_failed);
+        variant(launch);
+      },
+      after);
 }
 
-void run_kernel(OffloadVariant variant, detail::DeviceLaunch launch) {
-  detail::Atomic<bool> has_no_image{false};
-  launch.no_image_flag = reinterpret_cast<std::uintptr_t>(&has_no_image);
-  run_outside_parallel_regions(variant, launch);
-  if (has_no_image.load())
-    throw NoDevice("the program has no image of it that the device can run");
+/// If it `writes_in_place`, the host could not start again after a failure.
+void run_kernel(const Device &device, OffloadVariant variant,
+                const detail::DeviceLaunch &launch, const Copies &before,
+                const Copies &after, bool writes_in_place) {
+  try {
+    run_variant(device, variant, launch, before, after);
+  } catch (const KernelFailure &failure) {
+    if (writes_in_place)
+      fail_with_results_lost(failure);
+    throw;
+  }
   if (is_checking)
     CheckedLaunch::note_device_launch();
 }
@@ -60,6 +65,13 @@ std::vector<Touch> globals_to_link(const Offload &request,
   return globals;
 }
 
+bool writes_lodged(const Staging &staging) {
+  return std::any_of(staging.blocks().begin(), staging.blocks().end(),
+                     [](const Block &block) {
+                       return !block.needs_room() && block.writes_lodged();
+                     });
+}
+
 bool stage_and_run(const Offload &request, const Device &device,
                    detail::DeviceLaunch launch) {
   const LaunchData &data = request.data;
@@ -78,30 +90,37 @@ bool stage_and_run(const Offload &request, const Device &device,
   launch.sections = staging.sections().data();
   launch.segment.list =
       to_pointer(staging.sections()[data.list_array()].device_origin);
+  const Relocations relocations(data, staging, request.launch.body, closure);
+  Transfers transfers(device, staging, relocations.staged);
   {
     std::list<Association> links;
     for (const Touch &global : globals)
       links.emplace_back(device, global.bytes,
                          staging.address_of(global.array, global.bytes.begin));
-    const Relocations relocations(device, data, staging, request.launch.body,
-                                  closure);
+    if (!relocations.lodged.empty())
+      device.transfer(std::exchange(transfers.before_kernel, {}));
+    const RelocatedOnDevice relocated(device, relocations.lodged);
+    const auto run_check = [&](std::uintptr_t check, const Copy &before,
+                               const Copy &after) {
+      launch.check = check;
+      transfers.before_kernel.push_back(before);
+      run_variant(device, request.description.inspector->check, launch,
+                  std::exchange(transfers.before_kernel, {}), {after});
+    };
     if (request.extents.need_check &&
         !extents_hold(device, data, request.extents, staging, closure,
-                      [&](std::uintptr_t check) {
-                        launch.check = check;
-                        run_outside_parallel_regions(
-                            request.description.inspector->check, launch);
-                      }))
+                      run_check))
       return false;
-    run_kernel(request.variant, launch);
+    run_kernel(device, request.variant, launch, transfers.before_kernel,
+               transfers.with_kernel, writes_lodged(staging));
   }
 
   try {
-    staging.copy_back();
+    transfers.finish();
     if (request.uses_residency)
       residency().note_written(data, residents);
   } catch (const std::exception &error) {
-    fail(std::string("the results of a kernel are lost: ") + error.what());
+    fail_with_results_lost(error);
   }
   return true;
 }
@@ -129,6 +148,7 @@ Device choose_device(const std::vector<Mapping> &mapped) {
 bool offload(const Offload &request) {
   const LaunchData &data = request.data;
   const Device device = choose_device(data.mapped);
+  device.prepare_for(reinterpret_cast<const void *>(request.variant));
   const detail::DeviceLaunch launch{device.number(),
                                     request.teams,
                                     request.threads,
@@ -139,7 +159,9 @@ bool offload(const Offload &request) {
                                     0,
                                     0};
   if (request.description.is_unified) {
-    run_kernel(request.variant, launch);
+    device.require_unified_memory();
+    run_kernel(device, request.variant, launch, {}, {},
+               /*writes_in_place=*/true);
     return true;
   }
   if (data.obstacle != nullptr)

@@ -29,7 +29,7 @@ Device choose_device(const std::vector<Mapping> &mapped);
 
 /// Stages the data, runs the variant and copies the results back. It returns
 /// false if the extents fail their check. Then, and if it throws
-/// OffloadFailure, no iteration has run and no data has changed.
+/// OffloadFailure, the host can still run the whole loop.
 bool offload(const Offload &request);
 
 } // namespace apollo::runtime

@@ -36,6 +36,11 @@ int device_of_rank() {
                                     : usual;
 }
 
+unsigned likely_device() {
+  return rank_variable("OMP_DEFAULT_DEVICE")
+      .value_or(launched_rank().on_node.value_or(0));
+}
+
 void note_rank_on_node(int rank) { noted_rank_on_node = rank; }
 
 } // namespace apollo::runtime

@@ -4,40 +4,35 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace apollo::runtime {
 namespace {
 
 constexpr std::size_t pointer_size = sizeof(void *);
-/// Slots that are closer than this share a transfer.
+/// Slots that are closer than this share a copy.
 constexpr std::size_t widest_gap = 1024;
+
+[[noreturn]] void fail_with_pointers_changed(const std::exception &error) {
+  fail(std::string("pointers in the device's data are lost: ") + error.what());
+}
 
 } // namespace
 
-template <class Edit> void Relocations::edit_slots(Edit edit) {
-  std::vector<char> copy;
-  for (auto first = changes.begin(), last = first; first != changes.end();
-       first = ++last) {
-    while (last + 1 != changes.end() && last[1].block == first->block &&
-           last[1].slot - last->slot <= widest_gap)
-      ++last;
-    copy.resize(last->slot + pointer_size - first->slot);
-    device.download(copy.data(), first->slot, copy.size());
-    std::for_each(first, last + 1, [&](Change &change) {
-      char *slot = &copy[change.slot - first->slot];
-      const std::uintptr_t value =
-          edit(change, detail::load_at<std::uintptr_t>(slot, 0));
-      std::memcpy(slot, &value, pointer_size);
-    });
-    device.upload(first->slot, copy.data(), copy.size());
-  }
+void Relocation::set(char *copy) {
+  std::memcpy(&old_value, copy, pointer_size);
+  std::memcpy(copy, &value, pointer_size);
 }
 
-Relocations::Relocations(const Device &device, const Layout &layout,
-                         const Staging &staging, const void *body,
-                         std::vector<char> &closure)
-    : device(device) {
+void Relocation::put_back(char *copy) const {
+  if (std::memcmp(copy, &value, pointer_size) == 0)
+    std::memcpy(copy, &old_value, pointer_size);
+}
+
+Relocations::Relocations(const Layout &layout, const Staging &staging,
+                         const void *body, std::vector<char> &closure) {
   const ByteRange in_closure = ByteRange::at(body, closure.size());
+  std::vector<Relocation> all;
   for (const auto &[address, array] : layout.slots) {
     const ByteRange bytes{address, address + pointer_size};
     const std::uintptr_t value = staging.sections()[array].device_origin;
@@ -46,29 +41,65 @@ Relocations::Relocations(const Device &device, const Layout &layout,
     if (in_closure.contains(bytes))
       std::memcpy(&closure[address - in_closure.begin], &value, pointer_size);
     if (const Block *block = staging.block_around(bytes))
-      changes.push_back({block->device_address(address), value, 0, block});
+      all.push_back({block, bytes, value});
   }
 
-  std::sort(changes.begin(), changes.end(),
-            [](const Change &a, const Change &b) { return a.slot < b.slot; });
-  changes.erase(std::unique(changes.begin(), changes.end(),
-                            [](const Change &a, const Change &b) {
-                              return a.slot == b.slot;
-                            }),
-                changes.end());
-  edit_slots([](Change &change, std::uintptr_t now) {
-    change.old_value = now;
-    return change.value;
+  std::sort(all.begin(), all.end(), [](const auto &a, const auto &b) {
+    return a.slot.begin < b.slot.begin;
   });
+  all.erase(std::unique(
+                all.begin(), all.end(),
+                [](const auto &a, const auto &b) { return a.slot == b.slot; }),
+            all.end());
+  for (const Relocation &one : all)
+    (one.block->is_lodged(one.slot) ? lodged : staged).push_back(one);
 }
 
-Relocations::~Relocations() {
+template <class Edit> void RelocatedOnDevice::edit_slots(Edit edit) {
+  std::vector<ByteRange> runs;
+  std::vector<std::size_t> offsets;
+  std::size_t size = 0;
+  const Block *block = nullptr;
+  for (const Relocation &pointer : pointers) {
+    const ByteRange slot = pointer.on_device();
+    if (std::exchange(block, pointer.block) != pointer.block ||
+        slot.begin - runs.back().end > widest_gap)
+      runs.push_back({slot.begin, slot.begin});
+    size += slot.end - std::exchange(runs.back().end, slot.end);
+    offsets.push_back(size - pointer_size);
+  }
+
+  std::vector<char> copy(size);
+  Copies downloads;
+  Copies uploads;
+  char *next = copy.data();
+  for (const ByteRange run : runs) {
+    downloads.push_back(Copy::download(next, run.begin, run.size()));
+    uploads.push_back(Copy::upload(run.begin, next, run.size()));
+    next += run.size();
+  }
+  device.transfer(downloads);
+  for (std::size_t i = 0; i < pointers.size(); ++i)
+    edit(pointers[i], &copy[offsets[i]]);
   try {
-    edit_slots([](const Change &change, std::uintptr_t now) {
-      return now == change.value ? change.old_value : now;
-    });
+    device.transfer(uploads);
+  } catch (const OffloadFailure &failure) {
+    fail_with_pointers_changed(failure);
+  }
+}
+
+RelocatedOnDevice::RelocatedOnDevice(const Device &device,
+                                     std::vector<Relocation> pointers)
+    : device(device), pointers(std::move(pointers)) {
+  edit_slots([](Relocation &pointer, char *copy) { pointer.set(copy); });
+}
+
+RelocatedOnDevice::~RelocatedOnDevice() {
+  try {
+    edit_slots(
+        [](const Relocation &pointer, char *copy) { pointer.put_back(copy); });
   } catch (const std::exception &error) {
-    fail(std::string("the results of a kernel are lost: ") + error.what());
+    fail_with_pointers_changed(error);
   }
 }
 

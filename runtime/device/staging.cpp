@@ -1,5 +1,7 @@
 #include "device/staging.hpp"
 
+#include "device/transfer_buffer.hpp"
+
 #include <algorithm>
 #include <numeric>
 
@@ -58,6 +60,17 @@ distribute(const std::vector<Item> &items,
   return shares;
 }
 
+/// Small blocks that go the same way lie side by side, to share a copy.
+enum class Flow : std::uint8_t { large, up, both, down };
+
+Flow flow_of(const Block &block) {
+  if (block.bytes().size() > small_section)
+    return Flow::large;
+  if (block.staged().written.empty())
+    return Flow::up;
+  return block.staged().needed.empty() ? Flow::down : Flow::both;
+}
+
 } // namespace
 
 Staging::Staging(const Device &device, const Layout &layout,
@@ -78,7 +91,14 @@ Staging::Staging(const Device &device, const Layout &layout,
       throw OffloadFailure(
           "it compares pointers into arrays that lie far apart");
   }
-  allocate(device, merge_overlapping(groups), layout.touches, lodgings);
+  const std::vector<ByteRange> ranges = merge_overlapping(groups);
+  auto lodgings_of = distribute(lodgings, ranges);
+  const auto touches_of = distribute(layout.touches, ranges);
+  all_blocks.reserve(ranges.size());
+  for (std::size_t i = 0; i < ranges.size(); ++i)
+    all_blocks.emplace_back(ranges[i], std::move(lodgings_of[i]),
+                            touches_of[i]);
+  allocate(device);
 
   const std::uintptr_t anchor = device.anchor();
   by_array.reserve(origins.size());
@@ -99,48 +119,32 @@ Staging::Staging(const Device &device, const Layout &layout,
   }
 }
 
-void Staging::allocate(const Device &device,
-                       const std::vector<ByteRange> &ranges,
-                       const std::vector<Touch> &touches,
-                       const std::vector<Lodging> &lodgings) {
-  auto lodgings_of = distribute(lodgings, ranges);
-  blocks.reserve(ranges.size());
-  for (std::size_t i = 0; i < ranges.size(); ++i)
-    blocks.emplace_back(device, ranges[i], std::move(lodgings_of[i]));
-
-  if (std::none_of(blocks.begin(), blocks.end(),
-                   [](const Block &block) { return block.needs_room(); }))
-    return;
-
-  std::vector<std::size_t> offsets;
+void Staging::allocate(const Device &device) {
+  std::vector<std::pair<Block *, std::size_t>> offsets;
   std::size_t size = 0;
-  for (const Block &block : blocks) {
-    if (block.needs_room())
+  for (const Flow flow : {Flow::large, Flow::up, Flow::both, Flow::down})
+    for (Block &block : all_blocks) {
+      if (!block.needs_room() || flow_of(block) != flow)
+        continue;
       size += (block.bytes().begin - size) % DeviceBuffer::alignment;
-    offsets.push_back(size);
-    size += block.needs_room() ? block.bytes().size() : 0;
-  }
+      offsets.emplace_back(&block, size);
+      size += block.bytes().size();
+    }
+  if (offsets.empty())
+    return;
   const DeviceBuffer &room = arena.emplace(device, ByteRange{0, size});
-  const auto touches_of = distribute(touches, ranges);
-  for (std::size_t i = 0; i < blocks.size(); ++i)
-    if (blocks[i].needs_room())
-      blocks[i].fill(room.address_of(offsets[i]), touches_of[i]);
+  for (const auto &[block, offset] : offsets)
+    block->place_at(room.address_of(offset));
 }
 
 const Block *Staging::block_around(ByteRange bytes) const {
-  const auto found =
-      std::partition_point(blocks.begin(), blocks.end(), [&](const Block &one) {
-        return one.bytes().end <= bytes.begin;
-      });
-  return !bytes.empty() && found != blocks.end() &&
+  const auto found = std::partition_point(
+      all_blocks.begin(), all_blocks.end(),
+      [&](const Block &one) { return one.bytes().end <= bytes.begin; });
+  return !bytes.empty() && found != all_blocks.end() &&
                  found->bytes().contains(bytes)
              ? &*found
              : nullptr;
-}
-
-void Staging::copy_back() const {
-  for (const Block &block : blocks)
-    block.copy_back();
 }
 
 } // namespace apollo::runtime

@@ -1,4 +1,4 @@
-// Puts the data of one launch on a device, and takes the results back.
+// Gives the data of one launch its place on a device.
 #pragma once
 
 #include "device/block.hpp"
@@ -26,17 +26,16 @@ public:
   /// Null if the launch does not touch these bytes.
   const Block *block_around(ByteRange bytes) const;
 
-  void copy_back() const;
+  /// In the order of their addresses on the host.
+  const std::vector<Block> &blocks() const { return all_blocks; }
 
 private:
-  void allocate(const Device &device, const std::vector<ByteRange> &ranges,
-                const std::vector<Touch> &touches,
-                const std::vector<Lodging> &lodgings);
+  void allocate(const Device &device);
 
   const std::vector<std::uintptr_t> &origins;
   /// One allocation holds all blocks that have no home on the device.
   std::optional<DeviceBuffer> arena;
-  std::vector<Block> blocks;
+  std::vector<Block> all_blocks;
   std::vector<detail::Section> by_array;
 };
 

@@ -1,14 +1,15 @@
 // Stands between the application and the libomptarget entry points that change
-// what is mapped. The signatures are those of LLVM 19 and 22.
+// what is mapped or register images. The signatures are those of LLVM 19
+// and 22.
+#include "cuda/node.hpp"
 #include "device/libomptarget.hpp"
 #include "device/mappings.hpp"
+#include "device/offload_binary.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
 
 #include <apollo/detail/interface.hpp>
 
-#include <dlfcn.h>
-#include <link.h>
 #include <omp.h>
 
 #include <cstdint>
@@ -17,66 +18,6 @@
 
 namespace apollo::runtime {
 namespace {
-
-/// As LLVM 19 writes it.
-struct PlainEntry {
-  void *address;
-  const char *name;
-  std::size_t size; ///< Zero for a kernel.
-  std::int32_t flags;
-  std::int32_t data;
-};
-
-/// As LLVM 22 writes it.
-struct VersionedEntry {
-  std::uint64_t zero;
-  std::uint16_t version;
-  std::uint16_t language;
-  std::uint32_t flags;
-  void *address;
-  const char *name;
-  std::uint64_t size;
-  std::uint64_t data;
-  void *auxiliary;
-};
-
-struct BinaryDescriptor {
-  std::int32_t image_count;
-  void *images;
-  const void *entries_begin;
-  const void *entries_end;
-};
-
-template <class Entry> void add_variables(const BinaryDescriptor &binary) {
-  // Only the pointer through which device code finds a variable, if mapped.
-  constexpr int link = 1;
-  for (const auto *entry = static_cast<const Entry *>(binary.entries_begin);
-       entry != binary.entries_end; ++entry)
-    if (entry->flags != link)
-      mappings().add(Mappings::every_device,
-                     ByteRange::at(entry->address, entry->size));
-}
-
-/// libomptarget keeps pointers into a library after its dlclose. It reads them
-/// when the next is opened, and loses the kernels of one at the same address.
-void keep_loaded(const void *in_library) {
-  Dl_info info;
-  void *found = nullptr;
-  if (dladdr1(in_library, &info, &found, RTLD_DL_LINKMAP) == 0)
-    return;
-  // The program itself has no name.
-  if (const char *name = static_cast<link_map *>(found)->l_name; *name != '\0')
-    dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
-
-/// A plain entry for `requires` starts with zero too, but goes on with a name.
-bool has_versioned_entries(const BinaryDescriptor &binary) {
-  if (binary.entries_begin == binary.entries_end)
-    return false;
-  const auto *first = static_cast<const PlainEntry *>(binary.entries_begin);
-  Dl_info holder;
-  return first->address == nullptr && dladdr(first->name, &holder) == 0;
-}
 
 /// Calls the function of libomptarget that `Wrapper` hides.
 template <auto Wrapper, class... Arguments>
@@ -170,13 +111,14 @@ APOLLO_EXPORT void __tgt_push_mapper_component(void *handle, void *base,
 }
 
 APOLLO_EXPORT void __tgt_register_lib(void *descriptor) {
-  keep_loaded(descriptor);
-  forward<&__tgt_register_lib>(__func__, descriptor);
-  const auto &binary = *static_cast<const BinaryDescriptor *>(descriptor);
-  if (has_versioned_entries(binary))
-    add_variables<VersionedEntry>(binary);
-  else
-    add_variables<PlainEntry>(binary);
+  const OffloadBinary &binary = add_offload_binary(descriptor);
+  // libomptarget must be running all the same, when the binary unregisters.
+  if (!cuda::register_binary(binary, [&, name = __func__] {
+        forward<&__tgt_register_lib>(name, descriptor);
+      }))
+    libomptarget()->start();
+  for (const ByteRange variable : binary.variables)
+    mappings().add(Mappings::every_device, variable);
   watch(apollo::detail::watch_atomics, true);
 }
 

@@ -1,5 +1,6 @@
 #include "dispatch/kernel_state.hpp"
 
+#include "device/offload_binary.hpp"
 #include "support/immortal.hpp"
 
 #include <list>
@@ -30,10 +31,15 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   if (KernelState *known = kernel.state.load())
     return *known;
 
+  const bool is_refused =
+      kernel.info->device_id != 0 &&
+      is_refused_by_device_pass(kernel.info, kernel.info->device_id);
   auto &registry = immortal<Registry>();
   const std::lock_guard lock(registry.mutex);
   if (KernelState *known = kernel.state.load())
     return *known;
+  if (is_refused)
+    kernel.offload = nullptr;
 
   Description description;
   detail::Footprint footprint(description);
@@ -42,8 +48,10 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
       identity_of(kernel), *kernel.info, Abilities::of(kernel, description));
   if (is_new)
     registry.in_launch_order.push_back(&entry->second);
-  KernelState &state =
-      registry.states.emplace_back(entry->second, std::move(description));
+  KernelState &state = registry.states.emplace_back(
+      entry->second, std::move(description),
+      is_refused ? "the device sees other code for it than the host does"
+                 : kernel.info->refusal);
   kernel.state.store(&state);
   return state;
 }

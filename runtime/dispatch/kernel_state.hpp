@@ -16,11 +16,14 @@ public:
   /// Registers the kernel at its first launch.
   static KernelState &of(detail::Kernel &kernel);
 
-  KernelState(Learning &learning, Description description)
-      : learning(learning), description(std::move(description)) {}
+  KernelState(Learning &learning, Description description, const char *refusal)
+      : learning(learning), description(std::move(description)),
+        refusal(refusal) {}
 
   Learning &learning;
   const Description description;
+  /// Why it has no offload variant, or else no inspector. May be null.
+  const char *const refusal;
   ExtentCache extents;
 };
 

@@ -1,6 +1,9 @@
 #include "dispatch/runner.hpp"
 
 #include "check/checked_kernels.hpp"
+#include "cuda/node.hpp"
+#include "device/block.hpp"
+#include "device/link.hpp"
 #include "device/offload.hpp"
 #include "dispatch/atomics_gate.hpp"
 #include "dispatch/threads.hpp"
@@ -62,7 +65,7 @@ bool Runner::follows_mapped_data() {
     touches_mapped_data = !with(closed_forms(), *extents).mapped.empty();
   }
   if (touches_mapped_data && kernel.offload == nullptr)
-    report_failure(kernel.info->refusal);
+    report_failure(state.refusal);
   return touches_mapped_data;
 }
 
@@ -170,7 +173,9 @@ void Runner::offload_somehow(Motive motive) {
     offload_as(data, {}, motive);
     return;
   }
-  choose_device(data.mapped); // Without one, an inspector would run in vain.
+  // Without a device, an inspector would run in vain.
+  choose_device(data.mapped)
+      .prepare_for(reinterpret_cast<const void *>(kernel.offload));
 
   const auto key = ExtentCache::key_of(description, launch, data, Side::device);
   const auto try_and_keep = [&](const std::optional<OpenExtents> &extents) {
@@ -206,8 +211,8 @@ void Runner::offload_somehow(Motive motive) {
     throw OffloadFailure(data.obstacle);
   throw OffloadFailure(
       std::string(no_extent) + ": " +
-      (kernel.info->refusal != nullptr
-           ? kernel.info->refusal
+      (state.refusal != nullptr
+           ? state.refusal
            : "it depends on data that the loop changes, or on rounding") +
       "; make the array Resident, or capture it as a vector or a span");
 }
@@ -228,6 +233,53 @@ bool Runner::offload_as(const LaunchData &data, const OpenExtents &extents,
     throw OffloadFailure("it may touch data that the application mapped");
   return offload({kernel.offload, on_device.teams, on_device.threads,
                   description, launch, data, extents, motive, holds_residency});
+}
+
+std::size_t Runner::bytes_to_copy(const LaunchData &data) const {
+  if (description.is_unified)
+    return 0;
+  ByteRanges resident;
+  const auto held = residency().lock();
+  for (const Touch &touch : data.touches)
+    for (const TrackedArray *array : residency().arrays_in(touch.bytes))
+      resident.add(array->bytes);
+  const ByteUses uses = ByteUses(data.touches) - resident;
+  return uses.needed.size() + uses.written.size();
+}
+
+/// The kernel over no indices, as the runtime has no kernel of its own.
+void Runner::launch_nothing() {
+  constexpr int one_warp = 32;
+  detail::Segment empty = launch.segment;
+  empty.end = empty.begin;
+  LaunchData data = closed_forms();
+  data.touches.clear();
+  data.slots.clear();
+  offload({kernel.offload, 1, one_warp, description, Launch{empty, launch.body},
+           data, OpenExtents{}, Motive::forced, false});
+}
+
+std::optional<double> Runner::rules_out_gpu(double seconds) try {
+  std::size_t bytes = bytes_to_copy(closed_forms());
+  Link link = fastest_link;
+  if (link.seconds(bytes) < seconds)
+    link = measured_link(choose_device({}), [&] { launch_nothing(); });
+  // An inspector would bring Resident arrays to the host.
+  if (link.seconds(bytes) < seconds && !residency().has_changing_copies())
+    if (const auto extents = extents_on_host())
+      bytes = bytes_to_copy(with(closed_forms(), *extents));
+  return link.seconds(bytes) < seconds ? std::nullopt
+                                       : std::optional(link.seconds(bytes));
+} catch (const OffloadFailure &) {
+  return std::nullopt; // The trial meets the same, and reports it.
+}
+
+void Runner::report_unusable_gpu() {
+  const std::string *cause = cuda::why_no_gpu();
+  // A machine with no driver is not expected to have a GPU.
+  if (cause != nullptr && !state.learning.has_warned &&
+      !settings().offload_is_disabled && cuda::has_driver() && !has_devices())
+    report_failure(*cause);
 }
 
 void Runner::count(VariantKind kind) const {

@@ -35,6 +35,12 @@ public:
   /// What it touches, as far as that is known without running an inspector.
   std::vector<Touch> rough_touches();
 
+  /// If a launch and the bytes that it would copy take longer than `seconds`
+  /// on the GPU, returns how long at least. Resident arrays count for nothing.
+  std::optional<double> rules_out_gpu(double seconds);
+  /// If the machine's GPU cannot be used at all, says why, as a launch would.
+  void report_unusable_gpu();
+
   Learning &learning() const { return state.learning; }
 
 private:
@@ -48,6 +54,8 @@ private:
   bool offload_with(const OpenExtents &extents, Motive motive);
   bool offload_as(const LaunchData &data, const OpenExtents &extents,
                   Motive motive);
+  std::size_t bytes_to_copy(const LaunchData &data) const;
+  void launch_nothing();
   void count(VariantKind kind) const;
   void report_failure(const std::string &reason);
 

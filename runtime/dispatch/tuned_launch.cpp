@@ -34,10 +34,12 @@ TunedLaunch::TunedLaunch(Runner &runner, const Launch &launch)
 
 void TunedLaunch::run(detail::Routes &routes) {
   const bool is_in_trial = restraint().is_in_trial();
-  if (kernel.abilities.has_offload && !settings().is_fixed() &&
-      is_watching(detail::watch_residents) && omp_in_parallel() == 0 &&
-      run_on_resident_data())
-    return;
+  if (kernel.abilities.has_offload && !settings().is_fixed()) {
+    runner.report_unusable_gpu();
+    if (is_watching(detail::watch_residents) && omp_in_parallel() == 0 &&
+        run_on_resident_data())
+      return;
+  }
 
   detail::Route &route = routes.by_size[detail::size_class(occasion.size)];
   if (route.is_open() && (!is_in_trial || omp_in_parallel() != 0)) {
@@ -71,7 +73,7 @@ TunedLaunch::Run TunedLaunch::run_at_top_level(bool is_in_trial) {
   const bool is_restrained = workload.is_restrained();
   if (is_in_trial)
     occasion.longest_granted = 0;
-  pick_in(is_restrained ? Context::restrained : Context::top_level);
+  pick_worthwhile_in(is_restrained ? Context::restrained : Context::top_level);
   const Run run = run_or_withdraw(is_in_trial);
   if (run.has_fallen_back() || !situation->selector.learns())
     return run;
@@ -107,9 +109,11 @@ bool TunedLaunch::run_on_resident_data() {
 
   std::unique_lock lock(kernel.mutex);
   Placement &placement = kernel.placement(segment, occasion.size);
-  const Side side = placement.choose(stakes, occasion.size);
+  Side side = placement.choose(stakes, occasion.size);
   lock.unlock();
   held.unlock();
+  if (side == Side::device && !is_worth_trying_device(placement))
+    side = Side::host;
   pick_in(side == Side::device ? Context::resident_on_device
                                : Context::resident_on_host);
   const auto [outcome, seconds] = run_picked(Motive::tuned, true);
@@ -130,6 +134,41 @@ void TunedLaunch::pick_in(Context context) {
   situation->num_segments.store(segment.num_segments,
                                 std::memory_order_relaxed);
   pick = situation->selector.pick(occasion);
+}
+
+void TunedLaunch::pick_worthwhile_in(Context context) {
+  pick_in(context);
+  if (picked().kind != VariantKind::offload ||
+      !kernel.abilities.offloads_to_gpu)
+    return;
+  Selector &selector = situation->selector;
+  const auto best = selector.seconds_to_beat(pick, occasion);
+  if (!best || !runner.rules_out_gpu(*best))
+    return;
+  selector.rule_out(pick, occasion, offloaded_alternatives());
+  pick_in(context);
+}
+
+bool TunedLaunch::is_worth_trying_device(Placement &placement) {
+  if (!kernel.abilities.offloads_to_gpu)
+    return true;
+  std::unique_lock lock(kernel.mutex);
+  const auto best = placement.seconds_to_beat(occasion.size);
+  lock.unlock();
+  const auto least = best ? runner.rules_out_gpu(*best) : std::nullopt;
+  if (!least)
+    return true;
+  lock.lock();
+  placement.rule_out_device(occasion.size, *least);
+  return false;
+}
+
+std::vector<std::size_t> TunedLaunch::offloaded_alternatives() const {
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < situation->variants.size(); ++i)
+    if (kernel.variants[situation->variants[i]].kind == VariantKind::offload)
+      found.push_back(i);
+  return found;
 }
 
 const Variant &TunedLaunch::picked() const {
@@ -160,9 +199,7 @@ TunedLaunch::Run TunedLaunch::run_or_withdraw(bool is_timed) {
       selector.record(pick, occasion, seconds);
     return {outcome, seconds};
   }
-  for (std::size_t i = 0; i < situation->variants.size(); ++i) {
-    if (kernel.variants[situation->variants[i]].kind != VariantKind::offload)
-      continue;
+  for (const std::size_t i : offloaded_alternatives()) {
     if (outcome == Outcome::has_no_device)
       selector.withdraw(i);
     else

@@ -30,6 +30,10 @@ private:
   Run run_in_parallel();
   Run run_at_top_level(bool is_in_trial);
   void pick_in(Context context);
+  /// The same, but passes over a trial of the GPU that cannot win.
+  void pick_worthwhile_in(Context context);
+  bool is_worth_trying_device(Placement &placement);
+  std::vector<std::size_t> offloaded_alternatives() const;
   const Variant &picked() const;
   Run run_picked(Motive motive, bool is_timed);
   Run run_or_withdraw(bool is_timed = false);

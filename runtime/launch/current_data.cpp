@@ -33,9 +33,9 @@ bool read_current(void *into, ByteRange bytes, Content content,
   for (const Mapping &mapping : mapped) {
     const Device device(mapping.device);
     const ByteRange part = intersect(bytes, mapping.bytes);
-    device.download(copy + (part.begin - bytes.begin),
-                    device.lodging_of(mapping).address_of(part.begin),
-                    part.size());
+    device.transfer({Copy::download(
+        copy + (part.begin - bytes.begin),
+        device.lodging_of(mapping).address_of(part.begin), part.size())});
   }
   return true;
 }

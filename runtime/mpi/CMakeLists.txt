@@ -27,7 +27,7 @@ target_link_libraries(apollo-mpi PRIVATE apollo-mpi-objects PUBLIC apollo-runtim
 # MPI keeps pointers to its callbacks.
 target_link_options(apollo-mpi PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(apollo-mpi PROPERTIES
-  SOVERSION 1
+  SOVERSION 2
   BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "$ORIGIN"
   INSTALL_RPATH_USE_LINK_PATH ON)

@@ -9,10 +9,7 @@
 #include "support/messages.hpp"
 #include "support/watch.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
-#include <future>
 
 namespace apollo::runtime {
 namespace {
@@ -68,21 +65,26 @@ public:
   void download(std::byte *packed) const {
     const std::uintptr_t there = scratch();
     if (there != 0 && run_kernels(there, Towards::packed))
-      return device.download(packed, there, size);
+      return device.transfer({Copy::download(packed, there, size)});
+    Copies rows;
     for_each_row(array, blocks, packed, [&](ByteRange row, std::byte *to) {
-      device.download(to, copy.address_of(row.begin), row.size());
+      rows.push_back(
+          Copy::download(to, copy.address_of(row.begin), row.size()));
     });
+    device.transfer(rows);
   }
 
   void upload(const std::byte *packed) const {
-    if (const std::uintptr_t there = scratch()) {
-      device.upload(there, packed, size);
-      if (run_kernels(there, Towards::array))
-        return;
-    }
+    const std::uintptr_t there = scratch();
+    if (there != 0 &&
+        run_kernels(there, Towards::array, {Copy::upload(there, packed, size)}))
+      return;
+    Copies rows;
     for_each_row(array, blocks, packed, [&](ByteRange row, const auto *from) {
-      device.upload(copy.address_of(row.begin), from, row.size());
+      rows.push_back(
+          Copy::upload(copy.address_of(row.begin), from, row.size()));
     });
+    device.transfer(rows);
   }
 
 private:
@@ -111,24 +113,23 @@ private:
     return 0;
   }
 
-  bool run_kernels(std::uintptr_t packed, Towards towards) const {
-    const auto run = [&] {
+  bool run_kernels(std::uintptr_t packed, Towards towards,
+                   const Copies &before = {}) const try {
+    const auto run = [&](detail::Atomic<bool> &has_failed) {
       for (const StridedBlock &block : blocks) {
         if (!array.kernel({device.number(),
                            copy.address_of(bytes_of(array).begin), packed,
                            block, towards}))
-          return false;
+          return has_failed.store(true);
         packed += block.size();
       }
-      return true;
     };
-    // LLVM's host device aborts a launch from inside a parallel region.
-    const bool have_run = omp_get_level() == 0
-                              ? run()
-                              : std::async(std::launch::async, run).get();
-    if (!have_run)
-      own_scratch().useless = array.kernel;
-    return have_run;
+    device.prepare_for(reinterpret_cast<const void *>(array.kernel));
+    device.launch(before, run, {});
+    return true;
+  } catch (const OffloadFailure &) {
+    own_scratch().useless = array.kernel;
+    return false;
   }
 
   const BlockedArray &array;

@@ -217,6 +217,7 @@ std::vector<Lodging> Residency::lodge(const Device &device,
   widen_pins_that_assume(data.touches);
   std::vector<Lodging> lodged;
   lodged.reserve(data.touches.size());
+  TrackedArray::Wanted on_device;
   for (auto &[array, use] : uses(data.touches)) {
     const bool is_mapped = std::any_of(data.mapped.begin(), data.mapped.end(),
                                        [bytes = array->bytes](auto &one) {
@@ -231,8 +232,9 @@ std::vector<Lodging> Residency::lodge(const Device &device,
       publish();
     array->check_device_use(use);
     array->note_use(Side::device, use, motive);
-    array->refresh(Side::device, use.needed);
+    on_device.emplace_back(array, std::move(use.needed));
   }
+  TrackedArray::refresh(Side::device, std::move(on_device));
   return lodged;
 }
 
@@ -259,9 +261,15 @@ Residency::PinHandle Residency::pin(const std::vector<Touch> &touches,
   widen_pins_that_assume(touches);
   Pin pin;
   pin.assumed = std::move(assumed);
-  for (auto &[array, use] : uses(touches)) {
+  const Uses used = uses(touches);
+  TrackedArray::Wanted on_host;
+  for (const auto &[array, use] : used) {
     array->note_use(Side::host, use, motive);
-    array->refresh(Side::host, use.needed);
+    if (array->stale_on(Side::host).overlaps(use.needed))
+      on_host.emplace_back(array, use.needed);
+  }
+  TrackedArray::refresh(Side::host, std::move(on_host));
+  for (const auto &[array, use] : used) {
     array->note_written(Side::host, use.written);
     pin.read.add(use.needed);
     pin.written.add(use.written);

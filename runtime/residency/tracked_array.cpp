@@ -3,6 +3,7 @@
 #include "support/messages.hpp"
 #include "support/settings.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <utility>
@@ -11,6 +12,29 @@ namespace apollo::runtime {
 namespace {
 
 thread_local double moving = 0;
+
+template <class Move> double timed(Move move) {
+  const auto start = std::chrono::steady_clock::now();
+  move();
+  const std::chrono::duration<double> elapsed =
+      std::chrono::steady_clock::now() - start;
+  moving += elapsed.count();
+  return elapsed.count();
+}
+
+void move_to(Side side, const Device &device, const Copies &copies,
+             TransferCosts &costs) try {
+  const double seconds = timed([&] { device.transfer(copies); });
+  std::size_t size = 0;
+  for (const Copy &copy : copies)
+    size += copy.size;
+  costs.record(size / copies.size(),
+               seconds / static_cast<double>(copies.size()));
+} catch (const OffloadFailure &failure) {
+  if (side == Side::host)
+    fail(std::string("a Resident array is lost: ") + failure.what());
+  throw;
+}
 
 } // namespace
 
@@ -30,16 +54,6 @@ TrackedArray::TrackedArray(ByteRange bytes, bool is_constant,
 
 double TrackedArray::seconds_moving() { return moving; }
 
-template <class Move> void TrackedArray::timed(std::size_t size, Move move) {
-  const auto start = std::chrono::steady_clock::now();
-  move();
-  const std::chrono::duration<double> elapsed =
-      std::chrono::steady_clock::now() - start;
-  moving += elapsed.count();
-  if (size != 0)
-    costs.record(size, elapsed.count());
-}
-
 Lodging TrackedArray::lodge_on(const Device &device) {
   if (buffer && buffer->device().number() != device.number()) {
     refresh(Side::host, ByteRanges(bytes));
@@ -48,29 +62,44 @@ Lodging TrackedArray::lodge_on(const Device &device) {
   }
   const DeviceBuffer *copy = buffer ? &*buffer : nullptr;
   if (copy == nullptr)
-    timed(0, [&] { copy = &buffer.emplace(device, bytes); });
+    timed([&] { copy = &buffer.emplace(device, bytes); });
   return {bytes, copy->address_of(bytes.begin), Presence::own_address};
 }
 
-void TrackedArray::refresh(Side side, const ByteRanges &wanted) {
-  if (!buffer || !stale[side].overlaps(wanted))
-    return;
+void TrackedArray::add_copies(Side side, const ByteRanges &ranges,
+                              Copies &copies) {
+  const DeviceBuffer &copy = *device_copy();
   if (check && side == Side::host)
-    check->before_download(*buffer, stale[side] & wanted);
-  for (const ByteRange range : stale[side] & wanted) {
-    timed(range.size(), [&] {
-      const std::uintptr_t there = buffer->address_of(range.begin);
-      if (side == Side::device)
-        return buffer->device().upload(there, to_pointer(range.begin),
-                                       range.size());
-      try {
-        buffer->device().download(to_pointer(range.begin), there, range.size());
-      } catch (const OffloadFailure &failure) {
-        fail(std::string("a Resident array is lost: ") + failure.what());
-      }
-    });
+    check->before_download(copy, ranges);
+  for (const ByteRange range : ranges) {
+    char *const here = to_pointer(range.begin);
+    const std::uintptr_t there = copy.address_of(range.begin);
+    copies.push_back(side == Side::device
+                         ? Copy::upload(there, here, range.size())
+                         : Copy::download(here, there, range.size()));
   }
-  stale[side] = stale[side] - wanted;
+}
+
+void TrackedArray::refresh(Side side, Wanted wanted) {
+  for (auto &[array, ranges] : wanted)
+    ranges = array->has_copy() ? array->stale[side] & ranges : ByteRanges();
+  const auto is_done = [](const auto &entry) { return entry.second.empty(); };
+  for (auto first = wanted.begin();
+       (first = std::find_if_not(first, wanted.end(), is_done)) !=
+       wanted.end();) {
+    const Device &device = first->first->device_copy()->device();
+    TransferCosts &costs = first->first->costs;
+    const auto last = std::partition(first, wanted.end(), [&](auto &entry) {
+      return !is_done(entry) &&
+             entry.first->device_copy()->device().number() == device.number();
+    });
+    Copies copies;
+    for (auto at = first; at != last; ++at)
+      at->first->add_copies(side, at->second, copies);
+    move_to(side, device, copies, costs);
+    for (; first != last; ++first)
+      first->first->stale[side] = first->first->stale[side] - first->second;
+  }
 }
 
 void TrackedArray::note_written(Side side, const ByteRanges &written) {

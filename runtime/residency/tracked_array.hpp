@@ -11,6 +11,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
+#include <vector>
 
 namespace apollo::runtime {
 
@@ -36,7 +38,13 @@ public:
   /// Throws OffloadFailure if the device has no room.
   Lodging lodge_on(const Device &device);
 
-  void refresh(Side side, const ByteRanges &wanted);
+  using Wanted = std::vector<std::pair<TrackedArray *, ByteRanges>>;
+  /// Makes those bytes of each array current, with one wait for each device.
+  static void refresh(Side side, Wanted wanted);
+  void refresh(Side side, const ByteRanges &wanted) {
+    if (buffer && stale[side].overlaps(wanted))
+      refresh(side, {{this, wanted}});
+  }
   void note_written(Side side, const ByteRanges &written);
   void discard(const ByteRanges &dead);
 
@@ -60,7 +68,7 @@ private:
   /// A new array that is discarded whole has no home until its first write.
   enum class Age : std::uint8_t { fresh, homeless, written };
 
-  template <class Move> void timed(std::size_t size, Move move);
+  void add_copies(Side side, const ByteRanges &ranges, Copies &copies);
   double round_trip() const { return 2 * costs.seconds(bytes.size()); }
 
   TransferCosts &costs;

@@ -192,6 +192,24 @@ void Selector::record(const Pick &pick, const Occasion &occasion,
     keep_sample(what, pick.alternative, occasion, seconds, launches, now);
 }
 
+std::optional<double>
+Selector::seconds_to_beat(const Pick &pick, const Occasion &occasion) const {
+  if (pick.tuner == nullptr || pick.unmeasured != 0)
+    return std::nullopt;
+  const std::lock_guard lock(mutex);
+  const SizeTuner &sizes = pick.tuner->sizes(pick.leaf);
+  if (sizes.leader(occasion.size) == pick.alternative)
+    return std::nullopt;
+  return sizes.expected_seconds(occasion.size);
+}
+
+void Selector::rule_out(const Pick &pick, const Occasion &occasion,
+                        const std::vector<std::size_t> &alternatives) {
+  const std::lock_guard lock(mutex);
+  for (const std::size_t alternative : alternatives)
+    pick.tuner->sizes(pick.leaf).rule_out(alternative, occasion.size);
+}
+
 void Selector::withdraw(std::size_t alternative) {
   const std::lock_guard lock(mutex);
   withdrawn[alternative] = true;

@@ -48,6 +48,13 @@ public:
   Pick pick(const Occasion &occasion);
   void record(const Pick &pick, const Occasion &occasion, double seconds);
 
+  /// If the pick is a trial, the seconds that it must beat.
+  std::optional<double> seconds_to_beat(const Pick &pick,
+                                        const Occasion &occasion) const;
+  /// For a trial that cannot win, of these alternatives. Pick again after it.
+  void rule_out(const Pick &pick, const Occasion &occasion,
+                const std::vector<std::size_t> &alternatives);
+
   /// The alternative cannot run. One must remain.
   void withdraw(std::size_t alternative);
   /// It cannot run at this size.

@@ -80,13 +80,17 @@ Settings read_settings() {
   const auto report = choice("APOLLO_REPORT", {"0", "1", "all"});
   result.report =
       report == 2U || (report == 1U && launched_rank().in_job.value_or(0) == 0);
-  const std::string offload = normalised_variable("OMP_TARGET_OFFLOAD");
-  result.offload_is_mandatory = offload == "mandatory";
-  result.offload_is_disabled = offload == "disabled";
+  result.offload_is_mandatory =
+      normalised_variable("OMP_TARGET_OFFLOAD") == "mandatory";
+  result.offload_is_disabled = offload_is_disabled();
   return result;
 }
 
 } // namespace
+
+bool offload_is_disabled() {
+  return normalised_variable("OMP_TARGET_OFFLOAD") == "disabled";
+}
 
 bool check_is_requested() {
   return std::getenv("APOLLO_CHECK") != nullptr &&

@@ -28,6 +28,8 @@ struct Settings {
 /// Read once. A value that makes no sense gets a warning and the default.
 const Settings &settings();
 
+/// Reads OMP_TARGET_OFFLOAD alone, before `main` can have set the others.
+bool offload_is_disabled();
 /// Reads APOLLO_CHECK, which takes effect long before the others are read.
 bool check_is_requested();
 /// Whether the program runs on the strict device. Set once, at start-up.

@@ -154,6 +154,12 @@ void Contest::doubt() {
   trial.reset();
 }
 
+void Contest::rule_out(std::size_t alternative) {
+  standings[alternative].ruled_out_until = 2 * total;
+  if (trial && trial->alternative == alternative)
+    trial.reset();
+}
+
 void Contest::withdraw(std::size_t alternative, std::size_t successor) {
   standings[alternative] = {};
   standings[alternative].is_withdrawn = true;

@@ -27,7 +27,8 @@ public:
     bool is_stale = false;
     bool is_withdrawn = false;
     unsigned excuses = 0;
-    double tried_at = 0; ///< On the scale of spent().
+    double tried_at = 0;        ///< On the scale of spent().
+    double ruled_out_until = 0; ///< On the same.
   };
 
   struct Trial {
@@ -72,6 +73,9 @@ public:
   void excuse(std::size_t alternative, double implied_handicap);
   /// What was measured may no longer hold. The leader is measured anew.
   void doubt();
+  /// It cannot win as things are. It gets no trial until the cost spent has
+  /// doubled, and one that has begun ends.
+  void rule_out(std::size_t alternative);
   /// If it leads, `successor` takes over.
   void withdraw(std::size_t alternative, std::size_t successor);
 

@@ -109,7 +109,8 @@ Exploration::next_trial(const Contest &contest, const Estimates &estimates,
   std::optional<Contest::Trial> best;
   for (std::size_t i = 0; i < has_run.size(); ++i) {
     const Contest::Standing &standing = contest.standing(i);
-    if (i == contest.leader() || standing.is_withdrawn)
+    if (i == contest.leader() || standing.is_withdrawn ||
+        contest.spent() < standing.ruled_out_until)
       continue;
     const auto prospect = prospect_of(
         standing, estimates.handicap(i, contest.leader(), usual, least_pace),

@@ -112,6 +112,18 @@ void Placement::record(Side side, std::uint64_t items, double seconds) {
     seconds_since_probe += seconds;
 }
 
+std::optional<double> Placement::seconds_to_beat(std::uint64_t items) const {
+  if (timings[Side::device].runs != 0)
+    return std::nullopt;
+  return measured(Side::host, static_cast<double>(items));
+}
+
+void Placement::rule_out_device(std::uint64_t items, double seconds) {
+  timings[Side::device].per_item.add(seconds / static_cast<double>(items));
+  timings[Side::device].runs = runs_to_know[Side::device];
+  latest = Side::host;
+}
+
 std::optional<double> Placement::measured(Side side, double items) const {
   if (timings[side].runs < runs_to_know[side])
     return std::nullopt;

@@ -78,6 +78,11 @@ public:
   Side choose(const std::vector<Stake> &stakes, std::uint64_t items);
   /// Without the time that went into moving arrays.
   void record(Side side, std::uint64_t items, double seconds);
+  /// If the device has been chosen only to measure it, the seconds that it must
+  /// beat.
+  std::optional<double> seconds_to_beat(std::uint64_t items) const;
+  /// The device would take at least so long. That stands until its next probe.
+  void rule_out_device(std::uint64_t items, double seconds);
   /// The device cannot run it.
   void withdraw_device() { has_device = false; }
   /// Where it last ran by choice.

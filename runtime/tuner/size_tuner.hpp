@@ -54,6 +54,10 @@ public:
   void withdraw(std::size_t alternative);
   /// It cannot run at this size.
   void withdraw(std::size_t alternative, std::uint64_t size);
+  /// It cannot win at this size, for the time being.
+  void rule_out(std::size_t alternative, std::uint64_t size) {
+    class_of(size).contest.rule_out(alternative);
+  }
 
   /// Nothing if its class has not been met.
   std::optional<std::size_t> leader(std::uint64_t size) const;

@@ -1,5 +1,16 @@
-// A closure that differs between the host and device passes is an error.
-// RUN: not %{apollo} -c -Xopenmp-target -DON_DEVICE %s -o %t.o 2>&1 | FileCheck %s
+// A body that differs between the host and device passes is not offloaded.
+// RUN: not %{apollo} -DPOLICY=gpu_parallel_exec -c -Xopenmp-target -DON_DEVICE %s -o %t.o 2>&1 \
+// RUN:   | FileCheck %s -DSAYS='error: cannot offload this loop'
+// RUN: %{apollo} -DPOLICY=auto_exec -O2 -Wl,--gc-sections -Xopenmp-target -DON_DEVICE %s -o %t 2>&1 \
+// RUN:   | FileCheck %s -DSAYS='remark: this loop stays on the host'
+// RUN: %{strict} APOLLO_VARIANT=offload %t 2>&1 | FileCheck %s --check-prefix=RUNS
+//
+// The runtime also finds the refusal if libomptarget comes before it.
+// RUN: %{apollo} -DPOLICY=auto_exec --apollo-remarks=none -Xopenmp-target -DON_DEVICE %s \
+// RUN:   -L$(llvm-config --libdir) -lomptarget -o %t 2>&1 | count 0
+// RUN: %{strict} APOLLO_VARIANT=offload %t 2>&1 | FileCheck %s --check-prefix=RUNS
+// RUNS-NOT: apollo:
+// RUNS: strict-device: launches=0
 #include <apollo/apollo.hpp>
 
 struct Body {
@@ -8,10 +19,16 @@ struct Body {
 #else
   double *x, by;
 #endif
+  // CHECK: device_differs.cpp:[[@LINE+1]]:{{[0-9]+}}: [[SAYS]]: the device sees other code here than the host does
   void operator()(int i) const { x[i] = by; }
 };
 
-void fill(Body body) {
-  // CHECK: device_differs.cpp:[[@LINE+1]]:{{[0-9]+}}: error: this loop's body is not the one that was analysed
-  apollo::forall<apollo::gpu_parallel_exec>(0, 8, body);
+int main() {
+  double x[8] = {};
+  Body body;
+  body.x = x;
+  body.by = 3;
+  // CHECK: device_differs.cpp:[[@LINE+1]]:{{[0-9]+}}: note: in this forall
+  apollo::forall<apollo::POLICY>(0, 8, body);
+  return x[7] == 3 ? 0 : 1;
 }

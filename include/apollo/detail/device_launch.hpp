@@ -34,6 +34,11 @@ struct DeviceLaunch {
     return result;
   }
 
+  bool has_failed() const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return reinterpret_cast<Atomic<bool> *>(failure_flag)->load();
+  }
+
   int device;
   // Zero leaves these to libomptarget.
   int teams;
@@ -42,8 +47,9 @@ struct DeviceLaunch {
   const void *closure;
   const std::uint64_t *inputs;
   const Section *sections; ///< By input.
-  /// The address of an Atomic<bool>, as a number so that no clause maps it.
-  std::uintptr_t no_image_flag;
+  /// The address of an Atomic<bool>, as a number so that no clause maps it. It
+  /// is set if the device does not run the region to its end.
+  std::uintptr_t failure_flag;
   /// Only when extents are checked: the device address of an ExtentCheck.
   std::uintptr_t check;
 };
@@ -53,11 +59,11 @@ struct DeviceLaunch {
 /// A target region compiled without a device image runs on the host, where its
 /// pointers mean nothing. It then only tells the runtime.
 template <class Body, class Index>
-void iterate_on_device(void *closure, Index i, std::uintptr_t no_image_flag) {
+void iterate_on_device(void *closure, Index i, std::uintptr_t failure_flag) {
   if constexpr (in_device_code())
     detail::iterate(*static_cast<Body *>(closure), i);
   else // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    reinterpret_cast<Atomic<bool> *>(no_image_flag)->store(true);
+    reinterpret_cast<Atomic<bool> *>(failure_flag)->store(true);
 }
 
 } // namespace apollo::detail

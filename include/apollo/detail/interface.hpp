@@ -2,11 +2,14 @@
 // part of every symbol's name, so a mismatch cannot link.
 #pragma once
 
-#define APOLLO_INTERFACE v1
+#define APOLLO_INTERFACE v2
 #define APOLLO_EXPORT [[gnu::visibility("default")]]
 
 namespace apollo::detail {
 
-inline constexpr int interface_version = 1;
+inline constexpr int interface_version = 2;
+
+/// In a device image, this and a kernel's `device_id` say that it must not run.
+inline constexpr const char *refusal_mark = "apollo-refused-kernel:";
 
 } // namespace apollo::detail

@@ -38,6 +38,8 @@ struct KernelInfo {
   std::size_t feature_count;
   /// Why there is no offload variant, or else no inspector. May be null.
   const char *refusal;
+  /// Names its offload variant within the program. Zero if it has none.
+  std::uint64_t device_id;
 };
 
 using HostVariant = void (*)(const Segment &, void *body);

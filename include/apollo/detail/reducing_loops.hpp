@@ -31,7 +31,7 @@ bool is_same_value(Located<T, Index> one, Located<T, Index> other) {
 /// object that holds it, and its offset there.
 template <class... Ops> struct TotalsOf;
 
-template <> struct TotalsOf<> {
+template <> struct alignas(alignment_of_totals) TotalsOf<> {
   void merge(TotalsOf /*other*/) {}
 };
 

@@ -13,6 +13,10 @@
 
 namespace apollo::detail {
 
+/// On a GPU, LLVM 19 reduces a struct in pieces of eight bytes, and overruns a
+/// last piece of one or two.
+inline constexpr int alignment_of_totals = 8;
+
 template <class T> struct Sum {
   using Value = T;
   /// Adding a positive zero would change a negative one.

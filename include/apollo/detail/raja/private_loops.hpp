@@ -16,7 +16,7 @@ template <std::size_t Offset, class Op> struct HeldAt;
 /// Totals outside of a body, which start as identities.
 template <class... Places> struct HeldTotals;
 
-template <> struct HeldTotals<> {
+template <> struct alignas(alignment_of_totals) HeldTotals<> {
   void merge(HeldTotals /*other*/) {}
   void load(const void * /*body*/) {}
   void store(void * /*body*/) const {}
@@ -54,10 +54,10 @@ template <class Held> void merge_into(void *body, Held more) {
 /// The body is rebuilt for each iteration, so a thread's totals move in and
 /// out.
 template <class Body, class Index, class Held>
-void iterate_on_device(void *body, Index i, std::uintptr_t no_image_flag,
+void iterate_on_device(void *body, Index i, std::uintptr_t failure_flag,
                        Held &held) {
   held.store(body);
-  detail::iterate_on_device<Body>(body, i, no_image_flag);
+  detail::iterate_on_device<Body>(body, i, failure_flag);
   held.load(body);
 }
 

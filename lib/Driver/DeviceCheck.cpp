@@ -1,0 +1,91 @@
+#include "Driver/DeviceCheck.h"
+
+#include "Discover/CodeHash.h"
+#include "Discover/Identity.h"
+#include "Discover/Places.h"
+#include "Driver/Diagnose.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/Frontend/CompilerInstance.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+/// As `refusal_mark` in apollo/detail/interface.hpp.
+constexpr llvm::StringLiteral RefusalMark = "apollo-refused-kernel:";
+
+/// Its name is its own within the program, and no linker drops it.
+void addToImage(const std::string &Text, std::uint64_t Id,
+                CompilerInstance &Compiler) {
+  ASTContext &Context = Compiler.getASTContext();
+  const QualType Type =
+      Context.getStringLiteralArrayType(Context.CharTy, Text.size());
+  auto *Mark = VarDecl::Create(
+      Context, Context.getTranslationUnitDecl(), {}, {},
+      &Context.Idents.get("apollo_refused_kernel_" + std::to_string(Id)), Type,
+      nullptr, SC_Extern);
+  Mark->setInit(clang::StringLiteral::Create(Context, Text,
+                                             StringLiteralKind::Ordinary, false,
+                                             Type, SourceLocation()));
+  Mark->addAttr(WeakAttr::CreateImplicit(Context));
+  Mark->addAttr(UsedAttr::CreateImplicit(Context));
+  Mark->addAttr(RetainAttr::CreateImplicit(Context));
+  Mark->addAttr(OMPDeclareTargetDeclAttr::CreateImplicit(
+      Context, OMPDeclareTargetDeclAttr::MT_To,
+      OMPDeclareTargetDeclAttr::DT_NoHost, nullptr, false, 1));
+  Compiler.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(Mark));
+}
+
+} // namespace
+
+void checkDeviceSeesSameCode(const Handover &FromHost,
+                             CompilerInstance &Compiler) {
+  ASTContext &Context = Compiler.getASTContext();
+  std::map<std::pair<std::uint32_t, unsigned>, Kernel> Seen;
+  for (const Kernel &K : findKernels(Context))
+    Seen.emplace(std::pair(K.Site, K.Ordinal), K);
+  const llvm::DenseSet<std::uint64_t> Statements(FromHost.Statements.begin(),
+                                                 FromHost.Statements.end());
+  CodeHasher Hasher(Context);
+  std::vector<KernelPlan> Refused;
+  for (const OffloadedKernel &Analysed : FromHost.Kernels) {
+    const auto Found = Seen.find({Analysed.Site, Analysed.Ordinal});
+    Refusal Why{{},
+                "the device sees other code here than the host does",
+                "keep #if on the target's macros, and 'declare variant', away "
+                "from what the loop uses"};
+    if (Found == Seen.end()) {
+      Why.Reason = "the device does not see this loop";
+    } else {
+      const Kernel &K = Found->second;
+      if (K.Call != nullptr &&
+          K.PlannedFingerprint == fingerprintOf(K, Context) &&
+          Hasher.hash(K) == Analysed.CodeHash)
+        continue;
+      if (const SourceLocation At = Hasher.findUnknown(K, Statements);
+          At.isValid())
+        Why.Stack.push_back(placeOf(Context.getSourceManager().getFileLoc(At),
+                                    Context.getSourceManager()));
+    }
+    addToImage(RefusalMark.str() + std::to_string(Analysed.DeviceId),
+               Analysed.DeviceId, Compiler);
+    KernelPlan &Plan = Refused.emplace_back();
+    Plan.Runs = Analysed.Runs;
+    Plan.Location = Analysed.Location;
+    if (!Analysed.Raja.EntryPoint.empty())
+      Plan.Raja = Analysed.Raja;
+    Plan.Refusals = {std::move(Why)};
+  }
+
+  FilePlan File;
+  File.Kernels = std::move(Refused);
+  File.Target = Devices::Gpu;
+  diagnose(File, FromHost.ShowsRemarks ? Remarks::Refusals : Remarks::None,
+           Context);
+}
+
+} // namespace apollo

@@ -1,0 +1,89 @@
+#include "Optimise/DeviceIterations.h"
+
+#include "Lower/Inline.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace apollo {
+namespace {
+
+/// What a generated region calls for each index.
+bool isIteration(const Function &F) {
+  return !F.isDeclaration() &&
+         (F.getName().starts_with("_ZN6apollo6detail17iterate_on_device") ||
+          F.getName().starts_with("_ZN6apollo6detail15check_on_device"));
+}
+
+/// Such as the slow path of a sine, which would cost each call its registers.
+bool isOutOfLineInLibrary(const Function &Callee) {
+  return Callee.getName().starts_with("__") &&
+         Callee.hasFnAttribute(Attribute::NoInline) && !Callee.hasOptNone();
+}
+
+void moveToStack(CallBase &Allocation, std::uint64_t Size) {
+  for (User *Use : make_early_inc_range(Allocation.users()))
+    if (auto *Call = dyn_cast<CallBase>(Use);
+        Call != nullptr &&
+        Call->getCalledOperand()->getName() == "__kmpc_free_shared")
+      Call->eraseFromParent();
+  IRBuilder<> Builder(&Allocation.getFunction()->getEntryBlock().front());
+  AllocaInst *Local =
+      Builder.CreateAlloca(ArrayType::get(Builder.getInt8Ty(), Size));
+  // The call does not tell, so take what a type of that size could need.
+  Local->setAlignment(std::max(Allocation.getRetAlign().valueOrOne(),
+                               commonAlignment(Align(128), Size)));
+  Local->takeName(&Allocation);
+  Allocation.replaceAllUsesWith(
+      Builder.CreatePointerBitCastOrAddrSpaceCast(Local, Allocation.getType()));
+  Allocation.eraseFromParent();
+}
+
+/// The link may bring in the callee's body, and OpenMPOpt runs again then. It
+/// does not follow a pointer through this.
+void hideArguments(CallBase &Call) {
+  IRBuilder<> Builder(&Call);
+  for (llvm::Use &Argument : Call.args())
+    if (Argument->getType()->isPointerTy() && !isa<Constant>(Argument))
+      Argument.set(Builder.CreateLaunderInvariantGroup(Argument));
+}
+
+void flatten(Function &Iteration) {
+  inlineEverything(Iteration, isOutOfLineInLibrary);
+  SmallVector<WeakVH> Calls;
+  for (Instruction &I : instructions(Iteration))
+    if (isa<CallBase>(I))
+      Calls.emplace_back(&I);
+  for (Value *Remaining : Calls) {
+    auto *Call = cast_or_null<CallBase>(Remaining);
+    const Function *Callee = Call != nullptr ? calleeOf(*Call) : nullptr;
+    if (Callee == nullptr || Callee->isIntrinsic())
+      continue;
+    if (Callee->getName() != "__kmpc_alloc_shared")
+      hideArguments(*Call);
+    else if (const auto *Size = dyn_cast<ConstantInt>(Call->getArgOperand(0)))
+      moveToStack(*Call, Size->getZExtValue());
+  }
+  // Or the linker might choose another file's.
+  Iteration.setComdat(nullptr);
+  Iteration.setLinkage(GlobalValue::InternalLinkage);
+}
+
+} // namespace
+
+bool flattenDeviceIterations(Module &M) {
+  if (M.getModuleFlag("openmp-device") == nullptr)
+    return false;
+  SmallVector<Function *> Iterations;
+  for (Function &F : M)
+    if (isIteration(F))
+      Iterations.push_back(&F);
+  for (Function *Iteration : Iterations)
+    flatten(*Iteration);
+  return !Iterations.empty();
+}
+
+} // namespace apollo

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace apollo::runtime {
+
+struct Copy {
+  enum class Direction : std::uint8_t { to_device, to_host, on_device };
+
+  static Copy upload(std::uintptr_t to, const void *from, std::size_t size) {
+    return {Direction::to_device, to, reinterpret_cast<std::uintptr_t>(from),
+            size};
+  }
+  static Copy download(void *to, std::uintptr_t from, std::size_t size) {
+    return {Direction::to_host, reinterpret_cast<std::uintptr_t>(to), from,
+            size};
+  }
+  static Copy on_device(std::uintptr_t to, std::uintptr_t from,
+                        std::size_t size) {
+    return {Direction::on_device, to, from, size};
+  }
+
+  Direction direction;
+  std::uintptr_t to;
+  std::uintptr_t from;
+  std::size_t size;
+};
+
+/// They are made in order, and share one wait.
+using Copies = std::vector<Copy>;
+
+} // namespace apollo::runtime

@@ -1,0 +1,45 @@
+// The device code that a program or a shared library registers with
+// libomptarget. The layouts are those of LLVM 19 and 22.
+#pragma once
+
+#include "sections/byte_ranges.hpp"
+
+#include <cstdint>
+#include <vector>
+
+namespace apollo::runtime {
+
+class OffloadBinary {
+public:
+  /// The argument of __tgt_register_lib.
+  explicit OffloadBinary(const void *descriptor);
+
+  /// Whether that code is of the same program or library.
+  bool is_linked_with(const void *code) const;
+  /// Whether the application's own code uses devices: it has a target region,
+  /// a variable or a data directive, or calls a device routine.
+  bool has_own_offloading() const;
+  /// OpenMP's `interop` hands out the driver's own handles.
+  bool uses_interop() const;
+
+  /// One for each target.
+  std::vector<ByteRange> images;
+  /// The `declare target` variables, which are present on every device.
+  std::vector<ByteRange> variables;
+
+private:
+  template <class Entry> void read_entries(const void *begin, const void *end);
+
+  const void *descriptor;
+  bool has_own_kernels = false;
+};
+
+/// Remembers the binary, which stays loaded for good.
+const OffloadBinary &add_offload_binary(const void *descriptor);
+
+/// Whether the compiler's pass for some device refused this kernel, whose host
+/// code is at `code`. Only that pass sees the kernel as the device does, and it
+/// can only leave a mark in its image.
+bool is_refused_by_device_pass(const void *code, std::uint64_t kernel);
+
+} // namespace apollo::runtime
