@@ -30,7 +30,15 @@ if config.llvm_major == "19" and subprocess.run(
         [f"{build}/bin/apollo-c++", "--apollo-offload=sm_90", "--version"],
         capture_output=True, check=False).returncode == 0:
     config.available_features.add("cuda")
-gpu = " --gpu sm_90" if "cuda" in config.available_features else ""
+if config.llvm_major == "19" and subprocess.run(
+        [f"{build}/bin/apollo-c++", "--apollo-offload=gfx90a", "-###", "-c", "-xc++", "/dev/null"],
+        capture_output=True, check=False).returncode == 0:
+    config.available_features.add("rocm")
+emulator = f"{build}/test/emulated_gpu"
+gpu = ""
+if {"cuda", "x86"} <= config.available_features:
+    config.available_features.add("emulated-gpu")
+    gpu = f" --emulated-gpu {emulator}"
 
 strict_device = f"{build}/lib/libapollo-check.so"
 flags = f"-std=c++17 -I{tests}/support"
@@ -38,6 +46,10 @@ config.substitutions += [
     ("%{apollo}", f"apollo-c++ {flags} --apollo-offload=host"),
     ("%{verify}", f"apollo-c++ {flags} -fsyntax-only --offload-host-only -Xclang -verify"),
     ("%{sm_90}", f"apollo-c++ {flags} --apollo-offload=sm_90"),
+    # The link leaves in the current folder what %{retarget} needs.
+    ("%{for-emulator}", f"apollo-c++ {flags} --apollo-offload=sm_90 -Wl,--save-temps"),
+    ("%{retarget}", f"{sys.executable} {tests}/support/emulated_gpu/retarget.py --clang clang++"),
+    ("%{emulated}", f"env LD_LIBRARY_PATH={emulator}"),
     ("%{image}", f"{sys.executable} {tests}/gpu/Inputs/describe_image.py"),
     ("%{rewrite}", f"apollo-rewrite --extra-arg=-I{tests}/support"),
     # Only the plugin and the headers, as the README's literal command has them.

@@ -25,7 +25,7 @@ if(bench_ptxas AND APOLLO_LLVM_MAJOR EQUAL 19)
   get_filename_component(APOLLO_BENCH_CUDA "${bench_ptxas}/../.." ABSOLUTE)
   list(APPEND APOLLO_BENCH_OFFLOADS sm_90)
   set(bench_flags_sm_90 --apollo-offload=sm_90 -O2 "--cuda-path=${APOLLO_BENCH_CUDA}")
-  # For `utils/bench ptx`. Both leave their files in the caller's build folder.
+  # For `utils/bench ptx` and the emulated GPU. Both leave their files in the caller's build folder.
   set(bench_keep_source_sm_90 --apollo-save-rewritten=.)
   set(bench_keep_ptx_sm_90 -save-temps)
 endif()
@@ -85,7 +85,16 @@ function(apollo_bench_link name offload)
         ${arg_FLAGS} -o "${program}"
       DEPENDS apollo-c++ apollo-runtime ${objects} ${arg_DEPENDS}
       COMMENT "Linking ${folder}/${name}" COMMAND_EXPAND_LISTS VERBATIM)
-    add_custom_target(${name}-${folder} DEPENDS "${program}")
+    set(outputs "${program}")
+    if(folder STREQUAL sm_90 AND TARGET emulated-gpu)
+      set(retarget "${PROJECT_SOURCE_DIR}/test/support/emulated_gpu/retarget.py")
+      add_custom_command(OUTPUT "${program}.emulated.so"
+        COMMAND Python3::Interpreter "${retarget}" --clang "${APOLLO_CLANG}" "${program}"
+        DEPENDS "${program}" "${retarget}" emulated-gpu
+        COMMENT "Retargeting ${folder}/${name}" VERBATIM)
+      list(APPEND outputs "${program}.emulated.so")
+    endif()
+    add_custom_target(${name}-${folder} DEPENDS ${outputs})
   endforeach()
   add_dependencies(benchmarks ${name}-${offload})
   if(offload STREQUAL none)

@@ -1,5 +1,6 @@
 // EVERY-VARIANT
 // LAUNCHES: 8
+// GPU-LAUNCHES: 7
 #include "case.hpp"
 
 template <class T> void reduce(const std::vector<int> &values) {

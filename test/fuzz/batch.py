@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,9 +11,10 @@ from pathlib import Path
 import diagnostics
 from generate import HARNESS, generate, program
 
+RETARGET = Path(__file__).resolve().parents[1] / "support/emulated_gpu/retarget.py"
 FLAGS = ["-std=c++20", f"-I{HARNESS}", "-fno-caret-diagnostics"]
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-VARIANTS = ["", "seq", "simd", "omp", "offload"]
+VARIANTS = {"strict": ["", "seq", "simd", "omp", "offload"], "emulated-gpu": ["", "offload"]}
 COMPILE_SECONDS, RUN_SECONDS = 900, 120
 
 
@@ -29,10 +31,11 @@ class Verdict:
     faults: list = field(default_factory=list)
 
 
-def execute(command, seconds, environment=None):
+def execute(command, seconds, environment=None, folder=None):
     try:
         return subprocess.run([str(word) for word in command], capture_output=True, text=True,
-                              errors="replace", timeout=seconds, env=environment, check=False)
+                              errors="replace", timeout=seconds, env=environment, cwd=folder,
+                              check=False)
     except subprocess.TimeoutExpired as expired:
         return subprocess.CompletedProcess(
             command, 124, (expired.stdout or b"").decode(), f"error: not done in {seconds} s")
@@ -63,14 +66,34 @@ class Batch:
 
     def judge(self, kernels):
         self.verdicts = {k.number: Verdict(k.number, k.constructs) for k in kernels}
+        self.run_serially(kernels)
+        if not self.options.validate:
+            self._build_and_run(kernels)
+        return list(self.verdicts.values())
+
+    def run_serially(self, kernels):
+        """Returns what they print."""
         self._write(kernels)
         checked([self.options.clang, *FLAGS, "-O0", f"-I{self.options.reference}",
                  *(SANITIZERS if self.options.validate else []),
                  self.source, self.harness, "-o", self.binary])
-        self.serial = checksums(checked([self.binary]))
-        if not self.options.validate:
-            self._build_and_run(kernels)
-        return list(self.verdicts.values())
+        result = checked([self.binary])
+        self.serial = checksums(result)
+        return result.stdout
+
+    def build(self):
+        """Returns the result of the step that failed, or else the compiler's."""
+        is_gpu = self.options.device == "emulated-gpu"
+        target = ["--apollo-offload=sm_90", "-Wl,--save-temps"] if is_gpu else [
+            "--apollo-offload=host"]
+        compiled = execute([self.options.compiler, *target, *FLAGS, self.level, self.source,
+                            self.harness, "-o", self.binary],
+                           COMPILE_SECONDS, folder=self.binary.parent)
+        if compiled.returncode != 0 or not is_gpu:
+            return compiled
+        retargeted = execute([sys.executable, RETARGET, "--clang", self.options.clang, self.binary],
+                             COMPILE_SECONDS, folder=self.binary.parent)
+        return retargeted if retargeted.returncode != 0 else compiled
 
     def _write(self, kernels):
         text, self.kernel_at = program(kernels)
@@ -86,8 +109,7 @@ class Batch:
         """Returns whether they compiled. Halves a file that does not, to find the kernel."""
         self._write(kernels)
         numbers = [kernel.number for kernel in kernels]
-        result = execute([self.options.compiler, "--apollo-offload=host", *FLAGS, self.level,
-                          self.source, self.harness, "-o", self.binary], COMPILE_SECONDS)
+        result = self.build()
         if result.returncode != 0:
             half = len(kernels) // 2
             if half == 0 or all([self._build_and_run(kernels[:half]),
@@ -97,7 +119,7 @@ class Batch:
         refusals = diagnostics.compile_time_refusals(result.stderr, self.kernel_at)
         for number, reasons in refusals.items():
             self.verdicts[number].refusals |= reasons
-        for variant in VARIANTS:
+        for variant in VARIANTS[self.options.device]:
             self._run(variant, numbers)
         return True
 
@@ -117,6 +139,9 @@ class Batch:
         for number in numbers:
             if printed.get(number) != self.serial[number]:
                 self._blame([number], f"{step}: wrong result")
+        # The runtime would hide a kernel's failure by running it on the host.
+        if failure := re.search(r"warning: .*CUDA error.*", result.stderr):
+            self._blame(numbers, f"{step}: {failure[0]}")
         if variant == "offload":
             self._count_launches(result.stderr, numbers)
 
@@ -136,8 +161,7 @@ class Batch:
     def _environment(self, variant):
         inherited = {name: value for name, value in os.environ.items()
                      if not name.startswith(("APOLLO_", "OMP_"))}
-        return inherited | {
-            "LD_PRELOAD": self.options.strict_device, "LD_LIBRARY_PATH": self.options.libdir,
+        return inherited | self.options.device_environment | {
             "APOLLO_VARIANT": variant, "APOLLO_REPORT": "1" if variant == "offload" else "0",
             # Several threads on any machine, and none spinning while other jobs compile.
             "OMP_NUM_THREADS": "3", "OMP_WAIT_POLICY": "passive"}

@@ -1,4 +1,4 @@
-"""Reads what the compiler, the runtime and the strict device print about each kernel."""
+"""Reads what the compiler, the runtime and the device print about each kernel."""
 
 import re
 import signal
@@ -47,7 +47,7 @@ def extent_checks(stderr):
 
 
 def device_launches(stderr):
-    report = re.search(r"^strict-device: launches=(\d+)", stderr, re.M)
+    report = re.search(r"^(?:strict-device|emulated-gpu): launches=(\d+)", stderr, re.M)
     return int(report[1]) if report else None
 
 

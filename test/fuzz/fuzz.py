@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Compare random kernels, in every variant on the strict device, with their serial loops.
+"""Compare random kernels, on the strict device or the emulated GPU, with their serial loops.
 
 A kernel is fixed by --seed, --without and its number:
 
   fuzz.py --build build --count 10000 --min-offloaded 95
   fuzz.py --build build --first 4711 --count 1 --levels 2   judge one kernel again
+  fuzz.py --build build --device emulated-gpu --count 2000
   fuzz.py --emit 4711 > kernel.cpp                          write it as a program
   fuzz.py --validate --count 1000                           check the generator itself
 """
@@ -19,7 +20,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from batch import GeneratorFault, build_harness, checked, judge_file
+from batch import VARIANTS, GeneratorFault, build_harness, checked, judge_file
 from constructs import GROUPS, expand
 from generate import generate, stand_alone
 from summary import percent_offloaded, print_shares
@@ -40,7 +41,7 @@ def left_out(text):
         raise argparse.ArgumentTypeError(str(error)) from error
 
 
-def parse_options():
+def parse_options(words=None):
     catalogue = "\n".join(
         textwrap.fill(f"{group}: {' '.join(names)}", 96, initial_indent="  ",
                       subsequent_indent="      ", break_on_hyphens=False)
@@ -54,6 +55,7 @@ def parse_options():
     add("--without", type=left_out, default=frozenset(), metavar="CONSTRUCT,...",
         help="constructs or groups to leave out")
     add("--min-offloaded", type=float, default=0, metavar="PERCENT")
+    add("--device", choices=VARIANTS, default="strict")
     add("--emit", type=int, metavar="NUMBER", help="print one kernel as a stand-alone program")
     add("--validate", action="store_true", help="run only the serial loops, under sanitizers")
     add("--jobs", type=positive, default=os.cpu_count())
@@ -61,23 +63,27 @@ def parse_options():
     add("--levels", default="0,2,0,1,0,0,3,0", metavar="LEVEL,...",
         help="the -O levels that files take in turn (default: %(default)s)")
     add("--build", type=Path, default=Path("build"), metavar="FOLDER",
-        help="holds bin/apollo-c++ and lib/libapollo-check.so")
+        help="holds bin/apollo-c++ and the devices")
     add("--clang", default="clang++-19")
     add("--reference", type=Path, default=REFERENCE, metavar="FOLDER",
         help="holds the serial apollo/apollo.hpp")
-    options = parser.parse_args()
+    options = parser.parse_args(words)
     options.compiler = options.build.resolve() / "bin" / "apollo-c++"
-    options.strict_device = str(options.build.resolve() / "lib" / "libapollo-check.so")
     return options
 
 
 def find_tools(options):
-    for path in (options.compiler, options.strict_device):
+    device = options.build.resolve() / ("lib/libapollo-check.so" if options.device == "strict"
+                                        else "test/emulated_gpu")
+    for path in (options.compiler, device):
         if not os.path.exists(path):
             sys.exit(f"{path} does not exist: name a finished build with --build")
-    # libomptarget reaches an OMPT tool only if it can dlopen the bare libomp.so.
-    resources = Path(checked([options.clang, "-print-resource-dir"]).stdout.strip())
-    options.libdir = str(resources.parent.parent)
+    options.device_environment = {"LD_LIBRARY_PATH": str(device)}
+    if options.device == "strict":
+        # libomptarget reaches an OMPT tool only if it can dlopen the bare libomp.so.
+        resources = Path(checked([options.clang, "-print-resource-dir"]).stdout.strip())
+        options.device_environment = {"LD_PRELOAD": str(device),
+                                      "LD_LIBRARY_PATH": str(resources.parent.parent)}
 
 
 def judge_all(options):

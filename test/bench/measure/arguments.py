@@ -23,7 +23,7 @@ COMMANDS = {
     "ranks": "the adaptive mesh application under MPI, tuned against plain",
     "search": "the three searches of apollo-tune on NetPIPE, and their winners",
     "ptx": "registers and instructions of the sm_90 kernels, against hand-written ones",
-    "bytes": "what each kernel moves to and from a device, against hand-written maps",
+    "bytes": "each launch's bytes, copies, allocations and waits, against hand-written maps",
     "compile": "compile time, against plain clang++ and by the number of kernels",
     "show": "print saved results",
     "plot": "draw saved results as SVG",
@@ -161,6 +161,9 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
             add("-o", "--output", type=Path, metavar="DIR", help="default: BUILD/bench/PROGRAMS")
         elif name != "show":
             add_session_options(command)
+        if name == "bytes":
+            add("--programs", choices=["host", "sm_90"],
+                help="for the strict device or the emulated GPU; default: sm_90 if it is built")
         if name in ("all", "kernels"):
             add_kernel_options(command)
         if name == "ranks":

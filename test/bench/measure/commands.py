@@ -15,7 +15,7 @@ from .launch import measure_launch
 from .output import Result, load_results
 from .pack import pack
 from .plots import plot
-from .programs import Programs, choose_programs
+from .programs import Programs, choose_programs, folder_of
 from .progress import note
 from .ranks import measure_ranks
 from .searches import Experiment
@@ -86,8 +86,10 @@ def run_searches(options: Namespace) -> None:
 
 def run_counts(options: Namespace) -> None:
     """Nothing is timed, and nothing runs on a GPU."""
-    target, count = {"ptx": (TARGET, measure_device_code),
-                     "bytes": ("host", measure_traffic)}[options.command]
+    target, count = TARGET, measure_device_code
+    if options.command == "bytes":
+        is_emulated = (folder_of(options.build, TARGET) / "apollo-suite.emulated.so").is_file()
+        target, count = options.programs or (TARGET if is_emulated else "host"), measure_traffic
     print(show(count(Session(Programs(options.build, target, None),
                              options.output or options.build / "bench" / target,
                              rounds=1, repeats_misses=False, quick=False))))

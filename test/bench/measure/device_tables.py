@@ -10,6 +10,8 @@ from .ptx import Cost
 FORMS = ["target", *POLICIES.values()]
 PLACES = {"host": "Arrays on the host", "resident": "`Resident` arrays, against mapped ones",
           "mapped": "Arrays that the application mapped"}
+BYTES = {"to": "Bytes to the device", "from": "Bytes from it"}
+CALLS = {"copies": "Copies", "allocations": "Allocations", "waits": "Waits"}
 
 
 def claim(claimed: str, cases: int, misses: list[str]) -> str:
@@ -33,22 +35,29 @@ def show_device_code(result: Result) -> list[str]:
                            for kernel, cost in result["mesh"].items()])]
 
 
-def show_place(cells: dict[tuple[str, str, str], Any], data: str) -> list[str]:
-    rows, misses = [], []
+def show_place(cells: dict[tuple[str, str, str], Any], data: str, counts_calls: bool) -> list[str]:
+    claims = {"No more bytes than target, either way": BYTES}
+    if counts_calls:
+        claims["No more copies, allocations or waits than target"] = CALLS
+    columns = {**BYTES, "launches": "Target regions", **(CALLS if counts_calls else {})}
+    rows: list[list[str]] = []
+    misses: dict[str, list[str]] = {claimed: [] for claimed in claims}
     for kernel in dict.fromkeys(kernel for kernel, _, _ in cells):
         by_hand = cells[kernel, "target", "host" if data == "host" else "mapped"]
         emitted = [cells[kernel, form, data] for form in FORMS[1:]]
         rows.append([kernel, *(" / ".join(str(cell[key]) for cell in [by_hand, *emitted])
-                               for key in ("to", "from", "launches"))])
-        misses += [f"- {kernel} as {cell['form']}" for cell in emitted
-                   if cell["to"] > by_hand["to"] or cell["from"] > by_hand["from"]]
-    return [f"### {PLACES[data]}",
-            table(["Kernel", "To the device", "From the device", "Target regions"], rows),
-            claim("No more than target, either way", len(rows) * len(POLICIES), misses)]
+                               for key in columns)])
+        for claimed, keys in claims.items():
+            misses[claimed] += [f"- {kernel} as {cell['form']}" for cell in emitted
+                                if any(cell[key] > by_hand[key] for key in keys)]
+    return [f"### {PLACES[data]}", table(["Kernel", *columns.values()], rows),
+            *(claim(claimed, len(rows) * len(POLICIES), misses[claimed]) for claimed in claims)]
 
 
 def show_traffic(result: Result) -> list[str]:
     cells = {(cell["kernel"], cell["form"], cell["data"]): cell for cell in result["cells"]}
-    return [f"Bytes that the second launch of size {result['size']} moves. Each cell is "
+    counts_calls = result.get("counts_calls", False)
+    return [f"What the second launch of size {result['size']} moves, on the "
+            f"{'emulated GPU' if counts_calls else 'strict device'}. Each cell is "
             f"{' / '.join(FORMS)}, and apollo is made to offload.",
-            *(part for data in PLACES for part in show_place(cells, data))]
+            *(part for data in PLACES for part in show_place(cells, data, counts_calls))]

@@ -37,7 +37,7 @@ add_library(suite-harness OBJECT
   traffic.cpp)
 set_target_properties(suite-harness PROPERTIES UNITY_BUILD ON)
 target_include_directories(suite-harness PRIVATE
-  "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/runtime")
+  "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/runtime" "${PROJECT_SOURCE_DIR}/test")
 target_compile_options(suite-harness PRIVATE -fopenmp)
 set(host_baselines)
 compile_stock(host_baselines none SOURCES serial.cpp openmp.cpp)
@@ -84,6 +84,8 @@ endforeach()
 
 file(GENERATE OUTPUT tools.json CONTENT "{\"ptxas\": \"${APOLLO_BENCH_CUDA}/bin/ptxas\",
   \"strict_device\": \"$<TARGET_FILE:strict-device>\",
+  \"emulated_gpu\": \"${PROJECT_BINARY_DIR}/test/emulated_gpu\",
+  \"clang\": \"${APOLLO_CLANG}\",
   \"llvm_libraries\": \"${LLVM_LIBRARY_DIR}\"}\n")
 
 include(Tests.cmake)

@@ -12,6 +12,13 @@ if(sm_90 IN_LIST APOLLO_BENCH_OFFLOADS)
   apollo_bench_test(suite/sm_90 COMMAND "${APOLLO_BENCH_DIR}/sm_90/apollo-suite" check --repeats=2
     ENVIRONMENT APOLLO_MODE=off)
 endif()
+if(sm_90 IN_LIST APOLLO_BENCH_OFFLOADS AND TARGET emulated-gpu)
+  # The other form of target runs in generic mode, which is not emulated.
+  apollo_bench_test(suite/emulated-gpu COMMAND "${APOLLO_BENCH_DIR}/sm_90/apollo-suite" check
+    --forms=target,apollo-gpu,apollo --sizes=1,63,4099 --repeats=2
+    ENVIRONMENT APOLLO_VARIANT=offload OMP_TARGET_OFFLOAD=mandatory
+      "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:emulated-gpu>")
+endif()
 
 # The strict device guards the arrays of the two greater sizes.
 set(strict_check "${on_device}" check --sizes=1,4099,30011 --repeats=5)

@@ -29,10 +29,12 @@ Cell time_cell(const Kernel &kernel, int size, const std::vector<Form> &forms,
 /// What crosses between host and device in one launch.
 struct Traffic {
   std::uint64_t launches = 0, to_device = 0, from_device = 0;
+  /// The calls of the driver, which only the emulated GPU counts.
+  std::uint64_t copies = 0, allocations = 0, waits = 0;
 };
 
 /// Of a launch after the first, on arrays that `store` keeps. The program must
-/// run on the strict device, which does the counting.
+/// run on the strict device or the emulated GPU, which does the counting.
 Traffic count_traffic(const Kernel &kernel, int size, const Form &form,
                       Store store);
 

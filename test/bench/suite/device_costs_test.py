@@ -18,12 +18,12 @@ TOTALS = {"dot": 8, "courant": 16, "quadrature": 8}
 INDIRECT = {"edge_gather", "random_gather", "scatter", "spmv"}
 
 
-def count(command):
+def count(*command):
     with tempfile.TemporaryDirectory() as folder:
         def bench(*words):
             return subprocess.run([sys.executable, "-B", BENCH, *words], check=True, text=True,
                                   stdout=subprocess.PIPE).stdout
-        printed = bench(command, "--build", BUILD, "-o", folder)
+        printed = bench(*command, "--build", BUILD, "-o", folder)
         assert printed == bench("show", folder), printed
         file, = Path(folder).iterdir()
         return json.loads(file.read_text())
@@ -32,7 +32,7 @@ def count(command):
 class Bytes(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        result = count("bytes")
+        result = count("bytes", "--programs", "host")
         cls.size = result["size"]
         cls.moved = {(cell["kernel"], cell["form"], cell["data"]): (cell["to"], cell["from"])
                      for cell in result["cells"]}
@@ -58,6 +58,33 @@ class Bytes(unittest.TestCase):
                     self.assertLess(sum(self.moved[kernel, form, "mapped"]), 1024)
                 else:
                     self.assertEqual(self.moved[kernel, form, "mapped"], totals)
+
+
+@unittest.skipUnless((BUILD / "test/bench/sm_90/apollo-suite.emulated.so").is_file(),
+                     "needs the emulated GPU")
+class DriverCalls(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.cells = {(cell["kernel"], cell["form"], cell["data"]): cell
+                     for cell in count("bytes")["cells"]}
+
+    def calls(self, *key):
+        return [self.cells[key][name] for name in ("copies", "allocations", "waits")]
+
+    def test_the_counts_are_those_of_the_maps(self):
+        self.assertEqual(self.calls("triad", "target", "host"), [3, 3, 1])
+        self.assertEqual(self.calls("triad", "apollo", "resident"), [0, 0, 1])
+
+    def test_no_launch_calls_the_driver_more_than_by_hand(self):
+        cases = [key for key in self.cells if key[1] in FORMS]
+        self.assertEqual(len(cases), 3 * 2 * 23)
+        for kernel, form, data in cases:
+            with self.subTest(kernel=kernel, form=form, data=data):
+                by_hand = self.calls(kernel, "target", "host" if data == "host" else "mapped")
+                check = [2, 0, 1] if kernel in INDIRECT and data == "mapped" else [0, 0, 0]
+                copies, allocations, waits = self.calls(kernel, form, data)
+                self.assertLessEqual(copies, by_hand[0] + check[0])
+                self.assertEqual((allocations, waits), (0, 1 + check[2]))
 
 
 @unittest.skipUnless((BUILD / "test/bench/sm_90/flags").is_file(), "needs CUDA 12")

@@ -117,7 +117,10 @@ Json traffic_command(const Request &request) {
                          {"data", data},
                          {"launches", traffic.launches},
                          {"to", traffic.to_device},
-                         {"from", traffic.from_device}});
+                         {"from", traffic.from_device},
+                         {"copies", traffic.copies},
+                         {"allocations", traffic.allocations},
+                         {"waits", traffic.waits}});
       }
   return {{"cells", cells}};
 }

@@ -3,6 +3,7 @@
 #include "pool.hpp"
 
 #include "check/interface.hpp"
+#include "support/emulated_gpu/machine.hpp"
 
 #include <dlfcn.h>
 
@@ -12,6 +13,12 @@ namespace suite {
 namespace {
 
 Traffic traffic_so_far() {
+  using emulated_gpu::Counts;
+  if (void *counter = dlsym(RTLD_DEFAULT, "emulated_gpu_counts")) {
+    const Counts &counts = *reinterpret_cast<Counts *(*)()>(counter)();
+    return {counts.launches, counts.to,          counts.from,
+            counts.copies,   counts.allocations, counts.waits};
+  }
   using namespace apollo::strict;
   auto *attach = reinterpret_cast<Attach *>(dlsym(RTLD_DEFAULT, attach_symbol));
   if (attach == nullptr)
@@ -38,12 +45,16 @@ Traffic count_traffic(const Kernel &kernel, int size, const Form &form,
   loop.launch(problem);
   const Traffic after = traffic_so_far();
   if (after.launches == before.launches)
-    throw std::runtime_error("the strict device saw no launch of " +
+    throw std::runtime_error("the device saw no launch of " +
                              std::string(kernel.name) + " in the form " +
                              form.name +
                              "; tuned forms need APOLLO_VARIANT=offload");
-  return {after.launches - before.launches, after.to_device - before.to_device,
-          after.from_device - before.from_device};
+  return {after.launches - before.launches,
+          after.to_device - before.to_device,
+          after.from_device - before.from_device,
+          after.copies - before.copies,
+          after.allocations - before.allocations,
+          after.waits - before.waits};
 }
 
 } // namespace suite
