@@ -11,11 +11,13 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
-/// What a generated region calls for each index.
-bool isIteration(const Function &F) {
-  return !F.isDeclaration() &&
-         (F.getName().starts_with("_ZN6apollo6detail17iterate_on_device") ||
-          F.getName().starts_with("_ZN6apollo6detail15check_on_device"));
+/// What a generated region calls: for each index, and to make and merge totals.
+bool isCalledByRegion(const Function &F) {
+  StringRef Name = F.getName();
+  return !F.isDeclaration() && Name.consume_front("_ZN6apollo6detail") &&
+         any_of(std::array{"17iterate_on_device", "15check_on_device",
+                           "8TotalsOf", "10HeldTotals"},
+                [&](StringRef Start) { return Name.starts_with(Start); });
 }
 
 /// Such as the slow path of a sine, which would cost each call its registers.
@@ -79,7 +81,7 @@ bool flattenDeviceIterations(Module &M) {
     return false;
   SmallVector<Function *> Iterations;
   for (Function &F : M)
-    if (isIteration(F))
+    if (isCalledByRegion(F))
       Iterations.push_back(&F);
   for (Function *Iteration : Iterations)
     flatten(*Iteration);

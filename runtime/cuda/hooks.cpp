@@ -290,10 +290,13 @@ void hook_memory(Driver &hooks) {
 
 template <class... Geometry>
 Status launch_kernel(Function function, Geometry... geometry) {
+  const bool is_missing =
+      function == reinterpret_cast<Function>(&missing_kernel);
   if (guard == nullptr)
-    return call<&Driver::cuLaunchKernel>(function, geometry...);
+    return is_missing ? not_found
+                      : call<&Driver::cuLaunchKernel>(function, geometry...);
   // As for any region that has no image, the flag alone tells.
-  if (function == reinterpret_cast<Function>(&missing_kernel)) {
+  if (is_missing) {
     guard->has_failed.store(true);
     return success;
   }

@@ -29,6 +29,7 @@ from emulated_gpu.retarget import retarget
 SUPPORT = Path(__file__).resolve().parent
 FLAGS = ["-std=c++20", f"-I{SUPPORT}"]
 LEVELS = ["-O0", "-O2"]
+BYTES_TO_LOAD_IMAGE = 48
 VARIANTS = ["", "seq", "simd", "omp", "simd-avx512", "omp-avx2-dynamic-chunk7", "offload"]
 
 
@@ -124,6 +125,8 @@ def check_case(args, program):
                      {name: limit for name, limit in limits.items() if name in ("to", "from")})
     if "Resident" in args.case.read_text():
         run_and_compare("APOLLO_CHECK", program, {"APOLLO_CHECK": "1"}, wanted)
+    if "to" in limits:
+        limits["to"] += BYTES_TO_LOAD_IMAGE
     for level in LEVELS if args.emulated_gpu and gpu_launches(expect) else []:
         build_for_gpu(args, level, program)
         run_variants(f"sm_90 {level}", ["", "offload"], {"LD_LIBRARY_PATH": args.emulated_gpu},

@@ -12,7 +12,9 @@ set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${PROJECT_BINARY_DIR}/lib")
+# The second has the stub of NVIDIA's driver, on which the package must not depend.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS
+  "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/runtime/cuda")
 
 # What is run or compiled against, which dpkg-shlibdeps cannot see.
 set(depends clang-${APOLLO_LLVM_MAJOR} clang-tools-${APOLLO_LLVM_MAJOR}

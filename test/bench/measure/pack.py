@@ -4,13 +4,14 @@ import re
 import subprocess
 import tarfile
 from pathlib import Path
-from typing import Sequence
+from typing import Mapping, Sequence
 
 from .errors import Failure
 from .programs import DECKS, PACKED_LIBRARIES, ROOT, Programs, folder_of
 from .progress import track
 
 TOP = "apollo-bench"
+CUDA_SHIM = "apollo-cuda-shim.so"
 PROGRAMS = ("apollo-suite", "apollo-amr", "apollo-bench", "patches", "apollo-tune")
 
 # glibc must match the node's loader, and the driver its kernel.
@@ -43,24 +44,29 @@ def contents(build: Path, targets: Sequence[str]) -> dict[str, Path]:
         raise Failure(f"ldd failed: {listing.stderr}")
     for name, library in libraries_in(listing.stdout).items():
         files[f"{PACKED_LIBRARIES}/{name}"] = library
+    # The runtime opens it from its own folder.
+    files[f"{PACKED_LIBRARIES}/{CUDA_SHIM}"] = build / "lib" / CUDA_SHIM
     return files
 
 
-def pack(build: Path, targets: Sequence[str], archive: Path) -> None:
-    if not archive.name.endswith((".tar", ".tar.xz")):
-        raise Failure(f"{archive} ends in neither .tar.xz nor .tar")
-    files = contents(build, targets)
+def write_archive(archive: Path, top: str, files: Mapping[str, Path]) -> None:
     archive.parent.mkdir(parents=True, exist_ok=True)
     partial = archive.with_suffix(".partial")
     try:
         with (tarfile.open(partial, "w") if archive.suffix == ".tar"
               else tarfile.open(partial, "w:xz", preset=3)) as tar:  # type: ignore[call-arg]
             for name in track("packing, files", sorted(files)):
-                tar.add(files[name].resolve(), f"{TOP}/{name}")
+                tar.add(files[name].resolve(), f"{top}/{name}")
             # libomptarget looks for this name too, and must not find another copy.
-            link = tarfile.TarInfo(f"{TOP}/{PACKED_LIBRARIES}/libomp.so")
+            link = tarfile.TarInfo(f"{top}/{PACKED_LIBRARIES}/libomp.so")
             link.type, link.linkname = tarfile.SYMTYPE, "libomp.so.5"
             tar.addfile(link)
         partial.replace(archive)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def pack(build: Path, targets: Sequence[str], archive: Path) -> None:
+    if not archive.name.endswith((".tar", ".tar.xz")):
+        raise Failure(f"{archive} ends in neither .tar.xz nor .tar")
+    write_archive(archive, TOP, contents(build, targets))
