@@ -53,7 +53,7 @@ void replacePrecompiledHeader(CompilerInstance &Compiler) {
 
 void extendOptimiser(llvm::PassBuilder &Builder) {
   addLoopPasses(Builder);
-  skipIdleOpenMPOpt(Builder);
+  restrictOpenMPOpt(Builder);
 }
 
 /// Then Clang extends its optimiser through llvmGetPassPluginInfo.

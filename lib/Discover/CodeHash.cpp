@@ -6,6 +6,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/ExprConcepts.h"
+#include "clang/AST/RecordLayout.h"
 #include "clang/AST/StmtOpenMP.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/Version.h"
@@ -31,6 +32,15 @@ bool isFromLibrary(const Decl &Declared) {
          (Outermost == "std" || Outermost.starts_with("__gnu_") ||
           StringRef(Place.getFilename())
               .contains("/clang/" CLANG_VERSION_MAJOR_STRING "/include/"));
+}
+
+/// As a device's headers add to the C library's maths functions.
+bool callsGlobalOverload(const CallExpr &Call) {
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  return Name != nullptr && Callee != nullptr && !Callee->isExternC() &&
+         Name->getFoundDecl()->getDeclContext()->isTranslationUnit() &&
+         isFromLibrary(*Callee);
 }
 
 /// A device has more overloads of the maths functions, so these may differ.
@@ -75,10 +85,12 @@ public:
 private:
   void addStatement(const Stmt *S) {
     const std::size_t Start = Text.size();
+    DeviceOverload = nullptr;
     add(S);
     if (S != nullptr && IsHashed)
-      Result.Statements.emplace_back(
-          llvm::xxh3_64bits(StringRef(Text).substr(Start)), S->getBeginLoc());
+      Result.Statements.push_back(
+          {llvm::xxh3_64bits(StringRef(Text).substr(Start)), S->getBeginLoc(),
+           DeviceOverload});
   }
 
   void add(const Stmt *S) {
@@ -88,6 +100,8 @@ private:
       return addCallOfVariant(*Variant);
     if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(S))
       addDestructor(Temporary->getType());
+    if (const auto *Cast = dyn_cast<CastExpr>(S))
+      addCast(*Cast);
     if (isImplicit(*S))
       return addChildren(*S);
     Out << static_cast<unsigned>(S->getStmtClass()) << '(';
@@ -128,8 +142,32 @@ private:
     const auto *Chosen = dyn_cast_or_null<CallExpr>(Call.getResultExpr());
     const FunctionDecl *Callee =
         Chosen != nullptr ? Chosen->getDirectCallee() : nullptr;
-    add(Callee == nullptr || isFromLibrary(*Callee) ? Call.getSyntacticForm()
-                                                    : Chosen);
+    if (Callee != nullptr && !isFromLibrary(*Callee))
+      return add(Chosen);
+    add(Call.getSyntacticForm());
+  }
+
+  void addCast(const CastExpr &Cast) {
+    const Expr *Inner = Cast.getSubExpr()->IgnoreParens();
+    // Between a class and its base.
+    if (!Cast.path_empty())
+      addType(Inner->getType());
+    if (!Cast.getType()->isSpecificBuiltinType(BuiltinType::Float))
+      return;
+    const auto *Variant = dyn_cast<PseudoObjectExpr>(Inner);
+    RoundedToFloat = Variant != nullptr ? Variant->getSyntacticForm() : Inner;
+  }
+
+  /// Given a float, the host's `::exp` returns a double and a device's a float,
+  /// which may overflow. That is all one if the result becomes a float anyway.
+  void addResult(const CallExpr &Call) {
+    if (callsGlobalOverload(Call))
+      DeviceOverload = Call.getDirectCallee();
+    const QualType Type = Call.getType().getUnqualifiedType();
+    if (&Call == RoundedToFloat && Type->isRealFloatingType())
+      addType(Context.FloatTy);
+    else if (Type->isArithmeticType())
+      addType(Type->isBooleanType() ? Context.IntTy : Type);
   }
 
   void addOperation(const Stmt &S) {
@@ -147,6 +185,8 @@ private:
       Out << Jump->getLabel()->getName();
     } else if (const auto *Label = dyn_cast<LabelStmt>(&S)) {
       Out << Label->getName();
+    } else if (const auto *Call = dyn_cast<CallExpr>(&S)) {
+      addResult(*Call);
     } else if (isa<ExplicitCastExpr, CXXScalarValueInitExpr, InitListExpr,
                    CXXConstructExpr, CXXThisExpr, CXXNewExpr>(S)) {
       addType(cast<Expr>(S).getType());
@@ -180,8 +220,8 @@ private:
     Out << Declared.getDeclName();
     addType(Declared.getType());
     if (const auto *Field = dyn_cast<FieldDecl>(&Declared)) {
-      if (IsHashed)
-        Out << Context.getFieldOffset(Field);
+      addType(Context.getTypeDeclType(
+          static_cast<const TypeDecl *>(Field->getParent())));
     } else if (const auto *Binding = dyn_cast<BindingDecl>(&Declared)) {
       add(Binding->getBinding());
       if (const VarDecl *Holder = Binding->getHoldingVar())
@@ -224,7 +264,8 @@ private:
     Out << Callee.getDeclName();
     if (const auto *Method = dyn_cast<CXXMethodDecl>(&Callee))
       addType(Method->getFunctionObjectParameterType());
-    if (const auto *Arguments = Callee.getTemplateSpecializationArgs())
+    if (const auto *Arguments = Callee.getTemplateSpecializationArgs();
+        Arguments != nullptr && WrittenArguments != 0)
       printTemplateArgumentList(
           Out, Arguments->asArray().take_front(WrittenArguments), Printing);
   }
@@ -263,20 +304,8 @@ private:
   }
 
   void addType(QualType Type) {
-    if (!IsHashed)
-      return;
-    Type = Type.getCanonicalType();
-    const auto [Known, IsNew] = Owner.Types.try_emplace(Type, 0);
-    if (IsNew) {
-      std::string Described = Type.getAsString(Printing);
-      while (!Type->getPointeeType().isNull())
-        Type = Type->getPointeeType();
-      if (Type->isRecordType() && !Type->isIncompleteType() &&
-          !Type->isDependentType())
-        Described += std::to_string(Context.getTypeSize(Type));
-      Known->second = llvm::xxh3_64bits(Described);
-    }
-    Out << Known->second << ';';
+    if (IsHashed)
+      Out << Owner.hash(Type) << ';';
   }
 
   CodeHasher &Owner;
@@ -286,9 +315,48 @@ private:
   /// If not, it is walked only to find its callees.
   bool IsHashed = false;
   std::map<const VarDecl *, std::uint64_t> Constants;
+  const Expr *RoundedToFloat = nullptr;
+  const FunctionDecl *DeviceOverload = nullptr;
   std::string Text;
   llvm::raw_string_ostream Out;
 };
+
+void CodeHasher::describeLayout(const CXXRecordDecl &Record,
+                                llvm::raw_ostream &Out) {
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Record);
+  Out << Layout.getSize().getQuantity();
+  for (const CXXBaseSpecifier &Base : Record.bases())
+    Out << ',' << hash(Base.getType());
+  for (const FieldDecl *Field : Record.fields()) {
+    Out << ',' << Field->getDeclName() << ' '
+        << Layout.getFieldOffset(Field->getFieldIndex()) << ' ';
+    if (Field->isBitField())
+      Out << Field->getBitWidth()->EvaluateKnownConstInt(Context) << ' ';
+    // A pointer could lead back here. What it points to counts where it is
+    // used.
+    if (Field->getType()->getBaseElementTypeUnsafe()->getPointeeType().isNull())
+      Out << hash(Field->getType());
+  }
+}
+
+std::uint64_t CodeHasher::hash(QualType Type) {
+  Type = Type.getCanonicalType();
+  if (const auto Known = Types.find(Type); Known != Types.end())
+    return Known->second;
+  std::string Text = Type.getAsString(withoutPlaces(Context));
+  llvm::raw_string_ostream Out(Text);
+  if (!Type->getPointeeType().isNull()) {
+    Out << hash(Type->getPointeeType());
+  } else if (const ArrayType *Array = Context.getAsArrayType(Type)) {
+    Out << hash(Array->getElementType());
+  } else if (!Type->isIncompleteType() && !Type->isDependentType()) {
+    if (const auto *Enum = Type->getAs<EnumType>())
+      Out << hash(Enum->getDecl()->getIntegerType());
+    else if (const CXXRecordDecl *Record = Type->getAsCXXRecordDecl())
+      describeLayout(*Record, Out);
+  }
+  return Types[Type] = llvm::xxh3_64bits(Text);
+}
 
 std::vector<const CodeHasher::Summary *>
 CodeHasher::reachedFrom(const Kernel &K) {
@@ -317,20 +385,21 @@ std::uint64_t CodeHasher::hash(const Kernel &K) {
 std::vector<std::uint64_t> CodeHasher::statementHashes() const {
   std::vector<std::uint64_t> Hashes;
   for (const auto &[Function, Summarised] : Functions)
-    llvm::append_range(Hashes, llvm::make_first_range(Summarised.Statements));
+    for (const Statement &One : Summarised.Statements)
+      Hashes.push_back(One.Hash);
   llvm::sort(Hashes);
   Hashes.erase(llvm::unique(Hashes), Hashes.end());
   return Hashes;
 }
 
-SourceLocation
+const CodeHasher::Statement *
 CodeHasher::findUnknown(const Kernel &K,
                         const llvm::DenseSet<std::uint64_t> &Known) {
   for (const Summary *Function : reachedFrom(K))
-    for (const auto &[Hash, Location] : Function->Statements)
-      if (!Known.contains(Hash))
-        return Location;
-  return {};
+    for (const Statement &One : Function->Statements)
+      if (!Known.contains(One.Hash))
+        return &One;
+  return nullptr;
 }
 
 } // namespace apollo

@@ -31,9 +31,16 @@ public:
   std::uint64_t hash(const Kernel &K);
   /// Of each statement in the kernels so far.
   std::vector<std::uint64_t> statementHashes() const;
-  /// The innermost of its statements that `Known` lacks. Invalid if none is.
-  clang::SourceLocation findUnknown(const Kernel &K,
-                                    const llvm::DenseSet<std::uint64_t> &Known);
+
+  struct Statement {
+    std::uint64_t Hash;
+    clang::SourceLocation Location;
+    /// A maths function in it that only a device has with these parameters.
+    const clang::FunctionDecl *DeviceOverload;
+  };
+  /// The innermost of its statements that `Known` lacks. Null if none is.
+  const Statement *findUnknown(const Kernel &K,
+                               const llvm::DenseSet<std::uint64_t> &Known);
 
 private:
   class Walker;
@@ -41,10 +48,14 @@ private:
     /// Zero if its body is left out.
     std::uint64_t Hash = 0;
     llvm::SetVector<const clang::FunctionDecl *> Callees;
-    std::vector<std::pair<std::uint64_t, clang::SourceLocation>> Statements;
+    std::vector<Statement> Statements;
   };
 
   std::vector<const Summary *> reachedFrom(const Kernel &K);
+  /// With its layout, and that of what it points to.
+  std::uint64_t hash(clang::QualType Type);
+  void describeLayout(const clang::CXXRecordDecl &Record,
+                      llvm::raw_ostream &Out);
 
   clang::ASTContext &Context;
   std::map<const clang::FunctionDecl *, Summary> Functions;

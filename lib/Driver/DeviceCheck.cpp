@@ -18,6 +18,28 @@ namespace {
 /// As `refusal_mark` in apollo/detail/interface.hpp.
 constexpr llvm::StringLiteral RefusalMark = "apollo-refused-kernel:";
 
+constexpr const char *AvoidDifferences =
+    "keep #if on the target's macros, and 'declare variant', away from what "
+    "the loop uses";
+
+Refusal explain(const CodeHasher::Statement *Differing,
+                const SourceManager &Sources) {
+  Refusal Why{{},
+              "the device sees other code here than the host does",
+              AvoidDifferences};
+  if (Differing == nullptr || Differing->Location.isInvalid())
+    return Why;
+  Why.Stack = {placeOf(Sources.getFileLoc(Differing->Location), Sources)};
+  if (Differing->DeviceOverload != nullptr) {
+    const std::string Name = Differing->DeviceOverload->getNameAsString();
+    Why.Reason = "the device has an overload of '" + Name +
+                 "' that the host does not call";
+    Why.Mend =
+        "write 'std::" + Name + "', or else name the function by its namespace";
+  }
+  return Why;
+}
+
 /// Its name is its own within the program, and no linker drops it.
 void addToImage(const std::string &Text, std::uint64_t Id,
                 CompilerInstance &Compiler) {
@@ -54,22 +76,15 @@ void checkDeviceSeesSameCode(const Handover &FromHost,
   std::vector<KernelPlan> Refused;
   for (const OffloadedKernel &Analysed : FromHost.Kernels) {
     const auto Found = Seen.find({Analysed.Site, Analysed.Ordinal});
-    Refusal Why{{},
-                "the device sees other code here than the host does",
-                "keep #if on the target's macros, and 'declare variant', away "
-                "from what the loop uses"};
-    if (Found == Seen.end()) {
-      Why.Reason = "the device does not see this loop";
-    } else {
+    Refusal Why{{}, "the device does not see this loop", AvoidDifferences};
+    if (Found != Seen.end()) {
       const Kernel &K = Found->second;
       if (K.Call != nullptr &&
           K.PlannedFingerprint == fingerprintOf(K, Context) &&
           Hasher.hash(K) == Analysed.CodeHash)
         continue;
-      if (const SourceLocation At = Hasher.findUnknown(K, Statements);
-          At.isValid())
-        Why.Stack.push_back(placeOf(Context.getSourceManager().getFileLoc(At),
-                                    Context.getSourceManager()));
+      Why = explain(Hasher.findUnknown(K, Statements),
+                    Context.getSourceManager());
     }
     addToImage(RefusalMark.str() + std::to_string(Analysed.DeviceId),
                Analysed.DeviceId, Compiler);

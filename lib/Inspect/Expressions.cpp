@@ -224,7 +224,7 @@ std::string Expressions::binary(const BinaryOperator &I) {
                          .Case("sdiv", "{0} / {1}")
                          .Case("fdiv", "{0} / {1}")
                          .Case("srem", "{0} % {1}")
-                         .Case("frem", "::fmod({0}, {1})")
+                         .Case("frem", "std::fmod({0}, {1})")
                          .Case("udiv", "udiv({0}, {1})")
                          .Case("urem", "urem({0}, {1})")
                          .Case("shl", "{0} << {1}")
@@ -292,8 +292,8 @@ std::string Expressions::call(const CallBase &Call) {
                          .Case("ctlz", "ctlz({0})")
                          .Case("cttz", "cttz({0})")
                          .StartsWith("expect", "{0}")
-                         .Case("minnum", "::fmin({0}, {1})")
-                         .Case("maxnum", "::fmax({0}, {1})")
+                         .Case("minnum", "std::fmin({0}, {1})")
+                         .Case("maxnum", "std::fmax({0}, {1})")
                          .Case("fmuladd", "{0} * {1} + {2}")
                          .Default(nullptr);
   if (Name == "is.fpclass")
@@ -321,7 +321,7 @@ std::string Expressions::mathCall(const CallBase &Call, StringRef Name) {
     Arguments.push_back(Argument->getType()->isIntegerTy()
                             ? "sext(" + of(Argument) + ")"
                             : of(Argument));
-  return "::" + Name.str() + "(" + join(Arguments, ", ") + ")";
+  return "std::" + Name.str() + "(" + join(Arguments, ", ") + ")";
 }
 
 void Expressions::noteRounding(const Instruction &I) {

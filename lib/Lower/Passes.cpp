@@ -1,5 +1,7 @@
 #include "Lower/Passes.h"
 
+#include "Optimise/DeviceIterations.h"
+
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Passes/PassBuilder.h"
 
@@ -71,15 +73,20 @@ void optimiseAsScalarCode(llvm::Module &M, TargetMachine &Machine) {
       .run(M, State.Modules);
 }
 
-void skipIdleOpenMPOpt(PassBuilder &Builder) {
+void restrictOpenMPOpt(PassBuilder &Builder) {
   PassInstrumentationCallbacks *Hooks =
       Builder.getPassInstrumentationCallbacks();
   if (Hooks == nullptr)
     return;
   Hooks->registerShouldRunOptionalPassCallback([](StringRef Pass, Any Unit) {
-    const auto *Group = any_cast<const LazyCallGraph::SCC *>(&Unit);
-    return Pass != "OpenMPOptCGSCCPass" || Group == nullptr ||
-           !all_of(**Group, isIdleForOpenMPOpt);
+    if (Pass == "OpenMPOptPass")
+      return !isDeviceCodeWithKernels(*any_cast<const Module *>(Unit));
+    if (Pass != "OpenMPOptCGSCCPass")
+      return true;
+    const LazyCallGraph::SCC &Group =
+        *any_cast<const LazyCallGraph::SCC *>(Unit);
+    return !all_of(Group, isIdleForOpenMPOpt) &&
+           !isDeviceCodeWithKernels(*Group.begin()->getFunction().getParent());
   });
 }
 

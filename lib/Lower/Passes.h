@@ -33,9 +33,10 @@ private:
 /// -O2, without unrolling or vectorising.
 void optimiseAsScalarCode(llvm::Module &M, llvm::TargetMachine &Machine);
 
-/// For each local function, that pass visits all that its callers' first blocks
-/// call, which is quadratic in a run of kernels. This keeps it from those of
-/// Apollo's functions in which it has nothing to do.
-void skipIdleOpenMPOpt(llvm::PassBuilder &Builder);
+/// Keeps that pass from device code with kernels, which it can miscompile. On
+/// the host, keeps it from those of Apollo's functions in which it has nothing
+/// to do: for each it visits all that its callers' first blocks call, which is
+/// quadratic in a run of kernels.
+void restrictOpenMPOpt(llvm::PassBuilder &Builder);
 
 } // namespace apollo

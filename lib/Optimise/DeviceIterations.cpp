@@ -2,6 +2,8 @@
 
 #include "Lower/Inline.h"
 
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -74,18 +76,57 @@ void flatten(Function &Iteration) {
   Iteration.setLinkage(GlobalValue::InternalLinkage);
 }
 
+bool isComputedAddress(const Instruction &I) {
+  if (const auto *Element = dyn_cast<GetElementPtrInst>(&I))
+    return !Element->hasAllConstantIndices();
+  return I.getType()->isPointerTy() && isa<PHINode, SelectInst>(I);
+}
+
+void hideIndexedObjects(Function &F) {
+  SmallSetVector<Value *, 8> Indexed;
+  for (const Instruction &I : instructions(F)) {
+    SmallVector<const Value *> Objects;
+    if (isComputedAddress(I))
+      getUnderlyingObjects(&I, Objects, nullptr, /*MaxLookup=*/0);
+    for (const Value *Object : Objects)
+      if (isa<AllocaInst, GlobalVariable>(Object))
+        Indexed.insert(const_cast<Value *>(Object));
+  }
+  for (Value *Object : Indexed) {
+    auto *Local = dyn_cast<AllocaInst>(Object);
+    IRBuilder<> Builder(Local != nullptr ? Local->getNextNode()
+                                         : F.getEntryBlock().getTerminator());
+    Constant *Nothing = Constant::getNullValue(Builder.getPtrTy());
+    Builder.CreateIntrinsic(
+        Intrinsic::var_annotation, {Object->getType(), Nothing->getType()},
+        {Object, Nothing, Nothing, Builder.getInt32(0), Nothing});
+  }
+}
+
+/// The name of a region, or of a part of it, holds that of its function.
+bool isOfKernel(const Function &F) {
+  return !F.isDeclaration() && F.getName().contains("_ZN6apollo6detail");
+}
+
 } // namespace
 
-bool flattenDeviceIterations(Module &M) {
-  if (M.getModuleFlag("openmp-device") == nullptr)
-    return false;
+bool isDeviceCodeWithKernels(const Module &M) {
+  return M.getModuleFlag("openmp-device") != nullptr && any_of(M, isOfKernel);
+}
+
+void flattenDeviceIterations(Module &M) {
   SmallVector<Function *> Iterations;
   for (Function &F : M)
     if (isCalledByRegion(F))
       Iterations.push_back(&F);
   for (Function *Iteration : Iterations)
     flatten(*Iteration);
-  return !Iterations.empty();
+}
+
+void hideIndexedObjects(Module &M) {
+  for (Function &F : M)
+    if (isOfKernel(F))
+      hideIndexedObjects(F);
 }
 
 } // namespace apollo

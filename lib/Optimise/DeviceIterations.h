@@ -1,17 +1,20 @@
-// Makes one function of all that a device runs for one iteration of a kernel.
-// That avoids two faults of LLVM's, and leaves the functions themselves as they
-// are for the application's own target regions.
+// Keeps two of LLVM's habits from breaking Apollo's kernels on a device.
 //
-// - Clang allocates each local whose address is taken with __kmpc_alloc_shared,
-//   in case other threads are started and share it. Unless the optimiser undoes
-//   that, as it cannot at -O0, nearly all come from the GPU's 8 MB heap. An
-//   iteration starts no threads, so its locals go on the stack.
+// Clang allocates each local whose address is taken with __kmpc_alloc_shared,
+// in case other threads are started and share it. Unless the optimiser undoes
+// that, as it cannot at -O0, nearly all come from the GPU's 8 MB heap.
 //
-// - In device code, LLVM's OpenMPOpt overlooks a callee's store if the only way
-//   there leads past the load. It takes `a` for its first value throughout:
+// In device code, OpenMPOpt replaces loads by what it takes to be stored there,
+// and can be wrong. It keeps the first `a` in both of these:
 //
-//     for (double *a = first, *b = second; ...; std::swap(a, b))
-//       smooth(b, a);
+//   for (double *a = first, *b = second; ...; std::swap(a, b))
+//     smooth(b, a);
+//
+//   std::max({a, b, c})
+//
+// So it is skipped while such a file is compiled. A GPU's link runs it again,
+// as it must to make the device runtime lean, and the steps below leave it
+// nothing of a kernel's to get wrong.
 #pragma once
 
 namespace llvm {
@@ -20,7 +23,16 @@ class Module;
 
 namespace apollo {
 
-/// It must run before OpenMPOpt. Returns whether the module has any iteration.
-bool flattenDeviceIterations(llvm::Module &M);
+bool isDeviceCodeWithKernels(const llvm::Module &M);
+
+/// Makes one function of all that an iteration runs, so that no callee stores
+/// to its locals. These go on the stack, as an iteration starts no threads. The
+/// callees stay as they are, for the application's own target regions.
+void flattenDeviceIterations(llvm::Module &M);
+
+/// After optimising. The locals and constants that are still reached through a
+/// computed address get a use that OpenMPOpt cannot follow, and that costs no
+/// instruction.
+void hideIndexedObjects(llvm::Module &M);
 
 } // namespace apollo

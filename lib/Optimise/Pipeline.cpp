@@ -25,10 +25,14 @@ struct KeepStubsApart : PassInfoMixin<KeepStubsApart> {
   }
 };
 
-struct FlattenDeviceIterations : PassInfoMixin<FlattenDeviceIterations> {
+/// It is there to keep results right, so it runs at every level.
+template <void (*Step)(Module &)>
+struct OnDeviceKernels : PassInfoMixin<OnDeviceKernels<Step>> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
-    return flattenDeviceIterations(M) ? PreservedAnalyses::none()
-                                      : PreservedAnalyses::all();
+    if (!isDeviceCodeWithKernels(M))
+      return PreservedAnalyses::all();
+    Step(M);
+    return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
 };
@@ -83,11 +87,15 @@ void addLoopPasses(PassBuilder &Builder) {
   };
   Builder.registerPipelineStartEPCallback(
       [=](ModulePassManager &Passes, OptimizationLevel Level) {
-        Passes.addPass(FlattenDeviceIterations());
+        Passes.addPass(OnDeviceKernels<flattenDeviceIterations>());
         if (Level != OptimizationLevel::O0)
           Passes.addPass(KeepStubsApart());
         if (IsForSpeed(Level))
           Passes.addPass(createModuleToFunctionPassAdaptor(MarkRows()));
+      });
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, auto... /*Level*/) {
+        Passes.addPass(OnDeviceKernels<hideIndexedObjects>());
       });
   Builder.registerOptimizerEarlyEPCallback(
       [=, &Builder](ModulePassManager &Passes, OptimizationLevel Level,

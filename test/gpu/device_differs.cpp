@@ -40,6 +40,26 @@ struct Cell {
   double mass;
 };
 
+struct Low {
+  int low = 1;
+};
+struct High {
+  int high = 2;
+};
+#ifdef __NVPTX__
+struct Both : High, Low {};
+struct Flags {
+  unsigned bits : 4;
+};
+enum class Sign : unsigned char {};
+#else
+struct Both : Low, High {};
+struct Flags {
+  unsigned bits : 8;
+};
+enum class Sign : signed char {};
+#endif
+
 int neighbour(int i) { return i; }
 #ifdef _OPENMP
 #pragma omp begin declare variant match(device = {arch(nvptx64)})
@@ -84,12 +104,21 @@ int main() {
   const std::vector<Cell> cells(n);
   // CHECK: differs.cpp:[[@LINE+1]]:{{[0-9]+}}: [[SAYS]]: the device sees other code
   forall<POLICY>(0, n, [&](int i) { y[i] += cells[i].mass; });
+  const std::vector<Both> both(n);
+  // CHECK: differs.cpp:[[@LINE+1]]:{{[0-9]+}}: [[SAYS]]: the device sees other code
+  forall<POLICY>(0, n, [&](int i) { y[i] += both[i].low; });
+  const std::vector<Flags> flags(n, Flags{15});
+  // CHECK: differs.cpp:[[@LINE+1]]:{{[0-9]+}}: [[SAYS]]: the device sees other code
+  forall<POLICY>(0, n, [&](int i) { y[i] += flags[i].bits; });
+  // CHECK: differs.cpp:[[@LINE+2]]:{{[0-9]+}}: [[SAYS]]: the device sees other code
+  forall<POLICY>(
+      0, n, [=](int i) { y[i] += static_cast<int>(static_cast<Sign>(i)); });
   const std::array<int, 2> pair{3, 4};
   // CHECK: differs.cpp:[[@LINE+1]]:{{[0-9]+}}: [[SAYS]]: the device sees other code
   forall<POLICY>(0, n, [=](int i) { y[i] += std::get<SHIFT>(pair); });
   // CHECK: differs.cpp:[[@LINE+1]]:{{[0-9]+}}: [[SAYS]]: the device sees other code
   forall<POLICY>(0, n, [=](int i) { y[i] += x[neighbour(i)]; });
-  // CHECK: differs.cpp:{{5.}}:3: [[SAYS]]: the device sees other code
+  // CHECK: differs.cpp:{{7.}}:3: [[SAYS]]: the device sees other code
   forall<POLICY>(0, n,
                  [=](int i) { y[i] += std::min(Key{x[i]}, Key{50}).value; });
 #ifndef __NVPTX__

@@ -14,9 +14,10 @@
 #include <apollo/detail/image.hpp>
 #include <apollo/detail/integers.hpp>
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <math.h> // NOLINT(modernize-deprecated-headers): inspectors call ::exp.
+#include <cstdlib>
 
 namespace apollo::runtime {
 class Inspection;
