@@ -27,7 +27,7 @@ std::string embed(StringRef Name, StringRef Symbol, StringRef Text) {
          quote(Text) + ";\n";
 }
 
-std::string embedded(const Module &Host, StringRef Symbol) {
+std::string embedded(const llvm::Module &Host, StringRef Symbol) {
   const GlobalVariable *Text = Host.getNamedGlobal(Symbol);
   return Text == nullptr ? ""
                          : cast<ConstantDataArray>(Text->getInitializer())

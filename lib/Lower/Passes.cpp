@@ -80,7 +80,7 @@ void restrictOpenMPOpt(PassBuilder &Builder) {
     return;
   Hooks->registerShouldRunOptionalPassCallback([](StringRef Pass, Any Unit) {
     if (Pass == "OpenMPOptPass")
-      return !isDeviceCodeWithKernels(*any_cast<const Module *>(Unit));
+      return !isDeviceCodeWithKernels(*any_cast<const llvm::Module *>(Unit));
     if (Pass != "OpenMPOptCGSCCPass")
       return true;
     const LazyCallGraph::SCC &Group =

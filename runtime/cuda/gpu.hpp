@@ -68,7 +68,7 @@ public:
   [[noreturn]] void raise(Status status, const std::string &action);
 
   Address allocate(std::size_t size);
-  void release(Address memory);
+  void release(Address allocated);
   MemoryPool &pool() { return memory; }
   /// Valid until the next call. Null if the driver has none to give.
   char *pinned_buffer(std::size_t size);

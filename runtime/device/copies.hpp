@@ -6,6 +6,9 @@
 
 namespace apollo::runtime {
 
+/// Small ranges that are no further apart than this share a copy.
+inline constexpr std::size_t widest_gap = 1024;
+
 struct Copy {
   enum class Direction : std::uint8_t { to_device, to_host, on_device };
 

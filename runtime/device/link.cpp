@@ -13,7 +13,7 @@ namespace {
 constexpr int repeats = 3;
 constexpr std::size_t sample_size = std::size_t{512} << 10U;
 
-template <class Work> double least_seconds(Work work) {
+template <class Work> double least_seconds(const Work &work) {
   double least = HUGE_VAL;
   for (int i = 0; i < repeats; ++i) {
     const auto start = std::chrono::steady_clock::now();

@@ -10,8 +10,6 @@ namespace apollo::runtime {
 namespace {
 
 constexpr std::size_t pointer_size = sizeof(void *);
-/// Slots that are closer than this share a copy.
-constexpr std::size_t widest_gap = 1024;
 
 [[noreturn]] void fail_with_pointers_changed(const std::exception &error) {
   fail(std::string("pointers in the device's data are lost: ") + error.what());

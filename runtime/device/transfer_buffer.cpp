@@ -6,7 +6,6 @@
 namespace apollo::runtime {
 namespace {
 
-constexpr std::size_t widest_gap = 1024;
 constexpr std::size_t run_alignment = 64;
 
 } // namespace

@@ -20,6 +20,6 @@ struct Grid {
 };
 
 /// False if a thread trapped. Only one can run at a time.
-bool run(const Grid &grid);
+bool run(const Grid &launched);
 
 } // namespace emulated_gpu
