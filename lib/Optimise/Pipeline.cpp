@@ -10,6 +10,7 @@
 #include "Optimise/Totals.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
 
 using namespace llvm;
 
@@ -35,6 +36,14 @@ struct OnDeviceKernels : PassInfoMixin<OnDeviceKernels<Step>> {
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
+};
+
+/// NVIDIA's maths library counts on being simplified once it is linked in.
+struct SimplifyLibdevice : PassInfoMixin<SimplifyLibdevice> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Known) {
+    return F.getName().starts_with("__nv_") ? InstCombinePass().run(F, Known)
+                                            : PreservedAnalyses::all();
+  }
 };
 
 struct MarkRows : PassInfoMixin<MarkRows> {
@@ -85,14 +94,16 @@ void addLoopPasses(PassBuilder &Builder) {
   const auto IsForSpeed = [](OptimizationLevel Level) {
     return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
   };
-  Builder.registerPipelineStartEPCallback(
-      [=](ModulePassManager &Passes, OptimizationLevel Level) {
-        Passes.addPass(OnDeviceKernels<flattenDeviceIterations>());
-        if (Level != OptimizationLevel::O0)
-          Passes.addPass(KeepStubsApart());
-        if (IsForSpeed(Level))
-          Passes.addPass(createModuleToFunctionPassAdaptor(MarkRows()));
-      });
+  Builder.registerPipelineStartEPCallback([=](ModulePassManager &Passes,
+                                              OptimizationLevel Level) {
+    if (Level == OptimizationLevel::O0)
+      Passes.addPass(createModuleToFunctionPassAdaptor(SimplifyLibdevice()));
+    Passes.addPass(OnDeviceKernels<flattenDeviceIterations>());
+    if (Level != OptimizationLevel::O0)
+      Passes.addPass(KeepStubsApart());
+    if (IsForSpeed(Level))
+      Passes.addPass(createModuleToFunctionPassAdaptor(MarkRows()));
+  });
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, auto... /*Level*/) {
         Passes.addPass(OnDeviceKernels<hideIndexedObjects>());

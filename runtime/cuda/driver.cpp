@@ -7,9 +7,10 @@
 namespace apollo::runtime::cuda {
 namespace {
 
-/// Only a toolkit, or a full install, also gives it the name libcuda.so.
+/// Only a toolkit, or a full install, also gives it the name libcuda.so. Its
+/// symbols are global, as when libomptarget loads it.
 void *driver_library() {
-  static void *const library = dlopen("libcuda.so.1", RTLD_LAZY);
+  static void *const library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_GLOBAL);
   return library;
 }
 
