@@ -2,8 +2,8 @@
 #pragma once
 
 #include <apollo/detail/box.hpp>
+#include <apollo/detail/omp_team.hpp>
 #include <apollo/detail/space.hpp>
-#include <apollo/detail/team.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -177,8 +177,9 @@ Space part_of(Space space, std::uint64_t number, std::uint64_t count) {
 /// The calling thread's.
 template <class Space> Space own_part(Space space) {
 #ifdef _OPENMP
-  return detail::part_of(space, static_cast<std::uint64_t>(thread_in_team()),
-                         static_cast<std::uint64_t>(team_size()));
+  return detail::part_of(space,
+                         static_cast<std::uint64_t>(omp_get_thread_num()),
+                         static_cast<std::uint64_t>(omp_get_num_threads()));
 #else
   return space;
 #endif

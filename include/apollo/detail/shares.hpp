@@ -2,8 +2,8 @@
 #pragma once
 
 #include <apollo/detail/atomic.hpp>
+#include <apollo/detail/omp_team.hpp>
 #include <apollo/detail/spares.hpp>
-#include <apollo/detail/team.hpp>
 
 #include <cstddef>
 
@@ -72,11 +72,19 @@ private:
     return &key;
   }
 
+  static unsigned thread_number() {
+#ifdef _OPENMP
+    return static_cast<unsigned>(omp_get_thread_num());
+#else
+    return 0;
+#endif
+  }
+
   /// A lane is sorted by number, and only ever grows.
   [[gnu::noinline]] Value &other_share() {
     if (!has_others.peek())
       has_others.store(true);
-    const auto number = static_cast<unsigned>(thread_in_team());
+    const unsigned number = thread_number();
     Share *added = nullptr;
     for (Atomic<Share *> *link = &lanes[number % lane_count];;) {
       Share *next = link->load();
