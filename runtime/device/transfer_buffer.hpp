@@ -14,6 +14,7 @@ inline constexpr std::size_t small_section = std::size_t{16} << 10U;
 
 class TransferBuffer {
 public:
+  TransferBuffer() = default;
   /// The sections are device addresses, and do not overlap. What lies between
   /// two small ones may be copied too.
   TransferBuffer(std::vector<ByteRange> sections, Copy::Direction direction);
@@ -31,7 +32,7 @@ private:
     std::size_t offset;
   };
 
-  Copy::Direction direction;
+  Copy::Direction direction = Copy::Direction::to_device;
   std::vector<Run> runs;
   std::vector<ByteRange> gaps;
   std::size_t total = 0;

@@ -35,25 +35,25 @@ Transfers::Transfers(const Device &device, const Staging &staging,
     route_uploads(block, room_up);
     route_downloads(block, room_down);
   }
-  uploads.emplace(on_device(sent), Copy::Direction::to_device);
-  downloads.emplace(on_device(fetched), Copy::Direction::to_host);
-  if (const std::size_t size = uploads->size() + downloads->size()) {
+  uploads = TransferBuffer(on_device(sent), Copy::Direction::to_device);
+  downloads = TransferBuffer(on_device(fetched), Copy::Direction::to_host);
+  if (const std::size_t size = uploads.size() + downloads.size()) {
     char *memory =
         size <= most_pinned_bytes ? device.pinned_buffer(size) : nullptr;
     if (memory == nullptr) {
       pageable.reset(new char[size]);
       memory = pageable.get();
     }
-    uploads->place(memory);
-    downloads->place(memory + uploads->size());
+    uploads.place(memory);
+    downloads.place(memory + uploads.size());
   }
   pack();
 
   // First, because it may overwrite the gaps between its sections.
   Copies direct = std::exchange(before_kernel, {});
-  uploads->add_copies(before_kernel);
+  uploads.add_copies(before_kernel);
   before_kernel.insert(before_kernel.end(), direct.begin(), direct.end());
-  downloads->add_copies(with_kernel);
+  downloads.add_copies(with_kernel);
   for (const Block &block : staging.blocks()) {
     block.gather_lodged(before_kernel);
     block.scatter_lodged(after_kernel);
@@ -110,31 +110,31 @@ void Transfers::pack() {
   for (const auto &[block, bytes] : sent) {
     const ByteRanges &certain = block->staged().certain;
     for (const ByteRange part : ByteRanges(bytes) & certain)
-      std::memcpy(uploads->find(block->on_device(part)), to_pointer(part.begin),
+      std::memcpy(uploads.find(block->on_device(part)), to_pointer(part.begin),
                   part.size());
     for (const ByteRange part : ByteRanges(bytes) - certain)
-      if (!read_speculatively(uploads->find(block->on_device(part)), part))
+      if (!read_speculatively(uploads.find(block->on_device(part)), part))
         throw OffloadFailure("a section that it may touch cannot be read");
   }
   for (Relocation &pointer : pointers)
-    if (char *slot = uploads->find(pointer.on_device()))
+    if (char *slot = uploads.find(pointer.on_device()))
       pointer.set(slot);
 }
 
 void Transfers::unpack() const {
   for (const Relocation &pointer : pointers)
     for (const auto *buffer : {&uploads, &downloads})
-      if (char *slot = (*buffer)->find(pointer.on_device()))
+      if (char *slot = buffer->find(pointer.on_device()))
         pointer.put_back(slot);
   for (const auto &[block, bytes] : fetched) {
     const ByteRanges &with_gaps = block->staged().with_gaps;
     for (const ByteRange part : ByteRanges(bytes) - with_gaps)
       std::memcpy(to_pointer(part.begin),
-                  downloads->find(block->on_device(part)), part.size());
+                  downloads.find(block->on_device(part)), part.size());
     for (const ByteRange part : ByteRanges(bytes) & with_gaps)
       store_changes(to_pointer(part.begin),
-                    uploads->find(block->on_device(part)),
-                    downloads->find(block->on_device(part)), part.size());
+                    uploads.find(block->on_device(part)),
+                    downloads.find(block->on_device(part)), part.size());
   }
 }
 

@@ -46,8 +46,8 @@ private:
   ByteRanges pointer_slots;
   std::vector<Section> sent;
   std::vector<Section> fetched;
-  std::optional<TransferBuffer> uploads;
-  std::optional<TransferBuffer> downloads;
+  TransferBuffer uploads;
+  TransferBuffer downloads;
   /// Left uninitialised, so that it costs nothing until it is used.
   std::unique_ptr<char[]> pageable;
   Copies after_kernel;
