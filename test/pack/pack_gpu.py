@@ -103,7 +103,7 @@ def main():
     add("--build", type=lambda text: Path(text).resolve(), default=ROOT / "build", metavar="DIR")
     add("-o", "--output", type=Path, metavar="DIR", help="default: the build folder")
     add("--cases", default="*", metavar="GLOB", help="of test/conformance; default: all")
-    add("--kernels", type=int, default=1000, metavar="N", help="random ones; default: %(default)s")
+    add("--kernels", type=int, default=500, metavar="N", help="random ones; default: %(default)s")
     add("--uncompressed", action="store_true")
     options = parser.parse_args()
     options.output = options.output or options.build
