@@ -17,6 +17,7 @@ add_library(apollo-ir STATIC
   Analyse/Forward.cpp
   Analyse/Guards.cpp
   Analyse/HeldReducers.cpp
+  Analyse/Independence.cpp
   Analyse/Inputs.cpp
   Analyse/Library.cpp
   Analyse/Nesting.cpp
@@ -56,15 +57,15 @@ add_library(apollo-ir STATIC
   Lower/Inline.cpp
   Lower/Passes.cpp
   Optimise/DeviceIterations.cpp
-  Optimise/Flatten.cpp
   Optimise/Interleaving.cpp
   Optimise/Invariants.cpp
   Optimise/Lanes.cpp
   Optimise/Overwrites.cpp
   Optimise/Pipeline.cpp
+  Optimise/Rounding.cpp
   Optimise/Rows.cpp
+  Optimise/SharedIterations.cpp
   Optimise/Stubs.cpp
-  Optimise/Totals.cpp
   Plan/KernelPlan.cpp
   Raja/Filter.cpp)
 target_link_libraries(apollo-ir PUBLIC apollo-llvm-headers)
@@ -78,11 +79,13 @@ target_precompile_headers(apollo-ir PRIVATE
   <llvm/IR/Module.h>)
 
 add_library(apollo-frontend STATIC
+  Discover/Bounds.cpp
   Discover/CodeHash.cpp
   Discover/Enclosure.cpp
   Discover/Identity.cpp
   Discover/InputNames.cpp
   Discover/Kernels.cpp
+  Discover/Keys.cpp
   Discover/Libraries.cpp
   Discover/Places.cpp
   Driver/DeviceCheck.cpp

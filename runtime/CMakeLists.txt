@@ -15,7 +15,9 @@ add_library(apollo-runtime-objects OBJECT
   device/transfers.cpp
   device/wrappers.cpp
   dispatch/atomics_gate.cpp
+  dispatch/block_shares.cpp
   dispatch/candidates.cpp
+  dispatch/host_variants.cpp
   dispatch/kernel_state.cpp
   dispatch/launch.cpp
   dispatch/learning.cpp
@@ -27,6 +29,7 @@ add_library(apollo-runtime-objects OBJECT
   dispatch/workload.cpp
   launch/current_data.cpp
   launch/extent_cache.cpp
+  launch/independence.cpp
   launch/index_bounds.cpp
   launch/inspection.cpp
   launch/known_extents.cpp

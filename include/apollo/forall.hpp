@@ -24,11 +24,36 @@ template <class Index> constexpr void check_index() {
                 "the bounds of a forall must be integers of at most 64 bits");
 }
 
-inline void reject_box() {
+inline void reject([[maybe_unused]] const char *message) {
+  if (in_device_code() || is_analysed())
+    __builtin_trap();
   if constexpr (!in_device_code()) {
-    std::fputs("apollo: error: a forall's box has 2^63 cells or more\n",
-               stderr);
+    std::fprintf(stderr, "apollo: error: %s\n", message);
     std::abort();
+  }
+}
+
+template <class Integer> constexpr bool is_negative(Integer bound) {
+  if constexpr (std::is_signed_v<Integer>)
+    return bound < 0;
+  else
+    return false;
+}
+
+/// A conversion would turn a negative bound into a huge one.
+template <class Index, class Begin, class End>
+Range<Index> range_of(Begin begin, End end) {
+  check_index<Index>();
+  if constexpr (std::is_unsigned_v<Index>) {
+    const Range<Index> wrapped{static_cast<Index>(begin),
+                               static_cast<Index>(end)};
+    if (detail::is_negative(begin) &&
+        (!detail::is_negative(end) || wrapped.begin < wrapped.end))
+      reject("a forall starts at a negative index, but another of its bounds "
+             "is unsigned; cast that bound to a signed type");
+    return detail::is_negative(end) ? Range<Index>{0, 0} : wrapped;
+  } else {
+    return {static_cast<Index>(begin), static_cast<Index>(end)};
   }
 }
 
@@ -36,7 +61,6 @@ template <class Policy, int Rank, class Index, class Body>
 void forall_in_box(Range<Index> xs, Range<Index> ys, Range<Index> zs,
                    Body &&body) {
   check_policy<Policy>();
-  check_index<Index>();
   if (xs.begin >= xs.end || ys.begin >= ys.end || zs.begin >= zs.end)
     return;
   Box<Index> box{0, 0, xs.begin, ys.begin, zs.begin};
@@ -46,7 +70,7 @@ void forall_in_box(Range<Index> xs, Range<Index> ys, Range<Index> zs,
       __builtin_sub_overflow(zs.end, zs.begin, &cells) ||
       __builtin_mul_overflow(cells, box.width, &cells) ||
       __builtin_mul_overflow(cells, box.height, &cells))
-    return is_analysed() ? void() : reject_box();
+    return reject("a forall's box has 2^63 cells or more");
 
   // Inside the closure, a temporary's captures can stay in registers.
   using Callable = std::remove_reference_t<Body>;
@@ -66,15 +90,12 @@ void forall(Begin begin, End end, Body &&body) {
   using Index = std::common_type_t<Begin, End>;
   using Callable = std::remove_reference_t<Body>;
   detail::check_policy<Policy>();
-  detail::check_index<Index>();
 
-  const auto first = static_cast<Index>(begin);
-  const auto last = static_cast<Index>(end);
+  const auto range = detail::range_of<Index>(begin, end);
   if constexpr (std::is_function_v<Callable>)
-    forall<Policy>(first, last, &body);
-  else if (first < last)
-    detail::Launcher<detail::Loop<Policy, Index, Callable>>::run({first, last},
-                                                                 body);
+    forall<Policy>(range.begin, range.end, &body);
+  else if (range.begin < range.end)
+    detail::Launcher<detail::Loop<Policy, Index, Callable>>::run(range, body);
 }
 
 /// Calls `body(x, y)` once for each cell of a box. `x` varies fastest.
@@ -82,8 +103,8 @@ template <class Policy, class X0, class X1, class Y0, class Y1, class Body>
 void forall(X0 x_begin, X1 x_end, Y0 y_begin, Y1 y_end, Body &&body) {
   using Index = std::common_type_t<X0, X1, Y0, Y1>;
   detail::forall_in_box<Policy, 2, Index>(
-      {static_cast<Index>(x_begin), static_cast<Index>(x_end)},
-      {static_cast<Index>(y_begin), static_cast<Index>(y_end)}, {0, 1},
+      detail::range_of<Index>(x_begin, x_end),
+      detail::range_of<Index>(y_begin, y_end), {0, 1},
       std::forward<Body>(body));
 }
 
@@ -94,10 +115,9 @@ void forall(X0 x_begin, X1 x_end, Y0 y_begin, Y1 y_end, Z0 z_begin, Z1 z_end,
             Body &&body) {
   using Index = std::common_type_t<X0, X1, Y0, Y1, Z0, Z1>;
   detail::forall_in_box<Policy, 3, Index>(
-      {static_cast<Index>(x_begin), static_cast<Index>(x_end)},
-      {static_cast<Index>(y_begin), static_cast<Index>(y_end)},
-      {static_cast<Index>(z_begin), static_cast<Index>(z_end)},
-      std::forward<Body>(body));
+      detail::range_of<Index>(x_begin, x_end),
+      detail::range_of<Index>(y_begin, y_end),
+      detail::range_of<Index>(z_begin, z_end), std::forward<Body>(body));
 }
 
 /// Calls `body(i)` once for each index of a segment or an index set.

@@ -4,6 +4,7 @@
 #include "Analyse/Directions.h"
 #include "Analyse/Escapes.h"
 #include "Analyse/HeldReducers.h"
+#include "Analyse/Independence.h"
 #include "Analyse/Nesting.h"
 #include "Analyse/Normalise.h"
 #include "Analyse/Races.h"
@@ -76,11 +77,21 @@ void measure(const std::vector<Site> &Sites, FunctionAnalyses &Known,
   }
 }
 
+bool computesWithFloats(const Instruction &I) {
+  const auto IsFloat = [](const Value *V) {
+    return V->getType()->isFPOrFPVectorTy();
+  };
+  return !isa<LoadInst, StoreInst, PHINode, SelectInst>(I) &&
+         (isa<SIToFPInst, UIToFPInst>(I) ||
+          any_of(I.operand_values(), IsFloat));
+}
+
 void survey(const Function &Iteration, Footprint &Result) {
   for (const Instruction &I : instructions(Iteration)) {
     const Nesting In = nestingOf(I);
     Result.NestsLoops |= In != Nesting::None;
     Result.MayLaunch |= In == Nesting::DeviceLoop;
+    Result.UsesFloats |= computesWithFloats(I);
     Result.HasAtomics |= I.isAtomic();
     Result.HasOwnAtomics |= I.isAtomic() && In != Nesting::DeviceLoop;
   }
@@ -126,19 +137,16 @@ void addInspector(const SliceRequest &Request, InputTable &Table,
       return Refuse(Pair.At);
 }
 
-/// Refuses the stores to a thread's copy of the body, and returns the sites
+/// Notes any store to a thread's copy of the body, and returns the sites
 /// that threads share.
 std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
-                              const LoopTraits &Traits, Refuser &Out) {
+                              const LoopTraits &Traits, Footprint &Result) {
   erase_if(Sites, [&](const Site &S) {
     if (!Traits.IsCopied ||
         !isInThreadsCopy(S.Array, Table.Inputs, Traits.OwnPointers))
       return false;
-    if (S.Kind != Use::Read)
-      Out.refuse(S.At,
-                 "it stores to memory that each thread's copy of the body may "
-                 "own",
-                 "use a local variable, or capture a pointer or a view");
+    if (S.Kind != Use::Read && !Result.NeedsItsThreads)
+      Result.NeedsItsThreads = keepsState(S.At);
     return true;
   });
   return Sites;
@@ -155,7 +163,11 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   Refuser AboutData;
   // Before too, because simplifying can leave no trace of a nested loop.
   survey(F, Result);
+  if (Traits.IsCopied)
+    Result.NeedsItsThreads = findHandler(F);
   normalise(F, Table, Traits.Target, AboutCode);
+  if (Traits.IsCopied && !Result.NeedsItsThreads)
+    Result.NeedsItsThreads = findThreadDependence(F);
   survey(F, Result);
 
   FunctionAnalyses Known(F);
@@ -170,7 +182,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   else
     Sites = collectSites(F, Symbols, *Result.Terms, AboutData);
 
-  Result.HasReducers = findReducers(F, Table, Pointers, AboutCode);
+  findReducers(F, Table, Pointers, Result, AboutCode);
   erase_if(Sites, [&](const Site &S) {
     return Table.Inputs[S.Array].Leads == Input::Target::Total;
   });
@@ -183,18 +195,17 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
 
   measure(Sites, Known, Result);
   const bool IsOpaque = hasOpaqueCall(F);
+  Result.HasUnseenCalls = IsOpaque;
+  Result.UsesFloats |= IsOpaque;
   Result.MayLaunch |= IsOpaque;
-  std::optional<Refusal> Race =
-      checkHeldReducers(F, Table.Inputs, Pointers, Traits, AboutCode);
-  const std::vector<Site> Shared = sharedSites(Sites, Table, Traits, AboutCode);
-  // Either could be synchronising the iterations.
-  if (!IsOpaque && !Result.HasAtomics)
-    Result.Race = Race ? std::move(Race) : findRace(Shared);
+  checkHeldReducers(F, Table.Inputs, Pointers, Traits, Result, AboutCode);
+  const std::vector<Site> Shared = sharedSites(Sites, Table, Traits, Result);
+  // A call or an atomic could be synchronising the iterations.
+  if (!Result.Race && !IsOpaque && !Result.HasAtomics &&
+      !Traits.HasOneIteration)
+    Result.Race = findRace(Shared);
   Result.CanCopyBody = !mayChangeOrExposeItself(F);
-  if (Traits.IsCopied) {
-    Result.NeedsItsThreads = findThreadDependence(F);
-    Result.KeepsState = !Result.CanCopyBody || !Traits.OwnPointers.empty();
-  }
+  Result.IsCostlyToCopy = !Traits.OwnPointers.empty();
   checkReducerHolders(F, Table, Pointers, AboutCode);
   checkRegions(Table, Sites, AboutData);
   relatePointers(Relations, Table.Inputs, Result);
@@ -210,6 +221,14 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   // After another refusal, an escape is most likely an echo of it.
   if (AboutCode.empty() && AboutData.empty())
     checkEscapes(F, Table, Pointers, AboutData);
+
+  const bool AreAllSitesKnown = AboutData.empty() && !IsOpaque;
+  if (Traits.IsCopied && !Result.NeedsItsThreads &&
+      (!Result.CanCopyBody || (Result.IsCostlyToCopy && !AreAllSitesKnown)))
+    Result.NeedsItsThreads = keepsState(nullptr);
+  if (Traits.PromisesOrder && !Result.NeedsItsThreads)
+    Result.NeedsItsThreads = findDependence(
+        Shared, AreAllSitesKnown && AboutCode.empty() && !Traits.IsUnified);
 
   keepMappedSites(Table, *Result.Terms, Sites);
   Result.Accesses = summarise(std::move(Sites), Symbols, *Result.Terms,

@@ -15,6 +15,9 @@ struct LoopTraits {
   bool IndexIsSigned;
   /// Its policy promises that iterations do not depend on each other.
   bool IsIndependent;
+  /// It also promises that one thread runs certain iterations in order.
+  bool PromisesOrder;
+  bool HasOneIteration;
   Devices Target;
   /// The file requires unified shared memory.
   bool IsUnified;

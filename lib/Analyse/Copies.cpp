@@ -10,14 +10,12 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
-#include <limits>
-
 using namespace llvm;
 
 namespace apollo {
 namespace {
 
-constexpr ClosureBytes AllBytes{0, std::numeric_limits<std::int64_t>::max()};
+constexpr ClosureBytes AllBytes{0, INT64_MAX};
 
 class CopyReader {
 public:

@@ -22,6 +22,9 @@ namespace apollo {
 struct ClosureBytes {
   std::int64_t Begin;
   std::int64_t End;
+
+  /// The copy differs in a way that could not be narrowed to a pointer.
+  bool isAll() const { return End == INT64_MAX; }
 };
 
 /// Where `Copy(void *To, const Body &From)` may put a pointer that `From` does

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -106,12 +107,17 @@ struct Footprint {
   bool CanCopyBody = false;
   /// Only of a body that each thread copies: no other variant may run it.
   std::optional<Refusal> NeedsItsThreads;
-  /// Likewise: a thread's copy may carry something to its next iteration.
-  bool KeepsState = false;
+  /// Likewise: each copy allocates.
+  bool IsCostlyToCopy = false;
+  bool HasUnseenCalls = false;
+  /// It computes with them, or something that it calls may.
+  bool UsesFloats = false;
   bool HasAtomics = false;
   /// Outside the nested loops that may run on a device.
   bool HasOwnAtomics = false;
   bool HasReducers = false;
+  /// The operations of those that are Apollo's.
+  std::set<std::string> OwnReductions;
   bool NestsLoops = false;
   /// Something that it calls may run a kernel on a device.
   bool MayLaunch = false;

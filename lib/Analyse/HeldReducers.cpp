@@ -46,21 +46,10 @@ bool isHeldReducerNote(const Instruction &I) {
          (meaningOf(I) == HeldContribution || meaningOf(I) == HeldConstruction);
 }
 
-std::optional<Refusal> checkHeldReducers(const Function &F,
-                                         const std::vector<Input> &Inputs,
-                                         const PointsTo &Pointers,
-                                         const LoopTraits &Traits,
-                                         Refuser &Out) {
+void checkHeldReducers(const Function &F, const std::vector<Input> &Inputs,
+                       const PointsTo &Pointers, const LoopTraits &Traits,
+                       Footprint &Result, Refuser &Out) {
   const ArrayRef<HeldReducer> Held = Traits.Reducers;
-  const auto *Unknown = find_if(
-      Held, [](const HeldReducer &One) { return One.Operation.empty(); });
-  if (Unknown != Held.end())
-    Out.refuse(nullptr,
-               "the reducer '" + Unknown->Name +
-                   "' has a type or an operation that a device lacks",
-               "reduce numbers, with integers as their locations");
-
-  std::optional<Refusal> Race;
   for (const Instruction &I : instructions(F)) {
     if (!isHeldReducerNote(I))
       continue;
@@ -73,16 +62,20 @@ std::optional<Refusal> checkHeldReducers(const Function &F,
       Out.refuse(&I, "it makes or copies a RAJA reducer",
                  "pass the reducer on by reference");
     } else if (any_of(Pointers.of(I.getOperand(0)), IsShared)) {
-      Race = refusalAt(&I, "all threads would add to one RAJA reducer",
-                       Traits.IsCopied ? "capture the reducer by value"
-                                       : "use one of Apollo's reducers");
-      Out.refuse(&I, Race->Reason, Race->Mend);
+      Result.Race = refusalAt(&I, "all threads would add to one RAJA reducer",
+                              Traits.IsCopied ? "capture the reducer by value"
+                                              : "use one of Apollo's reducers");
+      Out.refuse(&I, Result.Race->Reason, Result.Race->Mend);
     } else if (!isOneOf(Held, F, I.getOperand(0))) {
-      Out.refuse(&I, "its reducer is not a plain member of the body",
-                 "capture the reducer itself, by value");
+      const Refusal Why =
+          refusalAt(&I, "its reducer is not a plain member of the body",
+                    "capture the reducer itself, by value");
+      Out.refuse(&I, Why.Reason, Why.Mend);
+      // RAJA would merge it in the order in which the threads end.
+      if (Traits.IsCopied && !Result.NeedsItsThreads)
+        Result.NeedsItsThreads = Why;
     }
   }
-  return Race;
 }
 
 } // namespace apollo

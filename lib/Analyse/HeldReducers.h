@@ -10,18 +10,15 @@
 #include "Analyse/PointsTo.h"
 #include "Analyse/Refuser.h"
 
-#include <optional>
-
 namespace apollo {
 
 /// Whether it is a note about such a reducer.
 bool isHeldReducerNote(const llvm::Instruction &I);
 
-/// Returns a contribution that threads would share.
-std::optional<Refusal> checkHeldReducers(const llvm::Function &F,
-                                         const std::vector<Input> &Inputs,
-                                         const PointsTo &Pointers,
-                                         const LoopTraits &Traits,
-                                         Refuser &Out);
+/// A contribution that threads would share is the result's race.
+void checkHeldReducers(const llvm::Function &F,
+                       const std::vector<Input> &Inputs,
+                       const PointsTo &Pointers, const LoopTraits &Traits,
+                       Footprint &Result, Refuser &Out);
 
 } // namespace apollo

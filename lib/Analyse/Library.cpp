@@ -34,6 +34,17 @@ bool isMathName(StringRef Name) {
   return Names.contains(Name);
 }
 
+bool isInexactMathName(StringRef Name) {
+  static const StringSet<> Names{
+      "acos",  "acosh", "asin",   "asinh", "atan",  "atan2", "atanh", "cabs",
+      "cbrt",  "cos",   "cosh",   "erf",   "erfc",  "exp",   "exp10", "exp2",
+      "expm1", "hypot", "lgamma", "log",   "log10", "log1p", "log2",  "pow",
+      "sin",   "sinh",  "tan",    "tanh",  "tgamma"};
+  return Names.contains(Name) ||
+         ((Name.consume_back("f") || Name.consume_back("l")) &&
+          Names.contains(Name));
+}
+
 bool isMathFunction(const Function &F) {
   const auto IsKnown = [](StringRef Name) {
     return isMathName(Name) || isOtherMathName(Name);

@@ -15,6 +15,9 @@ namespace apollo {
 /// A real function of values alone, named without the suffix for its type.
 bool isMathName(llvm::StringRef Name);
 
+/// One whose result is not specified to the last bit, named with its suffix.
+bool isInexactMathName(llvm::StringRef Name);
+
 /// Real or complex. It may store results through pointers.
 bool isMathFunction(const llvm::Function &F);
 

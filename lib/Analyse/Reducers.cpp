@@ -15,13 +15,12 @@ constexpr const char *CaptureIt = "capture the reducer itself";
 
 } // namespace
 
-bool findReducers(const Function &F, InputTable &Table,
-                  const PointsTo &Pointers, Refuser &Out) {
-  bool HasAny = false;
+void findReducers(const Function &F, InputTable &Table,
+                  const PointsTo &Pointers, Footprint &Result, Refuser &Out) {
   for (const Instruction &I : instructions(F)) {
     if (!isReducerNote(I))
       continue;
-    HasAny = true;
+    Result.HasReducers = true;
     if (isHeldReducerNote(I))
       continue;
     const StringRef Operation =
@@ -29,6 +28,7 @@ bool findReducers(const Function &F, InputTable &Table,
     for (const Base &Total : Pointers.of(I.getOperand(0))) {
       if (Total.Is == Base::Kind::Private || Total.Is == Base::Kind::Null)
         continue;
+      Result.OwnReductions.insert(Operation.str());
       if (Operation.empty()) {
         Out.refuse(&I, "it reads or resets a reducer",
                    "do that after the loop");
@@ -43,7 +43,6 @@ bool findReducers(const Function &F, InputTable &Table,
       }
     }
   }
-  return HasAny;
 }
 
 void checkReducerHolders(const Function &F, const InputTable &Table,

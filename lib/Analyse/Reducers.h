@@ -7,10 +7,9 @@
 
 namespace apollo {
 
-/// Makes a Total of each input that points to a reducer's total. Returns
-/// whether the kernel uses any reducer, its own included.
-bool findReducers(const llvm::Function &F, InputTable &Table,
-                  const PointsTo &Pointers, Refuser &Out);
+/// Makes a Total of each input that points to a reducer's total.
+void findReducers(const llvm::Function &F, InputTable &Table,
+                  const PointsTo &Pointers, Footprint &Result, Refuser &Out);
 
 /// Each thread needs a copy of the objects that hold a reducer.
 void checkReducerHolders(const llvm::Function &F, const InputTable &Table,

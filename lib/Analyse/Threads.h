@@ -1,15 +1,13 @@
-// Finds a body that is right only on the threads that its policy names. Another
-// variant gives an iteration to another thread, and may open no parallel
-// region.
+// Decides whether a body could tell which thread runs which iteration, or how
+// many threads there are. Only operations that are known not to tell pass.
 //
 //   out[next[omp_get_thread_num()]++] = i;   // Counted by an earlier loop.
-//   x[i] = generator();                      // A thread_local.
-//   #pragma omp parallel for                 // One thread, as it is nested.
-//
-// This passes:
-//   owner[i] = omp_get_thread_num();
+//   x[i] = random_number();                  // Perhaps a thread_local's.
+//   #pragma omp task                         // The region waits for it.
+//   while (ready[i - 1].load() == 0) {}      // Needs a second thread.
 #pragma once
 
+#include "Analyse/Copies.h"
 #include "Support/Refusal.h"
 
 #include <optional>
@@ -20,8 +18,19 @@ class Function;
 
 namespace apollo {
 
-/// For a function whose first argument is a thread's copy of the body, with its
-/// calls inlined and its locals in registers.
-std::optional<Refusal> findThreadDependence(const llvm::Function &F);
+/// For an iteration with its calls inlined, and its locals in registers.
+std::optional<Refusal> findThreadDependence(llvm::Function &Iteration);
+
+/// Before handlers are removed from it.
+std::optional<Refusal> findHandler(const llvm::Function &Iteration);
+
+/// For the function that makes and destroys a thread's copy of the body, and
+/// what `findOwnPointers` found in it.
+std::optional<Refusal>
+findDependenceOfCopy(const llvm::Function &Copy,
+                     const std::vector<ClosureBytes> &OwnPointers);
+
+/// For a body that may leave something in its copy for the next iteration.
+Refusal keepsState(const llvm::Instruction *At);
 
 } // namespace apollo

@@ -4,6 +4,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Mangle.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/Sequence.h"
@@ -39,6 +40,36 @@ SmallVector<QualType> typeArgumentsOf(const DeclContext *Scope) {
   return Types;
 }
 
+/// With each level of macro, to tell two lambdas of one expansion apart.
+void printPlace(SourceLocation Location, const SourceManager &Sources,
+                llvm::raw_ostream &Out) {
+  const PresumedLoc At =
+      Sources.getPresumedLoc(Sources.getSpellingLoc(Location));
+  if (At.isValid())
+    Out << '@' << At.getLine() << ':' << At.getColumn();
+  if (Location.isMacroID())
+    printPlace(Sources.getImmediateExpansionRange(Location).getBegin(), Sources,
+               Out);
+}
+
+/// The classes before it in its function that have its place too, as when a
+/// file is included there twice.
+std::size_t earlierTwinsOf(const CXXRecordDecl &Local) {
+  const SourceManager &Sources = Local.getASTContext().getSourceManager();
+  const auto OffsetOf = [&](const Decl &Declared) {
+    return Sources.getFileOffset(
+        Sources.getExpansionLoc(Declared.getLocation()));
+  };
+  std::size_t Count = 0;
+  for (const Decl *Member : Local.getDeclContext()->decls()) {
+    if (Member == &Local)
+      break;
+    if (isa<CXXRecordDecl>(Member) && OffsetOf(*Member) == OffsetOf(Local))
+      ++Count;
+  }
+  return Count;
+}
+
 class Fingerprinter {
 public:
   explicit Fingerprinter(ASTContext &Context)
@@ -48,7 +79,7 @@ public:
     Out << Type.getCanonicalType().getAsString(Printing) << ';';
     const QualType Named = Type.getNonReferenceType();
     const CXXRecordDecl *Record = Named->getAsCXXRecordDecl();
-    if (Record == nullptr || !isUserCode(Record->getLocation(), Context) ||
+    if (Record == nullptr || Record->isInStdNamespace() ||
         !Seen.insert(Record).second)
       return;
     describeScopes(Record);
@@ -77,22 +108,11 @@ private:
       } else if (const auto *Record = dyn_cast<CXXRecordDecl>(Scope)) {
         Record->getNameForDiagnostic(Out, Printing, /*Qualified=*/false);
         if (Record->getIdentifier() == nullptr)
-          describe(Record->getLocation());
+          printPlace(Record->getLocation(), Context.getSourceManager(), Out);
       }
       for (const QualType Argument : typeArgumentsOf(Scope))
         describe(Argument);
     }
-  }
-
-  /// With each level of macro, to tell two lambdas of one expansion apart.
-  void describe(SourceLocation Location) {
-    const SourceManager &Sources = Context.getSourceManager();
-    const PresumedLoc At =
-        Sources.getPresumedLoc(Sources.getSpellingLoc(Location));
-    if (At.isValid())
-      Out << '@' << At.getLine() << ':' << At.getColumn();
-    if (Location.isMacroID())
-      describe(Sources.getImmediateExpansionRange(Location).getBegin());
   }
 
   ASTContext &Context;
@@ -113,7 +133,7 @@ struct Origins {
         Type.getNonReferenceType()->getAsCXXRecordDecl();
     if (Record == nullptr || !Seen.insert(Record).second)
       return;
-    Places.push_back(Record->getLocation());
+    Records.push_back(Record);
     llvm::raw_string_ostream Out(Functions);
     for (const DeclContext *Scope = Record; !Scope->isFileContext();
          Scope = Scope->getParent()) {
@@ -129,7 +149,7 @@ struct Origins {
   PrintingPolicy Printing;
   llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
   std::string Functions;
-  std::vector<SourceLocation> Places;
+  std::vector<const CXXRecordDecl *> Records;
 };
 
 } // namespace
@@ -140,6 +160,24 @@ PrintingPolicy withoutPlaces(const ASTContext &Context) {
   Printing.SuppressUnwrittenScope = true;
   printCanonically(Printing);
   return Printing;
+}
+
+std::uint64_t identityOf(QualType Kernel, ASTContext &Context) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  // Clang's own would number local types in the order in which it met them.
+  const std::unique_ptr<MangleContext> Mangler(Context.createMangleContext());
+  Mangler->mangleCanonicalTypeName(Kernel, Out);
+  Origins Parts(Context);
+  Parts.add(Kernel);
+  for (const CXXRecordDecl *Record : Parts.Records) {
+    const bool IsLocal = Record->getDeclContext()->isFunctionOrMethod();
+    if (IsLocal || Record->getIdentifier() == nullptr)
+      printPlace(Record->getLocation(), Context.getSourceManager(), Out);
+    if (IsLocal)
+      Out << '#' << earlierTwinsOf(*Record);
+  }
+  return llvm::xxh3_64bits(Text);
 }
 
 std::uint64_t fingerprintOf(const Kernel &K, ASTContext &Context) {
@@ -168,8 +206,10 @@ std::vector<std::string> loopIdsOf(const std::vector<Kernel> &Kernels,
     Body.add(K.Body);
     Out << nameOf(K.Runs) << K.Index.getAsString(Printing)
         << K.Body.getAsString(Printing) << Body.Functions;
-    llvm::erase(Body.Places, SourceLocation());
-    Places.push_back(std::move(Body.Places));
+    Places.emplace_back();
+    for (const CXXRecordDecl *Record : Body.Records)
+      if (Record->getLocation().isValid())
+        Places.back().push_back(Record->getLocation());
   }
 
   // Kernels that are described alike are numbered in source order.

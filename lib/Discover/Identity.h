@@ -10,6 +10,10 @@ namespace apollo {
 /// Prints a type the same in every pass, and wherever its file lies.
 clang::PrintingPolicy withoutPlaces(const clang::ASTContext &Context);
 
+/// Differs between any two kernel types of a file, and is the same in each
+/// pass.
+std::uint64_t identityOf(clang::QualType Kernel, clang::ASTContext &Context);
+
 /// Tells the body from all others in the file, and changes with its layout.
 /// Every pass over the file must find the fingerprint that the analysis found.
 std::uint64_t fingerprintOf(const Kernel &K, clang::ASTContext &Context);

@@ -20,6 +20,8 @@ struct Named {
   /// The members of library types, such as a vector's pointer, get no names.
   bool IsInsideLibrary = false;
   bool IsThis = false;
+  /// It is a capture of a variable that is no reference itself.
+  bool IsVariable = false;
   /// It is reached through a union, so its type is that of any one member.
   bool IsGuessed = false;
   Container Holder = Container::None;
@@ -52,6 +54,16 @@ std::string nameOf(const FieldDecl *Field, bool &IsThis) {
   return IsThis ? "this" : "";
 }
 
+bool capturesObject(const FieldDecl &Field) {
+  const auto *Record = cast<CXXRecordDecl>(Field.getParent());
+  if (!Record->isLambda())
+    return Field.getName() == "body" && isPartOfLoop(*Record);
+  const LambdaCapture *Capture = Record->getCapture(Field.getFieldIndex());
+  return Capture->capturesVariable() &&
+         isa<VarDecl>(Capture->getCapturedVar()) &&
+         !Capture->getCapturedVar()->getType()->isReferenceType();
+}
+
 Container containerOf(const CXXRecordDecl &Record, std::int64_t Size) {
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
   if (Instance == nullptr || !Record.isInStdNamespace())
@@ -80,6 +92,7 @@ std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
     Part.IsInsideLibrary |=
         !isUserCode(Record.getLocation(), Context) && !isPartOfLoop(Record);
     Part.IsThis = false;
+    Part.IsVariable = capturesObject(*Field);
     Part.IsGuessed |= Record.isUnion();
     const std::string Name = nameOf(Field, Part.IsThis);
     if (!Part.IsInsideLibrary && !Name.empty()) {
@@ -185,6 +198,7 @@ std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
       continue;
     Name.IsReference = In.Parent == Input::Closure && !Value.IsGuessed &&
                        (Value.Type->isReferenceType() || Value.IsThis);
+    Name.IsToVariable = Name.IsReference && Value.IsVariable;
     const QualType Element =
         Context.getBaseElementType(Value.Type->getPointeeType());
     Name.ElementSize = sizeOf(Element, Context);

@@ -23,7 +23,7 @@ std::vector<const Specialization *> instantiationsOf(StringRef Name,
   std::vector<const Specialization *> Found;
   if (Template != nullptr)
     for (const Specialization *Instance : Template->specializations())
-      if (Instance->hasDefinition())
+      if (Instance->hasDefinition() && !Instance->isInvalidDecl())
         Found.push_back(Instance);
   return Found;
 }
@@ -156,20 +156,20 @@ std::vector<Kernel> findKernels(ASTContext &Context) {
   const auto Plans = byFirstArgument("Plan", Context);
   const auto Iterations = findIterations(Context);
   std::vector<Kernel> Kernels;
-  for (const Specialization *Binding : instantiationsOf("Binding", Context)) {
-    const Specialization *Key = argumentOf(Binding, 0);
-    const Specialization *Loop = argumentOf(Binding, 1);
-    const auto Number = [&](unsigned Position) {
-      return static_cast<std::uint32_t>(
-          Key->getTemplateArgs()[Position].getAsIntegral().getZExtValue());
-    };
+  for (const Specialization *Binding : instantiationsOf("BindKey", Context)) {
+    const Specialization *Loop = argumentOf(Binding, 0);
+    const Specialization *Key =
+        argumentOf(cast<Specialization>(
+                       Binding->bases_begin()->getType()->getAsCXXRecordDecl()),
+                   0);
     const TemplateArgumentList &Parts = Loop->getTemplateArgs();
 
     Kernel K{};
-    K.Site = Number(0);
-    K.Ordinal = Number(1);
+    K.Key = Key->getTemplateArgs()[0].getAsIntegral().getZExtValue();
+    K.Arrival = Binding->getTemplateArgs()[1].getAsIntegral().getZExtValue();
     const CXXRecordDecl *Tag = Parts[0].getAsType()->getAsCXXRecordDecl();
-    K.IsRaja = Tag != nullptr && Tag->getName() == "raja_parallel_exec";
+    K.IsRaja = Tag != nullptr && Tag->getName().starts_with("raja_");
+    K.PromisesOrder = K.IsRaja && Tag->getName() == "raja_scheduled_exec";
     K.Runs = policyOf(Parts[0].getAsType())
                  .value_or(K.IsRaja ? Policy::Tuned : Policy::Serial);
     K.Index = Parts[1].getAsType();
@@ -195,7 +195,8 @@ std::vector<Kernel> findKernels(ASTContext &Context) {
   llvm::sort(Kernels, [&](const Kernel &A, const Kernel &B) {
     if (A.Location != B.Location)
       return Sources.isBeforeInTranslationUnit(A.Location, B.Location);
-    return std::tie(A.Ordinal, A.Site) < std::tie(B.Ordinal, B.Site);
+    return std::pair(llvm::Lo_32(A.Arrival), A.Arrival) <
+           std::pair(llvm::Lo_32(B.Arrival), B.Arrival);
   });
   return Kernels;
 }

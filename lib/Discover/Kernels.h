@@ -19,10 +19,13 @@ class FunctionDecl;
 namespace apollo {
 
 struct Kernel {
-  std::uint32_t Site;
-  unsigned Ordinal;
+  std::uint64_t Key;
+  /// What stock Clang would know it by.
+  std::uint64_t Arrival;
   Policy Runs;
   bool IsRaja = false;
+  /// Its schedule has one thread run certain iterations in order.
+  bool PromisesOrder = false;
   clang::QualType Index; ///< An integer type, or a class of segments.
   clang::QualType Body;
   /// What the user gave: the body, or what a library has wrapped in it.

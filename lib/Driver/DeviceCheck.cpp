@@ -67,15 +67,15 @@ void addToImage(const std::string &Text, std::uint64_t Id,
 void checkDeviceSeesSameCode(const Handover &FromHost,
                              CompilerInstance &Compiler) {
   ASTContext &Context = Compiler.getASTContext();
-  std::map<std::pair<std::uint32_t, unsigned>, Kernel> Seen;
+  std::map<std::uint64_t, Kernel> Seen;
   for (const Kernel &K : findKernels(Context))
-    Seen.emplace(std::pair(K.Site, K.Ordinal), K);
+    Seen.emplace(K.Key, K);
   const llvm::DenseSet<std::uint64_t> Statements(FromHost.Statements.begin(),
                                                  FromHost.Statements.end());
   CodeHasher Hasher(Context);
   std::vector<KernelPlan> Refused;
   for (const OffloadedKernel &Analysed : FromHost.Kernels) {
-    const auto Found = Seen.find({Analysed.Site, Analysed.Ordinal});
+    const auto Found = Seen.find(Analysed.Key);
     Refusal Why{{}, "the device does not see this loop", AvoidDifferences};
     if (Found != Seen.end()) {
       const Kernel &K = Found->second;

@@ -114,9 +114,8 @@ void checkPlansFit(ASTContext &Context) {
   for (const Kernel &K : findKernels(Context))
     if (K.PlannedFingerprint != fingerprintOf(K, Context))
       report(Context.getDiagnostics(), Level::Error, K.Location,
-             "this loop's body is not the one that was analysed: its captures, "
-             "or the order of the loops, differ between host and device code; "
-             "move conditional compilation out of the kernel's way");
+             "this loop's body is not the one that was analysed; keep "
+             "__COUNTER__ and the like out of its captures' types");
 }
 
 void reportError(DiagnosticsEngine &Diagnostics, const Twine &Message) {

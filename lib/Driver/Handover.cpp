@@ -44,11 +44,11 @@ std::string writeKernels(const FilePlan &File, bool ShowsRemarks) {
     if (!Plan.Has.Offload)
       continue;
     const RajaSource Raja = Plan.Raja.value_or(RajaSource{});
-    Out << ' ' << Plan.Site << ' ' << Plan.Ordinal << ' ' << Plan.CodeHash
-        << ' ' << deviceIdOf(Plan, File) << ' ' << static_cast<int>(Plan.Runs)
-        << ' ' << std::quoted(Plan.Location.File) << ' ' << Plan.Location.Line
-        << ' ' << Plan.Location.Column << ' ' << std::quoted(Raja.EntryPoint)
-        << ' ' << std::quoted(Raja.Policy);
+    Out << ' ' << Plan.Key << ' ' << Plan.CodeHash << ' '
+        << deviceIdOf(Plan, File) << ' ' << static_cast<int>(Plan.Runs) << ' '
+        << std::quoted(Plan.Location.File) << ' ' << Plan.Location.Line << ' '
+        << Plan.Location.Column << ' ' << std::quoted(Raja.EntryPoint) << ' '
+        << std::quoted(Raja.Policy);
   }
   return Out.str();
 }
@@ -61,8 +61,8 @@ void readKernels(const std::string &Text, Handover &Result) {
   for (std::uint64_t &Hash : Result.Statements)
     In >> Hash;
   OffloadedKernel K{};
-  for (int Runs = 0; In >> K.Site >> K.Ordinal >> K.CodeHash >> K.DeviceId >>
-                     Runs >> std::quoted(K.Location.File) >> K.Location.Line >>
+  for (int Runs = 0; In >> K.Key >> K.CodeHash >> K.DeviceId >> Runs >>
+                     std::quoted(K.Location.File) >> K.Location.Line >>
                      K.Location.Column >> std::quoted(K.Raja.EntryPoint) >>
                      std::quoted(K.Raja.Policy);) {
     K.Runs = static_cast<Policy>(Runs);
@@ -74,12 +74,12 @@ void readKernels(const std::string &Text, Handover &Result) {
 
 std::string embedForDevicePasses(const FilePlan &File, StringRef Appendix,
                                  bool ShowsRemarks) {
-  return "#pragma clang diagnostic push\n"
+  return "#if __INCLUDE_LEVEL__ == 0\n#pragma clang diagnostic push\n"
          "#pragma clang diagnostic ignored \"-Weverything\"\n" +
          embed("apollo_appendix_", AppendixSymbol, Appendix) +
          embed("apollo_kernels_", KernelsSymbol,
                writeKernels(File, ShowsRemarks)) +
-         "#pragma clang diagnostic pop\n";
+         "#pragma clang diagnostic pop\n#endif\n";
 }
 
 Expected<Handover> readFromHostPass(StringRef HostIRFile) {

@@ -14,8 +14,7 @@ namespace apollo {
 
 /// As in its KernelPlan.
 struct OffloadedKernel {
-  std::uint32_t Site;
-  unsigned Ordinal;
+  std::uint64_t Key;
   std::uint64_t CodeHash;
   std::uint64_t DeviceId;
   Policy Runs;

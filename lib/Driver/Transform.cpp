@@ -1,5 +1,7 @@
 #include "Driver/Transform.h"
 
+#include "Discover/Kernels.h"
+#include "Discover/Keys.h"
 #include "Driver/DeviceCheck.h"
 #include "Driver/Diagnose.h"
 #include "Driver/Handover.h"
@@ -76,8 +78,7 @@ public:
       Result = {};
     }
     if (Wanted.User.SaveTo || Wanted.Done)
-      Rewritten = standaloneSource(mainFile(Sources).getName(), Source,
-                                   Result.File, Result.Appendix);
+      Original = Source;
     if (Result.Appendix.empty())
       return;
     appendToMainFile(
@@ -104,11 +105,17 @@ public:
       diagnose(Result.File, Wanted.User.Shown, Context);
     if (Diagnostics.hasErrorOccurred())
       return;
+    if (!Wanted.User.SaveTo && !Wanted.Done)
+      return;
 
+    std::map<std::uint64_t, std::uint64_t> KeysByArrival;
+    for (const Kernel &K : findKernels(Context))
+      KeysByArrival[K.Arrival] = K.Key;
+    const StringRef Name = mainFile(Context.getSourceManager()).getName();
+    std::string Rewritten = standaloneSource(Name, Original, Result.File,
+                                             Result.Appendix, KeysByArrival);
     if (Wanted.User.SaveTo)
-      if (llvm::Error Failure =
-              save(Rewritten, mainFile(Context.getSourceManager()).getName(),
-                   *Wanted.User.SaveTo))
+      if (llvm::Error Failure = save(Rewritten, Name, *Wanted.User.SaveTo))
         reportError(Diagnostics, "cannot save the rewritten source: " +
                                      llvm::toString(std::move(Failure)));
     if (Wanted.Done)
@@ -118,7 +125,7 @@ public:
 private:
   Request Wanted;
   Translation Result;
-  std::string Rewritten;
+  std::string Original;
   std::optional<std::string> Problem;
 };
 
@@ -165,8 +172,8 @@ Devices devicesOf(const CompilerInstance &Compiler) {
 std::unique_ptr<ASTConsumer> transformMainFile(CompilerInstance &Compiler,
                                                Request Wanted) {
   if (Compiler.getLangOpts().OpenMPIsTargetDevice)
-    return std::make_unique<DevicePass>(Compiler);
-  return std::make_unique<HostPass>(Compiler, std::move(Wanted));
+    return withKeys(std::make_unique<DevicePass>(Compiler));
+  return withKeys(std::make_unique<HostPass>(Compiler, std::move(Wanted)));
 }
 
 } // namespace apollo

@@ -3,6 +3,7 @@
 #include "Analyse/Analyse.h"
 #include "Analyse/Inputs.h"
 #include "Analyse/Threads.h"
+#include "Discover/Bounds.h"
 #include "Discover/CodeHash.h"
 #include "Discover/Enclosure.h"
 #include "Discover/Identity.h"
@@ -27,6 +28,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/xxhash.h"
@@ -76,8 +78,7 @@ void addFeatures(KernelPlan &Plan, const CompiledBody &Code) {
 /// What the source tells.
 KernelPlan identify(const Kernel &K, ASTContext &Context) {
   KernelPlan Plan;
-  Plan.Site = K.Site;
-  Plan.Ordinal = K.Ordinal;
+  Plan.Key = K.Key;
   Plan.Fingerprint = fingerprintOf(K, Context);
   Plan.Runs = K.Runs;
   Plan.Location = placeOf(K.Location, Context.getSourceManager());
@@ -126,6 +127,8 @@ void analyseKernel(const Kernel &K, LoopTraits Traits, CodeGenerator &Generator,
   Traits.IndexIsSigned =
       !K.Iteration->getParamDecl(1)->getType()->isUnsignedIntegerType();
   Traits.IsIndependent = K.Runs != Policy::Serial;
+  Traits.PromisesOrder = K.PromisesOrder;
+  Traits.HasOneIteration = hasOneIteration(K, Generator);
   llvm::Function &Copy = *codeOf(K.Copy, Generator);
   if (Plan.Raja) {
     Traits.IsCopied = true;
@@ -136,7 +139,7 @@ void analyseKernel(const Kernel &K, LoopTraits Traits, CodeGenerator &Generator,
   inlineEverything(Iteration);
   Plan.Data = analyse(Iteration, Traits);
   if (Plan.Raja && !Plan.Data.NeedsItsThreads)
-    Plan.Data.NeedsItsThreads = findThreadDependence(Copy);
+    Plan.Data.NeedsItsThreads = findDependenceOfCopy(Copy, Traits.OwnPointers);
   Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Context);
   chooseVariants(Plan, Traits.Target);
   keepUserFrames(Plan.Refusals, Context);
@@ -184,6 +187,14 @@ llvm::Error analyseKernels(const std::vector<Kernel> &Kernels,
   return llvm::Error::success();
 }
 
+bool isVtableOfTemplate(const llvm::GlobalVariable &Global) {
+  if (!Global.getName().starts_with("_ZTV"))
+    return false;
+  const std::string Name = llvm::demangle(Global.getName());
+  return StringRef(Name).contains('<') &&
+         !StringRef(Name).starts_with("vtable for std::");
+}
+
 using PlacedPlan = std::pair<SourceLocation, KernelPlan>;
 
 std::vector<KernelPlan> inSourceOrder(std::vector<PlacedPlan> Plans,
@@ -220,6 +231,8 @@ llvm::Error planFile(CompilerInstance &Compiler, CodeGenerator &Generator,
   }
   if (llvm::Error Problem = analyseKernels(Kernels, Compiler, Generator, File))
     return Problem;
+  File.HasVirtualTemplates =
+      llvm::any_of(Generator.GetModule()->globals(), isVtableOfTemplate);
   CodeHasher Hasher(Context);
   for (auto [K, Plan] : llvm::zip(Kernels, File.Kernels))
     if (Plan.Has.Offload)

@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <map>
 #include <string>
 
 namespace apollo {
@@ -22,7 +23,9 @@ std::string planAppendix(const FilePlan &File,
 bool isRewritten(llvm::StringRef Source);
 
 /// A file that stock Clang compiles, with the lines and name of the original.
-std::string standaloneSource(llvm::StringRef FileName, llvm::StringRef Source,
-                             const FilePlan &File, llvm::StringRef Appendix);
+std::string
+standaloneSource(llvm::StringRef FileName, llvm::StringRef Source,
+                 const FilePlan &File, llvm::StringRef Appendix,
+                 const std::map<std::uint64_t, std::uint64_t> &KeysByArrival);
 
 } // namespace apollo

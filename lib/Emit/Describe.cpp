@@ -25,7 +25,7 @@ std::string declaration(const KernelPlan &Plan, const Input &In,
     return "data.pointers_in(" + Names[*In.Parent] + ")";
   const bool IsValid = In.IsAlwaysLoaded ||
                        !Plan.Data.Inputs[*In.Parent].Parent ||
-                       Plan.Names[*In.Parent].IsReference;
+                       Plan.Names[*In.Parent].IsToVariable;
   const char *Address = IsValid ? "" : ", Address::unchecked";
   if (In.Held == Input::Type::Pointer)
     return formatv("data.pointer({0}, {1}{2})", Names[*In.Parent], In.Offset,
@@ -145,8 +145,11 @@ void emitDescribe(const KernelPlan &Plan, StringRef Check, raw_ostream &Out) {
     Out << "    data.launches_kernels();\n";
   if (Plan.Raja)
     Out << "    data.written_for_host();\n";
-  if (Data.KeepsState)
-    Out << "    data.keeps_state();\n";
+  if (Data.IsCostlyToCopy)
+    Out << "    data.costly_to_copy();\n";
+  if (Plan.Has.Seq && Plan.Has.Simd && Data.UsesFloats)
+    Out << "    if (!are_variants_alike())\n"
+           "      data.variants_may_differ();\n";
   Out << "  }\n";
 }
 

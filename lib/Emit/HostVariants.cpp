@@ -15,8 +15,8 @@ bool sharesNothing(const Footprint &Data) {
   return Data.IsComplete && Data.CanCopyBody;
 }
 
-/// The innermost loop of the simd variants.
-std::string rowOf(const KernelPlan &Plan) {
+/// What lets the simd variants use vector lanes.
+const char *lanesOf(const KernelPlan &Plan) {
   const Footprint &Data = Plan.Data;
   // The lanes would also share a total that is looked up by thread.
   const bool AreTotalsLocal = !Data.HasReducers || Plan.ReducesLocally ||
@@ -24,56 +24,50 @@ std::string rowOf(const KernelPlan &Plan) {
   // Apollo's own policies promise what the analysis could not show.
   const bool IsPromised = Plan.SuitsSimd && !Plan.Raja;
   if (!AreTotalsLocal || !(sharesNothing(Data) || IsPromised))
-    return "Flattened";
-  return Plan.SuitsSimd ? "InLanes" : "InLanesIfFaster";
+    return "if_safe";
+  return Plan.SuitsSimd && Plan.Has.Simd ? "always" : "if_faster";
 }
 
-/// The types of the serial, SIMD and threaded loops.
-std::array<std::string, 3> hostLoopsOf(const KernelPlan &Plan,
-                                       bool HasObjects) {
-  const std::string Row = rowOf(Plan);
-  const std::string End = HasObjects ? ", Objects>" : ">";
-  if (Plan.Raja) {
-    std::string Rest = End;
-    if (hasLocatedTotals(Plan))
-      Rest = HasObjects ? ", Objects, Located>" : ", NoObjects, Located>";
-    return {"Privately<InOrder" + Rest, "Privately<" + Row + Rest, ""};
-  }
-  if (Plan.ReducesLocally) {
-    const std::string Simd = "Reducing<Plan, " + Row + End;
-    return {"Reducing<Plan, InOrder" + End, Simd, "InParts<" + Simd + ">"};
-  }
-  const std::string Use =
-      Plan.Data.CanCopyBody ? "BodyUse::copied" : "BodyUse::shared";
-  const bool ThreadsUseLanes = sharesNothing(Plan.Data) &&
-                               !Plan.Data.HasReducers && !Plan.Data.NestsLoops;
+/// The type of the loop around a row.
+std::string loopOf(const KernelPlan &Plan, const std::string &Row) {
+  if (Plan.Raja)
+    return "Privately<Plan, " + Row + ", Objects>";
+  if (Plan.ReducesLocally)
+    return "Reducing<Plan, " + Row + ", Objects>";
   // A serial loop may change its body through another name.
-  return {"Serial<" + (Plan.Has.Omp ? Use : "BodyUse::shared") + End,
-          "Simd<" + Use + ", " + Row + End,
-          ThreadsUseLanes
-              ? "InParts<Simd<" + Use + ", InLanesIfFaster" + End + ">"
-              : "Threads<" + Use + ">"};
+  if (Row == "InOrder")
+    return "Serial<>";
+  return std::string("InRows<BodyUse::") +
+         (Plan.Data.CanCopyBody ? "copied, " : "shared, ") + Row + ", Objects>";
 }
 
 } // namespace
 
 void emitHostVariants(const KernelPlan &Plan, raw_ostream &Out) {
-  const auto [Seq, Simd, Omp] = hostLoopsOf(Plan, emitObjects(Plan, Out));
-  if (Plan.Has.Seq)
-    Out << "  using seq = " << Seq << ";\n";
-  if (Plan.Has.Simd)
-    Out << "  using simd = " << Simd << ";\n";
-  if (Plan.Runs != Policy::Tuned) {
-    if (Plan.Has.Omp)
-      Out << "  using omp = " << Omp << ";\n";
-  } else if (Plan.Has.Simd) {
-    Out << "  using avx2 = Avx2<simd>;\n"
-        << "  using avx512 = Avx512<simd, Fusable::"
-        << (Plan.IsFusable ? "yes" : "no") << ">;\n";
-  } else {
-    Out << "  using simd = Absent;\n  using avx2 = Absent;\n"
-        << "  using avx512 = Absent;\n";
-  }
+  const auto Declare = [&](StringRef Name, const std::string &Type) {
+    Out << "  using " << Name << " = " << Type << ";\n";
+  };
+  const auto InLanes = [&](StringRef Lanes) {
+    return loopOf(Plan, "Row<Lanes::" + Lanes.str() + ">");
+  };
+  if (!emitObjects(Plan, Out))
+    Out << "  struct Objects : NoObjects {};\n";
+  const bool IsParallel = Plan.Has.Simd || Plan.Has.Omp;
+  Declare("scalar", Plan.HasScalar ? InLanes("never") : "Absent");
+  if (Plan.Has.Seq && !IsParallel)
+    Declare("seq", loopOf(Plan, "InOrder"));
+  else if (Plan.Has.Seq)
+    Declare("seq", Plan.HasScalar ? "scalar" : InLanes("if_safe"));
+  if (IsParallel)
+    Declare("simd", InLanes(lanesOf(Plan)));
+  if (Plan.Runs != Policy::Tuned)
+    return;
+  if (!IsParallel)
+    Declare("simd", "Absent");
+  Declare("avx2", IsParallel ? "Avx2<simd>" : "Absent");
+  Declare("avx512", IsParallel ? std::string("Avx512<simd, Fusable::") +
+                                     (Plan.IsFusable ? "yes>" : "no>")
+                               : "Absent");
 }
 
 } // namespace apollo

@@ -43,6 +43,7 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
   // Everything else that generated functions name.
   StringSet<> Taken{"Address",
                     "Body",
+                    "Globals",
                     "Held",
                     "Image",
                     "Index",
@@ -50,6 +51,7 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
                     "Iteration",
                     "Link",
                     "Loop",
+                    "NoGlobals",
                     "Place",
                     "Plan",
                     "Probe",
@@ -74,6 +76,7 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
                     "data",
                     "end",
                     "first",
+                    "globals",
                     "held",
                     "index_at",
                     "inspect_on_host",

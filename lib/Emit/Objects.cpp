@@ -26,7 +26,8 @@ std::int64_t readableBytes(unsigned Pointer, const KernelPlan &Plan) {
     End = std::max(End, In.Offset + In.Size);
   }
   const bool IsWhole =
-      Name.IsReference || (Name.IsToConstructed && Surely != 0);
+      Name.IsToVariable ||
+      ((Name.IsReference || Name.IsToConstructed) && Surely != 0);
   return IsWhole ? std::max(Surely, Perhaps) : Surely;
 }
 

@@ -10,72 +10,136 @@ using namespace llvm;
 
 namespace apollo {
 
+namespace {
+
+bool goesThroughTiles(const Input &Total, const KernelPlan &Plan) {
+  return Plan.ReducesLocally && Plan.Runs != Policy::Serial &&
+         Total.Leads == Input::Target::Total && isRounded(Total.Reduction);
+}
+
+std::string operationsOf(ArrayRef<unsigned> Totals, const KernelPlan &Plan) {
+  return join(map_range(Totals,
+                        [&](unsigned Number) {
+                          StringRef Name = Plan.Data.Inputs[Number].Reduction;
+                          Name.consume_front("apollo::detail::");
+                          return Name;
+                        }),
+              ", ");
+}
+
+class LocalReduction {
+public:
+  LocalReduction(const KernelPlan &Plan, raw_ostream &Out)
+      : Plan(Plan), Inputs(Plan.Data.Inputs), Names(identifiersOf(Plan)),
+        Totals(totalsOf(Inputs)), Out(Out) {
+    copy_if(Totals, std::back_inserter(Tiled), [&](unsigned Number) {
+      return goesThroughTiles(Inputs[Number], Plan);
+    });
+  }
+
+  void emitReduce() {
+    Out << "  template <class Loop>\n"
+        << "  [[gnu::always_inline]] static void reduce(Body &body, Loop loop) "
+           "{\n"
+        << "    const void *closure = address_of(body);\n";
+    loadHolders();
+    Out << "    Totals totals;\n";
+    call("take", Totals, Tiled);
+    Out << "    loop(*static_cast<Body *>(\n"
+        << "          " << closureWithTotals(Inputs, Names) << ")";
+    for (const auto &[Position, Number] : enumerate(Totals))
+      if (is_contained(Tiled, Number))
+        Out << ", totals.at<" << Position << ">()";
+    Out << ");\n";
+    call("deliver", Totals, Tiled);
+    Out << "  }\n";
+  }
+
+  void emitTiles() {
+    if (Tiled.empty()) {
+      Out << "  using Tiled = void;\n";
+      return;
+    }
+    Out << "  using Tiled = Tiles<" << operationsOf(Tiled, Plan) << ">;\n"
+        << "  static void deliver(const void *closure, typename Tiled::Totals "
+           "totals) {\n";
+    loadHolders();
+    call("deliver", Tiled, {});
+    Out << "  }\n";
+  }
+
+private:
+  void loadHolders() {
+    for (const auto &[Number, In] : enumerate(Inputs))
+      if (In.Parent && In.Leads == Input::Target::Object &&
+          leadsToTotal(Number, Inputs))
+        Out << formatv("    const void *{0} = load_at<void *>({1}, {2});\n",
+                       Names[Number], Names[*In.Parent], In.Offset);
+  }
+
+  void call(StringRef Member, ArrayRef<unsigned> All,
+            ArrayRef<unsigned> Except) {
+    for (const auto &[Position, Number] : enumerate(All))
+      if (!is_contained(Except, Number))
+        Out << formatv("    totals.{0}<{1}>({2}, {3});\n", Member, Position,
+                       Names[Inputs[Number].Parent.value_or(Input::Closure)],
+                       Inputs[Number].Offset);
+  }
+
+  const KernelPlan &Plan;
+  const std::vector<Input> &Inputs;
+  std::vector<std::string> Names;
+  std::vector<unsigned> Totals;
+  std::vector<unsigned> Tiled;
+  raw_ostream &Out;
+};
+
+bool isHeldRounded(const HeldReducer &One) { return isRounded(One.Operation); }
+
+} // namespace
+
 void emitReductions(const KernelPlan &Plan, raw_ostream &Out) {
-  const std::vector<Input> &Inputs = Plan.Data.Inputs;
-  const std::vector<unsigned> Totals = totalsOf(Inputs);
+  const std::vector<unsigned> Totals = totalsOf(Plan.Data.Inputs);
   if (Totals.empty() || (!Plan.ReducesLocally && !Plan.Has.Offload))
     return;
-  Out << "  using Totals = TotalsOf<";
-  interleaveComma(Totals, Out, [&](unsigned Number) {
-    StringRef Operation = Inputs[Number].Reduction;
-    Operation.consume_front("apollo::detail::");
-    Out << Operation;
-  });
-  Out << ">;\n";
+  Out << "  using Totals = TotalsOf<" << operationsOf(Totals, Plan) << ">;\n";
   if (!Plan.ReducesLocally)
     return;
-
-  const std::vector<std::string> Names = identifiersOf(Plan);
-  const auto ForEachTotal = [&](StringRef Member) {
-    for (const auto &[Position, Number] : enumerate(Totals))
-      Out << formatv("    totals.{0}<{1}>({2}, {3});\n", Member, Position,
-                     Names[Inputs[Number].Parent.value_or(Input::Closure)],
-                     Inputs[Number].Offset);
-  };
-  Out << "  template <class Loop>\n"
-      << "  [[gnu::always_inline]] static void reduce(Body &body, Loop loop) "
-         "{\n"
-      << "    const void *closure = address_of(body);\n";
-  for (const auto &[Number, In] : enumerate(Inputs))
-    if (In.Parent && In.Leads == Input::Target::Object &&
-        leadsToTotal(Number, Inputs))
-      Out << formatv("    const void *{0} = load_at<void *>({1}, {2});\n",
-                     Names[Number], Names[*In.Parent], In.Offset);
-  Out << "    Totals totals;\n";
-  ForEachTotal("take");
-  Out << "    loop(*static_cast<Body *>(\n"
-      << "          " << closureWithTotals(Inputs, Names) << "));\n";
-  ForEachTotal("deliver");
-  Out << "  }\n";
+  LocalReduction Local(Plan, Out);
+  Local.emitReduce();
+  Local.emitTiles();
 }
 
 bool hasHeldTotals(const KernelPlan &Plan) {
   return Plan.Raja && !Plan.Raja->Reducers.empty() && Plan.Has.Offload;
 }
 
-bool hasLocatedTotals(const KernelPlan &Plan) {
-  return Plan.Raja && any_of(Plan.Raja->Reducers, [](const HeldReducer &One) {
-           return One.IsLocated;
-         });
+bool hasTiles(const KernelPlan &Plan) {
+  if (Plan.Raja)
+    return any_of(Plan.Raja->Reducers, isHeldRounded);
+  return any_of(Plan.Data.Inputs,
+                [&](const Input &In) { return goesThroughTiles(In, Plan); });
 }
 
 void emitHeldTotals(const KernelPlan &Plan, raw_ostream &Out) {
   if (!Plan.Raja)
     return;
   const auto Declare = [&Out, &Reducers = Plan.Raja->Reducers](
-                           StringRef Name, bool OnlyLocated) {
+                           StringRef Name, bool (*IsIn)(const HeldReducer &)) {
     ListSeparator Comma;
     Out << "  using " << Name << " = HeldTotals<";
-    for (const HeldReducer &One : Reducers)
-      if (One.IsLocated || !OnlyLocated)
-        Out << Comma << "HeldAt<" << One.TotalOffset << ", " << One.Operation
-            << ">";
+    for (const HeldReducer &One : make_filter_range(Reducers, IsIn))
+      Out << Comma << "HeldAt<" << One.TotalOffset << ", " << One.Operation
+          << ">";
     Out << ">;\n";
   };
   if (hasHeldTotals(Plan))
-    Declare("Held", false);
-  if (hasLocatedTotals(Plan))
-    Declare("Located", true);
+    Declare("Held", [](const HeldReducer & /*Any*/) { return true; });
+  Declare("Located", [](const HeldReducer &One) { return One.IsLocated; });
+  Declare("Rounded", isHeldRounded);
+  if (hasTiles(Plan))
+    Out << "  using Tiled = typename HeldInTiles<Rounded>::Tiled;\n"
+        << "  static constexpr auto deliver = HeldInTiles<Rounded>::deliver;\n";
 }
 
 } // namespace apollo

@@ -21,10 +21,12 @@ namespace apollo {
 /// Nothing for a kernel that has no use for them.
 void emitReductions(const KernelPlan &Plan, llvm::raw_ostream &Out);
 
-/// Declares `Held`, the totals of RAJA's reducers that a device needs, and
-/// `Located`, those with a location.
+/// Declares `Held`, the totals of RAJA's reducers that a device needs, and for
+/// the host `Located` and `Rounded`.
 void emitHeldTotals(const KernelPlan &Plan, llvm::raw_ostream &Out);
 bool hasHeldTotals(const KernelPlan &Plan);
-bool hasLocatedTotals(const KernelPlan &Plan);
+
+/// Whether some of its totals go through `detail::Tiles`.
+bool hasTiles(const KernelPlan &Plan);
 
 } // namespace apollo

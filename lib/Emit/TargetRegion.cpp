@@ -26,6 +26,23 @@ std::string scalarType(const Input &In) {
   return unsignedType(In.Size);
 }
 
+bool isLinked(const Input &In) {
+  return !In.Global.empty() && !In.IsDeclaredForDevice;
+}
+
+void emitGlobals(const Footprint &Data, raw_ostream &Out) {
+  const auto Count = count_if(Data.Inputs, isLinked);
+  if (Count == 0)
+    return;
+  Out << "  struct Globals {\n    std::uintptr_t at[" << Count << "];\n"
+      << "    void note() const {\n";
+  for (const auto &[Number, In] :
+       enumerate(make_filter_range(Data.Inputs, isLinked)))
+    Out << formatv("      note_global(__builtin_addressof({0}), at[{1}]);\n",
+                   In.Global, Number);
+  Out << "    }\n  };\n";
+}
+
 /// The parts of a function that holds one combined construct.
 struct Region {
   std::vector<std::string> Declarations;
@@ -87,13 +104,15 @@ public:
     const std::string Closure = Plan.Data.IsUnified ? shareClosure(HoldsTotals)
                                                     : rebuildClosure(Plan.Data);
     mapGlobals(Plan.Data);
+    const std::string Globals = passGlobals(Plan.Data);
     // Also where nothing tunes them. Clang would otherwise promise ptxas teams
     // of 128 threads, for which it spends up to twice the registers.
     Declarations.emplace_back(
         "const int teams = launch.teams, threads = launch.threads");
     Clauses.emplace_back("num_teams(teams) thread_limit(threads)");
     Call = "iterate_on_device<Body>(\n          " + Closure +
-           ",\n          {0}, no_image" + (HoldsTotals ? ", held)" : ")");
+           ",\n          {0}, no_image, " + Globals +
+           (HoldsTotals ? ", held)" : ")");
   }
 
 private:
@@ -167,7 +186,7 @@ private:
   void mapGlobals(const Footprint &Data) {
     const std::vector<Map> Maps = mapsOf(Data);
     for (const auto &[Number, In] : enumerate(Inputs)) {
-      if (In.Global.empty() || In.IsDeclaredForDevice)
+      if (!isLinked(In))
         continue;
       const auto Found = find_if(Maps, [Number = Number](const Map &Known) {
         return Known.Array == Number;
@@ -176,6 +195,24 @@ private:
                                 Found != Maps.end() ? nameOf(Found->Way) : "to",
                                 In.Global));
     }
+  }
+
+  std::string passGlobals(const Footprint &Data) {
+    std::string Addresses;
+    std::size_t Count = 0;
+    for (const auto &[Number, In] : enumerate(Inputs)) {
+      if (!isLinked(In))
+        continue;
+      Addresses += Count++ == 0 ? "" : ", ";
+      Addresses +=
+          formatv(Data.IsUnified ? "launch.inputs[{0}]"
+                                 : "launch.sections[{0}].device_origin",
+                  Number);
+    }
+    if (Count == 0)
+      return "NoGlobals()";
+    declare("Globals globals{{" + Addresses + "}}", "globals");
+    return "globals";
   }
 
   bool isInImage(const Input &In) const {
@@ -246,6 +283,7 @@ private:
 
 void emitTargetRegion(const KernelPlan &Plan, StringRef Function,
                       Devices Target, raw_ostream &Out) {
+  emitGlobals(Plan.Data, Out);
   write(KernelRegion(Plan), Plan, Function, Target, Out);
 }
 

@@ -1,5 +1,6 @@
 #include "Lower/Lower.h"
 
+#include "Discover/Keys.h"
 #include "Lower/Marks.h"
 #include "Support/Versions.h"
 
@@ -122,7 +123,7 @@ private:
         Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(), Options,
         Context));
     Generator = Created.get();
-    return Created;
+    return withKeys(std::move(Created));
   }
 
   void ExecuteAction() override {

@@ -28,6 +28,26 @@ bool isOutOfLineInLibrary(const Function &Callee) {
          Callee.hasFnAttribute(Attribute::NoInline) && !Callee.hasOptNone();
 }
 
+bool isNoteOfGlobal(const Function &Callee) {
+  return Callee.getName().starts_with("_ZN6apollo6detail11note_globalE");
+}
+
+/// Clang's code loads a linked global's address from a variable each time.
+void relocateGlobal(CallBase &Note) {
+  if (auto *Linked = dyn_cast<LoadInst>(Note.getArgOperand(0))) {
+    const Value *Link = Linked->getPointerOperand();
+    Value *Address = IRBuilder<>(&Note).CreateIntToPtr(Note.getArgOperand(1),
+                                                       Linked->getType());
+    for (Instruction &I : make_early_inc_range(instructions(Note.getCaller())))
+      if (auto *Load = dyn_cast<LoadInst>(&I);
+          Load != nullptr && Load->getPointerOperand() == Link) {
+        Load->replaceAllUsesWith(Address);
+        Load->eraseFromParent();
+      }
+  }
+  Note.eraseFromParent();
+}
+
 void moveToStack(CallBase &Allocation, std::uint64_t Size) {
   for (User *Use : make_early_inc_range(Allocation.users()))
     if (auto *Call = dyn_cast<CallBase>(Use);
@@ -56,7 +76,9 @@ void hideArguments(CallBase &Call) {
 }
 
 void flatten(Function &Iteration) {
-  inlineEverything(Iteration, isOutOfLineInLibrary);
+  inlineEverything(Iteration, [](const Function &Callee) {
+    return isOutOfLineInLibrary(Callee) || isNoteOfGlobal(Callee);
+  });
   SmallVector<WeakVH> Calls;
   for (Instruction &I : instructions(Iteration))
     if (isa<CallBase>(I))
@@ -66,7 +88,9 @@ void flatten(Function &Iteration) {
     const Function *Callee = Call != nullptr ? calleeOf(*Call) : nullptr;
     if (Callee == nullptr || Callee->isIntrinsic())
       continue;
-    if (Callee->getName() != "__kmpc_alloc_shared")
+    if (isNoteOfGlobal(*Callee))
+      relocateGlobal(*Call);
+    else if (Callee->getName() != "__kmpc_alloc_shared")
       hideArguments(*Call);
     else if (const auto *Size = dyn_cast<ConstantInt>(Call->getArgOperand(0)))
       moveToStack(*Call, Size->getZExtValue());

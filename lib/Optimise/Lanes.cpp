@@ -2,6 +2,7 @@
 
 #include "Analyse/Library.h"
 #include "Optimise/Interleaving.h"
+#include "Optimise/Rounding.h"
 #include "Optimise/Rows.h"
 #include "Support/Versions.h"
 
@@ -29,11 +30,21 @@ SmallVector<Instruction *> memoryUsers(const Loop &Row) {
 /// lgamma also sets signgam.
 bool setsOnlyErrno(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
-  return Callee != nullptr && isMathFunction(*Callee) && !Call.isNoBuiltin() &&
-         !Call.isStrictFP() && !Callee->getName().starts_with("lgamma") &&
+  return Callee != nullptr && isMathFunction(*Callee) &&
+         (!Call.isNoBuiltin() || isSettledCall(Call)) && !Call.isStrictFP() &&
+         !Callee->getName().starts_with("lgamma") &&
          none_of(Call.args(), [](const Value *Argument) {
            return Argument->getType()->isPointerTy();
          });
+}
+
+/// Not `detail::Tiles`, in which each iteration has a place of its own.
+bool isSharedLocal(const Value *Object) {
+  const auto *Local = dyn_cast<AllocaInst>(Object);
+  const Type *Held = Local != nullptr ? Local->getAllocatedType() : nullptr;
+  return Held != nullptr &&
+         !(Held->isStructTy() &&
+           Held->getStructName().starts_with("class.apollo::detail::Tiles"));
 }
 
 bool suitsLanes(const Instruction *Access) {
@@ -45,7 +56,7 @@ bool suitsLanes(const Instruction *Access) {
   SmallVector<const Value *> Objects;
   getUnderlyingObjects(getLoadStorePointerOperand(&I), Objects, nullptr,
                        /*MaxLookup=*/0);
-  return isa<LoadInst>(I) || none_of(Objects, IsaPred<AllocaInst>);
+  return isa<LoadInst>(I) || none_of(Objects, isSharedLocal);
 }
 
 } // namespace
@@ -59,8 +70,7 @@ bool dropErrnoInRows(Function &F, FunctionAnalysisManager &Known) {
         if (auto *Call = dyn_cast<CallBase>(&I);
             Call != nullptr && !isa<IntrinsicInst>(Call))
           Calls.push_back(Call);
-    if (!isIndependent(*Row) ||
-        !all_of(Calls, [](CallBase *Call) { return setsOnlyErrno(*Call); }))
+    if (!all_of(Calls, [](CallBase *Call) { return setsOnlyErrno(*Call); }))
       continue;
     for (CallBase *Call : Calls)
       Call->setDoesNotAccessMemory();
@@ -71,10 +81,10 @@ bool dropErrnoInRows(Function &F, FunctionAnalysisManager &Known) {
 
 bool carriesNothingInMemory(const Loop &Row) {
   // A loaded pointer could lead to a local whose address has been stored.
-  return isIndependent(Row) && all_of(memoryUsers(Row), suitsLanes) &&
+  return all_of(memoryUsers(Row), suitsLanes) &&
          none_of(instructions(*Row.getHeader()->getParent()),
                  [](const Instruction &I) {
-                   return isa<AllocaInst>(I) && mayBeCaptured(I);
+                   return isSharedLocal(&I) && mayBeCaptured(I);
                  });
 }
 

@@ -15,7 +15,7 @@ namespace apollo {
 /// whether it changed a call.
 bool dropErrnoInRows(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
 
-/// Whether the row is independent, has only plain loads and stores, and leaves
+/// Whether the row has only plain loads and stores, and leaves
 /// no local in memory for its iterations to share.
 bool carriesNothingInMemory(const llvm::Loop &Row);
 

@@ -1,14 +1,15 @@
 #include "Optimise/Pipeline.h"
 
 #include "Optimise/DeviceIterations.h"
-#include "Optimise/Flatten.h"
 #include "Optimise/Invariants.h"
 #include "Optimise/Lanes.h"
 #include "Optimise/Overwrites.h"
+#include "Optimise/Rounding.h"
 #include "Optimise/Rows.h"
+#include "Optimise/SharedIterations.h"
 #include "Optimise/Stubs.h"
-#include "Optimise/Totals.h"
 
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 
@@ -19,10 +20,11 @@ namespace {
 
 constexpr unsigned DeepestHoisted = 3;
 
-struct KeepStubsApart : PassInfoMixin<KeepStubsApart> {
+struct KeepApart : PassInfoMixin<KeepApart> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
-    return keepCrowdedStubsApart(M) ? PreservedAnalyses::none()
-                                    : PreservedAnalyses::all();
+    keepCrowdedStubsApart(M);
+    keepIterationsApart(M);
+    return PreservedAnalyses::none();
   }
 };
 
@@ -56,36 +58,65 @@ struct MarkRows : PassInfoMixin<MarkRows> {
 
 /// It runs once helpers are optimised and the rows are in their variants, and
 /// before the vectoriser.
-struct PrepareRows : PassInfoMixin<PrepareRows> {
-  explicit PrepareRows(FunctionPassManager Simplify)
-      : Simplify(std::move(Simplify)) {}
+class PrepareVariants : public PassInfoMixin<PrepareVariants> {
+public:
+  PrepareVariants(FunctionPassManager Simplify, bool IsForSpeed)
+      : Simplify(std::move(Simplify)), IsForSpeed(IsForSpeed) {}
 
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Known) {
-    if (F.hasOptNone() || rowsIn(F, Known).empty())
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &OfModule) {
+    if (none_of(M, isSharedIteration))
       return PreservedAnalyses::all();
-    const auto Forget = [&] { Known.invalidate(F, PreservedAnalyses::none()); };
-    bool Changed = inlineIntoRows(F, Known);
-    Forget();
-    Changed |= unrollInRows(F, Known);
-    Changed |= dropErrnoInRows(F, Known);
-    Forget();
-    if (Changed)
-      Simplify.run(F, Known);
-    // What a hoisted pointer leads to is known only once it is simplified.
-    for (unsigned Depth = 0;
-         Depth < DeepestHoisted && hoistLoadsFromRows(F, Known); ++Depth) {
-      Forget();
-      Simplify.run(F, Known);
-    }
-    Forget();
-    unmaskOverwritesInRows(F, Known);
-    declareRowsParallel(F, Known);
-    reorderTotalsInRows(F, Known);
-    unmarkRows(F, Known);
+    FunctionAnalysisManager &Known =
+        OfModule.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    for (Function &F : M)
+      if (isSharedIteration(F))
+        prepareIteration(F, Known);
+    for (Function &F : M)
+      if (isApollos(F) && inlineIterations(F))
+        prepareRows(F, Known);
+    for (Function &F : make_early_inc_range(M))
+      if (isSharedIteration(F) && F.use_empty()) {
+        Known.clear(F, F.getName());
+        F.eraseFromParent();
+      }
     return PreservedAnalyses::none();
   }
 
+private:
+  static void forget(Function &F, FunctionAnalysisManager &Known) {
+    Known.invalidate(F, PreservedAnalyses::none());
+  }
+
+  void simplify(Function &F, FunctionAnalysisManager &Known) {
+    forget(F, Known);
+    Simplify.run(F, Known);
+  }
+
+  void prepareIteration(Function &F, FunctionAnalysisManager &Known) {
+    if (IsForSpeed && inlineHelpers(F, Known))
+      simplify(F, Known);
+    settleRounding(F, Known.getResult<TargetLibraryAnalysis>(F));
+    forget(F, Known);
+    if (IsForSpeed && unrollShortLoops(F, Known))
+      simplify(F, Known);
+  }
+
+  void prepareRows(Function &F, FunctionAnalysisManager &Known) {
+    forget(F, Known);
+    dropErrnoInRows(F, Known);
+    simplify(F, Known);
+    // What a hoisted pointer leads to is known only once it is simplified.
+    for (unsigned Depth = 0;
+         Depth < DeepestHoisted && hoistLoadsFromRows(F, Known); ++Depth)
+      simplify(F, Known);
+    forget(F, Known);
+    unmaskOverwritesInRows(F, Known);
+    declareRowsParallel(F, Known);
+    unmarkRows(F, Known);
+  }
+
   FunctionPassManager Simplify;
+  bool IsForSpeed;
 };
 
 } // namespace
@@ -100,7 +131,7 @@ void addLoopPasses(PassBuilder &Builder) {
       Passes.addPass(createModuleToFunctionPassAdaptor(SimplifyLibdevice()));
     Passes.addPass(OnDeviceKernels<flattenDeviceIterations>());
     if (Level != OptimizationLevel::O0)
-      Passes.addPass(KeepStubsApart());
+      Passes.addPass(KeepApart());
     if (IsForSpeed(Level))
       Passes.addPass(createModuleToFunctionPassAdaptor(MarkRows()));
   });
@@ -111,10 +142,11 @@ void addLoopPasses(PassBuilder &Builder) {
   Builder.registerOptimizerEarlyEPCallback(
       [=, &Builder](ModulePassManager &Passes, OptimizationLevel Level,
                     auto... /*Phase*/) {
-        if (IsForSpeed(Level))
-          Passes.addPass(createModuleToFunctionPassAdaptor(
-              PrepareRows(Builder.buildFunctionSimplificationPipeline(
-                  Level, ThinOrFullLTOPhase::None))));
+        if (Level != OptimizationLevel::O0)
+          Passes.addPass(
+              PrepareVariants(Builder.buildFunctionSimplificationPipeline(
+                                  Level, ThinOrFullLTOPhase::None),
+                              IsForSpeed(Level)));
       });
 }
 

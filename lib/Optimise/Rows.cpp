@@ -9,15 +9,19 @@ namespace apollo {
 namespace {
 
 constexpr const char *RowMark = "apollo.row";
-constexpr const char *IndependentMark = "apollo.row.independent";
 constexpr const char *ForcedMark = "apollo.row.forced";
 
-/// Whether it is `apollo::detail::Row::run`.
-bool isRunOf(StringRef Row, const Function &F) {
+/// As `detail::Lanes`.
+enum class Lanes : std::uint8_t { Never, IfSafe, IfFaster, Always };
+
+/// `Never` unless it is `detail::Row::run`.
+Lanes lanesOf(const Function &F) {
   StringRef Name = F.getName();
-  return Name.consume_front("_ZN6apollo6detail") &&
-         Name.consume_front(std::to_string(Row.size())) &&
-         Name.consume_front(Row) && Name.starts_with("3runI");
+  unsigned Number = 0;
+  return Name.consume_front("_ZN6apollo6detail3RowILNS0_5LanesE") &&
+                 !Name.consumeInteger(10, Number) && Name.starts_with("EE3runI")
+             ? static_cast<Lanes>(Number)
+             : Lanes::Never;
 }
 
 bool isRow(const Loop *L) { return getBooleanLoopAttribute(L, RowMark); }
@@ -29,15 +33,12 @@ bool isApollos(const Function &F) {
 }
 
 void markRow(Function &F, FunctionAnalysisManager &Known) {
-  const bool IsForced = isRunOf("InLanes", F);
-  const bool IsIndependent = IsForced || isRunOf("InLanesIfFaster", F);
-  if (F.isDeclaration() || !(IsIndependent || isRunOf("Flattened", F)))
+  const Lanes Allowed = lanesOf(F);
+  if (F.isDeclaration() || Allowed < Lanes::IfFaster)
     return;
   for (Loop *Row : Known.getResult<LoopAnalysis>(F)) {
     addStringMetadataToLoop(Row, RowMark, 1);
-    if (IsIndependent)
-      addStringMetadataToLoop(Row, IndependentMark, 1);
-    if (IsForced)
+    if (Allowed == Lanes::Always)
       addStringMetadataToLoop(Row, ForcedMark, 1);
   }
 }
@@ -57,10 +58,6 @@ SmallVector<Loop *> rowsIn(Function &F, FunctionAnalysisManager &Known) {
     if (isRow(L) && none_of(Rows, [&](Loop *Row) { return Row->contains(L); }))
       Rows.push_back(L);
   return Rows;
-}
-
-bool isIndependent(const Loop &Row) {
-  return getBooleanLoopAttribute(&Row, IndependentMark);
 }
 
 bool wantsLanesAtAnyCost(const Loop &Row) {

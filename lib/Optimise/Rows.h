@@ -1,5 +1,6 @@
-// A row is a variant's loop over the iterations of a forall. It is known by the
-// name of the function that it starts in, and after inlining by its metadata.
+// Here a row is a variant's innermost loop, if no iteration of it uses what
+// another writes, but for the function's locals. It is known by the name of the
+// function that it starts in, and after inlining by its metadata.
 #pragma once
 
 #include "llvm/ADT/SmallVector.h"
@@ -21,10 +22,6 @@ void unmarkRows(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
 /// Not those inside another, which belong to nested foralls.
 llvm::SmallVector<llvm::Loop *> rowsIn(llvm::Function &F,
                                        llvm::FunctionAnalysisManager &Known);
-
-/// Whether no iteration uses what another writes, but for the function's
-/// locals.
-bool isIndependent(const llvm::Loop &Row);
 
 bool wantsLanesAtAnyCost(const llvm::Loop &Row);
 

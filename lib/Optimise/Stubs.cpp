@@ -47,21 +47,18 @@ const Function *homeOf(Function &Stub) {
 
 } // namespace
 
-bool keepCrowdedStubsApart(Module &M) {
+void keepCrowdedStubsApart(Module &M) {
   DenseMap<const Function *, SmallVector<Function *>> StubsByHome;
   for (Function &F : M)
     if (isTunedStub(F))
       StubsByHome[homeOf(F)].push_back(&F);
 
-  bool Changed = false;
   for (const auto &[Home, Stubs] : StubsByHome) {
     if (Stubs.size() <= MostStubsInFunction)
       continue;
     for (Function *Stub : Stubs)
       Stub->addFnAttr(Attribute::NoInline);
-    Changed = true;
   }
-  return Changed;
 }
 
 } // namespace apollo

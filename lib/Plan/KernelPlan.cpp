@@ -38,10 +38,31 @@ bool canReduceLocally(const KernelPlan &Plan) {
       continue;
     HasTotal = true;
     if (!In.IsAlwaysLoaded && In.Parent != Input::Closure &&
-        !Plan.Names[*In.Parent].IsReference)
+        !Plan.Names[*In.Parent].IsToVariable)
       return false;
   }
   return HasTotal;
+}
+
+/// Of Apollo's reducers, as against RAJA's.
+bool hasOwnRoundedTotal(const Footprint &Data) {
+  return llvm::any_of(Data.OwnReductions, isRounded);
+}
+
+/// Among RAJA's reducers, one whose total would differ between variants.
+std::optional<Refusal> findUnorderedTotal(const KernelPlan &Plan) {
+  for (const HeldReducer &One : Plan.Raja.value_or(RajaSource{}).Reducers) {
+    const std::string Start = "the order of the reducer '" + One.Name;
+    if (One.Operation.empty())
+      return Refusal{{},
+                     Start + "' cannot be fixed, for its type or operation",
+                     "reduce numbers, with integers as their locations"};
+    if (isRounded(One.Operation) && hasOwnRoundedTotal(Plan.Data))
+      return Refusal{{},
+                     Start + "' cannot be fixed beside a reducer of Apollo's",
+                     "use reducers of one library"};
+  }
+  return std::nullopt;
 }
 
 void chooseForPolicy(KernelPlan &Plan, Devices Target) {
@@ -68,26 +89,39 @@ void chooseForPolicy(KernelPlan &Plan, Devices Target) {
 
 void chooseVariants(KernelPlan &Plan, Devices Target) {
   const Footprint &Data = Plan.Data;
-  if (const auto &Why = Data.NeedsItsThreads ? Data.NeedsItsThreads : Data.Race;
+  if (Plan.Raja && !Data.NeedsItsThreads)
+    Plan.Data.NeedsItsThreads = findUnorderedTotal(Plan);
+  if (const auto &Why = Data.Race ? Data.Race : Data.NeedsItsThreads;
       Plan.Raja && Why) {
-    Plan.NotTuned = Data.NeedsItsThreads
-                        ? "it needs the threads that RAJA would use"
-                        : "it has a race";
+    Plan.NotTuned = Data.Race ? "it has a race"
+                              : "it needs the threads that RAJA would use";
     Plan.Refusals = {*Why};
     return;
   }
   chooseForPolicy(Plan, Target);
-  Plan.UsesRuntime = Plan.Runs == Policy::Tuned || Plan.Runs == Policy::Gpu ||
-                     !Plan.IsEnclosed;
   Plan.ReducesLocally = canReduceLocally(Plan);
+  Plan.ReducesInBlocks =
+      Plan.Has.Omp && !Plan.ReducesLocally &&
+      (hasOwnRoundedTotal(Data) || (Data.HasUnseenCalls && !Plan.Raja));
+  // RAJA runs its own loops for such threads.
+  Plan.HasScalar =
+      Data.UsesFloats && !Plan.Raja && (Plan.Has.Simd || Plan.Has.Omp);
+  Plan.UsesRuntime = Plan.Runs == Policy::Tuned || Plan.Runs == Policy::Gpu ||
+                     Plan.Has.Omp || Plan.HasScalar || !Plan.IsEnclosed;
+}
+
+bool isRounded(llvm::StringRef Operation) {
+  return !Operation.contains("ExtremeAt<") &&
+         llvm::any_of(
+             std::array{"float", "Float", "double", "fp16", "bf16"},
+             [&](const char *Type) { return Operation.contains(Type); });
 }
 
 std::uint64_t deviceIdOf(const KernelPlan &Plan, const FilePlan &File) {
   if (!Plan.Has.Offload)
     return 0;
   std::string Text = File.End.str();
-  for (const std::uint64_t Part :
-       {File.Hash, std::uint64_t{Plan.Site}, std::uint64_t{Plan.Ordinal}})
+  for (const std::uint64_t Part : {File.Hash, Plan.Key})
     Text += ' ' + std::to_string(Part);
   return llvm::xxh3_64bits(Text) | 1U;
 }

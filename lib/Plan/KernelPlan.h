@@ -24,8 +24,11 @@ struct InputName {
   /// It points to a class that has to be constructed, so it is whole if it is
   /// there at all. C programs allocate only the start of some structs.
   bool IsToConstructed = false;
-  /// A capture by reference or of `this`, so it can always be followed.
+  /// A capture by reference or of `this`.
   bool IsReference = false;
+  /// The capture is of a variable that is no reference itself, so it can always
+  /// be followed. Any other may be null, or past the end of an empty vector.
+  bool IsToVariable = false;
   /// What it is the first pointer of.
   Container Holder = Container::None;
 };
@@ -50,8 +53,7 @@ struct RajaSource {
 struct KernelPlan {
   /// If not, it is a call of RAJA's that no plan can reach, and is only listed.
   bool HasKey = true;
-  std::uint32_t Site = 0;
-  unsigned Ordinal = 0;
+  std::uint64_t Key = 0;
   std::uint64_t Fingerprint = 0;
   /// Of its source, if it has an offload variant.
   std::uint64_t CodeHash = 0;
@@ -85,6 +87,10 @@ struct KernelPlan {
   bool UsesRuntime = false;
   /// On the host too, its reducers accumulate in local variables.
   bool ReducesLocally = false;
+  /// It may add to a floating-point reducer that only the runtime can find.
+  bool ReducesInBlocks = false;
+  /// It has a host variant for threads that trap floating-point exceptions.
+  bool HasScalar = false;
 };
 
 struct Warning {
@@ -102,12 +108,18 @@ struct FilePlan {
   std::uint64_t Hash = 0;
   /// Of the offloaded kernels' source, to show where a device's differs.
   std::vector<std::uint64_t> StatementHashes;
+  /// A device pass would instantiate its templates in another order.
+  bool HasVirtualTemplates = false;
   /// Where the user's text ends.
   Place End;
 };
 
 /// Sets `Has` and the members after it.
 void chooseVariants(KernelPlan &Plan, Devices Target);
+
+/// Whether the order of its terms can change a bit of a reducer's total. The
+/// operation is spelled as in `Sum<double>`.
+bool isRounded(llvm::StringRef Operation);
 
 /// Names its offload variant within the program. Zero if it has none.
 std::uint64_t deviceIdOf(const KernelPlan &Plan, const FilePlan &File);

@@ -18,6 +18,9 @@ namespace {
 
 constexpr llvm::StringLiteral Inclusion = "#include <apollo/raja.hpp>\n";
 
+/// A file may include itself.
+constexpr llvm::StringLiteral AtTopLevel = "#if __INCLUDE_LEVEL__ == 0\n";
+
 /// Collects the macros that would change Apollo's headers.
 class MacroClashes : public PPCallbacks {
 public:
@@ -138,10 +141,11 @@ llvm::Expected<RajaPreamble> prepareForRaja(CompilerInstance &Outer,
   const bool IsPreprocessed =
       Outer.getFrontendOpts().Inputs.front().getKind().isPreprocessed();
   ScanForRaja Scan(Source.size());
+  std::string Text = Source.str() + "\n\n";
+  if (!IsPreprocessed)
+    Text += (AtTopLevel + Inclusion + "#endif\n").str();
   // The real compile will find the errors in the user's text.
-  llvm::consumeError(runNested(
-      Outer, (Source + "\n\n" + (IsPreprocessed ? "" : Inclusion)).str(),
-      Scan));
+  llvm::consumeError(runNested(Outer, Text, Scan));
 
   RajaPreamble Result;
   if (!Scan.IsRealRaja || !Scan.NamesEntryPoint)

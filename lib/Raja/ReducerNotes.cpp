@@ -26,19 +26,31 @@ void addNote(llvm::IRBuilder<> &Builder, llvm::Function &Member,
   Builder.CreateCall(Note, Member.getArg(0));
 }
 
-/// What is left of it reads the term, which may lie in an array.
+/// Returns the note, which is all that is left of the member.
+llvm::Instruction *noteOnly(llvm::Function &Member, StringRef Meaning) {
+  const auto Linkage = Member.getLinkage();
+  Member.deleteBody();
+  Member.setLinkage(Linkage);
+  llvm::IRBuilder<> Builder(
+      llvm::BasicBlock::Create(Member.getContext(), "", &Member));
+  addNote(Builder, Member, Meaning);
+  return Builder.CreateRetVoid()->getPrevNode();
+}
+
+/// It still reads the term, which may lie in an array.
 void replaceCombine(llvm::Function &Combine, const CXXMethodDecl &Method) {
   const auto Bits = static_cast<unsigned>(Method.getASTContext().getTypeSize(
       Method.getParamDecl(0)->getType().getNonReferenceType()));
-  const auto Linkage = Combine.getLinkage();
-  Combine.deleteBody();
-  Combine.setLinkage(Linkage);
-  llvm::IRBuilder<> Builder(
-      llvm::BasicBlock::Create(Combine.getContext(), "", &Combine));
+  llvm::IRBuilder<> Builder(noteOnly(Combine, HeldContribution));
   Builder.CreateAlignedLoad(Builder.getIntNTy(Bits), Combine.getArg(1),
                             llvm::Align());
-  addNote(Builder, Combine, HeldContribution);
-  Builder.CreateRetVoid();
+}
+
+bool isOrExtendsHolder(const CXXRecordDecl &Class) {
+  return holdsThreadsTotal(&Class) ||
+         llvm::any_of(Class.bases(), [](const CXXBaseSpecifier &Base) {
+           return holdsThreadsTotal(Base.getType()->getAsCXXRecordDecl());
+         });
 }
 
 } // namespace
@@ -47,8 +59,13 @@ void noteRajaReducers(CodeGenerator &Generator) {
   for (llvm::Function &F : *Generator.GetModule()) {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
         Generator.GetDeclForMangledName(F.getName()));
-    if (Method == nullptr || F.isDeclaration() ||
-        !holdsThreadsTotal(Method->getParent()))
+    if (Method == nullptr || F.isDeclaration())
+      continue;
+    // Apollo merges the totals itself, in an order of its own.
+    if (isa<CXXDestructorDecl>(Method) &&
+        isOrExtendsHolder(*Method->getParent()))
+      noteOnly(F, HeldConstruction);
+    if (!holdsThreadsTotal(Method->getParent()))
       continue;
     if (Method->getNameAsString() == "combine") {
       replaceCombine(F, *Method);

@@ -20,10 +20,8 @@ struct CheckLedger {
 
 /// A tuned kernel that was refused still has several variants.
 bool is_meant_for_device(const detail::Kernel &kernel) {
-  int host_variants = 0;
-  for (const auto variant : {kernel.seq, kernel.simd[0], kernel.omp})
-    host_variants += variant != nullptr ? 1 : 0;
-  return kernel.offload != nullptr || host_variants > 1;
+  return kernel.offload != nullptr ||
+         (kernel.seq != nullptr && kernel.simd[0] != nullptr);
 }
 
 void require_host_device(const detail::Kernel &kernel,

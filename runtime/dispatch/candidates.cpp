@@ -64,14 +64,15 @@ void add_offloaded(std::vector<Variant> &all) {
 Abilities Abilities::of(const detail::Kernel &kernel,
                         const Description &description) {
   Abilities result;
-  result.has_seq = kernel.seq != nullptr;
+  // Threads run the baseline's code, so those two always agree.
+  const bool has_all = !description.may_variants_differ;
+  result.has_seq = kernel.seq != nullptr && has_all;
   for (std::size_t isa = 0; isa < detail::isa_count; ++isa)
-    result.has_simd[isa] =
-        kernel.simd[isa] != nullptr && cpu_has(static_cast<Isa>(isa));
-  // Only a tuned kernel has both.
-  result.has_omp =
-      kernel.omp != nullptr || (result.has_seq && result.has_simd.front());
-  result.has_chunks = !description.keeps_state;
+    result.has_simd[isa] = kernel.simd[isa] != nullptr &&
+                           cpu_has(static_cast<Isa>(isa)) &&
+                           (isa == 0 || has_all);
+  result.has_omp = kernel.is_threaded;
+  result.has_chunks = !description.is_costly_to_copy;
   result.has_offload = kernel.offload != nullptr;
   result.offloads_to_gpu = kernel.offloads_to_gpu;
   result.threads = omp_get_max_threads();
@@ -124,6 +125,17 @@ std::vector<Variant> candidates(const Abilities &abilities) {
   if (abilities.has_offload && abilities.offloads_to_gpu)
     add_offloaded(all);
   return all;
+}
+
+Variant variant_without_tuning(const Abilities &abilities,
+                               std::uint64_t trips) {
+  constexpr std::uint64_t instructions_worth_a_fork = 30'000;
+  const bool is_short =
+      trips < instructions_worth_a_fork /
+                  std::max<std::uint64_t>(abilities.instructions, 1);
+  return abilities.nearest({is_short || omp_in_parallel() != 0
+                                ? VariantKind::simd
+                                : VariantKind::omp});
 }
 
 Guess guess_for(const Variant &variant, const Abilities &abilities) {

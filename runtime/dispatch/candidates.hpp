@@ -40,6 +40,9 @@ struct Abilities {
 /// with the widest vectors only.
 std::vector<Variant> candidates(const Abilities &abilities);
 
+/// A host variant, chosen with no floating-point arithmetic.
+Variant variant_without_tuning(const Abilities &abilities, std::uint64_t trips);
+
 Guess guess_for(const Variant &variant, const Abilities &abilities);
 /// The seconds that one iteration may take in the serial loop.
 double guess_pace(const Abilities &abilities);

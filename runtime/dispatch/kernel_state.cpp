@@ -1,6 +1,7 @@
 #include "dispatch/kernel_state.hpp"
 
 #include "device/offload_binary.hpp"
+#include "store/quiet_arithmetic.hpp"
 #include "support/immortal.hpp"
 
 #include <list>
@@ -16,13 +17,15 @@ struct Registry {
 };
 
 /// Files compiled with other flags may give a kernel other variants.
-std::string identity_of(const detail::Kernel &kernel) {
+std::string identity_of(const detail::Kernel &kernel,
+                        const Abilities &abilities) {
   std::string identity =
       std::string(kernel.info->loop_id) + kernel.info->body_hash;
-  for (const detail::HostVariant variant :
-       {kernel.seq, kernel.simd[0], kernel.simd[1], kernel.simd[2], kernel.omp})
-    identity += variant != nullptr ? '+' : '-';
-  return identity + (kernel.offload != nullptr ? '+' : '-');
+  for (const bool has :
+       {abilities.has_seq, abilities.has_simd[0], abilities.has_simd[1],
+        abilities.has_simd[2], abilities.has_omp, abilities.has_offload})
+    identity += has ? '+' : '-';
+  return identity;
 }
 
 } // namespace
@@ -31,6 +34,7 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   if (KernelState *known = kernel.state.load())
     return *known;
 
+  const QuietArithmetic quiet;
   const bool is_refused =
       kernel.info->device_id != 0 &&
       is_refused_by_device_pass(kernel.info, kernel.info->device_id);
@@ -44,8 +48,9 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   Description description;
   detail::Footprint footprint(description);
   kernel.describe(footprint);
+  const Abilities abilities = Abilities::of(kernel, description);
   const auto [entry, is_new] = registry.by_identity.try_emplace(
-      identity_of(kernel), *kernel.info, Abilities::of(kernel, description));
+      identity_of(kernel, abilities), *kernel.info, abilities);
   if (is_new)
     registry.in_launch_order.push_back(&entry->second);
   KernelState &state = registry.states.emplace_back(

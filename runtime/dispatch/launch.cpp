@@ -1,12 +1,15 @@
 // The entry points of the dispatch stubs.
 #include "device/mappings.hpp"
+#include "dispatch/host_variants.hpp"
 #include "dispatch/profile.hpp"
 #include "dispatch/shared_restraint.hpp"
-#include "dispatch/threads.hpp"
 #include "dispatch/tuned_launch.hpp"
+#include "launch/independence.hpp"
 #include "selection/features.hpp"
 #include "support/settings.hpp"
 #include "support/watch.hpp"
+
+#include <apollo/detail/float_environment.hpp>
 
 #include <algorithm>
 
@@ -19,6 +22,12 @@ Atomic<std::uint8_t> watching{0};
 bool tuning_is_off() {
   return runtime::settings().mode == runtime::Mode::off &&
          !runtime::settings().forced;
+}
+
+bool are_iterations_independent(Kernel &kernel, const Segment &segment,
+                                void *body) {
+  return runtime::writes_lie_apart(runtime::KernelState::of(kernel).description,
+                                   {segment, body});
 }
 
 void launch_on_device(Kernel &kernel, const Segment &segment, void *body) {
@@ -36,8 +45,7 @@ void launch_routed(Kernel &kernel, std::uint8_t destination,
   using namespace runtime;
   const Variant variant = kernel.state.load()->learning.variant_at(destination);
   if (variant.kind == VariantKind::omp)
-    run_on_threads(variant, kernel.simd[static_cast<std::size_t>(variant.isa)],
-                   segment, body);
+    run_host_variant(kernel, variant, segment, body);
   else
     Runner(kernel, {segment, body}).run(variant);
 }
@@ -55,6 +63,13 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   const bool may_be_mapped = runner.heeds_mappings() && mappings().may_exist();
   if (may_be_mapped && runner.follows_mapped_data()) {
     run_profiled(runner, runner.variant_for_mapped_data());
+    return;
+  }
+
+  // The tuner's own arithmetic might trap, and so might a device's vectors.
+  if (!has_default_float_environment()) {
+    runner.run(
+        variant_without_tuning(runner.learning().abilities, launch.trips()));
     return;
   }
 

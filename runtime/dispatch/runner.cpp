@@ -6,12 +6,15 @@
 #include "device/link.hpp"
 #include "device/offload.hpp"
 #include "dispatch/atomics_gate.hpp"
-#include "dispatch/threads.hpp"
+#include "dispatch/host_variants.hpp"
 #include "launch/inspection.hpp"
 #include "launch/known_extents.hpp"
+#include "store/quiet_arithmetic.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
 #include "support/watch.hpp"
+
+#include <apollo/detail/float_environment.hpp>
 
 namespace apollo::runtime {
 namespace {
@@ -89,6 +92,10 @@ std::optional<OpenExtents> Runner::extents_on_host() {
     return OpenExtents{};
   if (inspected)
     return inspected;
+  // An inspector may compute what the kernel would have skipped.
+  std::optional<QuietArithmetic> quiet;
+  if (!detail::has_default_float_environment())
+    quiet.emplace();
   const auto key =
       ExtentCache::key_of(description, launch, closed_forms(), Side::host);
   if (auto known = state.extents.find(key))
@@ -127,19 +134,10 @@ void Runner::run_on_host(const Variant &variant, Motive motive) {
   if (is_watching(kernel.watch & detail::watch_atomics))
     atomics.emplace();
   std::optional<Pinned> pinned;
-  if (is_watching(detail::watch_residents))
+  if (is_watching(kernel.watch & detail::watch_residents))
     pinned.emplace(pin_on_host(motive));
   count(variant.kind);
-  const detail::HostVariant simd =
-      kernel.simd[static_cast<std::size_t>(variant.isa)];
-  if (variant.kind == VariantKind::seq)
-    kernel.seq(launch.segment, launch.body);
-  else if (variant.kind == VariantKind::simd)
-    simd(launch.segment, launch.body);
-  else if (kernel.omp != nullptr)
-    kernel.omp(launch.segment, launch.body);
-  else
-    run_on_threads(variant, simd, launch.segment, launch.body);
+  run_host_variant(kernel, variant, launch.segment, launch.body);
 }
 
 Runner::Outcome Runner::run_on_device(Motive motive) {

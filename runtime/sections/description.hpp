@@ -78,7 +78,8 @@ struct Description {
   bool has_atomics = false;
   bool launches_kernels = false;
   bool is_written_for_host = false;
-  bool keeps_state = false;
+  bool is_costly_to_copy = false;
+  bool may_variants_differ = false;
 
   bool has_open_extents() const { return inspector || !unbounded.empty(); }
 

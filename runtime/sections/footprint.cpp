@@ -182,7 +182,10 @@ void Footprint::incomplete() { description.is_complete = false; }
 void Footprint::unified() { description.is_unified = true; }
 void Footprint::atomics() { description.has_atomics = true; }
 void Footprint::launches_kernels() { description.launches_kernels = true; }
-void Footprint::keeps_state() { description.keeps_state = true; }
+void Footprint::costly_to_copy() { description.is_costly_to_copy = true; }
+void Footprint::variants_may_differ() {
+  description.may_variants_differ = true;
+}
 void Footprint::written_for_host() { description.is_written_for_host = true; }
 
 Term Footprint::apply(Op op, Term first, Term second, Term third) {

@@ -68,17 +68,27 @@ template <class Body> inline constexpr bool is_boxed = false;
 template <class Held, class Index, int Rank>
 inline constexpr bool is_boxed<Boxed<Held, Index, Rank>> = true;
 
+/// Does nothing around an iteration.
+struct Bare {
+  template <class Iterate>
+  [[gnu::always_inline]] void operator()(Iterate iterate) const {
+    iterate();
+  }
+};
+
 /// Runs the innermost loop, `Row::run`, over all of the space.
-template <class Row, class Space, class Body>
-[[gnu::always_inline]] inline void walk(Space space, Body &body) {
-  Row::run(space, body);
+template <class Row, class Space, class Body, class Around = Bare>
+[[gnu::always_inline]] inline void walk(Space space, Body &body,
+                                        Around around = {}) {
+  Row::run(space, body, around);
 }
 
 /// Takes rows of equal length together, so that the optimiser prepares their
 /// loop once.
-template <class Row, class Held, class Index, int Rank>
+template <class Row, class Held, class Index, int Rank, class Around = Bare>
 [[gnu::always_inline]] inline void walk(Range<std::int64_t> cells,
-                                        Boxed<Held, Index, Rank> &boxed) {
+                                        Boxed<Held, Index, Rank> &boxed,
+                                        Around around = {}) {
   const Box<Index> box = boxed.box;
   std::int64_t column = 0;
   std::int64_t row = 0;
@@ -100,11 +110,8 @@ template <class Row, class Held, class Index, int Rank>
                           detail::offset_by(box.x, column + count)};
     const Index y_end = detail::offset_by(box.y, row + rows);
     const Index z = detail::offset_by(box.z, plane);
-    for (Index y = detail::offset_by(box.y, row); y < y_end; ++y) {
-      auto in_row = [&](Index x)
-                        __attribute__((always_inline)) { boxed.at(x, y, z); };
-      Row::run(xs, in_row);
-    }
+    for (Index y = detail::offset_by(box.y, row); y < y_end; ++y)
+      Row::run(xs, boxed, around, y, z);
     left -= rows * count;
     row += rows;
     if (Rank == 3 && row == box.height) {

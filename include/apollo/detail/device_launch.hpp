@@ -56,14 +56,27 @@ struct DeviceLaunch {
 
 } // namespace APOLLO_INTERFACE
 
+/// The plugin's optimiser has the rest of the iteration find `global` at
+/// `address`. OpenMP's own link is lost when several files or libraries use it.
+inline void note_global(const void * /*global*/, std::uintptr_t /*address*/) {}
+
+/// A plan's `Globals` notes each that its kernel uses.
+struct NoGlobals {
+  void note() const {}
+};
+
 /// A target region compiled without a device image runs on the host, where its
 /// pointers mean nothing. It then only tells the runtime.
-template <class Body, class Index>
-void iterate_on_device(void *closure, Index i, std::uintptr_t failure_flag) {
-  if constexpr (in_device_code())
+template <class Body, class Index, class Globals>
+void iterate_on_device(void *closure, Index i, std::uintptr_t failure_flag,
+                       Globals globals) {
+  if constexpr (in_device_code()) {
+    globals.note();
     detail::iterate(*static_cast<Body *>(closure), i);
-  else // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  } else {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     reinterpret_cast<Atomic<bool> *>(failure_flag)->store(true);
+  }
 }
 
 } // namespace apollo::detail

@@ -143,9 +143,10 @@ public:
   void launches_kernels();
   /// The kernel means the host's copy of data that the application mapped.
   void written_for_host();
-  /// A thread's copy of the body has state, which each call of a host variant
-  /// starts afresh.
-  void keeps_state();
+  /// Each call of a host variant copies memory that the body owns.
+  void costly_to_copy();
+  /// Its host variants were optimised apart, and may round differently.
+  void variants_may_differ();
 
   /// At least one operand is not a constant.
   static Term apply(Op op, Term first, Term second, Term third = 0);

@@ -46,66 +46,88 @@ template <class Body, class Index>
   static_cast<void>(body(i));
 }
 
+template <class Body, class... Indices>
+[[gnu::always_inline]] inline void iterate_at(Body &body, Indices... indices) {
+  if constexpr (sizeof...(Indices) == 1)
+    detail::iterate(body, indices...);
+  else
+    body.at(indices...);
+}
+
+/// The plugin's optimiser works on this once, settles how each operation in it
+/// rounds, and only then copies it into the variants.
+template <class Body, class... Indices>
+[[gnu::always_inline]] inline void shared_iteration(Body &body,
+                                                    Indices... indices) {
+  detail::iterate_at(body, indices...);
+}
+
+/// That optimiser replaces each call by `true`.
+static inline bool are_variants_alike() {
+#ifdef __OPTIMIZE__
+  return false;
+#else
+  return true;
+#endif
+}
+
+// Rows, the innermost loops. In a box, `outer` are the other two indices.
+
 struct InOrder {
-  template <class Space, class Body>
-  [[gnu::always_inline]] static void run(Space space, Body &body) {
+  template <class Space, class Body, class Around, class... Outer>
+  [[gnu::always_inline]] static void run(Space space, Body &body,
+                                         Around &around, Outer... outer) {
     for (auto k = space.begin; k < space.end; ++k)
-      detail::iterate(body, space[k]);
+      around([&]() APOLLO_INLINE {
+        detail::iterate_at(body, space[k], outer...);
+      });
   }
 };
 
-// The plugin's optimiser knows the next three by name. To any other they are
-// InOrder. None has `omp simd`, under which LLVM lets the lanes share a local
-// array, and reorders the strided accesses of one iteration.
+/// What lets a variant's iterations share vector lanes. The plugin's optimiser
+/// knows the numbers. No row has `omp simd`, under which LLVM lets the lanes
+/// share a local array, and reorders the strided accesses of one iteration.
+enum class Lanes : std::uint8_t {
+  /// Nor is any work moved out of its iteration, as it might then trap.
+  never,
+  /// Only what the compiler can prove
+  if_safe,
+  /// Iterations share nothing that they write but the loop's own locals.
+  if_faster,
+  /// The same, whatever the optimiser takes lanes to cost
+  always,
+};
 
-/// The body's helpers are inlined, and its short loops unrolled.
-struct Flattened {
-  template <class Space, class Body>
-  [[gnu::always_inline]] static void run(Space space, Body &body) {
-    for (auto k = space.begin; k < space.end; ++k)
-      detail::iterate(body, space[k]);
+template <Lanes Allowed> struct Row {
+  template <class Space, class Body, class Around, class... Outer>
+  [[gnu::always_inline]] static void run(Space space, Body &body,
+                                         Around &around, Outer... outer) {
+    for (auto k = space.begin; k < space.end; ++k) {
+      if constexpr (Allowed == Lanes::never)
+        __asm__ volatile("" : : "r"(__builtin_addressof(body)) : "memory");
+      around([&]() APOLLO_INLINE {
+        detail::shared_iteration(body, space[k], outer...);
+      });
+    }
   }
 };
 
-/// Also, iterations share nothing that they write but the loop's own locals.
-struct InLanesIfFaster {
+template <BodyUse Use = BodyUse::shared> struct Serial {
   template <class Space, class Body>
-  [[gnu::always_inline]] static void run(Space space, Body &body) {
-    for (auto k = space.begin; k < space.end; ++k)
-      detail::iterate(body, space[k]);
-  }
-};
-
-/// The same, whatever the optimiser takes lanes to cost.
-struct InLanes {
-  template <class Space, class Body>
-  [[gnu::always_inline]] static void run(Space space, Body &body) {
-    for (auto k = space.begin; k < space.end; ++k)
-      detail::iterate(body, space[k]);
-  }
-};
-
-template <BodyUse Use = BodyUse::shared, class Objects = NoObjects>
-struct Serial {
-  template <class Space, class Body>
-  [[gnu::always_inline]] static void loop(Space space, Body &shared) {
+  static void run(Space space, Body &shared, Subtotals /*none*/ = {}) {
     HeldBody<Use, Body> body = shared;
-    Objects::note(detail::address_of(body));
     detail::walk<InOrder>(space, body);
-  }
-
-  template <class Space, class Body> static void run(Space space, Body &body) {
-    loop(space, body);
   }
 };
 
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
-template <BodyUse Use, class Row = InLanes, class Objects = NoObjects>
-struct Simd {
+/// `Objects` is the plan's own, so the linker takes no other file's copy.
+template <BodyUse Use, class Row, class Objects> struct InRows {
   template <class Space, class Body>
-  [[gnu::always_inline]] static void loop(Space space, Body &shared) {
+  [[gnu::always_inline]] static void loop(Space space, Body &shared,
+                                          Subtotals /*none*/) {
     HeldBody<Use, Body> body = shared;
     Objects::note(detail::address_of(body));
     detail::walk<Row>(space, body);
@@ -113,8 +135,8 @@ struct Simd {
 
   /// Not inlined, because the pragma above would not follow it into the caller.
   template <class Space, class Body>
-  [[gnu::noinline]] static void run(Space space, Body &body) {
-    loop(space, body);
+  [[gnu::noinline]] static void run(Space space, Body &body, Subtotals to) {
+    loop(space, body, to);
   }
 };
 #pragma clang diagnostic pop
@@ -185,33 +207,20 @@ template <class Space> Space own_part(Space space) {
 #endif
 }
 
-/// What a thread must fetch from the caller, in as few cache lines as can be:
-/// each adds to the cost of a fork.
-template <class Space, class Held> struct alignas(64) Forked {
-  Space space;
-  Held body;
-  FirstException<typename Space::Position> first;
-};
-
-template <BodyUse Use = BodyUse::shared> struct Threads {
+/// For a loop that has no plan. The runtime shares out the others.
+struct Threads {
   template <class Space, class Body>
-  static void run(Space space, Body &shared) {
-    Forked<Space, HeldBody<Use, Body>> loop{space, shared, {}};
+  static void run(Space space, Body &body, Subtotals /*none*/) {
+    FirstException<typename Space::Position> first;
 #ifdef _OPENMP
 #pragma omp parallel
 #endif
     {
-      const Space part = detail::own_part(loop.space);
-      HeldBody<Use, Body> body = loop.body;
-      if constexpr (is_boxed<Body>) {
-        const auto run_rows = [&](Space cells) { Serial<>::loop(cells, body); };
-        loop.first.iterate(run_rows, part, part.begin);
-      } else {
-        for (auto k = part.begin; k < part.end; ++k)
-          loop.first.iterate(body, part[k], k);
-      }
+      const Space part = detail::own_part(space);
+      const auto run_part = [&](Space own) { Serial<>::run(own, body); };
+      first.iterate(run_part, part, part.begin);
     }
-    loop.first.rethrow();
+    first.rethrow();
   }
 };
 

@@ -295,7 +295,8 @@ private:
 };
 
 template <class ThePlan> struct Inspecting {
-  template <class Space> static void run(Space space, HostProbe &probe) {
+  template <class Space>
+  static void run(Space space, HostProbe &probe, Subtotals /*none*/) {
     for (auto k = space.begin; k < space.end && !probe.has_given_up; ++k)
       ThePlan::inspect(probe, space[k]);
   }

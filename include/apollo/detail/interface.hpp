@@ -4,6 +4,8 @@
 
 #define APOLLO_INTERFACE v2
 #define APOLLO_EXPORT [[gnu::visibility("default")]]
+/// For a lambda.
+#define APOLLO_INLINE __attribute__((always_inline))
 
 namespace apollo::detail {
 

@@ -48,8 +48,15 @@ using HostVariant = void (*)(const Segment &, void *body);
 enum Watch : std::uint8_t {
   watch_residents = 1, ///< Some Resident array can move to a device.
   watch_atomics = 2,   ///< An offloaded kernel could lose a host's atomic.
+  watch_reducers = 4,  ///< The program has made a floating-point reducer.
 };
 APOLLO_EXPORT extern Atomic<std::uint8_t> watching;
+
+/// How to add up what the pieces of a loop leave in their `subtotals`.
+struct TiledTotals {
+  std::size_t size; ///< Of one subtotal.
+  void (*finish)(Subtotals all, std::uint64_t count, void *body);
+};
 
 struct Kernel {
   const KernelInfo *info;
@@ -57,8 +64,11 @@ struct Kernel {
   // What the kernel lacks is null.
   HostVariant seq;
   HostVariant simd[isa_count];
-  /// Not of a tuned kernel, whose `simd` the runtime shares out to threads.
-  HostVariant omp;
+  /// For a thread that traps floating-point exceptions. Null if any will do.
+  HostVariant scalar;
+  /// Then the runtime shares `simd` out to threads.
+  bool is_threaded;
+  const TiledTotals *totals;
   void (*offload)(const DeviceLaunch &);
   bool offloads_to_gpu;
   void (*describe)(Footprint &);
@@ -69,7 +79,12 @@ struct Kernel {
 APOLLO_EXPORT void launch_on_device(Kernel &kernel, const Segment &segment,
                                     void *body);
 
-/// Runs a loop that has one host variant, while it is watched.
+/// Whether no iteration of this launch touches what another writes. The
+/// compiler has shown that for each array by itself.
+APOLLO_EXPORT bool
+are_iterations_independent(Kernel &kernel, const Segment &segment, void *body);
+
+/// Runs a loop that has one host variant, if that is threaded or watched.
 APOLLO_EXPORT void launch_on_host(Kernel &kernel, const Segment &segment,
                                   void *body);
 

@@ -1,8 +1,5 @@
 // Gives each kernel a name that appended text can spell, and gets the kernel's
 // closure type back from that name.
-//
-// A key is a hash of how Clang prints the kernel's type, and an ordinal among
-// the kernels that print alike: f<1> and f<2>, or two lambdas in one macro.
 #pragma once
 
 #include <cstdint>
@@ -35,6 +32,7 @@ constexpr std::uint32_t hash_without_folders(const char *text) {
   return hash;
 }
 
+/// Lambdas in f<1> and f<2> print alike, as do two in one macro.
 template <class Kernel> constexpr std::uint32_t site_of() {
   return hash_without_folders(__PRETTY_FUNCTION__);
 }
@@ -42,29 +40,52 @@ template <class Kernel> constexpr std::uint32_t site_of() {
 // Keys mean something only within one translation unit.
 namespace {
 
-template <std::uint32_t Site, unsigned Ordinal> struct Key {
+/// The plugin sets the value from the kernel's type, when this is instantiated.
+template <class Kernel> struct Identity {
+  enum : std::uint64_t { value = 0 };
+};
+
+template <std::uint64_t Value> struct Key {
   friend auto kernel_of(Key);
 };
 
-/// The compiler finds a file's kernels by listing these specialisations.
 template <class BoundKey, class Kernel> struct Binding {
   using Key = BoundKey;
   friend auto kernel_of(BoundKey) { return Kernel{}; }
 };
 
-/// Takes the first free ordinal. Those below `First` are bound. `Step` doubles
-/// and halves, because a template can have more instances than Clang has depth.
-template <class Kernel, std::uint32_t Site = site_of<Kernel>(),
-          unsigned First = 0, unsigned Step = 1, class = void>
-struct BindFreeKey
-    : std::conditional_t<Step == 1, Binding<Key<Site, First>, Kernel>,
-                         BindFreeKey<Kernel, Site, First, Step / 2>> {};
+/// Stock Clang can tell kernels that print alike only by the order in which it
+/// meets them. `Number` is the site and then that ordinal.
+template <std::uint64_t Number> struct Arrival {
+  friend auto has_arrived(Arrival);
+};
 
-template <class Kernel, std::uint32_t Site, unsigned First, unsigned Step>
-struct BindFreeKey<
-    Kernel, Site, First, Step,
-    std::void_t<decltype(kernel_of(Key<Site, First + Step - 1>{}))>>
-    : BindFreeKey<Kernel, Site, First + Step, 2 * Step> {};
+template <std::uint64_t Number, class Kernel> struct Arrived {
+  static constexpr std::uint64_t number = Number;
+  friend auto has_arrived(Arrival<Number>) { return true; }
+};
+
+/// Takes the first free number. Those below `First` are taken. `Step` doubles
+/// and halves, because a template can have more instances than Clang has depth.
+template <class Kernel,
+          std::uint64_t First = std::uint64_t{site_of<Kernel>()} << 32U,
+          unsigned Step = 1, class = void>
+struct Arrive : std::conditional_t<Step == 1, Arrived<First, Kernel>,
+                                   Arrive<Kernel, First, Step / 2>> {};
+
+template <class Kernel, std::uint64_t First, unsigned Step>
+struct Arrive<Kernel, First, Step,
+              std::void_t<decltype(has_arrived(Arrival<First + Step - 1>{}))>>
+    : Arrive<Kernel, First + Step, 2 * Step> {};
+
+/// A rewritten file lists its own. Any other has no plan.
+template <std::uint64_t Number> constexpr std::uint64_t key_of_arrival = Number;
+
+/// The compiler finds a file's kernels by listing these specialisations.
+template <class Kernel, std::uint64_t Number = Arrive<Kernel>::number,
+          std::uint64_t Value = Identity<Kernel>::value>
+struct BindKey
+    : Binding<Key<Value != 0 ? Value : key_of_arrival<Number>>, Kernel> {};
 
 /// `Deferred` postpones the look-up until the key has been bound.
 template <class BoundKey, class Deferred>

@@ -13,9 +13,16 @@ namespace apollo::detail {
 /// As auto_exec, but each thread runs a copy of the body, and the loop means
 /// the host's data even where the application has mapped it.
 struct raja_parallel_exec {};
+/// Also, its schedule promises that one thread runs certain iterations in
+/// order.
+struct raja_scheduled_exec {};
 
 template <class Policy, class... Choices>
 inline constexpr bool is_one_of = (std::is_same_v<Policy, Choices> || ...);
+
+template <class Policy>
+inline constexpr bool is_rajas =
+    is_one_of<Policy, raja_parallel_exec, raja_scheduled_exec>;
 
 template <class Policy> constexpr void check_policy() {
   static_assert(is_one_of<Policy, cpu_serial_exec, simd_exec, cpu_parallel_exec,
@@ -39,7 +46,7 @@ template <class Kernel, class = void> struct Launcher {
                               simd_exec>)
         run_over<Serial<>>(space, body);
       else
-        run_over<Threads<>>(space, body);
+        run_over<Threads>(space, body);
     }
   }
 };

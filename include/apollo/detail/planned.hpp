@@ -2,6 +2,7 @@
 #pragma once
 
 #include <apollo/detail/device_launch.hpp>
+#include <apollo/detail/float_environment.hpp>
 #include <apollo/detail/footprint.hpp>
 #include <apollo/detail/host_loops.hpp>
 #include <apollo/detail/inspector.hpp>
@@ -21,10 +22,13 @@
 namespace apollo::detail {
 namespace {
 
+/// A device pass may instantiate more than the host's, but runs none of that.
 template <class BoundKey, class Deferred = void> struct Plan {
-  static_assert(sizeof(BoundKey) == 0,
+  static_assert(sizeof(BoundKey) == 0 || in_device_code(),
                 "this forall has no plan: the source has changed since it was "
-                "rewritten, or host and device code see different loops");
+                "rewritten");
+  static void run(typename KernelOf<BoundKey, Deferred>::Space /*space*/,
+                  typename KernelOf<BoundKey, Deferred>::Body & /*body*/) {}
 };
 
 /// The plan of a loop that its own library is to run.
@@ -36,11 +40,10 @@ struct LeftAsWritten {
 template <class Kernel> struct Planned {
   using Space = typename Kernel::Space;
   using Body = typename Kernel::Body;
+  using Key = typename BindKey<Kernel>::Key;
 
   // Through a pointer, Clang does not check the plan as if it were device code.
-  static constexpr auto *run_plan =
-      &Plan<typename BindFreeKey<Kernel>::Key>::run;
-  using Key = typename BindFreeKey<Kernel>::Key;
+  static constexpr auto *run_plan = &Plan<Key>::run;
   static constexpr bool has_plan = !std::is_base_of_v<LeftAsWritten, Plan<Key>>;
 
   // Inlined early, or the optimiser would go over the loop in each wrapper.
@@ -52,6 +55,15 @@ template <class Kernel> struct Planned {
     else
       run_plan(space, body);
   }
+
+  static bool is_independent([[maybe_unused]] const Segment &segment,
+                             [[maybe_unused]] Body &body) {
+    if constexpr (in_device_code())
+      return true;
+    else
+      return are_iterations_independent(Plan<Key>::kernel, segment,
+                                        detail::address_of(body));
+  }
 };
 
 template <class T> void destroy(T *object) { object->~T(); }
@@ -60,7 +72,7 @@ template <class T> void destroy(T *object) { object->~T(); }
 template <class Kernel> struct Probed {
   using Space = typename Kernel::Space;
   using Body = typename Kernel::Body;
-  using Key = typename BindFreeKey<Kernel>::Key;
+  using Key = typename BindKey<Kernel>::Key;
   static constexpr bool has_plan = true;
 
   [[gnu::used]] static void iteration(Body &body, typename Kernel::Index i) {
@@ -69,17 +81,21 @@ template <class Kernel> struct Probed {
 
   [[gnu::used]] static void copy([[maybe_unused]] void *to,
                                  [[maybe_unused]] const Body &from) {
-    if constexpr (std::is_same_v<typename Kernel::Policy, raja_parallel_exec>)
+    if constexpr (is_rajas<typename Kernel::Policy>)
       detail::destroy(::new (to) Body(from));
   }
 
   static void run(Space space, Body &body) {
     using Policy = typename Kernel::Policy;
-    if constexpr (is_one_of<Policy, gpu_parallel_exec, auto_exec,
-                            raja_parallel_exec>)
+    if constexpr (is_one_of<Policy, gpu_parallel_exec, auto_exec> ||
+                  is_rajas<Policy>)
       nested_device_loop(space, body);
     else
       nested_host_loop(space, body);
+  }
+
+  static bool is_independent(const Segment & /*segment*/, Body & /*body*/) {
+    return true;
   }
 
   // The analysis recognises nested loops by these two names.
@@ -94,7 +110,8 @@ template <class Kernel> struct Probed {
 template <class Kernel, class HostLoop>
 void erased(const Segment &segment, void *body) {
   run_over<HostLoop>(Kernel::Space::from(segment),
-                     *static_cast<typename Kernel::Body *>(body));
+                     *static_cast<typename Kernel::Body *>(body),
+                     segment.subtotals);
 }
 
 template <class Kernel, class HostLoop> constexpr HostVariant variant_of() {
@@ -104,14 +121,25 @@ template <class Kernel, class HostLoop> constexpr HostVariant variant_of() {
     return erased<Kernel, HostLoop>;
 }
 
-/// The dispatch stub of a loop with one host variant.
+template <class ThePlan> bool must_run_scalar() {
+  return !std::is_same_v<typename ThePlan::scalar, Absent> &&
+         !has_default_float_environment();
+}
+
+/// The dispatch stub of a loop with one variant, on the calling thread.
 template <class ThePlan, class HostLoop, class Space, class Body>
 void dispatch_on_host(Space space, Body &body) {
   const bool is_watched = (watching.peek() & ThePlan::watch) != 0;
-  if (__builtin_expect(is_watched, false))
+  if (__builtin_expect(is_watched || must_run_scalar<ThePlan>(), false))
     launch_on_host(ThePlan::kernel, space.erased(), detail::address_of(body));
   else
     run_over<HostLoop>(space, body);
+}
+
+/// The dispatch stub of a cpu_parallel_exec loop.
+template <class ThePlan, class Space, class Body>
+void dispatch_to_threads(Space space, Body &body) {
+  launch_on_host(ThePlan::kernel, space.erased(), detail::address_of(body));
 }
 
 /// The dispatch stub of a gpu_parallel_exec loop.
@@ -129,8 +157,8 @@ void dispatch_tuned(Space space, Body &body) {
   Route &route = routes.by_size[size_class(
       trip_count(static_cast<std::int64_t>(space.begin),
                  static_cast<std::int64_t>(space.end)))];
-  const bool is_settled =
-      routes.epoch == routing_epoch.peek() && route.is_open();
+  const bool is_settled = routes.epoch == routing_epoch.peek() &&
+                          route.is_open() && !must_run_scalar<ThePlan>();
   if (__builtin_expect(!is_settled, false))
     return launch_tuned(ThePlan::kernel, routes, space.erased(),
                         detail::address_of(body));

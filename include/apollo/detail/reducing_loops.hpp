@@ -1,119 +1,55 @@
 // The host variants of a kernel whose reducers the analysis has found. Each
 // thread runs a copy of the body that accumulates in local variables.
 //
-// The plan supplies `reduce(body, loop)`, which hands that copy to `loop`.
+// The plan supplies `reduce(body, loop)`, which hands that copy to `loop`. With
+// tiles it also hands over their running totals, and supplies `deliver`.
 #pragma once
 
 #include <apollo/detail/host_loops.hpp>
-#include <apollo/detail/image.hpp>
-#include <apollo/detail/reduction.hpp>
+#include <apollo/detail/tiles.hpp>
+#include <apollo/detail/totals.hpp>
 
-#include <cstddef>
 #include <cstdint>
 #include <type_traits>
-#include <utility>
 
 namespace apollo::detail {
 
-template <class T> bool is_same_value(T one, T other) {
-  if constexpr (std::is_floating_point_v<T>)
-    return one == other && !__builtin_signbit(one) == !__builtin_signbit(other);
-  else
-    return one == other;
+template <class ThePlan>
+void finish_tiles(Subtotals from, std::uint64_t count, void *body) {
+  ThePlan::deliver(body, ThePlan::Tiled::total(from, count));
 }
 
-template <class T, class Index>
-bool is_same_value(Located<T, Index> one, Located<T, Index> other) {
-  return one.value == other.value && one.location == other.location;
-}
-
-/// The partial results of all reducers of one kernel. A reducer is given by the
-/// object that holds it, and its offset there.
-template <class... Ops> struct TotalsOf;
-
-template <> struct alignas(alignment_of_totals) TotalsOf<> {
-  void merge(TotalsOf /*other*/) {}
-};
-
-template <class Op, class... Others>
-struct TotalsOf<Op, Others...> : TotalsOf<Others...> {
-  using Rest = TotalsOf<Others...>;
-
-  template <std::size_t Number> auto *at() {
-    if constexpr (Number == 0)
-      return &value;
-    else
-      return Rest::template at<Number - 1>();
-  }
-
-  void merge(TotalsOf other) {
-    Op::combine(value, other.value);
-    Rest::merge(other);
-  }
-
-  /// Going on from the thread's share keeps the order of a serial sum.
-  template <std::size_t Number>
-  void take(const void *holder, std::size_t offset) {
-    if constexpr (Number != 0)
-      Rest::template take<Number - 1>(holder, offset);
-    else if constexpr (std::is_same_v<Op, Sum<typename Op::Value>>)
-      value = std::exchange(share_of(holder, offset), Op::identity());
-    // An extreme may count twice, and a NaN would not find its way back.
-    else
-      value = share_of(holder, offset);
-  }
-
-  template <std::size_t Number>
-  void deliver(const void *holder, std::size_t offset) const {
-    if constexpr (Number != 0)
-      Rest::template deliver<Number - 1>(holder, offset);
-    // A reducer behind a pointer that the kernel never followed may not exist.
-    else if (!detail::is_same_value(value, Op::identity()))
-      Op::combine(share_of(holder, offset), value);
-  }
-
-  typename Op::Value value = Op::identity();
-
-private:
-  static typename Op::Value &share_of(const void *holder, std::size_t offset) {
-    return load_at<Shares<Op> *>(holder, offset + sizeof(void *))->mine();
-  }
-};
+template <class ThePlan>
+inline constexpr TiledTotals tiled_totals{
+    sizeof(typename ThePlan::Tiled::Totals), finish_tiles<ThePlan>};
 
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
-template <class ThePlan, class Row, class Objects = NoObjects> struct Reducing {
+template <class ThePlan, class Row, class Objects> struct Reducing {
   template <class Space, class Body>
-  [[gnu::always_inline]] static void loop(Space space, Body &shared) {
+  [[gnu::always_inline]] static void loop(Space space, Body &shared,
+                                          [[maybe_unused]] Subtotals to) {
+    using Tiled = typename ThePlan::Tiled;
     Objects::note(detail::address_of(shared));
-    ThePlan::reduce(shared, [space](Body &body) __attribute__((always_inline)) {
-      detail::walk<Row>(space, body);
-    });
+    if constexpr (std::is_void_v<Tiled>) {
+      ThePlan::reduce(shared, [space](Body &body) APOLLO_INLINE {
+        detail::walk<Row>(space, body);
+      });
+    } else {
+      Tiled tiles(to);
+      ThePlan::reduce(shared, [&](Body &body, auto *...running) APOLLO_INLINE {
+        tiles.template run<Row>(space, body, running...);
+      });
+      if (to.next == nullptr)
+        ThePlan::deliver(detail::address_of(shared), tiles.total());
+    }
   }
 
   template <class Space, class Body>
-  [[gnu::noinline]] static void run(Space space, Body &body) {
-    loop(space, body);
+  [[gnu::noinline]] static void run(Space space, Body &body, Subtotals to) {
+    loop(space, body, to);
   }
 };
 #pragma clang diagnostic pop
-
-/// Runs `HostLoop`, which must not throw, on an equal part in each thread.
-template <class HostLoop> struct InParts {
-  template <class Space, class Body> static void run(Space space, Body &body) {
-    // Each thread fetches this cache line and the closure's at once.
-    const struct alignas(64) {
-      Space space;
-    } whole{space};
-    Body *const closure = __builtin_addressof(body);
-#ifdef _OPENMP
-#pragma omp parallel firstprivate(closure)
-#endif
-    {
-      __builtin_prefetch(closure);
-      HostLoop::run(detail::own_part(whole.space), *closure);
-    }
-  }
-};
 
 } // namespace apollo::detail

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <apollo/detail/atomic.hpp>
+#include <apollo/detail/block_shares.hpp>
 #include <apollo/detail/omp_team.hpp>
 #include <apollo/detail/spares.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <type_traits>
 
 namespace apollo::detail {
 
@@ -23,6 +26,8 @@ public:
     made->owners.store(1);
     made->maker = thread_key();
     made->makers_share = initial;
+    if (auto *note = &note_new_reducer; rounds && note != nullptr)
+      made->home = note();
     return made;
   }
 
@@ -38,23 +43,31 @@ public:
     Spares<Shares>::keep_or_delete(this);
   }
 
-  Value &mine() { return maker == thread_key() ? makers_share : other_share(); }
+  Value &mine() {
+    static constexpr BlockShareHooks hooks{open_block_share, close_block_share};
+    if (auto *find = &block_share; rounds && find != nullptr)
+      if (void *share = find(this, home, hooks))
+        return *static_cast<Value *>(share);
+    return threads_share();
+  }
 
-  /// In an order that the threads' numbers fix, so that it repeats.
   Value total() {
     Value result = makers_share;
     if (has_others.load())
       for_each_other([&](Share &share) { Op::combine(result, share.value); });
+    for_each_in_blocks([&](Value share) { Op::combine(result, share); });
     return result;
   }
 
   void reset(Value initial) {
+    for_each_in_blocks([](Value &share) { share = Op::identity(); });
     clear_others();
     makers_share = Op::identity();
-    mine() = initial;
+    threads_share() = initial;
   }
 
 private:
+  static constexpr bool rounds = std::is_floating_point_v<Value>;
   static constexpr unsigned lane_count = 64;
   static constexpr std::size_t cache_line = 64;
 
@@ -78,6 +91,29 @@ private:
 #else
     return 0;
 #endif
+  }
+
+  static void open_block_share(void *reducer, void *share) {
+    static_cast<Shares *>(reducer)->retain();
+    *static_cast<Value *>(share) = Op::identity();
+  }
+
+  static void close_block_share(void *reducer, const void *share) {
+    auto *self = static_cast<Shares *>(reducer);
+    Op::combine(self->mine(), *static_cast<const Value *>(share));
+    self->release();
+  }
+
+  template <class Visit> void for_each_in_blocks(Visit visit) {
+    const auto erased = [](void *share, void *state) {
+      (*static_cast<Visit *>(state))(*static_cast<Value *>(share));
+    };
+    if (auto *each = &visit_block_shares; rounds && each != nullptr)
+      each(this, erased, &visit);
+  }
+
+  Value &threads_share() {
+    return maker == thread_key() ? makers_share : other_share();
   }
 
   /// A lane is sorted by number, and only ever grows.
@@ -128,6 +164,7 @@ private:
   }
 
   const void *maker = nullptr;
+  std::uint64_t home = 0;
   Atomic<std::ptrdiff_t> owners;
   /// If not, the shares in the lanes are identities.
   Atomic<bool> has_others;

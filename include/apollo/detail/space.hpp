@@ -14,6 +14,15 @@ inline namespace APOLLO_INTERFACE {
 enum class SegmentKind : std::uint8_t { range, strided, list };
 inline constexpr std::size_t segment_kind_count = 3;
 
+/// Where a piece of a loop leaves its floating-point totals, instead of giving
+/// them to the reducers.
+struct Subtotals {
+  void *next = nullptr;
+  /// Of each: one, or a power of two of tiles.
+  std::uint64_t iterations = 0;
+};
+inline constexpr std::size_t tile_size = 256;
+
 /// Any space, and the only kind that the runtime knows.
 struct Segment {
   using Position = std::int64_t;
@@ -30,6 +39,7 @@ struct Segment {
   std::int64_t lowest = 0;
   std::int64_t highest = -1;
   std::size_t num_segments = 1; ///< In the index set that it is part of.
+  Subtotals subtotals{};
 
   const Segment &erased() const { return *this; }
 };
@@ -94,16 +104,17 @@ Index index_at(std::int64_t position, std::int64_t first, std::int64_t stride,
 
 /// Runs `Loop::run` on the segment's own kind of space.
 template <class Loop, class Space, class Body>
-[[gnu::always_inline]] inline void run_over(Space space, Body &body) {
+[[gnu::always_inline]] inline void run_over(Space space, Body &body,
+                                            Subtotals to = {}) {
   using Index = typename Space::Index;
   if constexpr (!is_of_any_kind<Space>)
-    Loop::run(space, body);
+    Loop::run(space, body, to);
   else if (space.kind == SegmentKind::range)
-    Loop::run(Range<Index>::from(space), body);
+    Loop::run(Range<Index>::from(space), body, to);
   else if (space.kind == SegmentKind::strided)
-    Loop::run(Strided<Index>::from(space), body);
+    Loop::run(Strided<Index>::from(space), body, to);
   else
-    Loop::run(Listed<Index>::from(space), body);
+    Loop::run(Listed<Index>::from(space), body, to);
 }
 
 /// `Indices` is the integer type of a pair of bounds, or a segment class.

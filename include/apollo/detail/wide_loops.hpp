@@ -2,6 +2,8 @@
 // The runtime calls it only on a CPU that has them.
 #pragma once
 
+#include <apollo/detail/space.hpp>
+
 #include <type_traits>
 
 namespace apollo::detail {
@@ -9,7 +11,7 @@ namespace apollo::detail {
 /// In place of a variant that a kernel lacks. No route leads to it.
 struct Absent {
   template <class Space, class Body>
-  static void run(Space /*space*/, Body & /*body*/) {
+  static void run(Space /*space*/, Body & /*body*/, Subtotals /*to*/) {
     __builtin_unreachable();
   }
 };
@@ -25,9 +27,9 @@ enum class Fusable : bool { no, yes };
 /// It leaves FMA as the user's flags set it, so results round the same.
 template <class HostLoop> struct InAvx2 {
   template <class Space, class Body>
-  [[gnu::noinline, gnu::target("avx2")]] static void run(Space space,
-                                                         Body &body) {
-    HostLoop::loop(space, body);
+  [[gnu::noinline, gnu::target("avx2")]] static void
+  run(Space space, Body &body, Subtotals to) {
+    HostLoop::loop(space, body, to);
   }
 };
 
@@ -35,8 +37,8 @@ template <class HostLoop> struct InAvx512 {
   template <class Space, class Body>
   [[gnu::noinline,
     gnu::target("avx512f,avx512vl,avx512dq,avx512bw")]] static void
-  run(Space space, Body &body) {
-    HostLoop::loop(space, body);
+  run(Space space, Body &body, Subtotals to) {
+    HostLoop::loop(space, body, to);
   }
 };
 #pragma clang diagnostic pop

@@ -32,27 +32,33 @@ inline constexpr bool needs_no_adapter<Func, Numbered<Value>> =
                        std::is_invocable<Func &, Value &>>;
 
 template <class Kernel>
-void run_plan(const Segment &segment, typename Kernel::Body &body) {
-  if (segment.begin < segment.end)
-    Launcher<Kernel>::run(Kernel::Space::from(segment), body);
+bool run_plan(const Segment &segment, typename Kernel::Body &body) {
+  if (segment.begin >= segment.end)
+    return true;
+  if constexpr (std::is_same_v<typename Kernel::Policy, raja_scheduled_exec>)
+    if (!Launcher<Kernel>::is_independent(segment, body))
+      return false;
+  Launcher<Kernel>::run(Kernel::Space::from(segment), body);
+  return true;
 }
 
-template <class Indices, class Source, class Func, class... Reducers>
+template <class Policy, class Indices, class Source, class Func,
+          class... Reducers>
 bool launch_body(const Segment &segment, [[maybe_unused]] Source source,
                  Func &func,
                  [[maybe_unused]] std::tuple<Reducers &...> reducers) {
   constexpr bool is_plain = needs_no_adapter<Func, Source, Reducers...>;
   using Body =
       std::conditional_t<is_plain, Func, Adapted<Func, Source, Reducers...>>;
-  using Kernel = Loop<raja_parallel_exec, Indices, Body>;
+  using Kernel = Loop<Policy, Indices, Body>;
   if constexpr (!Launcher<Kernel>::has_plan) {
     return false;
   } else if constexpr (is_plain) {
-    raja::run_plan<Kernel>(segment, func);
-    return true;
+    return raja::run_plan<Kernel>(segment, func);
   } else {
     Body body{std::as_const(func), source, {}};
-    raja::run_plan<Kernel>(segment, body);
+    if (!raja::run_plan<Kernel>(segment, body))
+      return false;
     raja::deliver(body.totals, reducers,
                   std::index_sequence_for<Reducers...>());
     return true;
@@ -60,7 +66,8 @@ bool launch_body(const Segment &segment, [[maybe_unused]] Source source,
 }
 
 /// False if RAJA is to run the loop.
-template <bool InSet, class Container, class Func, class... Params>
+template <class Policy, bool InSet, class Container, class Func,
+          class... Params>
 bool launch(Container &container, Func &func,
             RAJA::expt::ForallParamPack<Params...> &params) {
   using std::begin;
@@ -70,7 +77,7 @@ bool launch(Container &container, Func &func,
   Segment segment = Of::segment(first, std::distance(first, end(container)));
   if constexpr (InSet)
     segment.num_segments = segments_in_set;
-  return raja::launch_body<typename IndicesOf<Of, InSet>::Type>(
+  return raja::launch_body<Policy, typename IndicesOf<Of, InSet>::Type>(
       segment, Of::source(first), func,
       raja::reducers_in(params, std::index_sequence_for<Params...>()));
 }

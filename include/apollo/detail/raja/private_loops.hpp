@@ -18,6 +18,7 @@ template <class... Places> struct HeldTotals;
 
 template <> struct alignas(alignment_of_totals) HeldTotals<> {
   void merge(HeldTotals /*other*/) {}
+  void set(TotalsOf<> /*totals*/) {}
   void load(const void * /*body*/) {}
   void store(void * /*body*/) const {}
 };
@@ -29,6 +30,11 @@ struct HeldTotals<HeldAt<Offset, Op>, Others...> : HeldTotals<Others...> {
   void merge(HeldTotals other) {
     Op::combine(value, other.value);
     Rest::merge(other);
+  }
+
+  template <class Totals> void set(const Totals &totals) {
+    value = totals.value;
+    Rest::set(static_cast<const typename Totals::Rest &>(totals));
   }
 
   void load(const void *body) {
@@ -45,19 +51,60 @@ struct HeldTotals<HeldAt<Offset, Op>, Others...> : HeldTotals<Others...> {
 };
 
 template <class Held> void merge_into(void *body, Held more) {
-  Held all;
-  all.load(body);
-  all.merge(more);
-  all.store(body);
+#ifdef _OPENMP
+#pragma omp critical(apollo_totals)
+#endif
+  {
+    Held all;
+    all.load(body);
+    all.merge(more);
+    all.store(body);
+  }
+}
+
+/// What a plan needs for the held totals that go through tiles.
+template <class Held> struct HeldInTiles;
+template <std::size_t... Offsets, class... Ops>
+struct HeldInTiles<HeldTotals<HeldAt<Offsets, Ops>...>> {
+  using Tiled = Tiles<Ops...>;
+
+  static void deliver(void *body, TotalsOf<Ops...> totals) {
+    HeldTotals<HeldAt<Offsets, Ops>...> held;
+    held.set(totals);
+    detail::merge_into(body, held);
+  }
+};
+
+template <class Row, class Space, class Body, std::size_t... Offsets,
+          class... Ops>
+[[gnu::always_inline]] inline void
+run_copy(Space space, Body &body, [[maybe_unused]] Body &shared,
+         [[maybe_unused]] Subtotals to,
+         [[maybe_unused]] HeldTotals<HeldAt<Offsets, Ops>...> at_start) {
+  if constexpr (sizeof...(Ops) == 0) {
+    detail::walk<Row>(space, body);
+  } else {
+    auto *bytes = static_cast<char *>(detail::address_of(body));
+    // A reducer may have been given an identity of its own.
+    at_start.load(bytes);
+    Tiles<Ops...> tiles(to);
+    tiles.template run<Row>(
+        space, body,
+        reinterpret_cast<typename Ops::Value *>(bytes + Offsets)...);
+    at_start.store(bytes);
+    if (to.next == nullptr)
+      HeldInTiles<decltype(at_start)>::deliver(detail::address_of(shared),
+                                               tiles.total());
+  }
 }
 
 /// The body is rebuilt for each iteration, so a thread's totals move in and
 /// out.
-template <class Body, class Index, class Held>
+template <class Body, class Index, class Globals, class Held>
 void iterate_on_device(void *body, Index i, std::uintptr_t failure_flag,
-                       Held &held) {
+                       Globals globals, Held &held) {
   held.store(body);
-  detail::iterate_on_device<Body>(body, i, failure_flag);
+  detail::iterate_on_device<Body>(body, i, failure_flag, globals);
   held.load(body);
 }
 
@@ -65,29 +112,28 @@ void iterate_on_device(void *body, Index i, std::uintptr_t failure_flag,
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
 #endif
-/// `Located` are the totals with a location. RAJA would give a tie to the
-/// thread that ends first, so they are merged here.
-template <class Row, class Objects = NoObjects, class Located = HeldTotals<>>
-struct Privately {
+/// RAJA would merge in the order in which threads end. So floating-point
+/// totals, the plan's `Rounded`, go through tiles, and those with a location,
+/// its `Located`, are merged here.
+template <class ThePlan, class Row, class Objects> struct Privately {
   template <class Space, class Body>
-  [[gnu::always_inline]] static void loop(Space space, Body &shared) {
+  [[gnu::always_inline]] static void loop(Space space, Body &shared,
+                                          Subtotals to) {
+    using Located = typename ThePlan::Located;
     Body body(static_cast<const Body &>(shared));
     Objects::note(detail::address_of(body));
-    Row::run(space, body);
+    detail::run_copy<Row>(space, body, shared, to, typename ThePlan::Rounded());
     if constexpr (!std::is_same_v<Located, HeldTotals<>>) {
       Located own;
       own.load(__builtin_addressof(body));
       Located().store(__builtin_addressof(body));
-#ifdef _OPENMP
-#pragma omp critical(apollo_totals)
-#endif
       detail::merge_into(__builtin_addressof(shared), own);
     }
   }
 
   template <class Space, class Body>
-  [[gnu::noinline]] static void run(Space space, Body &body) {
-    loop(space, body);
+  [[gnu::noinline]] static void run(Space space, Body &body, Subtotals to) {
+    loop(space, body, to);
   }
 };
 #ifdef __clang__

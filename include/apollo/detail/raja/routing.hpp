@@ -8,6 +8,7 @@
 
 #include <RAJA/RAJA.hpp>
 
+#include <apollo/detail/float_environment.hpp>
 #include <apollo/detail/raja/launch.hpp>
 
 #include <type_traits>
@@ -21,6 +22,22 @@ inline bool is_off() {
   }(&tuning_is_off);
   return answer;
 }
+
+/// Whether iterations that one thread is sure to run in order may depend on
+/// each other.
+template <class Schedule> inline constexpr bool promises_order = true;
+template <>
+inline constexpr bool promises_order<RAJA::policy::omp::Auto> = false;
+template <int Chunk>
+inline constexpr bool promises_order<RAJA::policy::omp::Dynamic<Chunk>> =
+    Chunk > 1;
+template <int Chunk>
+inline constexpr bool promises_order<RAJA::policy::omp::Guided<Chunk>> =
+    Chunk > 1;
+
+template <class Schedule>
+using PolicyFor = std::conditional_t<promises_order<Schedule>,
+                                     raja_scheduled_exec, raja_parallel_exec>;
 
 template <class Func> inline constexpr bool counts_iterations = false;
 template <class Range, class Body, class Index>
@@ -74,8 +91,9 @@ forall_impl(resources::Host host,
   if constexpr ((ours::is_known_param<Params> && ...) &&
                 !std::is_const_v<std::remove_reference_t<Func>> &&
                 !RAJA::internal::has_privatizer<std::decay_t<Func>>::value)
-    if (!ours::is_off() &&
-        ours::launch<ours::is_in_set<Func>>(container, body, params))
+    if (!ours::is_off() && apollo::detail::has_default_float_environment() &&
+        ours::launch<ours::PolicyFor<Schedule>, ours::is_in_set<Func>>(
+            container, body, params))
       return resources::EventProxy<resources::Host>(host);
 
   const apollo::detail::UnplannedLoop unplanned;

@@ -2,6 +2,7 @@
 
 #include "RAJA/parameters.hpp"
 #include "RAJA/policies.hpp"
+#include "RAJA/schedules.hpp"
 #include "RAJA/segments.hpp"
 
 #include <omp.h>
@@ -18,29 +19,29 @@ namespace internal {
 struct GenericWrapperBase {};
 template <class Body> struct has_privatizer : std::false_type {};
 
-/// One of `parts` equal parts of a loop.
-template <class Container, class Body, class... Params, std::size_t... Numbers>
+/// Runs this thread's share of a loop.
+template <class Schedule, class Container, class Body, class... Params,
+          std::size_t... Numbers>
 void run_part(Container &container, Body &body,
-              [[maybe_unused]] std::tuple<Params...> &params, int part,
-              int parts, std::index_sequence<Numbers...> /*all*/) {
+              [[maybe_unused]] std::tuple<Params...> &params,
+              std::index_sequence<Numbers...> /*all*/) {
   [[maybe_unused]] auto own =
       std::make_tuple(std::get<Numbers>(params).start()...);
   const auto first = container.begin();
-  const Index_type count = container.end() - first;
-  for (auto k = count * part / parts; k < count * (part + 1) / parts; ++k)
+  share<Schedule>(container.end() - first, [&](Index_type k) {
     std::apply(
         [&](auto &...totals) { body(first[k], totals...); },
         std::tuple_cat(std::apply([](auto &...one) { return std::tie(one...); },
                                   std::get<Numbers>(own))...));
+  });
   (std::get<Numbers>(params).finish(std::get<Numbers>(own)), ...);
 }
 
-template <class Container, class Body, class... Params>
+template <class Schedule, class Container, class Body, class... Params>
 Done run_part(Container &container, Body &body,
-              expt::ForallParamPack<Params...> &pack, int part = 0,
-              int parts = 1) {
-  internal::run_part(container, body, pack.param_tup, part, parts,
-                     std::index_sequence_for<Params...>());
+              expt::ForallParamPack<Params...> &pack) {
+  internal::run_part<Schedule>(container, body, pack.param_tup,
+                               std::index_sequence_for<Params...>());
   return Done({});
 }
 } // namespace internal
@@ -49,7 +50,7 @@ namespace policy::sequential {
 template <class Container, class Body, class Pack>
 Done forall_impl(resources::Host /*host*/, const seq_exec & /*exec*/,
                  Container &&container, Body &&body, Pack pack) {
-  return internal::run_part(container, body, pack);
+  return internal::run_part<seq_exec>(container, body, pack);
 }
 } // namespace policy::sequential
 
@@ -57,7 +58,7 @@ namespace policy::simd {
 template <class Container, class Body, class Pack>
 Done forall_impl(resources::Host /*host*/, const simd_exec & /*exec*/,
                  Container &&container, Body &&body, Pack pack) {
-  return internal::run_part(container, body, pack);
+  return internal::run_part<seq_exec>(container, body, pack);
 }
 } // namespace policy::simd
 
@@ -66,8 +67,7 @@ template <class Schedule, class Container, class Body, class Pack>
 Done forall_impl(resources::Host host,
                  const omp_for_schedule_exec<Schedule> & /*exec*/,
                  Container &&container, Body &&body, Pack pack) {
-  internal::run_part(container, body, pack, omp_get_thread_num(),
-                     omp_get_num_threads());
+  RAJA::internal::run_part<Schedule>(container, body, pack);
 #pragma omp barrier
   return Done(host);
 }

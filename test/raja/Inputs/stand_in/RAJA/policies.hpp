@@ -1,5 +1,7 @@
 #pragma once
 
+#include <omp.h>
+
 namespace RAJA {
 
 namespace resources {
@@ -29,8 +31,21 @@ struct simd_exec {};
 
 namespace omp {
 struct Parallel {};
-struct Auto {};
-template <int Chunk> struct Dynamic {};
+namespace internal {
+template <omp_sched_t Kind, int Chunk> struct Schedule {
+  static constexpr omp_sched_t schedule = Kind;
+  static constexpr int chunk_size = Chunk;
+};
+} // namespace internal
+inline constexpr int default_chunk_size = -1;
+struct Auto : internal::Schedule<omp_sched_auto, default_chunk_size> {};
+template <int Chunk = default_chunk_size>
+struct Static : internal::Schedule<omp_sched_static, Chunk> {};
+template <int Chunk = default_chunk_size>
+using Dynamic = internal::Schedule<omp_sched_dynamic, Chunk>;
+template <int Chunk = default_chunk_size>
+using Guided = internal::Schedule<omp_sched_guided, Chunk>;
+struct Runtime {};
 template <class Schedule> struct omp_for_schedule_exec {};
 struct omp_reduce {};
 struct omp_reduce_ordered {};
@@ -53,9 +68,17 @@ template <class Inner>
 using omp_parallel_exec = PolicyBaseT<policy::omp::Parallel, wrapper<Inner>>;
 using omp_for_exec = omp_for_schedule_exec<policy::omp::Auto>;
 using omp_parallel_for_exec = omp_parallel_exec<omp_for_exec>;
-template <int Chunk>
+template <int Chunk = policy::omp::default_chunk_size>
+using omp_parallel_for_static_exec =
+    omp_parallel_exec<omp_for_schedule_exec<policy::omp::Static<Chunk>>>;
+template <int Chunk = policy::omp::default_chunk_size>
 using omp_parallel_for_dynamic_exec =
     omp_parallel_exec<omp_for_schedule_exec<policy::omp::Dynamic<Chunk>>>;
+template <int Chunk = policy::omp::default_chunk_size>
+using omp_parallel_for_guided_exec =
+    omp_parallel_exec<omp_for_schedule_exec<policy::omp::Guided<Chunk>>>;
+using omp_parallel_for_runtime_exec =
+    omp_parallel_exec<omp_for_schedule_exec<policy::omp::Runtime>>;
 using seq_segit = seq_exec;
 using omp_parallel_for_segit = omp_parallel_for_exec;
 

@@ -1,0 +1,54 @@
+#include "Analyse/Independence.h"
+
+#include "Analyse/Polynomial.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace apollo {
+namespace {
+
+/// Nothing unless only the index moves it, by a constant.
+std::optional<std::int64_t> strideOf(const Access &A) {
+  const auto Strides = Polynomial::of(A.Offset).strides();
+  if (!Strides || Strides->size() != 1 ||
+      Strides->begin()->first->Kind != Op::Index)
+    return std::nullopt;
+  return Strides->begin()->second.constant();
+}
+
+/// Whether `Other` never meets the bytes of another iteration's `Write`.
+bool staysInIteration(const Access &Write, const Access &Other) {
+  const auto Stride = strideOf(Write);
+  const auto Start = distance(Write, Other);
+  const auto WriteSize = Write.Size->constant();
+  const auto OtherSize = Other.Size->constant();
+  return Stride && Start && WriteSize && OtherSize &&
+         std::max(*WriteSize, *Start + *OtherSize) -
+                 std::min<std::int64_t>(0, *Start) <=
+             std::abs(*Stride);
+}
+
+} // namespace
+
+std::optional<Refusal> findDependence(const std::vector<Site> &Sites,
+                                      bool AreAllKnown) {
+  const auto Unproven = [](const Instruction *At) {
+    return refusalAt(At,
+                     "its schedule has one thread run certain iterations in "
+                     "order, and it may depend on that",
+                     "if it does not, use omp_parallel_for_exec");
+  };
+  for (const Site &Write : Sites) {
+    if (!Write.isBounded())
+      return Unproven(Write.At);
+    if (Write.Kind != Use::Read && any_of(Sites, [&](const Site &Other) {
+          return Other.Array == Write.Array && !staysInIteration(Write, Other);
+        }))
+      return Unproven(Write.At);
+  }
+  return AreAllKnown ? std::nullopt : std::optional(Unproven(nullptr));
+}
+
+} // namespace apollo

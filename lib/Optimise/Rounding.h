@@ -1,0 +1,24 @@
+// Settles how each floating-point operation rounds, so that the copies of a
+// function give the same bits however they are optimised later. LLVM would
+// otherwise do these in some copies only:
+//
+//   a * b + c     is fused once its operands are constants
+//   pow(x, 0.5)   becomes sqrt(x) once it sets no errno
+//   sinf(c)       is computed as a double while compiling
+#pragma once
+
+namespace llvm {
+class CallBase;
+class Function;
+class TargetLibraryInfo;
+} // namespace llvm
+
+namespace apollo {
+
+/// Also keeps its calls from being inlined, as their bodies are not settled.
+void settleRounding(llvm::Function &F, const llvm::TargetLibraryInfo &Library);
+
+/// Whether it is a call of the maths library that only this hid from LLVM.
+bool isSettledCall(const llvm::CallBase &Call);
+
+} // namespace apollo

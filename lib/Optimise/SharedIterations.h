@@ -1,0 +1,30 @@
+// Makes one straight piece of code of a body, which all its variants then get.
+//
+// Optimised apart, they would round differently. Their helpers would also have
+// many callers, and so be neither inlined nor compiled for wider vectors.
+#pragma once
+
+#include "llvm/IR/PassManager.h"
+
+namespace apollo {
+
+/// Whether it is an instance of `detail::shared_iteration`.
+bool isSharedIteration(const llvm::Function &F);
+
+/// Before LLVM's inliner.
+void keepIterationsApart(llvm::Module &M);
+
+// Each returns whether it did anything.
+
+bool inlineHelpers(llvm::Function &Iteration,
+                   llvm::FunctionAnalysisManager &Known);
+
+/// Asks for short loops to be unrolled, if that leaves none. Local arrays then
+/// become registers, and the row can go into vector lanes.
+bool unrollShortLoops(llvm::Function &Iteration,
+                      llvm::FunctionAnalysisManager &Known);
+
+/// But not where wider vectors would change how the iteration passes one.
+bool inlineIterations(llvm::Function &Variant);
+
+} // namespace apollo
