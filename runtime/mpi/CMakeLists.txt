@@ -17,7 +17,7 @@ add_library(apollo-mpi-objects OBJECT
   ../support/settings.cpp
   ../support/variant.cpp)
 target_link_libraries(apollo-mpi-objects PUBLIC apollo-runtime apollo-search MPI::MPI_CXX
-  PRIVATE Threads::Threads)
+  PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(apollo-mpi-objects PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

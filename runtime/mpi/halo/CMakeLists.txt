@@ -1,10 +1,12 @@
 target_sources(apollo-mpi-objects PRIVATE
+  backing_folders.cpp
   disposal.cpp
   entry_points.cpp
   exchanger.cpp
   field.cpp
   implementations.cpp
   neighbourhood.cpp
+  node_memory.cpp
   one_sided.cpp
   packing.cpp
   pattern.cpp
@@ -14,4 +16,5 @@ target_sources(apollo-mpi-objects PRIVATE
   shared_memory.cpp
   stand_in.cpp
   two_sided.cpp
-  window.cpp)
+  window.cpp
+  window_trial.cpp)

@@ -1,6 +1,7 @@
 #include "mpi/halo/exchanger.hpp"
 
 #include "mpi/support/agreement.hpp"
+#include "mpi/support/offloading.hpp"
 #include "mpi/support/unwinding.hpp"
 #include "residency/block_copy.hpp"
 
@@ -39,7 +40,8 @@ Exchanger::Exchanger(MPI_Comm original, const HaloShape &given,
                      const std::string &forced)
     : comm(original), shape(check_shape(comm.handle(), given, element_size)),
       array_size(shape.bytes()), pattern(comm.handle(), shape), kernel(kernel),
-      forced(forced), resources(std::make_unique<Resources>(comm, pattern)),
+      has_device_code(has_offloading()), forced(forced),
+      resources(std::make_unique<Resources>(comm, pattern)),
       blocking(make_tuner(false)), latest(blocking.get()) {}
 
 std::unique_ptr<Tuner> Exchanger::make_tuner(bool is_overlapped) {
@@ -82,10 +84,18 @@ void Exchanger::start(void *data, bool is_overlapped) {
   latest = is_overlapped ? overlapped.get() : blocking.get();
 
   const BlockedArray array{static_cast<std::byte *>(data), array_size, kernel};
-  const HaloField field = field_of(array);
+  HaloField field = field_of(array);
   const std::size_t implementation = latest->begin();
-  if (!has_memory_for(
-          [&] { resources->implementations.begin(implementation, field); }))
+  // With datatypes, the halo arrives at any time. If the array became Resident
+  // before wait(), a fetch could overwrite it.
+  const bool may_lose_halo =
+      is_overlapped && has_device_code && field.base == array.data &&
+      halo_recipes()[implementation].packing == PackingKind::datatype;
+  if (!has_memory_for([&] {
+        if (may_lose_halo)
+          field = stand_in().load(array);
+        resources->implementations.begin(implementation, field);
+      }))
     fail_for_memory(halo_operation);
   flight = {array, field, implementation};
   if (field.base == array.data)
@@ -99,11 +109,16 @@ void Exchanger::wait() {
   const auto [array, field, implementation] = *flight;
   flight.reset();
   resources->implementations.finish(implementation, field);
-  latest->end();
+  const bool is_blocking = latest == blocking.get();
+  if (is_blocking)
+    latest->end();
   if (field.base != array.data)
     stand_in().store(array);
-  else if (latest != blocking.get() && may_leave_host(array))
+  else if (!is_blocking && may_leave_host(array))
     stand_in().store_from_host(array); // It has become Resident since start().
+  // With overlap, only some implementations may have needed the stand-in.
+  if (!is_blocking)
+    latest->end();
 }
 
 void Exchanger::end_flight() {
@@ -115,7 +130,7 @@ void Exchanger::end_flight() {
 
 bool Exchanger::retire() {
   end_flight();
-  if (!resources || !resources->implementations.has_windows())
+  if (!resources || !resources->implementations.has_mpi_window())
     return true;
   // No region should go on tuning it.
   overlapped.reset();

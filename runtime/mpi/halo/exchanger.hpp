@@ -55,6 +55,7 @@ private:
   std::size_t array_size;
   HaloPattern pattern;
   apollo::detail::BlockKernel kernel;
+  bool has_device_code;
   std::string forced;
   std::unique_ptr<Resources> resources;
   std::unique_ptr<Tuner> blocking;

@@ -2,7 +2,6 @@
 
 #include "mpi/support/agreement.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 namespace apollo::mpi::detail {
@@ -73,9 +72,9 @@ void HaloImplementations::release(std::size_t index) {
     prepared[index].rounds.clear();
 }
 
-bool HaloImplementations::has_windows() const {
-  return std::any_of(windows.begin(), windows.end(),
-                     [](const auto &known) { return !known.window.expired(); });
+bool HaloImplementations::has_mpi_window() const {
+  return !windows[static_cast<std::size_t>(WindowKind::one_sided)]
+              .window.expired();
 }
 
 void HaloImplementations::begin(std::size_t index, HaloField field) {

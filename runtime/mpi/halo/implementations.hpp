@@ -22,7 +22,7 @@ public:
   bool prepare(std::size_t index);
   void release(std::size_t index);
   /// The same on all ranks, and does not communicate.
-  bool has_windows() const;
+  bool has_mpi_window() const;
 
   /// Only the first round is under way between these.
   void begin(std::size_t index, HaloField field);

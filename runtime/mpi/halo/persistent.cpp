@@ -1,6 +1,10 @@
 // Persistent requests. With datatypes they hold an array's address, so there is
 // a set for each of the arrays that were used last.
+//
+// A set is made during a call, when the ranks cannot agree on anything. A rank
+// to which MPI refuses one sends the same messages by Isend and Irecv.
 #include "mpi/halo/transport.hpp"
+#include "mpi/support/communicator.hpp"
 
 #include <algorithm>
 #include <list>
@@ -14,13 +18,17 @@ constexpr std::size_t most_request_sets = 16;
 struct RequestSet {
   RequestSet(const TransportParts &parts, HaloField field) : field(field) {
     const auto &[pattern, round, packing, window] = parts;
+    const ReturningErrors returning(pattern.comm);
+    MPI_Request request = MPI_REQUEST_NULL;
     for (const std::size_t index : round) {
       const Shift &shift = pattern.shifts[index];
       const int tag = static_cast<int>(index);
       if (shift.receives()) {
         const auto [address, count, type] = packing->incoming(field, index);
-        MPI_Recv_init(address, count, type, shift.from, tag, pattern.comm,
-                      &requests.emplace_back());
+        if (MPI_Recv_init(address, count, type, shift.from, tag, pattern.comm,
+                          &request) != MPI_SUCCESS)
+          return;
+        requests.push_back(request);
         shifts.push_back(index);
       }
     }
@@ -30,11 +38,14 @@ struct RequestSet {
       const int tag = static_cast<int>(index);
       if (shift.sends()) {
         const auto [address, count, type] = packing->outgoing(field, index);
-        MPI_Send_init(address, count, type, shift.to, tag, pattern.comm,
-                      &requests.emplace_back());
+        if (MPI_Send_init(address, count, type, shift.to, tag, pattern.comm,
+                          &request) != MPI_SUCCESS)
+          return;
+        requests.push_back(request);
         shifts.push_back(index);
       }
     }
+    is_complete = true;
   }
   RequestSet(const RequestSet &) = delete;
   RequestSet &operator=(const RequestSet &) = delete;
@@ -46,15 +57,19 @@ struct RequestSet {
   HaloField field;
   std::vector<MPI_Request> requests; ///< The receives come first.
   std::vector<std::size_t> shifts;   ///< By request.
-  int receives;
+  int receives = 0;
+  bool is_complete = false;
 };
 
 class PersistentRequests final : public Transport {
 public:
-  explicit PersistentRequests(TransportParts parts) : parts(std::move(parts)) {}
+  explicit PersistentRequests(TransportParts given)
+      : parts(std::move(given)), plain(make_isend_irecv(parts)) {}
 
   void begin(HaloField field) override {
     RequestSet &set = bring_to_front(field);
+    if (!set.is_complete)
+      return plain->begin(field);
     for (int i = 0; i < static_cast<int>(set.requests.size()); ++i) {
       if (i >= set.receives)
         parts.packing->pack(field, set.shifts[i]);
@@ -64,6 +79,8 @@ public:
 
   void finish(HaloField field) override {
     RequestSet &set = sets.front();
+    if (!set.is_complete)
+      return plain->finish(field);
     for (int left = set.receives; left > 0; --left) {
       int arrived = 0;
       MPI_Waitany(set.receives, set.requests.data(), &arrived,
@@ -90,6 +107,7 @@ private:
   }
 
   TransportParts parts;
+  std::unique_ptr<Transport> plain;
   std::list<RequestSet> sets;
 };
 

@@ -30,24 +30,16 @@ void pause_briefly() {
 #endif
 }
 
-/// Null if the rank is on another node.
-std::byte *memory_of(int rank, MPI_Comm comm, MPI_Win window) {
+bool is_on_node(int rank, MPI_Comm comm, MPI_Comm node) {
   MPI_Group all = MPI_GROUP_NULL;
-  MPI_Group node = MPI_GROUP_NULL;
+  MPI_Group near = MPI_GROUP_NULL;
   MPI_Comm_group(comm, &all);
-  MPI_Win_get_group(window, &node);
+  MPI_Comm_group(node, &near);
   int on_node = MPI_UNDEFINED;
-  MPI_Group_translate_ranks(all, 1, &rank, node, &on_node);
-  MPI_Group_free(&node);
+  MPI_Group_translate_ranks(all, 1, &rank, near, &on_node);
+  MPI_Group_free(&near);
   MPI_Group_free(&all);
-
-  std::byte *base = nullptr;
-  MPI_Aint size = 0;
-  int unit = 0;
-  if (on_node != MPI_UNDEFINED)
-    MPI_Win_shared_query(window, on_node, &size, &unit,
-                         static_cast<void *>(&base));
-  return base;
+  return on_node != MPI_UNDEFINED;
 }
 
 class SharedSlots final : public Transport {
@@ -56,14 +48,11 @@ public:
       : window(std::move(parts.window)), remote(parts.pattern) {
     for (const std::size_t index : parts.round) {
       Shift &shift = remote.shifts[index];
-      std::byte *theirs = shift.sends()
-                              ? memory_of(shift.to, remote.comm, window->handle)
-                              : nullptr;
-      if (theirs == nullptr)
+      if (!shift.sends() || !is_on_node(shift.to, remote.comm, window->node))
         continue;
       const std::size_t back = remote.opposite(index);
       links.push_back({index, back, window->slot(index),
-                       theirs + window->at_source[back],
+                       window->slot_at(window->at_source[back]),
                        (shift.size + sizeof(Stamp) - 1) / sizeof(Stamp)});
       shift.to = remote.shifts[back].from = MPI_PROC_NULL;
     }

@@ -1,8 +1,13 @@
 #include "mpi/halo/window.hpp"
 
+#include "mpi/halo/window_trial.hpp"
 #include "mpi/support/agreement.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <atomic>
+#include <cerrno>
 #include <cstring>
 
 namespace apollo::mpi::detail {
@@ -16,13 +21,18 @@ std::size_t room_for(const Shift &shift) {
   return (size + slot_alignment - 1) / slot_alignment * slot_alignment;
 }
 
-/// Only then does MPI say what loads and stores on shared memory mean.
-bool is_unified(MPI_Win window) {
-  int *model = nullptr;
-  int is_known = 0;
-  MPI_Win_get_attr(window, MPI_WIN_MODEL, static_cast<void *>(&model),
-                   &is_known);
-  return is_known != 0 && *model == MPI_WIN_UNIFIED;
+/// Gets the pages now. If there are none, a store would get SIGBUS instead.
+bool has_pages([[maybe_unused]] std::byte *begin,
+               [[maybe_unused]] std::size_t size) {
+#ifdef MADV_POPULATE_WRITE
+  const std::size_t before =
+      reinterpret_cast<std::uintptr_t>(begin) % sysconf(_SC_PAGESIZE);
+  // Linux before 5.14 does not know the request.
+  return madvise(begin - before, before + size, MADV_POPULATE_WRITE) == 0 ||
+         errno == EINVAL;
+#else
+  return true;
+#endif
 }
 
 /// Before version 5, Open MPI names the file behind MPI_Win_allocate by the job
@@ -52,34 +62,41 @@ bool has_communicator_for_window([[maybe_unused]] MPI_Comm comm) {
 
 } // namespace
 
-bool HaloWindow::allocate(WindowKind kind, MPI_Comm comm, std::size_t size) {
-  if (!has_communicator_for_window(comm))
-    return false;
+std::byte *HaloWindow::allocate_one_sided(Communicator &comm,
+                                          std::size_t size) {
+  const MPI_Comm all = comm.handle();
+  if (may_share_with_others(all) || !has_room_for_window(comm, size) ||
+      !has_communicator_for_window(all))
+    return nullptr;
   MPI_Info hints = MPI_INFO_NULL;
   MPI_Info_create(&hints);
   MPI_Info_set(hints, "alloc_shared_noncontig", "true");
   MPI_Info_set(hints, "no_locks", "true");
-  const auto call =
-      kind == WindowKind::shared ? MPI_Win_allocate_shared : MPI_Win_allocate;
   int status = MPI_SUCCESS;
   {
-    const ReturningErrors returning(comm);
-    status = call(static_cast<MPI_Aint>(size), 1, hints, comm,
-                  static_cast<void *>(&base), &handle);
+    const ReturningErrors returning(all);
+    status = MPI_Win_allocate(static_cast<MPI_Aint>(size), 1, hints, all,
+                              static_cast<void *>(&base), &handle);
   }
   MPI_Info_free(&hints);
-  if (holds_everywhere(comm, status == MPI_SUCCESS))
-    return kind != WindowKind::shared || is_unified(handle);
+  if (succeeded_everywhere(all, status, "make a window"))
+    return base;
   // A window that only some ranks have cannot be freed.
   handle = MPI_WIN_NULL;
-  return false;
+  return nullptr;
+}
+
+std::byte *HaloWindow::allocate_shared(Communicator &comm, std::size_t size) {
+  node = comm.node();
+  if (node == MPI_COMM_NULL || !shared.allocate(node, size))
+    return nullptr;
+  base = shared.begin();
+  return base + shared.own_offset();
 }
 
 std::shared_ptr<HaloWindow> HaloWindow::open(WindowKind kind,
                                              Communicator &comm,
                                              const HaloPattern &pattern) {
-  if (kind == WindowKind::one_sided && may_share_with_others(comm.handle()))
-    return nullptr;
   std::size_t size = slot_alignment;
   for (const Shift &shift : pattern.shifts)
     size += room_for(shift);
@@ -88,15 +105,17 @@ std::shared_ptr<HaloWindow> HaloWindow::open(WindowKind kind,
       [&] { window = std::make_shared<HaloWindow>(pattern.shifts.size()); });
   if (!holds_everywhere(comm.handle(), has_memory))
     return nullptr;
-  const MPI_Comm members =
-      kind == WindowKind::shared ? comm.node() : comm.handle();
-  if (members == MPI_COMM_NULL ||
-      !holds_everywhere(comm.handle(), window->allocate(kind, members, size)))
+  std::byte *part = kind == WindowKind::shared
+                        ? window->allocate_shared(comm, size)
+                        : window->allocate_one_sided(comm, size);
+  const bool is_usable = part != nullptr && has_pages(part, size);
+  if (!holds_everywhere(comm.handle(), is_usable) || !is_usable)
     return nullptr;
 
-  std::memset(window->base, 0, size);
+  std::memset(part, 0, size);
   std::size_t offset =
-      -reinterpret_cast<std::uintptr_t>(window->base) % slot_alignment;
+      (part - window->base) +
+      (-reinterpret_cast<std::uintptr_t>(part) % slot_alignment);
   for (std::size_t i = 0; i < pattern.shifts.size(); ++i) {
     window->own[i] = window->at_target[i] = window->at_source[i] =
         static_cast<MPI_Aint>(offset);

@@ -4,6 +4,7 @@
 // at once, whenever one of them passed another array.
 #pragma once
 
+#include "mpi/halo/node_memory.hpp"
 #include "mpi/halo/pattern.hpp"
 #include "mpi/support/communicator.hpp"
 
@@ -15,11 +16,11 @@
 namespace apollo::mpi::detail {
 
 enum class WindowKind : std::uint8_t {
-  one_sided, ///< Over all ranks.
-  shared     ///< Over those of this node.
+  one_sided, ///< MPI's, over all ranks.
+  shared     ///< For loads and stores by the ranks of this node.
 };
 
-/// Making it and destroying it are collective.
+/// Making it is collective, and so is destroying a one-sided one.
 class HaloWindow {
 public:
   /// A slot has this much room for a flag after its cells, once their size has
@@ -36,15 +37,21 @@ public:
   ~HaloWindow();
 
   std::byte *slot(std::size_t shift) const { return base + own[shift]; }
+  /// In a shared one, a slot of any rank of the node.
+  std::byte *slot_at(MPI_Aint offset) const { return base + offset; }
 
-  MPI_Win handle = MPI_WIN_NULL;
+  MPI_Win handle = MPI_WIN_NULL; ///< Of a one-sided one.
+  MPI_Comm node = MPI_COMM_NULL; ///< Of a shared one.
   /// By shift, where its slot is on the rank that it goes to and comes from.
   std::vector<MPI_Aint> at_target;
   std::vector<MPI_Aint> at_source;
 
 private:
-  bool allocate(WindowKind kind, MPI_Comm comm, std::size_t size);
+  /// Both return where this rank's part begins, or null if it has none.
+  std::byte *allocate_one_sided(Communicator &comm, std::size_t size);
+  std::byte *allocate_shared(Communicator &comm, std::size_t size);
 
+  NodeMemory shared;
   std::byte *base = nullptr;
   std::vector<MPI_Aint> own;
 };

@@ -3,6 +3,7 @@
 #include "support/messages.hpp"
 
 #include <climits>
+#include <thread>
 
 namespace apollo::mpi::detail {
 namespace {
@@ -21,6 +22,26 @@ int lowest_rank_where(MPI_Comm comm, bool holds_here) {
 
 bool holds_everywhere(MPI_Comm comm, bool holds_here) {
   return lowest_rank_where(comm, !holds_here) == no_rank;
+}
+
+bool succeeded_everywhere(MPI_Comm comm, int status, const char *task,
+                          std::chrono::seconds limit) {
+  int has_succeeded = status == MPI_SUCCESS ? 1 : 0;
+  MPI_Request vote = MPI_REQUEST_NULL;
+  MPI_Iallreduce(MPI_IN_PLACE, &has_succeeded, 1, MPI_INT, MPI_MIN, comm,
+                 &vote);
+  const auto end = std::chrono::steady_clock::now() + limit;
+  for (int is_over = 0; status != MPI_SUCCESS && is_over == 0;) {
+    if (std::chrono::steady_clock::now() > end)
+      runtime::fail(std::string("MPI could not ") + task +
+                    " on this rank, and the other ranks have not returned "
+                    "from that call in " +
+                    std::to_string(limit.count()) + " s");
+    std::this_thread::yield();
+    MPI_Test(&vote, &is_over, MPI_STATUS_IGNORE);
+  }
+  MPI_Wait(&vote, MPI_STATUS_IGNORE);
+  return has_succeeded != 0;
 }
 
 void broadcast_text(MPI_Comm comm, std::string &text, int root) {

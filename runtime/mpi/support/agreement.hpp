@@ -5,6 +5,7 @@
 
 #include <mpi.h>
 
+#include <chrono>
 #include <cstdint>
 #include <new>
 #include <string>
@@ -13,6 +14,13 @@
 namespace apollo::mpi::detail {
 
 bool holds_everywhere(MPI_Comm comm, bool holds_here);
+
+/// Takes the status of a collective MPI call that was to do `task`. MPI may
+/// leave the others waiting inside such a call when one rank fails, and nothing
+/// can get them out. So that rank ends the job if they do not come in time.
+bool succeeded_everywhere(
+    MPI_Comm comm, int status, const char *task,
+    std::chrono::seconds limit = std::chrono::seconds(30));
 
 /// Gives every rank the text of `root`.
 void broadcast_text(MPI_Comm comm, std::string &text, int root = 0);

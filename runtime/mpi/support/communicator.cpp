@@ -19,7 +19,8 @@ void require_usable(MPI_Comm comm) {
 MPI_Comm duplicate_of(MPI_Comm original) {
   require_usable(original);
   MPI_Comm duplicate = MPI_COMM_NULL;
-  if (MPI_Comm_dup(original, &duplicate) != MPI_SUCCESS)
+  if (!succeeded_everywhere(original, MPI_Comm_dup(original, &duplicate),
+                            "duplicate a communicator"))
     raise_here("communicator", "MPI cannot duplicate it");
   MPI_Comm_set_errhandler(duplicate, MPI_ERRORS_ARE_FATAL);
   return duplicate;
@@ -57,7 +58,7 @@ MPI_Comm try_to_derive(MPI_Comm parent,
     status = make(&made);
   }
   // One that only some ranks have cannot be freed.
-  if (!holds_everywhere(parent, status == MPI_SUCCESS))
+  if (!succeeded_everywhere(parent, status, "make a communicator"))
     return MPI_COMM_NULL;
   MPI_Comm_set_errhandler(made, MPI_ERRORS_ARE_FATAL);
   return made;

@@ -361,7 +361,7 @@ TEST(HaloLifetime, AnExceptionNeitherBlocksRanksNorLeaksWindows) {
   const auto step = [&](bool throws) {
     std::vector<Word> array = mesh.before<Word>(0);
     error_of([&] {
-      HaloExchange<Word> halo(grid.comm, mesh.shape, shared_memory);
+      HaloExchange<Word> halo(grid.comm, mesh.shape, "post_put-aao-datatype");
       halo.start(array.data());
       if (throws)
         throw mpi::Error("the step has failed");
@@ -391,7 +391,7 @@ TEST(HaloLifetime, OutlastsItsCommunicatorAndMpi) {
   // This one is left for MPI_Finalize as well.
   error_of([&] {
     const HaloExchange<Word> halo(Grid({0}, {1}).comm, mesh.shape,
-                                  shared_memory);
+                                  "post_put-aao-datatype");
     if (world_rank() == 0)
       throw mpi::Error("the run has failed");
   });

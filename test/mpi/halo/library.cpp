@@ -1,14 +1,27 @@
 #include "mpi/halo/library.hpp"
 
-#include <mpi.h>
+#include "mpi/support/world.hpp"
 
+#include <mpi.h>
+#include <sys/mman.h>
+#include <sys/shm.h>
+#include <sys/statvfs.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <new>
 
 namespace {
 
 apollo::test::LibraryLimits limits_in_force;
-int window_count = 0;
+
+std::map<MPI_Win, std::size_t> &window_sizes() {
+  static std::map<MPI_Win, std::size_t> sizes;
+  return sizes;
+}
 
 /// As a library does it, which is fatal unless errors are returned.
 int refuse(MPI_Comm comm) {
@@ -22,7 +35,22 @@ namespace apollo::test {
 
 PoorerLibrary::PoorerLibrary(LibraryLimits limits) { limits_in_force = limits; }
 PoorerLibrary::~PoorerLibrary() { limits_in_force = {}; }
-int open_windows() { return window_count; }
+int open_windows() { return static_cast<int>(window_sizes().size()); }
+
+std::size_t window_bytes() {
+  std::size_t bytes = 0;
+  for (const auto &[window, size] : window_sizes())
+    bytes += size;
+  return bytes;
+}
+
+bool can_ask_for_pages() {
+#ifdef MADV_POPULATE_WRITE
+  return madvise(nullptr, 0, MADV_POPULATE_WRITE) == 0;
+#else
+  return false;
+#endif
+}
 
 } // namespace apollo::test
 
@@ -39,25 +67,57 @@ void operator delete(void *memory, std::size_t) noexcept { std::free(memory); }
 
 extern "C" {
 
+int shmget(key_t key, std::size_t size, int flags) noexcept {
+  return limits_in_force.refuses_shared
+             ? -1
+             : static_cast<int>(syscall(SYS_shmget, key, size, flags));
+}
+
+void *shmat(int id, const void *address, int flags) noexcept {
+  const long attached = syscall(
+      SYS_shmat, limits_in_force.refuses_shared ? -1 : id, address, flags);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<void *>(attached);
+}
+
+int fstatvfs(int descriptor, struct statvfs *system) noexcept {
+  const std::string path = "/proc/self/fd/" + std::to_string(descriptor);
+  const int status = statvfs(path.c_str(), system);
+  if (const std::size_t size = limits_in_force.file_system_size; size != 0) {
+    const std::size_t used =
+        apollo::test::window_bytes() * apollo::test::world_size();
+    system->f_frsize = 1;
+    system->f_blocks = size;
+    system->f_bavail = size - std::min(used, size);
+  }
+  return status;
+}
+
 int MPI_Win_allocate(MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm,
                      void *base, MPI_Win *window) {
   if (limits_in_force.refuses_one_sided)
     return refuse(comm);
-  ++window_count;
-  return PMPI_Win_allocate(size, unit, info, comm, base, window);
-}
-
-int MPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info,
-                            MPI_Comm comm, void *base, MPI_Win *window) {
-  if (limits_in_force.refuses_shared)
-    return refuse(comm);
-  ++window_count;
-  return PMPI_Win_allocate_shared(size, unit, info, comm, base, window);
+  const int status = PMPI_Win_allocate(size, unit, info, comm, base, window);
+  window_sizes()[*window] = size;
+  if (limits_in_force.gives_windows_without_pages) {
+    const int empty = memfd_create("empty", 0);
+    *static_cast<void **>(base) =
+        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, empty, 0);
+    close(empty);
+  }
+  return status;
 }
 
 int MPI_Win_free(MPI_Win *window) {
-  --window_count;
+  window_sizes().erase(*window);
   return PMPI_Win_free(window);
+}
+
+int MPI_Send_init(const void *data, int count, MPI_Datatype type, int to,
+                  int tag, MPI_Comm comm, MPI_Request *request) {
+  if (limits_in_force.refuses_persistent_sends)
+    return refuse(comm);
+  return PMPI_Send_init(data, count, type, to, tag, comm, request);
 }
 
 int MPI_Dist_graph_create_adjacent(MPI_Comm comm, int in, const int *sources,

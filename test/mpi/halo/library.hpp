@@ -1,5 +1,5 @@
 // Makes the MPI library seem poorer than it is, through its profiling
-// interface, and the heap too.
+// interface, and the heap and the system too.
 #pragma once
 
 #include <cstddef>
@@ -15,6 +15,11 @@ struct LibraryLimits {
   /// Those for graphs and nodes.
   bool refuses_communicators = false;
   std::size_t largest_new = SIZE_MAX;
+  /// Of the one that holds all ranks' windows. Zero leaves it as it is.
+  std::size_t file_system_size = 0;
+  /// A store to such a window gets SIGBUS.
+  bool gives_windows_without_pages = false;
+  bool refuses_persistent_sends = false;
 };
 
 /// They hold on this rank while it lives.
@@ -28,5 +33,10 @@ public:
 
 /// Made and not yet freed.
 int open_windows();
+/// This rank's part of those.
+std::size_t window_bytes();
+
+/// Whether the system can tell that a store would get SIGBUS.
+bool can_ask_for_pages();
 
 } // namespace apollo::test

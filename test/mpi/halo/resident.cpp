@@ -108,6 +108,44 @@ void try_resident_made_in_flight(Halo &&halo, const test::Mesh &mesh) {
   require_that(seen == mesh.after<Value>(0), "Resident since start()");
 }
 
+/// The halo arrives between a kernel that writes the array and its fetch.
+void try_resident_written_in_flight(Halo &halo, const test::Mesh &mesh) {
+  Values array = mesh.before<Value>(0);
+  const Values same = array;
+  std::size_t middle = 0;
+  for (std::size_t axis = 0; axis < mesh.shape.extents.size(); ++axis) {
+    const std::size_t length =
+        mesh.shape.extents[axis] + (2 * mesh.shape.widths[axis]);
+    middle = (middle * length) + (length / 2);
+  }
+  middle *= mesh.shape.components;
+  // The first start() waits for all ranks.
+  halo.start(array.data());
+  halo.wait();
+  array = same;
+  if (test::world_rank() != 0)
+    MPI_Barrier(MPI_COMM_WORLD);
+  halo.start(array.data());
+  {
+    const Resident keep(array.data(), array.size());
+    // A mask keeps the analysis from narrowing what is fetched.
+    Values mask(array.size());
+    mask[middle] = 1;
+    const Value *is_written = mask.data();
+    Value *cells = array.data();
+    const Value value = same[middle];
+    forall<gpu_parallel_exec>(std::size_t(0), array.size(), [=](std::size_t i) {
+      if (is_written[i] != 0)
+        cells[i] = value;
+    });
+    if (test::world_rank() == 0)
+      MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  halo.wait();
+  require_that(array == mesh.after<Value>(0), "written since start()");
+}
+
 void try_states() {
   const test::Grid grid({1, 0, 1}, {0, 1, 1});
   const test::Mesh mesh(grid, {{6, 7, 8}, {1, 2, 1}, 2, true});
@@ -117,6 +155,8 @@ void try_states() {
     try_all_ways(Halo(grid.comm, mesh.shape, name), mesh);
 
   try_resident_made_in_flight(Halo(grid.comm, mesh.shape), mesh);
+  Halo by_datatype(grid.comm, mesh.shape, "isend_irecv-aao-datatype");
+  try_resident_written_in_flight(by_datatype, mesh);
   // A part of it is not Resident.
   try_all_ways(Halo(grid.comm, mesh.shape), mesh, 600);
   // As in a file that was compiled without an offload target.

@@ -20,3 +20,8 @@ add_executable(mpi-heat "${PROJECT_SOURCE_DIR}/docs/examples/heat.cpp")
 target_link_libraries(mpi-heat PRIVATE apollo-mpi)
 set_target_properties(mpi-heat PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 apollo_mpi_run(heat RANKS 4 COMMAND $<TARGET_FILE:mpi-heat>)
+
+apollo_mpi_run(tuning/stuck-ranks RANKS 2 COMMAND $<TARGET_FILE:mpi-tuning-tests>
+  --gtest_also_run_disabled_tests --gtest_filter=*StayInAFailedCall*)
+set_tests_properties(mpi/tuning/stuck-ranks/2 PROPERTIES
+  PASS_REGULAR_EXPRESSION "MPI could not make a window on this rank")

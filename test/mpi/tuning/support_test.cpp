@@ -76,6 +76,21 @@ struct HangsWhenDestroyed {
   }
 };
 
+TEST(Agreement, ACallThatFailsOnOneRankHasFailedOnAll) {
+  const int status = world_rank() == 0 ? MPI_ERR_WIN : MPI_SUCCESS;
+  EXPECT_FALSE(succeeded_everywhere(MPI_COMM_WORLD, status, "make a window"));
+  EXPECT_TRUE(
+      succeeded_everywhere(MPI_COMM_WORLD, MPI_SUCCESS, "make a window"));
+}
+
+// It ends the job, so CMakeLists.txt runs it by itself.
+TEST(Agreement, DISABLED_RanksThatStayInAFailedCallEndTheJob) {
+  if (world_rank() != 0)
+    pause();
+  succeeded_everywhere(MPI_COMM_WORLD, MPI_ERR_WIN, "make a window",
+                       std::chrono::seconds(0));
+}
+
 TEST(UnwindingDeadline, EndsAWaitDuringAnException) {
   if (world_size() > 1)
     GTEST_SKIP() << "it forks";
