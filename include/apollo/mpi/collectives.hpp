@@ -51,7 +51,8 @@ private:
   std::unique_ptr<detail::collectives::Plan> state;
 };
 
-/// The datatype and the operation must outlive the plan.
+// A reduction gives the same bits whichever algorithm the tuner is trying.
+
 class APOLLO_EXPORT Allreduce : public Collective {
 public:
   Allreduce(int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm,
@@ -61,7 +62,6 @@ public:
   using Collective::start;
 };
 
-/// The datatype and the operation must outlive the plan.
 class APOLLO_EXPORT Reduce : public Collective {
 public:
   Reduce(int count, MPI_Datatype datatype, MPI_Op op, int root, MPI_Comm comm,

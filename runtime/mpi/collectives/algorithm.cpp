@@ -14,6 +14,7 @@ Alternative describe(const Algorithm &algorithm, int ranks) {
                                     "chain",
                                     "reduce_bcast",
                                     "recursive_doubling",
+                                    "halving_doubling",
                                     "ring",
                                     "bruck",
                                     "neighbour_exchange",

@@ -18,6 +18,7 @@ enum class Method : std::uint8_t {
   chain,
   reduce_bcast,
   recursive_doubling,
+  halving_doubling,
   ring,
   bruck,
   neighbour_exchange,

@@ -36,6 +36,8 @@ public:
     return unit.has_gaps(data.count) ? "with gaps" : "";
   }
 
+  std::vector<Block> result_blocks() const override { return {data}; }
+
   void write(Program &program, const Algorithm &algorithm,
              bool) const override {
     Tree(algorithm, Order::any, root, rank, ranks).broadcast(program, data);

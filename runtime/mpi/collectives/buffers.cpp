@@ -5,13 +5,17 @@
 namespace apollo::mpi::detail::collectives {
 
 void Buffers::fetch(const Shape &shape) const {
-  if (!is_in_place())
-    apollo::detail::bring_to_host(displaced(send, shape.sent.begin),
-                                  shape.sent.size());
-  if (is_in_place() || !shape.is_filled)
+  const Span read = is_in_place() ? shape.received : shape.sent;
+  apollo::detail::bring_to_host(
+      displaced(is_in_place() ? receive : send, read.begin), read.size());
+  claim_received(shape);
+}
+
+void Buffers::claim_received(const Shape &shape) const {
+  if (!shape.is_filled)
     apollo::detail::bring_to_host(displaced(receive, shape.received.begin),
                                   shape.received.size());
-  // Or a fetch between start() and wait() would overwrite what has arrived.
+  // Or a fetch before the call has ended would overwrite what has arrived.
   mark_received(shape);
 }
 

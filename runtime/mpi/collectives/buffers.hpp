@@ -38,6 +38,8 @@ struct Buffers {
   }
   /// Makes the host's copy current where the call reads or leaves it.
   void fetch(const Shape &shape) const;
+  /// Does that for the gaps of the result, and then marks it as received.
+  void claim_received(const Shape &shape) const;
   /// Makes a device's copy stale where the call writes.
   void mark_received(const Shape &shape) const;
 };

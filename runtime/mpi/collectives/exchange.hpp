@@ -8,6 +8,7 @@ namespace apollo::mpi::detail::collectives {
 class Exchange : public Redistribution {
 public:
   std::vector<Algorithm> own_algorithms() const override;
+  bool needs_copy_in_place() const override { return true; }
   void write(Program &program, const Algorithm &algorithm,
              bool is_in_place) const override;
 

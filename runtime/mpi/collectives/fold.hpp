@@ -5,14 +5,13 @@
 // that makes it end in the result, which saves a copy.
 #pragma once
 
+#include "mpi/collectives/grouping.hpp"
 #include "mpi/collectives/program.hpp"
 
 #include <array>
 #include <optional>
 
 namespace apollo::mpi::detail::collectives {
-
-enum class Order : bool { any, by_rank };
 
 class Fold {
 public:

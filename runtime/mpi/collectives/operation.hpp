@@ -10,6 +10,8 @@
 
 namespace apollo::mpi::detail::collectives {
 
+class Combiner;
+
 /// What a call does to this rank's buffers.
 struct Shape {
   Span sent;
@@ -37,10 +39,19 @@ public:
   const Shape &shape() const { return own_shape; }
 
   /// The same on all ranks and for all shapes. The usual one is the first.
-  std::vector<Algorithm> algorithms() const;
+  /// `forced` is the name that the plan's constructor was given.
+  std::vector<Algorithm> algorithms(const std::string &forced) const;
   /// What bears on the best algorithm, apart from the size.
   virtual std::string tag() const = 0;
-  virtual MPI_Op reduction() const { return MPI_OP_NULL; }
+  virtual const Combiner *combiner() const { return nullptr; }
+  /// Whether a call in place needs much more memory than another. MPI then has
+  /// all ranks agree on which it is.
+  virtual bool needs_copy_in_place() const { return false; }
+
+  /// Of the receive buffer, on a rank that receives.
+  virtual std::vector<Block> result_blocks() const = 0;
+  /// Copies those from one such buffer to another, without their gaps.
+  void copy_result(const void *from, void *to) const;
 
   /// The messages do not depend on `is_in_place`.
   virtual void write(Program &program, const Algorithm &algorithm,
@@ -60,6 +71,8 @@ protected:
   void avoid_library_if_backwards(const ElementType &type) {
     avoid_library_if(type.extent() < 0);
   }
+  /// For one that works, but gives other bits than the rest.
+  void use_library_only_by_name() { is_library_alike = false; }
 
   /// The rank so many places on, round the ring.
   int shifted(int places) const { return (rank + places + ranks) % ranks; }
@@ -72,6 +85,7 @@ protected:
 private:
   std::string own_name;
   bool is_library_safe = true;
+  bool is_library_alike = true;
 };
 
 } // namespace apollo::mpi::detail::collectives

@@ -20,7 +20,7 @@ Plan::Plan(std::string name, MPI_Comm original, std::string forced,
            const Maker &make_operation)
     : name(std::move(name)), forced(std::move(forced)), comm(original) {
   require_same(comm.handle(), this->name, "the operation", this->name);
-  engine = std::make_unique<Engine>(comm, make_operation(comm));
+  engine = std::make_unique<Engine>(comm, make_operation(comm), this->forced);
   select_tuner();
 }
 
@@ -28,7 +28,7 @@ Subject Plan::subject() const {
   const Operation &operation = engine->operation();
   Subject subject;
   subject.operation = name;
-  for (const Algorithm &algorithm : operation.algorithms())
+  for (const Algorithm &algorithm : operation.algorithms(forced))
     subject.alternatives.push_back(describe(algorithm, comm.size()));
   subject.ties_go_to_usual = true;
   subject.is_overlapped = is_overlapped;

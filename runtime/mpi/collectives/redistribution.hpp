@@ -16,6 +16,7 @@ MPI_Count bytes_of(const Blocks &blocks);
 class Redistribution : public Operation {
 public:
   std::string tag() const override;
+  Blocks result_blocks() const override { return incoming; }
 
 protected:
   Redistribution(const Communicator &comm, const std::string &name,

@@ -10,6 +10,12 @@ namespace apollo::mpi {
 namespace detail::collectives {
 namespace {
 
+#ifdef MPICH_VERSION
+constexpr bool is_mpich = true;
+#else
+constexpr bool is_mpich = false;
+#endif
+
 class ReduceOperation final : public Reduction {
 public:
   ReduceOperation(const Communicator &communicator, const std::string &name,
@@ -38,9 +44,10 @@ public:
     if (is_mpich && send == MPI_IN_PLACE && root != 0)
       send = copy_of(receive);
     if (request == nullptr)
-      MPI_Reduce(send, receive, count, type.handle(), op, root, comm);
+      MPI_Reduce(send, receive, count, type.handle(), op.handle(), root, comm);
     else
-      MPI_Ireduce(send, receive, count, type.handle(), op, root, comm, request);
+      MPI_Ireduce(send, receive, count, type.handle(), op.handle(), root, comm,
+                  request);
   }
 
 private:

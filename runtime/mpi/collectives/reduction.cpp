@@ -7,12 +7,6 @@
 namespace apollo::mpi::detail::collectives {
 namespace {
 
-Order order_of(MPI_Op op) {
-  int commutes = 0;
-  MPI_Op_commutative(op, &commutes);
-  return commutes != 0 ? Order::any : Order::by_rank;
-}
-
 std::string name_of(MPI_Op op) {
   const std::initializer_list<std::pair<MPI_Op, const char *>> predefined{
       {MPI_MAX, "MPI_MAX"},       {MPI_MIN, "MPI_MIN"},
@@ -24,8 +18,10 @@ std::string name_of(MPI_Op op) {
   for (const auto &[handle, name] : predefined)
     if (op == handle)
       return name;
-  return order_of(op) == Order::any ? "user-defined and commutative"
-                                    : "user-defined and non-commutative";
+  int commutes = 0;
+  MPI_Op_commutative(op, &commutes);
+  return commutes != 0 ? "user-defined and commutative"
+                       : "user-defined and non-commutative";
 }
 
 std::string op_fault(MPI_Op op) {
@@ -39,8 +35,11 @@ std::string op_fault(MPI_Op op) {
 /// Collective. Libraries allow more pairs than the standard, so this asks, on a
 /// communicator where a refusal leaves no other rank waiting.
 bool library_accepts(MPI_Comm comm, int rank, MPI_Datatype type, MPI_Op op) {
-  MPI_Comm alone = MPI_COMM_NULL;
-  MPI_Comm_split(comm, rank, 0, &alone);
+  MPI_Comm alone = try_to_derive(comm, [&](MPI_Comm *made) {
+    return MPI_Comm_split(comm, rank, 0, made);
+  });
+  if (alone == MPI_COMM_NULL)
+    raise_here("communicator", "MPI has none left to check a reduction on");
   MPI_Comm_set_errhandler(alone, MPI_ERRORS_RETURN);
   const char operand = 0;
   char result = 0;
@@ -53,29 +52,33 @@ bool library_accepts(MPI_Comm comm, int rank, MPI_Datatype type, MPI_Op op) {
 
 Reduction::Reduction(const Communicator &comm, const std::string &name,
                      int count, MPI_Datatype datatype, MPI_Op op)
-    : Operation(comm, name), count(count), op(op),
-      type(ElementType::borrow(checked(datatype))), order(order_of(op)) {
+    : Operation(comm, name), count(count),
+      type(ElementType::borrow(checked(datatype, op))), op(op, datatype),
+      order(this->op.order_on(ranks)), op_name(name_of(op)) {
   own_shape.sent = own_shape.received = result().span();
   own_shape.is_filled = !type.has_gaps(count);
   own_shape.bytes = result().bytes();
   // Open MPI's ring overruns its temporary buffer on other types.
   avoid_library_if(!type.is_struct_like());
+  // It groups the operands in its own way.
+  if (order != Order::any)
+    use_library_only_by_name();
 }
 
-MPI_Datatype Reduction::checked(MPI_Datatype datatype) const {
+MPI_Datatype Reduction::checked(MPI_Datatype datatype, MPI_Op given) const {
   raise_any_fault(
       comm, name(),
       first_fault({count_fault("count", count),
-                   type_fault("datatype", datatype), op_fault(op)}));
+                   type_fault("datatype", datatype), op_fault(given)}));
   const Signature element = Signature::of(datatype);
   require_same(comm, name(),
                {{"count", count}, {"the size of datatype", element.bytes()}});
-  require_same(comm, name(), "op", name_of(op));
+  require_same(comm, name(), "op", name_of(given));
 
   Signature first = element;
   MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, comm);
   std::string fault;
-  if (!library_accepts(comm, rank, datatype, op))
+  if (!library_accepts(comm, rank, datatype, given))
     fault = "datatype is not committed, or op is not defined on it";
   else if (!element.matches(first))
     fault = "datatype holds other basic types than on rank 0";
@@ -84,8 +87,9 @@ MPI_Datatype Reduction::checked(MPI_Datatype datatype) const {
 }
 
 std::string Reduction::tag() const {
-  return name_of(op) + ", " + std::to_string(type.size()) + "-byte elements" +
-         (type.has_gaps(count) ? " with gaps" : "");
+  return op_name + ", " + std::to_string(type.size()) + "-byte elements" +
+         (type.has_gaps(count) ? " with gaps" : "") +
+         (order == Order::any ? "" : ", in one grouping");
 }
 
 } // namespace apollo::mpi::detail::collectives

@@ -1,21 +1,17 @@
 // What allreduce and reduce share.
 #pragma once
 
+#include "mpi/collectives/combiner.hpp"
 #include "mpi/collectives/fold.hpp"
 #include "mpi/collectives/operation.hpp"
 
 namespace apollo::mpi::detail::collectives {
 
-#ifdef MPICH_VERSION
-inline constexpr bool is_mpich = true;
-#else
-inline constexpr bool is_mpich = false;
-#endif
-
 class Reduction : public Operation {
 public:
   std::string tag() const override;
-  MPI_Op reduction() const override { return op; }
+  const Combiner *combiner() const override { return &op; }
+  std::vector<Block> result_blocks() const override { return {result()}; }
 
 protected:
   Reduction(const Communicator &comm, const std::string &name, int count,
@@ -27,12 +23,14 @@ protected:
   }
 
   int count;
-  MPI_Op op;
   ElementType type;
+  Combiner op;
   Order order;
 
 private:
-  MPI_Datatype checked(MPI_Datatype datatype) const;
+  MPI_Datatype checked(MPI_Datatype datatype, MPI_Op given) const;
+
+  std::string op_name;
 };
 
 } // namespace apollo::mpi::detail::collectives

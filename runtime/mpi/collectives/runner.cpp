@@ -1,5 +1,7 @@
 #include "mpi/collectives/runner.hpp"
 
+#include "mpi/collectives/combiner.hpp"
+
 #include <cstring>
 #include <new>
 
@@ -88,8 +90,7 @@ void Runner::perform(const Step &step) {
     pending = 0;
     break;
   case Action::combine:
-    MPI_Reduce_local(address(source), address(target), target.count,
-                     target.type->handle(), op);
+    combiner->apply(address(source), address(target), target.count);
     break;
   case Action::copy_bytes: {
     const Span data = target.type->data_span(target.count);

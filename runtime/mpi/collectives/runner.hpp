@@ -17,10 +17,12 @@ inline void *displaced(const void *buffer, MPI_Aint bytes) {
                                   bytes);
 }
 
+class Combiner;
+
 class Runner {
 public:
-  Runner(const Communicator &comm, MPI_Op op)
-      : comm(comm.handle()), rank(comm.rank()), op(op) {}
+  Runner(const Communicator &comm, const Combiner *combiner)
+      : comm(comm.handle()), rank(comm.rank()), combiner(combiner) {}
 
   /// Needed before a program runs. Throws std::bad_alloc.
   void make_room(const Program &program);
@@ -46,7 +48,7 @@ private:
 
   MPI_Comm comm;
   int rank;
-  MPI_Op op;
+  const Combiner *combiner;
   std::unique_ptr<void, Free> scratch;
   std::size_t scratch_size = 0;
   std::vector<MPI_Request> requests;

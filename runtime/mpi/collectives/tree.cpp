@@ -1,5 +1,7 @@
 #include "mpi/collectives/tree.hpp"
 
+#include "mpi/collectives/partial_results.hpp"
+
 namespace apollo::mpi::detail::collectives {
 namespace {
 
@@ -7,20 +9,22 @@ namespace {
 constexpr int most_segments = 2048;
 constexpr int most_segments_ahead = 8;
 
-/// The ranks from `begin` up to `end`. Below the root, the first one leads.
-struct Subtree {
-  int begin;
-  int end;
+/// Regrouping holds several values at once, so it never takes whole buffers.
+constexpr int kib_when_regrouping = 512;
 
-  int middle() const { return begin + ((end - begin + 1) / 2); }
-  bool holds(int rank) const { return begin <= rank && rank < end; }
-};
+/// Below the root, the first rank of a subtree leads it.
+using Subtree = RankRun;
 
-std::vector<Subtree> binomial_branches(Subtree rest, int leader) {
+int middle_of(Subtree subtree) {
+  return subtree.begin + ((subtree.end - subtree.begin + 1) / 2);
+}
+
+std::vector<Subtree> binomial_branches(Subtree rest, int leader, int ranks) {
+  const Grouping grouping(ranks);
   std::vector<Subtree> branches;
   while (rest.end - rest.begin > 1) {
-    const Subtree lower{rest.begin, rest.middle()};
-    const Subtree upper{rest.middle(), rest.end};
+    const Subtree lower{rest.begin, grouping.middle_of(rest)};
+    const Subtree upper{lower.end, rest.end};
     branches.insert(branches.begin(), lower.holds(leader) ? upper : lower);
     rest = lower.holds(leader) ? lower : upper;
   }
@@ -28,15 +32,16 @@ std::vector<Subtree> binomial_branches(Subtree rest, int leader) {
 }
 
 /// Each adjoins the leader or an earlier one. Some may be empty.
-std::vector<Subtree> branches_of(Method shape, Subtree whole, int leader) {
+std::vector<Subtree> branches_of(Method shape, Subtree whole, int leader,
+                                 int ranks) {
   if (shape == Method::binomial)
-    return binomial_branches(whole, leader);
+    return binomial_branches(whole, leader, ranks);
   const Subtree below{whole.begin, leader};
   const Subtree above{leader + 1, whole.end};
   if (shape == Method::binary && below.begin == below.end)
-    return {{above.begin, above.middle()}, {above.middle(), above.end}};
+    return {{above.begin, middle_of(above)}, {middle_of(above), above.end}};
   if (shape == Method::binary && above.begin == above.end)
-    return {{below.middle(), below.end}, {below.begin, below.middle()}};
+    return {{middle_of(below), below.end}, {below.begin, middle_of(below)}};
   if (shape != Method::linear)
     return {above, below};
 
@@ -52,8 +57,12 @@ std::vector<Subtree> branches_of(Method shape, Subtree whole, int leader) {
 
 Tree::Tree(const Algorithm &algorithm, Order order, int root, int rank,
            int ranks)
-    : segment_bytes(MPI_Count{algorithm.portion} * 1024), order(order),
-      rank(rank), ranks(ranks) {
+    : regroups(order != Order::any && algorithm.method != Method::binomial &&
+               ranks > 2),
+      segment_bytes(MPI_Count{1024} * (regroups && algorithm.portion == 0
+                                           ? kib_when_regrouping
+                                           : algorithm.portion)),
+      order(order), rank(rank), ranks(ranks) {
   // Where the order is free, counting from the root balances the tree.
   const int origin = order == Order::any ? root : 0;
   const int position = (rank - origin + ranks) % ranks;
@@ -61,14 +70,16 @@ Tree::Tree(const Algorithm &algorithm, Order order, int root, int rank,
   int leader = root - origin;
   while (leader != position) {
     parent = (leader + origin) % ranks;
-    for (const Subtree &branch : branches_of(algorithm.method, subtree, leader))
+    for (const Subtree &branch :
+         branches_of(algorithm.method, subtree, leader, ranks))
       if (branch.holds(position))
         subtree = branch;
     leader = subtree.begin;
   }
-  for (const Subtree &branch : branches_of(algorithm.method, subtree, leader))
+  for (const Subtree &branch :
+       branches_of(algorithm.method, subtree, leader, ranks))
     if (branch.begin != branch.end)
-      children.push_back((branch.begin + origin) % ranks);
+      children.push_back({(branch.begin + origin) % ranks, branch});
 }
 
 int Tree::segment_length(const Block &whole) const {
@@ -88,33 +99,52 @@ void Tree::send_up(Program &program, const Block &segment, MPI_Aint number,
     program.send(segment, to);
 }
 
+std::vector<Block> Tree::fold(Program &program, const Block &own,
+                              const Block &result, Slots &slots) const {
+  if (children.empty())
+    return {own};
+  while (slots.size() < (parent ? 2 : 1))
+    slots.push_back(program.reserve(own.count, *own.type));
+  std::vector<int> peers;
+  peers.reserve(children.size());
+  for (const Child &child : children)
+    peers.push_back(child.rank);
+  Fold fold(program, own, parent ? slots[1].part(0, own.count) : result,
+            slots[0].part(0, own.count), order, rank, peers);
+  for (const int peer : peers)
+    fold.take(peer);
+  return {fold.value()};
+}
+
+std::vector<Block> Tree::regroup(Program &program, const Block &own,
+                                 Slots &slots) const {
+  PartialResults partials(program, slots, own, order, rank, ranks);
+  for (const Child &child : children)
+    partials.take(child.rank, child.subtree);
+  return partials.values();
+}
+
 void Tree::reduce(Program &program, const Block &own,
                   const Block &result) const {
   const int length = segment_length(own);
   // One segment may still be leaving while the next is combined.
-  const int sets = length < own.count ? 2 : 1;
-  const int room = children.empty() ? 0 : length;
-  std::vector<Block> partials;
-  std::vector<Block> spares;
-  for (int set = 0; set < sets; ++set) {
-    partials.push_back(program.reserve(parent ? room : 0, *own.type));
-    spares.push_back(program.reserve(room, *own.type));
-  }
-
+  std::array<Slots, 2> sets;
   for (MPI_Aint first = 0; first < own.count; first += length) {
     const int count =
         static_cast<int>(std::min<MPI_Aint>(length, own.count - first));
-    const auto set = (first / length) % 2;
-    Fold fold(program, own.part(first, count),
-              parent ? partials[set].part(0, count) : result.part(first, count),
-              spares[set].part(0, count), order, rank, children);
-    for (const int child : children)
-      fold.take(child);
+    const MPI_Aint number = first / length;
+    const Block operand = own.part(first, count);
+    const Block target = result.part(first, count);
+    Slots &slots = sets[number % 2];
+    const std::vector<Block> values =
+        regroups ? regroup(program, operand, slots)
+                 : fold(program, operand, target, slots);
     program.wait();
-    if (parent)
-      send_up(program, fold.value(), first / length, *parent);
-    else
-      fold.store_result();
+    for (const Block &value : values)
+      if (parent)
+        send_up(program, value, number, *parent);
+      else
+        program.copy(value, target);
   }
   program.wait();
 }
@@ -129,7 +159,7 @@ void Tree::broadcast(Program &program, const Block &data) const {
     program.wait();
     // The farthest child has the most to pass on.
     for (auto child = children.rbegin(); child != children.rend(); ++child)
-      program.send(segment, *child);
+      program.send(segment, child->rank);
   }
   program.wait();
 }

@@ -1,5 +1,7 @@
 apollo_mpi_tests(collectives RANKS 1 2 3 4 8 SOURCES
+  arithmetic_test.cpp
   errors_test.cpp
+  grouping_test.cpp
   large_test.cpp
   layouts.cpp
   plans_test.cpp

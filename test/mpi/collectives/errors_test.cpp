@@ -237,17 +237,32 @@ TEST_F(Collectives, AMistakenCallDoesNothing) {
                                    "so sendbuf must be MPI_IN_PLACE");
 }
 
-TEST_F(Collectives, ACallWithoutMemoryEndsTheJob) {
+TEST_F(Collectives, ACallThatNoAlgorithmHasMemoryForEndsTheJob) {
   if (world_size() > 1)
     GTEST_SKIP() << "it forks";
+  // The library's algorithm is left out for a negative extent.
   MPI_Datatype vast = MPI_DATATYPE_NULL;
-  MPI_Type_create_resized(MPI_INT, 0, MPI_Aint{1} << 59, &vast);
+  MPI_Type_create_resized(MPI_INT, 0, -(MPI_Aint{1} << 59), &vast);
   MPI_Type_commit(&vast);
   mpi::Alltoall plan(2, vast, 2, vast, MPI_COMM_WORLD, "linear");
   int first = 0;
   EXPECT_EXIT(plan(MPI_IN_PLACE, &first), testing::ExitedWithCode(1),
               "alltoall ran out of memory during a call");
   MPI_Type_free(&vast);
+}
+
+TEST_F(Collectives, AnOperationFreedPastApolloEndsTheJob) {
+  if (world_size() > 1)
+    GTEST_SKIP() << "it forks";
+#ifdef OPEN_MPI
+  MPI_Op op = MPI_OP_NULL;
+  MPI_Op_create([](void *, void *, int *, MPI_Datatype *) {}, 1, &op);
+  mpi::Allreduce plan(1, MPI_INT, op, MPI_COMM_WORLD, "library");
+  PMPI_Op_free(&op);
+  int value = 0;
+  EXPECT_EXIT(plan(MPI_IN_PLACE, &value), testing::ExitedWithCode(1),
+              "the MPI_Op of a reduction's plan has been freed");
+#endif
 }
 
 TEST_F(Collectives, AnAlgorithmThatWouldBeWrongCannotBeForced) {
@@ -260,7 +275,6 @@ TEST_F(Collectives, AnAlgorithmThatWouldBeWrongCannotBeForced) {
   };
   const Layouts &all = layouts();
   EXPECT_TRUE(is_offered(all.pair, "library"));
-  EXPECT_FALSE(is_offered(all.pair, "ring"));
   EXPECT_FALSE(is_offered(*last_has(&all.gapped, &all.pair), "library"));
   MPI_Op_free(&ordered);
 }

@@ -5,10 +5,9 @@
 
 namespace apollo::test {
 
-inline const Names ordered_allreduces{"library", "linear", "reduce_bcast",
-                                      "recursive_doubling"};
-inline const Names allreduces{"library", "linear", "reduce_bcast",
-                              "recursive_doubling", "ring"};
+inline const Names allreduces{"library",          "linear",
+                              "reduce_bcast",     "recursive_doubling",
+                              "halving_doubling", "ring"};
 inline const Names trees{"library", "linear", "binary", "binomial", "chain"};
 inline const Names segmented_trees{"library", "linear_8k", "binary_8k",
                                    "binomial_8k", "chain_8k"};

@@ -9,7 +9,20 @@
 #include <apollo/mpi/region.hpp>
 
 #include <cmath>
+#include <cstdlib>
 #include <numeric>
+
+namespace {
+bool is_scratch_refused = false;
+} // namespace
+
+extern "C" void *aligned_alloc(std::size_t alignment,
+                               std::size_t size) noexcept {
+  void *memory = nullptr;
+  return !is_scratch_refused && posix_memalign(&memory, alignment, size) == 0
+             ? memory
+             : nullptr;
+}
 
 namespace apollo::test {
 namespace {
@@ -155,6 +168,55 @@ TEST_F(Collectives, APlanOutlivesItsCommunicatorAndTypeAndMpi) {
   std::array values{world_rank() + 1, world_rank() + 2, world_rank()};
   plan(values.data());
   EXPECT_EQ(values, (std::array{1, 2, world_rank()}));
+}
+
+TEST_F(Collectives, AReductionOutlivesItsTypeAndOperation) {
+  static MPI_Datatype expected = MPI_DATATYPE_NULL;
+  MPI_Datatype type = Layouts::make("temporary", {0}, 1).type;
+  expected = type;
+  MPI_Op op = MPI_OP_NULL;
+  MPI_Op_create(
+      [](void *in, void *inout, int *, MPI_Datatype *given) {
+        EXPECT_EQ(*given, expected);
+        *static_cast<int *>(inout) += *static_cast<int *>(in);
+      },
+      1, &op);
+  mpi::Allreduce sum(1, type, op, MPI_COMM_WORLD, "linear");
+  MPI_Type_free(&type);
+  MPI_Op_free(&op);
+  EXPECT_EQ(op, MPI_OP_NULL);
+  // These would take their places.
+  type = Layouts::make("next", {0, 1}, 2).type;
+  MPI_Op_create([](void *, void *, int *, MPI_Datatype *) {}, 1, &op);
+  int total = world_rank();
+  sum(MPI_IN_PLACE, &total);
+  EXPECT_EQ(total, sum_of_ranks());
+  MPI_Type_free(&type);
+  MPI_Op_free(&op);
+}
+
+TEST_F(Collectives, AllRanksAvoidWhatOneHasNoMemoryForDuringACall) {
+  constexpr int count = 1000;
+  const int ranks = world_size();
+  std::vector<int> counts(ranks, 1);
+  std::vector<int> places(ranks);
+  for (int rank = 0; rank < ranks; ++rank)
+    places[rank] = rank * count;
+  mpi::Alltoallv plan(nullptr, nullptr, MPI_DATATYPE_NULL, counts.data(),
+                      places.data(), MPI_INT, MPI_COMM_WORLD, "linear");
+  const auto exchange = [&](int each) {
+    counts.assign(ranks, each);
+    plan.reshape(nullptr, nullptr, counts.data(), places.data());
+    std::vector<int> values(std::size_t{count} * ranks, world_rank());
+    plan(MPI_IN_PLACE, values.data());
+    for (int rank = 0; rank < ranks; ++rank)
+      EXPECT_EQ(values[places[rank] + each - 1], rank);
+  };
+  // The second size has the tuner of the first, but needs more scratch memory.
+  exchange(count - 100);
+  is_scratch_refused = world_rank() == ranks - 1;
+  exchange(count);
+  is_scratch_refused = false;
 }
 
 TEST_F(Collectives, AbsoluteAddressesFromMpiBottom) {

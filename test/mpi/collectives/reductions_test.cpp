@@ -1,5 +1,4 @@
 #include "mpi/collectives/names.hpp"
-#include "mpi/collectives/reduction.hpp"
 #include "mpi/support/world.hpp"
 
 #include <apollo/mpi/collectives.hpp>
@@ -113,15 +112,14 @@ void check_reduction(const Names &names, const ReductionCase &test) {
 TEST_F(Collectives, AllreduceOnAnyRanks) {
   for (MPI_Comm comm : communicators()) {
     check_reduction(allreduces, {layouts().plain, 37, true, everywhere, comm});
-    check_reduction(ordered_allreduces,
-                    {layouts().padded, 5, false, everywhere, comm});
+    check_reduction(allreduces, {layouts().padded, 5, false, everywhere, comm});
   }
 }
 
 TEST_F(Collectives, AllreduceOfFewOrManyElements) {
   for (const int count : {0, 1, 9001})
     check_reduction(allreduces, {layouts().padded, count, true});
-  check_reduction(ordered_allreduces, {layouts().plain, 17000, false});
+  check_reduction(allreduces, {layouts().plain, 17000, false});
 }
 
 TEST_F(Collectives, ReduceKeepsRankOrderAtEveryRoot) {
@@ -158,10 +156,6 @@ TEST_F(Collectives, ReductionsOfUnusualLayouts) {
   }
 }
 
-Names allreduces_that_compare_reals() {
-  return mpi::detail::collectives::is_mpich ? own(allreduces) : allreduces;
-}
-
 TEST_F(Collectives, MinlocPairs) {
   struct Pair {
     double value;
@@ -181,7 +175,7 @@ TEST_F(Collectives, MinlocPairs) {
       wrong += lowest[i].value != i || lowest[i].index != i % ranks ? 1 : 0;
     return wrong;
   };
-  for (const std::string &name : allreduces_that_compare_reals())
+  for (const std::string &name : allreduces)
     EXPECT_EQ(wrong_in(mpi::Allreduce(count, MPI_DOUBLE_INT, MPI_MINLOC,
                                       MPI_COMM_WORLD, name)),
               0)
@@ -222,7 +216,7 @@ TEST_F(Collectives, AllreduceGivesEveryRankTheSameBits) {
     }
   };
   check(allreduces, MPI_SUM, terms);
-  check(allreduces_that_compare_reals(), MPI_MAX, unordered);
+  check(allreduces, MPI_MAX, unordered);
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include <apollo/mpi/collectives.hpp>
 
 #include <cstdio>
+#include <optional>
 #include <vector>
 
 namespace {
@@ -72,13 +73,54 @@ void try_collectives(int rank, const char *name) {
   require_values(out, gathered, "allgatherv with a gap");
 }
 
+/// Between start() and wait(), a kernel writes to the gap in the result, and
+/// the host fetches the whole array.
+void try_kernel_in_flight(int rank, const char *name,
+                          bool is_resident_at_start) {
+  const int counts[] = {1, 1};
+  const int places[] = {0, length - 1};
+  mpi::Allgatherv plan(1, MPI_INT, counts, places, MPI_INT, MPI_COMM_WORLD,
+                       name);
+  std::vector<int> out(length, -1);
+  int *data = out.data();
+  std::optional<Resident> keep;
+  if (is_resident_at_start)
+    keep.emplace(data, length);
+  const int own = 60 + rank;
+  plan.start(&own, data);
+  if (!keep)
+    keep.emplace(data, length);
+  const auto write_to_gap = [&](int value) {
+    forall<gpu_parallel_exec>(0, length, [=](int i) {
+      if (i != 0 && i != length - 1)
+        data[i] = value;
+    });
+  };
+  write_to_gap(6);
+  MPI_Barrier(MPI_COMM_WORLD);
+  keep->to_host();
+  write_to_gap(7);
+  plan.wait();
+  keep.reset();
+  std::vector<int> right(length, 7);
+  right.front() = 60;
+  right.back() = 61;
+  if (out != right) {
+    std::fprintf(stderr, "wrong values after a kernel during %s\n", name);
+    MPI_Abort(MPI_COMM_WORLD, 1);
+  }
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   int rank = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  for (const char *name : {"library", "linear"})
+  for (const char *name : {"library", "linear"}) {
     try_collectives(rank, name);
+    try_kernel_in_flight(rank, name, true);
+    try_kernel_in_flight(rank, name, false);
+  }
   MPI_Finalize();
 }
