@@ -1,5 +1,7 @@
 """Every construct that a kernel can have, by group, with its weight in that group."""
 
+from choices import Catalogue
+
 GROUPS = {
     "subscripts": {
         "affine": 6, "strided": 3, "reversed": 2, "2d": 2, "3d": 1, "division": 2, "remainder": 2,
@@ -38,18 +40,6 @@ GROUPS = {
     "segments": {"range-segment": 1, "stride-segment": 2, "list-segment": 2, "index-set": 2},
     "residency": {"resident": 1},
 }
-WEIGHTS = {name: weight for group in GROUPS.values() for name, weight in group.items()}
 # The plainest choice in each group that no kernel can do without.
 ESSENTIAL = {"affine", "comparison", "if", "by-value", "pointer", "double", "int"}
-
-
-def expand(names):
-    """The constructs that a list of construct and group names leaves out."""
-    constructs = set()
-    for name in names:
-        if name in ESSENTIAL:
-            raise ValueError(f"kernels cannot do without '{name}'")
-        if name not in GROUPS and name not in WEIGHTS:
-            raise ValueError(f"'{name}' is no construct or group; --help lists them")
-        constructs.update(GROUPS.get(name, [name]))
-    return frozenset(constructs - ESSENTIAL)
+CATALOGUE = Catalogue(GROUPS, ESSENTIAL)

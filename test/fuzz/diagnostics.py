@@ -1,10 +1,13 @@
-"""Reads what the compiler, the runtime and the device print about each kernel."""
+"""Reads what the compiler, the runtime and the device print about each kernel.
+
+`kernel_at` maps places, written as NAME:LINE with no folder, to what the caller calls a kernel.
+"""
 
 import re
 import signal
 from collections import Counter, defaultdict
 
-LOCATION = r"kernels\.cpp:(\d+)(?::\d+)?"
+LOCATION = r"\b(\w+\.[ch]pp:\d+)(?::\d+)?"
 
 
 def generic(reason):
@@ -18,16 +21,16 @@ def compile_time_refusals(stderr, kernel_at):
     for diagnostic in re.split(r"^(?=\S+ (?:remark|warning): )", stderr, flags=re.M):
         refusal = re.match(r"\S+ \w+: this loop (?:stays on the host|runs serially): (.*)",
                            diagnostic)
-        lines = [int(line) for line in re.findall(rf"{LOCATION}: ", diagnostic)]
-        if refusal and lines and lines[-1] in kernel_at:
-            reasons[kernel_at[lines[-1]]].add(generic(refusal[1]))
+        places = [place for place in re.findall(rf"{LOCATION}: ", diagnostic) if place in kernel_at]
+        if refusal and places:
+            reasons[kernel_at[places[-1]]].add(generic(refusal[1]))
     return reasons
 
 
 def run_time_refusals(stderr, kernel_at):
     warnings = re.findall(rf"^apollo: warning: \S*{LOCATION}: (?:the kernel [^:]*: )?(.*)",
                           stderr, re.M)
-    return {kernel_at[int(line)]: "at launch: " + generic(reason) for line, reason in warnings}
+    return {kernel_at[place]: "at launch: " + generic(reason) for place, reason in warnings}
 
 
 def launches_by_variant(stderr, kernel_at):
@@ -36,8 +39,8 @@ def launches_by_variant(stderr, kernel_at):
     if heading:
         variants = heading[1].split()
         row = rf"^ +\S*{LOCATION} +\S+((?: +\d+){{{len(variants)}}})"
-        for line, counts in re.findall(row, stderr, re.M):
-            launches[kernel_at[int(line)]].update(dict(zip(variants, map(int, counts.split()))))
+        for place, counts in re.findall(row, stderr, re.M):
+            launches[kernel_at[place]].update(dict(zip(variants, map(int, counts.split()))))
     return launches
 
 

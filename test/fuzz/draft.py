@@ -1,11 +1,11 @@
 """A kernel while it is being written, and the index expressions in it."""
 
 import itertools
-import random
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from constructs import GROUPS, WEIGHTS
+from choices import Choices
+from constructs import CATALOGUE
 
 
 class Index:
@@ -61,11 +61,9 @@ class Variable:
         return f"{self.declarator}{{{self.initialiser}}};"
 
 
-class Draft:
+class Draft(Choices):
     def __init__(self, seed, number, without):
-        self.random = random.Random(f"{seed}/{number}")
-        self.without = without
-        self.constructs = set()
+        super().__init__(CATALOGUE, f"{seed}/{number}", without)
         self.headers = set()
         self.arrays = []
         self.variables = []
@@ -78,31 +76,6 @@ class Draft:
         self.capture = self.pick("captures")
         self.index_type = self.pick("index-types")
         self.is_signed = self.index_type in ("int", "long")
-
-    def chance(self, probability):
-        return self.random.random() < probability
-
-    def choice(self, *options):
-        return self.random.choice(options)
-
-    def pick(self, group, among=None, but=()):
-        """Choose a construct and record its use. None if all are left out."""
-        names = [name for name in GROUPS[group] if name not in self.without
-                 and name not in but and (among is None or name in among)]
-        if not names:
-            return None
-        name, = self.random.choices(names, [WEIGHTS[name] for name in names])
-        self.constructs.add(name)
-        return name
-
-    def maybe(self, probability, group, among=None, but=()):
-        return self.pick(group, among, but) if self.chance(probability) else None
-
-    def uses(self, construct, probability):
-        if construct in self.without or not self.chance(probability):
-            return False
-        self.constructs.add(construct)
-        return True
 
     def name(self, stem):
         return f"{stem}{next(self._serial_numbers)}"

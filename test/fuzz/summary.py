@@ -1,7 +1,5 @@
 """The share of kernels that ran on the device, and why the others did not."""
 
-from constructs import GROUPS
-
 
 def percent_offloaded(verdicts):
     return 100 * sum(verdict.is_offloaded for verdict in verdicts) / len(verdicts)
@@ -17,11 +15,11 @@ def kernels_by_reason(verdicts):
     return dict(sorted(numbers.items(), key=lambda entry: -len(entry[1])))
 
 
-def print_shares(verdicts):
+def print_shares(verdicts, groups, noun):
     reasons = kernels_by_reason(verdicts)
     label = {reason: f"R{rank}" for rank, reason in enumerate(reasons, 1)}
-    print(f"{'construct':22}{'kernels':>8}{'offloaded':>11}  commonest reasons")
-    for group, constructs in GROUPS.items():
+    print(f"{'construct':22}{noun + 's':>8}{'offloaded':>11}  commonest reasons")
+    for group, constructs in groups.items():
         if any(verdict.constructs & constructs.keys() for verdict in verdicts):
             print(group)
         for construct in constructs:
@@ -34,4 +32,4 @@ def print_shares(verdicts):
     print()
     for reason, numbers in reasons.items():
         print(f"{label[reason]:>4}{len(numbers):6}  {reason}"
-              f" (as in kernel {', '.join(map(str, numbers[:3]))})")
+              f" (as in {noun} {', '.join(map(str, numbers[:3]))})")

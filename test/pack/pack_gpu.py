@@ -17,6 +17,7 @@ import batch
 import fuzz
 import run_case
 from generate import generate
+from running import GeneratorFault
 from measure import pack
 from measure.errors import Failure
 from measure.programs import ROOT, folder_of
@@ -111,7 +112,7 @@ def main():
         options.clang = tool(options.build, "clang")
         with tempfile.TemporaryDirectory() as scratch:
             write_archives(options, Path(scratch))
-    except (Failure, batch.GeneratorFault, OSError) as error:
+    except (Failure, GeneratorFault, OSError) as error:
         sys.exit(f"pack-gpu: error: {error}")
 
 
