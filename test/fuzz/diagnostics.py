@@ -12,7 +12,7 @@ LOCATION = r"\b(\w+\.[ch]pp:\d+)(?::\d+)?"
 
 def generic(reason):
     """A reason without its mend and its names, so that equal ones can be counted."""
-    return re.sub(r"'[^' ]*'|`[^`]*`", "X", reason.split("; ")[0])
+    return re.sub(r"'(?:guard variable for )?[^' ]*'|`[^`]*`", "X", reason.split("; ")[0])
 
 
 def compile_time_refusals(stderr, kernel_at):
@@ -54,8 +54,17 @@ def device_launches(stderr):
     return int(report[1]) if report else None
 
 
+def errors(stderr):
+    """Each error of the compiler or the linker with its notes, and each stack dump."""
+    messages = re.split(r"^(?=.*(?:remark|warning|error): |Stack dump)", stderr, flags=re.M)
+    return [message for message in messages
+            if message and not re.match(r".*(?:remark|warning): ", message)
+            and not message.startswith("In file included")]
+
+
 def cause_of_failure(result):
-    lines = result.stderr.strip().splitlines()
+    lines = [line for line in result.stderr.strip().splitlines()
+             if not re.match(r"apollo: warning: (?!.*error)", line)]
     telling = [line for line in lines
                if re.search(r"error|Assertion|Stack dump", line, re.I)]
     status = result.returncode

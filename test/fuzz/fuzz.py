@@ -22,7 +22,7 @@ from batch import VARIANTS, build_harness, judge_file
 from constructs import CATALOGUE, GROUPS
 from generate import generate, stand_alone
 from running import GeneratorFault, device_environment
-from summary import percent_offloaded, print_shares
+from summary import percent, print_shares
 
 
 def parse_options(words=None):
@@ -69,7 +69,7 @@ def main():
     options.device_environment = device_environment(options, options.device)
     verdicts = judge_all(options)
     print_shares(verdicts, GROUPS, "kernel")
-    faulty, share = sum(bool(verdict.faults) for verdict in verdicts), percent_offloaded(verdicts)
+    faulty, share = sum(verdict.is_faulty for verdict in verdicts), percent(verdicts, "offloaded")
     print(f"\n{len(verdicts)} kernels, {faulty} with faults, {share:.1f}% offloaded")
     if faulty:
         sys.exit("add --emit NUMBER to this command to get a kernel as a program of its own")

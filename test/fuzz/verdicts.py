@@ -13,6 +13,10 @@ class Verdict:
     refusals: set = field(default_factory=set)
     faults: list = field(default_factory=list)
 
+    @property
+    def is_faulty(self):
+        return bool(self.faults)
+
 
 def note_refusals(compiler_output, kernel_at, verdicts):
     for number, reasons in diagnostics.compile_time_refusals(compiler_output, kernel_at).items():

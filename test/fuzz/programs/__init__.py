@@ -1,0 +1,1 @@
+"""Random programs of several files and libraries. `fuzz_programs.py` runs them."""

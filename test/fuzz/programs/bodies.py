@@ -1,0 +1,132 @@
+"""How a loop stores its value, and which of OpenMP's guarantees that relies on."""
+
+from collections import namedtuple
+
+from .results import Expectation, Match
+from .spellings import Loop
+
+# One thread runs each chunk, in order, and chunks start at multiples of their size.
+CHUNKED = ("static-chunk", "dynamic-chunk", "runtime-schedule")
+# Each iteration has the same thread in every run.
+STATIC = ("default-schedule", "static", "static-chunk", "runtime-schedule")
+FLAT = ("range", "strided", "list", "index-set")
+
+# None allows any schedule or space.
+Body = namedtuple("Body", "write needs_openmp schedules spaces", defaults=[False, None, None])
+
+
+def independent(_step):
+    return ["y[i] = value;"]
+
+
+def one_iteration(step):
+    step.loop.end = "1"
+    return ["*y = value;"]
+
+
+def chunk_sum(step):
+    return [f"y[i / {step.loop.chunk}] += value;"]
+
+
+def chunk_scan(step):
+    return ["y[i] = value;", f"if (i % {step.loop.chunk} != 0)", "  y[i] += y[i - 1];"]
+
+
+def with_counts(step, *lines):
+    step.before.append("long *counts = arrays.counts;")
+    step.after.append(f'fuzz::record("{step.label} counts", counts, arrays.capacity);')
+    step.records["counts"] = Expectation(Match.EXACT)
+    return [*lines, "y[i] = value;"]
+
+
+def chunk_bits(step):
+    return with_counts(step, f"counts[i / {step.loop.chunk}] |= long(x[i] > 4) << i % 32;")
+
+
+def with_thread_state(step, setter, getter):
+    """An earlier loop, of one iteration for each thread, sets what this one reads."""
+    first = Loop(step.pick("schedules", ["default-schedule", "static", "static-chunk"]), [setter],
+                 end="omp_get_max_threads()")
+    step.before += ["const double state = fuzz::phase() + 2;", *step.spelling.write(first, step)]
+    return [f"y[i] = value + {getter};"]
+
+
+def thread_local(step):
+    step.program.declare("inline thread_local double local_scale;")
+    return with_thread_state(step, "local_scale = state;", "local_scale")
+
+
+def threadprivate(step):
+    step.program.declare("extern double private_scale;", "#pragma omp threadprivate(private_scale)",
+                         definition=["double private_scale;"])
+    return with_thread_state(step, "private_scale = state;", "private_scale")
+
+
+def hidden_thread_state(step):
+    step.program.declare("void set_scale(double scale);", "double get_scale();", definition=[
+        "static thread_local double hidden_scale;",
+        "void set_scale(double scale) { hidden_scale = scale; }",
+        "double get_scale() { return hidden_scale; }"])
+    return with_thread_state(step, "set_scale(state);", "get_scale()")
+
+
+def thread_number(step, call="omp_get_thread_num()"):
+    if step.chance(0.5):
+        return with_counts(step, f"counts[16 * {call}] += i;")
+    return [f"y[i] = value + {call};"]
+
+
+def hidden_thread_number(step):
+    step.program.declare("int my_thread();",
+                         definition=["int my_thread() { return omp_get_thread_num(); }"])
+    return thread_number(step, "my_thread()")
+
+
+def team_size(step):
+    query = step.choice("omp_get_num_threads", "omp_get_level", "omp_in_parallel")
+    return [f"y[i] = value + {query}();"]
+
+
+# Directives are written with _Pragma, so that a macro can hold them.
+def tasks(_step):
+    return ["double *cell = y + i;",
+            '_Pragma("omp task firstprivate(cell, value) if(i % 16 == 0)")', "*cell = value;"]
+
+
+def critical(step):
+    step.must_offload, step.is_pinned = False, True
+    return with_counts(step, "if (i % 8 == 0) {", '  _Pragma("omp critical")',
+                       "  counts[i % 3] += i;", "}")
+
+
+def omp_atomic(step):
+    step.is_pinned = True
+    return with_counts(step, '_Pragma("omp atomic")', "counts[i % 5] += i;")
+
+
+BODIES = {
+    "independent": Body(independent),
+    "one-iteration": Body(one_iteration, spaces=["range"]),
+    "chunk-sum": Body(chunk_sum, True, CHUNKED, ["range"]),
+    "chunk-scan": Body(chunk_scan, True, CHUNKED, ["range"]),
+    "chunk-bits": Body(chunk_bits, True, CHUNKED, ["range"]),
+    "thread-local": Body(thread_local, True, None, FLAT),
+    "threadprivate": Body(threadprivate, True, None, FLAT),
+    "hidden-thread-state": Body(hidden_thread_state, True, None, FLAT),
+    "thread-number": Body(thread_number, True, STATIC, FLAT),
+    "hidden-thread-number": Body(hidden_thread_number, True, STATIC, FLAT),
+    "team-size": Body(team_size, True, None, FLAT),
+    "tasks": Body(tasks, True),
+    "critical": Body(critical),
+    "omp-atomic": Body(omp_atomic),
+}
+
+
+def pick_body(step):
+    possible = [name for name, body in BODIES.items()
+                if (step.spelling.has_openmp_threads or not body.needs_openmp)
+                and (body.schedules is None or set(body.schedules) - step.without)]
+    body = BODIES[step.pick("bodies", possible)]
+    if body.needs_openmp:
+        step.must_offload, step.is_pinned = False, True
+    return body

@@ -1,0 +1,126 @@
+"""How a loop is written down. No other module knows a library's syntax.
+
+A spelling has a `header`, names the group of constructs that holds its `schedules`, says whether
+it gives OpenMP's guarantees about threads, and has `write`, which turns a Loop into statements.
+"""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Reduction:
+    """After the loop, `{name}_result` holds the value, or for a minloc the location."""
+
+    name: str
+    operation: str
+    type: str
+    term: str
+
+    @property
+    def initial(self):
+        return {"sum": "1", "min": "1e30", "max": "-1e30", "minloc": "1e30"}[self.operation]
+
+
+@dataclass
+class Loop:
+    """The index is `i`. A list is `list` and `listed`, which hold the upper half of the range."""
+
+    schedule: str
+    body: list = field(default_factory=list)
+    space: str = "range"
+    end: str = "n"
+    chunk: int = 1
+    index_type: str = "int"
+    by_reference: bool = False
+    references: list = field(default_factory=list)
+    reductions: list = field(default_factory=list)
+
+
+def indented(lines):
+    return [f"  {line}" for line in lines]
+
+
+def update(reduction):
+    if reduction.operation == "sum":
+        return f"{reduction.name} += {reduction.term};"
+    location = ", i" if reduction.operation == "minloc" else ""
+    return f"{reduction.name}.{reduction.operation}({reduction.term}{location});"
+
+
+def call_with_lambda(opening, loop, copied, parameters=()):
+    captures = ["&", *copied] if loop.by_reference else ["=", *(f"&{r}" for r in loop.references)]
+    parameters = ", ".join([f"{loop.index_type} i", *parameters])
+    return [f"{opening}, [{', '.join(captures)}]({parameters}) {{",
+            *indented(loop.body + [update(reduction) for reduction in loop.reductions]), "});"]
+
+
+def reducer_class(reduction):
+    return "Reduce" + reduction.operation.title().replace("loc", "Loc")
+
+
+def result(reduction, location_getter):
+    getter = location_getter if reduction.operation == "minloc" else "get"
+    return f"const double {reduction.name}_result = {reduction.name}.{getter}();"
+
+
+class ApolloForall:
+    header = "<apollo/apollo.hpp>"
+    schedules = "policies"
+    has_openmp_threads = False
+
+    def write(self, loop, _choices):
+        lines = [f"apollo::{reducer_class(r)}<{r.type}> {r.name}({r.initial});"
+                 for r in loop.reductions]
+        listed = "apollo::ListSegment(list, listed)"
+        space = {"range": f"{loop.index_type}(0), {loop.end}", "list": listed,
+                 "strided": "apollo::RangeStrideSegment(n - 1, -1, -3)"}.get(loop.space, "set")
+        if space == "set":
+            lines += ["apollo::IndexSet set;", "set.push_back(apollo::RangeSegment(0, n / 2));",
+                      f"set.push_back({listed});"]
+        policy = loop.schedule.replace("-", "_")
+        lines += call_with_lambda(f"apollo::forall<apollo::{policy}>({space}", loop, [])
+        return lines + [result(reduction, "get_loc") for reduction in loop.reductions]
+
+
+class RajaForall:
+    header = "<RAJA/RAJA.hpp>"
+    schedules = "schedules"
+    has_openmp_threads = True
+
+    def write(self, loop, choices):
+        policy = "RAJA::omp_parallel_for_" + {
+            "default-schedule": "exec", "static": "static_exec<>", "dynamic": "dynamic_exec<>",
+            "static-chunk": f"static_exec<{loop.chunk}>", "guided": f"guided_exec<{loop.chunk}>",
+            "dynamic-chunk": f"dynamic_exec<{loop.chunk}>", "runtime-schedule": "runtime_exec",
+        }[loop.schedule]
+        lines = []
+        if loop.schedule == "runtime-schedule":
+            lines.append(f"omp_set_schedule(omp_sched_static, {loop.chunk});")
+        listed = "RAJA::ListSegment(list, listed, RAJA::resources::Host::get_default())"
+        space = {"range": f"RAJA::TypedRangeSegment<{loop.index_type}>(0, {loop.end})",
+                 "strided": "RAJA::RangeStrideSegment(n - 1, -1, -3)",
+                 "list": listed}.get(loop.space, "set")
+        if space == "set":
+            lines += ["RAJA::TypedIndexSet<RAJA::RangeSegment, RAJA::ListSegment> set;",
+                      "set.push_back(RAJA::RangeSegment(0, n / 2));", f"set.push_back({listed});"]
+            outer = "seq" if loop.space == "index-set" else "omp_parallel_for"
+            policy = f"RAJA::ExecPolicy<RAJA::{outer}_segit, {policy}>"
+        arguments, parameters, copied, results = [space], [], [], []
+        for r in loop.reductions:
+            if (r.operation == "sum" and space != "set"
+                    and choices.uses("reduction-parameter", 0.3)):
+                lines.append(f"{r.type} {r.name}_result = {r.initial};")
+                arguments.append(f"RAJA::expt::Reduce<RAJA::operators::plus>(&{r.name}_result)")
+                parameters.append(f"RAJA::expt::ValOp<{r.type}, RAJA::operators::plus> &{r.name}")
+                continue
+            initial = r.initial + (", -1" if r.operation == "minloc" else "")
+            lines.append(
+                f"RAJA::{reducer_class(r)}<RAJA::omp_reduce, {r.type}> {r.name}({initial});")
+            # Threads would race on a reducer that they shared.
+            copied.append(r.name)
+            results.append(result(r, "getLoc"))
+        opening = f"RAJA::forall<{policy}>({', '.join(arguments)}"
+        return lines + call_with_lambda(opening, loop, copied, parameters) + results
+
+
+SPELLINGS = {"apollo": ApolloForall(), "raja": RajaForall()}
