@@ -19,8 +19,7 @@ def compile_time_refusals(stderr, kernel_at):
     reasons = defaultdict(set)
     # A refusal inside a header reaches its kernel through the notes after it.
     for diagnostic in re.split(r"^(?=\S+ (?:remark|warning): )", stderr, flags=re.M):
-        refusal = re.match(r"\S+ \w+: this loop (?:stays on the host|runs serially): (.*)",
-                           diagnostic)
+        refusal = re.match(r"\S+ \w+: this loop [\w ']+: (.*)", diagnostic)
         places = [place for place in re.findall(rf"{LOCATION}: ", diagnostic) if place in kernel_at]
         if refusal and places:
             reasons[kernel_at[places[-1]]].add(generic(refusal[1]))

@@ -13,6 +13,7 @@ from verdicts import Verdict, count_offloads, note_refusals
 
 from . import results
 from .commands import toolchains
+from .constructs import GROUPS
 from .generate import generate
 from .results import Match
 from .runs import PHASES, runs_for
@@ -39,6 +40,11 @@ class Batch:
         self.steps = {step.label: step for program in programs for step in program.steps}
         self.loops = {label: LoopVerdict(label, step.all_constructs)
                       for label, step in self.steps.items()}
+        for label, step in self.steps.items():
+            if step.loop.schedule in ("simd-exec", "cpu-parallel-exec"):
+                self.loops[label].refusals.add("its policy is for the host")
+            if any(file.constructs & GROUPS["compilers"].keys() for file in step.files):
+                self.loops[label].refusals.add("a file with it is not compiled for a device")
         self.verdicts = {p.seed: ProgramVerdict(p.seed, [self.loops[s.label] for s in p.steps])
                          for p in programs}
         self.sources = None
@@ -100,10 +106,10 @@ class Batch:
             if not failures and (linked := execute(command, COMPILE_SECONDS,
                                                    folder=self.folder)).returncode != 0:
                 failures.append(linked)
-        for result in failures or compiled:
-            if failures:
-                self._drop_culprits(result)
-            else:
+        for result in failures:
+            self._drop_culprits(result)
+        if not failures:
+            for result in compiled:
                 note_refusals(result.stderr, self.sources.step_at, self.loops)
         return not failures
 
@@ -115,7 +121,7 @@ class Batch:
             # The linker and a stack dump give no line, but a namespace.
             seeds += [int(seed) for seed in re.findall(r"\bp(\d+)::", error)]
             if seeds and seeds[0] in self.verdicts:
-                culprits.setdefault(seeds[0], error.splitlines()[0])
+                culprits.setdefault(seeds[0], error.replace(":\n", ": ").splitlines()[0])
         for seed, error in culprits.items():
             if self.programs.pop(seed, None):
                 self._blame([seed], f"build: {error}")

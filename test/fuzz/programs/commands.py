@@ -17,6 +17,7 @@ class Toolchain:
     name: str
     compiler: list
     plain_compiler: list
+    host_only_compiler: list
     includes: list
     libraries: list
 
@@ -25,8 +26,8 @@ class Toolchain:
         return f"{self.name}/program"
 
     def compile(self, file):
-        return [*(self.plain_compiler if file.is_plain else self.compiler), *file.flags, *FLAGS,
-                *self.includes, "-c", f"{file.name}.cpp", "-o", self._object(file)]
+        return [*self._compiler_for([file]), *file.flags, *FLAGS, *self.includes,
+                "-c", f"{file.name}.cpp", "-o", self._object(file)]
 
     def link(self, sources, harness):
         commands, objects, libraries = [], [], {}
@@ -37,9 +38,7 @@ class Toolchain:
         for library, files in libraries.items():
             path, members = f"{self.name}/{library}", [self._object(file) for file in files]
             if files[0].link == "shared-library":
-                is_plain = all(file.is_plain for file in files)
-                commands.append([*(self.plain_compiler if is_plain else self.compiler), "-shared",
-                                 *members, "-o", path])
+                commands.append([*self._compiler_for(files), "-shared", *members, "-o", path])
             else:
                 commands += [["rm", "-f", path], ["ar", "rc", path, *members]]
             is_whole = files[0].link == "whole-archive"
@@ -48,6 +47,13 @@ class Toolchain:
             words.append("-Wl,--gc-sections")
         return [*commands, [*self.compiler, *([] if sources.layout.is_pie else ["-no-pie"]), *words,
                             *self.libraries, "-o", self.executable]]
+
+    def _compiler_for(self, files):
+        if all(file.is_plain for file in files):
+            return self.plain_compiler
+        if all(file.is_plain or "no-offload-target" in file.constructs for file in files):
+            return self.host_only_compiler
+        return self.compiler
 
     def _object(self, file):
         return f"{self.name}/{file.name}.o"
@@ -62,12 +68,13 @@ def toolchains(options):
         libraries = [f"-L{root}/lib", f"-Wl,-rpath,{root}/lib", "-lRAJA", "-lcamp", "-ldl"]
     clang = [options.clang, "-fopenmp"]
     serial = [f"-I{options.reference.resolve()}", *includes]
-    plain = Toolchain("plain", clang, clang, serial, libraries)
+    plain = Toolchain("plain", clang, clang, clang, serial, libraries)
     if options.validate:
         sanitized = clang + SANITIZERS
-        return plain, Toolchain("sanitized", sanitized, sanitized, serial, libraries)
+        return plain, Toolchain("sanitized", sanitized, sanitized, sanitized, serial, libraries)
     return plain, Toolchain("apollo", [options.compiler, "--apollo-offload=host"],
-                            [*clang, f"-I{options.build.resolve()}/include"], includes, libraries)
+                            [*clang, f"-I{options.build.resolve()}/include"],
+                            [options.compiler, "--apollo-offload=none"], includes, libraries)
 
 
 def compile_harness(options, output):

@@ -4,19 +4,19 @@ from choices import Catalogue
 
 GROUPS = {
     # Of the file that holds a loop.
-    "levels": {"O0": 4, "O1": 1, "O2": 4, "O3": 2, "Os": 1},
+    "levels": {"O0": 8, "O1": 1, "O2": 6, "O3": 2, "Os": 1},
     "standards": {"c++17": 3, "c++20": 2, "c++23": 1},
     "targets": {"baseline": 4, "avx2": 1, "march-native": 2},
     "flags": {"ndebug": 1, "debug-info": 1, "pic": 1, "no-pie": 1, "no-strict-aliasing": 1,
               "no-contraction": 1, "maytrap": 1, "hidden-inlines": 1, "sections": 1},
     "links": {"object": 2, "archive": 2, "whole-archive": 1, "shared-library": 3},
-    "compilers": {"plain-file": 1},
+    "compilers": {"plain-file": 1, "no-offload-target": 1},
     # Of the loop.
     "spellings": {"apollo": 2, "raja": 3},
     "policies": {"auto-exec": 8, "simd-exec": 1, "cpu-parallel-exec": 1, "gpu-parallel-exec": 3},
     "schedules": {"default-schedule": 8, "static": 1, "static-chunk": 3, "dynamic": 1,
                   "dynamic-chunk": 1, "guided": 1, "runtime-schedule": 1},
-    "homes": {"function": 10, "inline-function": 3, "static-function": 1, "template": 1,
+    "homes": {"function": 14, "inline-function": 3, "static-function": 1, "template": 1,
               "virtual-members": 2, "recursive-template": 1, "macro": 1, "included-twice": 1},
     "headers": {"system-header": 1},
     "spaces": {"range": 12, "strided": 1, "list": 1, "index-set": 1, "parallel-index-set": 1},

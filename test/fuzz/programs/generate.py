@@ -40,12 +40,6 @@ def add_reductions(step):
                                   }.get(construct, Expectation(Match.EXACT))
 
 
-def pick_schedule(step, body):
-    """A loop that demands the device is chosen only where a refusal would be needless."""
-    step.loop.schedule = step.pick(step.spelling.schedules, body.schedules,
-                                   but=[] if step.must_offload else ["gpu-parallel-exec"])
-
-
 def write_step(step):
     home, body = pick_home(step), pick_body(step)
     spaces = body.spaces or [name for name in step.groups["spaces"] if name != "parallel-index-set"
@@ -60,7 +54,9 @@ def write_step(step):
     add_globals(step)
     loop.body += body.write(step)
     add_reductions(step)
-    pick_schedule(step, body)
+    # A loop demands the device only where a refusal would be needless.
+    loop.schedule = step.pick(step.spelling.schedules, body.schedules,
+                              but=[] if step.must_offload else ["gpu-parallel-exec"])
     step.records["y"] = Expectation(step.match)
     if loop.space in ("list", "index-set", "parallel-index-set"):
         step.before += ["const long *list = arrays.list;", "const long listed = n - n / 2;"]
@@ -96,7 +92,7 @@ def calls_on_threads(program):
 
 def generate_program(seed, layout):
     program = Program(seed, layout, layout.without)
-    program.steps = [Step(program, number) for number in range(program.choice(1, 1, 2))]
+    program.steps = [Step(program, number) for number in range(1 + program.chance(0.2))]
     for step in program.steps:
         write_step(step)
     statements = program.each_round + floating_point_setting(program) + calls_on_threads(program)

@@ -73,10 +73,10 @@ def included_twice(step, statements):
 
 HOMES = {
     "function": Home(function("static "), [1], False),
-    "inline-function": Home(function("inline "), [2, 2, 3], False),
+    "inline-function": Home(function("inline "), [2, 2, 2, 3], False),
     "static-function": Home(function("static "), [2], False),
-    "template": Home(template, [1, 1, 2], True),
-    "recursive-template": Home(recursive_template, [1, 1, 2], True),
+    "template": Home(template, [1, 1, 1, 2], True),
+    "recursive-template": Home(recursive_template, [1, 1, 1, 2], True),
     "virtual-members": Home(virtual_members, [1, 1, 1, 2], True),
     "macro": Home(macro, [1], True),
     "included-twice": Home(included_twice, [1], True),

@@ -48,20 +48,20 @@ class Layout:
         self.number, self.without = number, without
         choices = Choices(CATALOGUE, f"layout {number}", without)
         self.is_pie = not choices.uses("no-pie", 0.2)
-        self.main = self._file("main", ["object"], plain_share=0.3, spellings=[])
-        self.hidden = self._file("hidden", ["object", "shared-library"], 0.6, [])
+        self.main = self._file("main", ["object"], other_compiler=0.5, spellings=[])
+        self.hidden = self._file("hidden", ["object", "shared-library"], 0.8, [])
         allowed = [name for name in GROUPS["spellings"] if name not in without]
         # A file with one library's headers takes another way through the plugin. The first two
         # have all, so that any loop can be shared.
         self.parts = [
-            self._file(f"part{k}", None, 0.25 if k == FILES_WITH_LOOPS - 1 else 0,
+            self._file(f"part{k}", None, 0.5 if k == FILES_WITH_LOOPS - 1 else 0,
                        allowed if k < 2 else choices.choice(allowed, *([one] for one in allowed)))
             for k in range(FILES_WITH_LOOPS)]
         # The linker keeps the first copy that it meets of an inline function.
         self.link_order = [self.main, self.hidden, *self.parts]
         choices.random.shuffle(self.link_order)
 
-    def _file(self, name, links, plain_share, spellings):
+    def _file(self, name, links, other_compiler, spellings):
         choices = Choices(CATALOGUE, f"layout {self.number}/{name}", self.without)
         flags = [f"-{choices.pick('levels')}", f"-std={choices.pick('standards')}",
                  *TARGETS[choices.pick("targets")]]
@@ -76,5 +76,5 @@ class Layout:
             flags.append("-fno-pic")
         library = {"object": None, "archive": "libparts.a", "whole-archive": "libwhole.a",
                    "shared-library": f"lib{choices.choice(name, name, 'shared')}.so"}[link]
-        choices.uses("plain-file", plain_share)
+        choices.maybe(other_compiler, "compilers")
         return File(name, flags, link, library, spellings, frozenset(choices.constructs))
