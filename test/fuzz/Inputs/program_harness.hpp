@@ -49,10 +49,6 @@ const Material *unreadable_material() noexcept;
 
 using Four = double __attribute__((vector_size(32)));
 
-template <int Value> struct Constant {
-  static constexpr int value = Value;
-};
-
 struct Solver {
   virtual ~Solver() = default;
   virtual void advance() = 0;

@@ -109,9 +109,18 @@ class Batch:
         for result in failures:
             self._drop_culprits(result)
         if not failures:
-            for result in compiled:
-                note_refusals(result.stderr, self.sources.step_at, self.loops)
+            self._read_remarks(compiled)
         return not failures
+
+    def _read_remarks(self, compiled):
+        for result in compiled:
+            note_refusals(result.stderr, self.sources.step_at, self.loops)
+        for label, loop in self.loops.items():
+            # No program differs on the device, so the compiler has mixed up two kernels.
+            for reason in loop.refusals:
+                if reason.startswith("the device sees other code"):
+                    self._blame([self.steps[label].program.seed],
+                                f"build: loop {label} is refused: {reason}", label)
 
     def _drop_culprits(self, result):
         culprits = {}

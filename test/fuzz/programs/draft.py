@@ -62,7 +62,7 @@ class Step(Choices):
         name = self.pick("spellings")
         self.spelling = SPELLINGS[name]
         self.possible_files = [file for file in program.layout.parts if name in file.spellings]
-        self.home, self.files, self.loop = None, [], None
+        self.home, self.parameter, self.files, self.loop = None, None, [], None
         self.declarations, self.before, self.after = [], [], []
         self.match = Match.EXACT  # Of `y`
         self.records = {}  # Name to Expectation

@@ -41,15 +41,16 @@ def add_reductions(step):
 
 
 def write_step(step):
-    home, body = pick_home(step), pick_body(step)
+    pick_home(step)
+    body = pick_body(step)
     spaces = body.spaces or [name for name in step.groups["spaces"] if name != "parallel-index-set"
                              or step.spelling.has_openmp_threads]
     loop = step.loop = Loop(None, ["double value = x[i];"], step.pick("spaces", spaces),
                             chunk=step.choice(1, 3, 4, 8, 32, 100),
                             by_reference=step.pick("captures") == "by-reference")
     loop.index_type = step.choice("int", "long") if loop.space == "range" else "long"
-    if home.is_generic:
-        step.add("K")
+    if step.parameter:
+        step.add(step.parameter.term)
     add_terms(step)
     add_globals(step)
     loop.body += body.write(step)

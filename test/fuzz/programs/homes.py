@@ -6,8 +6,11 @@ from .draft import Passage
 from .spellings import indented
 
 # `write` takes the step and its statements. It gives the definition, and a function that gives a
-# file's own declarations and its calls. A generic home defines K, which differs between copies.
+# file's own declarations and its calls. A generic home makes two copies, with different K.
 Home = namedtuple("Home", "write file_counts is_generic")
+Parameter = namedtuple("Parameter", "kind arguments term")
+PARAMETERS = [Parameter("int", ["1", "2"], "K"),
+              Parameter("class", ["float", "double"], "sizeof(K)")]
 
 
 def function(prefix):
@@ -20,11 +23,9 @@ def function(prefix):
 
 def template_of(step, statements):
     """The function template, and what gives its arguments in a new order for each file."""
-    head = [f"template <class T> void kernel{step.number}() {{", "  constexpr int K = T::value;"]
-    arguments = ["fuzz::Constant<1>", "fuzz::Constant<2>"]
-    if step.chance(0.5):
-        head[1], arguments = "  constexpr int K = sizeof(T);", ["float", "double"]
-    return [*head, *indented(statements), "}"], lambda: step.random.sample(arguments, 2)
+    lines = [f"template <{step.parameter.kind} K> void kernel{step.number}() {{",
+             *indented(statements), "}"]
+    return lines, lambda: step.random.sample(step.parameter.arguments, 2)
 
 
 def template(step, statements):
@@ -33,32 +34,33 @@ def template(step, statements):
 
 
 def recursion(step, lines, arguments, call):
-    name = f"for_each{step.number}"
+    name, kind = f"for_each{step.number}", step.parameter.kind
     rest = ["if constexpr (sizeof...(Rest) > 0)", f"  {name}<Rest...>();"]
-    lines += [f"template <class T, class... Rest> void {name}() {{",
+    lines += [f"template <{kind} K, {kind}... Rest> void {name}() {{",
               *indented(step.choice(call + rest, rest + call)), "}"]
     return lines, lambda: ([], [f"{name}<{', '.join(arguments())}>();"])
 
 
 def recursive_template(step, statements):
-    return recursion(step, *template_of(step, statements), [f"kernel{step.number}<T>();"])
+    return recursion(step, *template_of(step, statements), [f"kernel{step.number}<K>();"])
 
 
 def virtual_members(step, statements):
     lines, arguments = template_of(step, statements)
-    lines += [f"template <class T> struct Solver{step.number} : fuzz::Solver {{",
-              f"  void advance() override {{ kernel{step.number}<T>(); }}", "};"]
+    lines += [f"template <{step.parameter.kind} K> struct Solver{step.number} : fuzz::Solver {{",
+              f"  void advance() override {{ kernel{step.number}<K>(); }}", "};"]
     return recursion(step, lines, arguments,
-                     [f"Solver{step.number}<T> solver;", "fuzz::advance(solver);"])
+                     [f"Solver{step.number}<K> solver;", "fuzz::advance(solver);"])
 
 
 def macro(step, statements):
     name = f"DEFINE_{step.program.seed}_{step.number}"
     lines = [f"#define {name}(NAME, K)", "  static void NAME() {", *indented(indented(statements))]
     first, second = f"first{step.number}", f"second{step.number}"
+    one, other = step.parameter.arguments
     # Both on one line
     return [*(f"{line} \\" for line in lines), "  }"], lambda: (
-        [f"{name}({first}, 1) {name}({second}, 2)"], [f"{second}();", f"{first}();"])
+        [f"{name}({first}, {one}) {name}({second}, {other})"], [f"{second}();", f"{first}();"])
 
 
 def included_twice(step, statements):
@@ -66,7 +68,7 @@ def included_twice(step, statements):
     step.program.headers[name] = Passage(["static void NAME() {", *indented(statements), "}"],
                                          step.label)
     copies = [f"first{step.number}", f"second{step.number}"]
-    lines = [line for k, copy in enumerate(copies, 1) for line in (
+    lines = [line for k, copy in zip(step.parameter.arguments, copies) for line in (
         f"#define NAME {copy}", f"#define K {k}", f'#include "{name}"', "#undef K", "#undef NAME")]
     return lines, lambda: ([], [f"{copy}();" for copy in copies])
 
@@ -87,7 +89,8 @@ def pick_home(step):
     step.home = step.pick("homes")
     count = min(step.choice(*HOMES[step.home].file_counts), len(step.possible_files))
     step.files = step.random.sample(step.possible_files, count)
-    return HOMES[step.home]
+    if HOMES[step.home].is_generic:
+        step.parameter = step.choice(*PARAMETERS)
 
 
 def place(step, statements):
