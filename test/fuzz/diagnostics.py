@@ -62,10 +62,10 @@ def errors(stderr):
 
 
 def cause_of_failure(result):
-    lines = [line for line in result.stderr.strip().splitlines()
+    lines = [line for line in result.stderr.replace("':\n", "': ").strip().splitlines()
              if not re.match(r"apollo: warning: (?!.*error)", line)]
     telling = [line for line in lines
-               if re.search(r"error|Assertion|Stack dump", line, re.I)]
+               if re.search(r"error|Assertion|Stack dump|\bld: (?!warning)", line, re.I)]
     status = result.returncode
     ending = signal.strsignal(-status) if status < 0 else f"status {status}"
     return ": ".join([ending, *(telling[:1] or lines[-1:])])

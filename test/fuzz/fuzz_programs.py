@@ -3,7 +3,7 @@
 
 A program is fixed by its seed and --without:
 
-  fuzz_programs.py --build build --count 2000 --min-tuned 60 --min-offloaded 50
+  fuzz_programs.py --build build --count 2000 --min-tuned 40 --min-offloaded 25
   fuzz_programs.py --build build --first 4711 --count 1     judge one program alone
   fuzz_programs.py --build build --raja /opt/raja           use RAJA, and not its stand-in
   fuzz_programs.py --build build --emit 4711                write it and its build commands

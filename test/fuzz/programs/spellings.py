@@ -106,8 +106,10 @@ class RajaForall:
             outer = "seq" if loop.space == "index-set" else "omp_parallel_for"
             policy = f"RAJA::ExecPolicy<RAJA::{outer}_segit, {policy}>"
         arguments, parameters, copied, results = [space], [], [], []
+        # RAJA itself does not compile a parameter with the runtime schedule.
+        takes_parameters = space != "set" and loop.schedule != "runtime-schedule"
         for r in loop.reductions:
-            if (r.operation == "sum" and space != "set"
+            if (r.operation == "sum" and takes_parameters
                     and choices.uses("reduction-parameter", 0.3)):
                 lines.append(f"{r.type} {r.name}_result = {r.initial};")
                 arguments.append(f"RAJA::expt::Reduce<RAJA::operators::plus>(&{r.name}_result)")
