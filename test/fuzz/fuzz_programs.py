@@ -32,6 +32,8 @@ def parse_options():
     add = parser.add_argument
     add("--first", type=int, default=0, metavar="SEED")
     add("--count", type=positive, default=SEEDS_PER_LAYOUT)
+    add("--stride", type=positive, default=1, metavar="N",
+        help="take every Nth seed, which tries more flags and libraries at a higher cost")
     add("--min-tuned", type=float, default=0, metavar="PERCENT")
     add("--raja", type=Path, metavar="FOLDER", help="where RAJA is installed")
     add("--emit", type=int, metavar="SEED", help="write one program to the folder program-SEED")
@@ -46,7 +48,7 @@ def parse_options():
 
 def judge_all(options):
     """Prints each fault as soon as its batch is done."""
-    seeds = range(options.first, options.first + options.count)
+    seeds = range(options.first, options.first + options.count * options.stride, options.stride)
     batches = [list(batch) for _, batch
                in itertools.groupby(seeds, lambda seed: seed // SEEDS_PER_LAYOUT)]
     verdicts = []

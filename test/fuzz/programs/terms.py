@@ -8,10 +8,11 @@ from .results import Match
 
 def inline_helper(step):
     # With and without NDEBUG, its copies read different members.
+    attribute = "" if step.program.seed % 3 == 0 else "[[gnu::noinline]] "
     step.program.declare(
         "struct Gas {", "  double gamma;", "  const double *limit;",
-        "  double pressure(double density) const {", "    assert(density < limit[0]);",
-        "    return gamma * density;", "  }", "};")
+        f"  {attribute}double pressure(double density) const {{",
+        "    assert(density < limit[0]);", "    return gamma * density;", "  }", "};")
     step.before.append("const Gas gas{fuzz::opaque(1.5), arrays.limit};")
     step.add("gas.pressure(x[i])")
 
@@ -106,6 +107,11 @@ def ill_defined(step):
 
 def add_terms(step):
     excluded = ill_defined(step)
+    # Its copies can be mixed up only if different kernels of several files call it.
+    if ((step.home == "static-function" or len(step.program.steps) > 1)
+            and step.uses("inline-helper", 0.5)):
+        excluded.add("inline-helper")
+        inline_helper(step)
     for probability in (0.7, 0.25):
         if name := step.maybe(probability, "terms", but=excluded):
             excluded.add(name)
