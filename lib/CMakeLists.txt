@@ -32,6 +32,7 @@ add_library(apollo-ir STATIC
   Analyse/Reducers.cpp
   Analyse/Refuser.cpp
   Analyse/Regions.cpp
+  Analyse/Repeatability.cpp
   Analyse/Sites.cpp
   Analyse/Term.cpp
   Analyse/Threads.cpp
@@ -46,6 +47,7 @@ add_library(apollo-ir STATIC
   Emit/Objects.cpp
   Emit/Reductions.cpp
   Emit/Report.cpp
+  Emit/ResultInfo.cpp
   Emit/TargetRegion.cpp
   Emit/TermPrinter.cpp
   Features/Disassemble.cpp
@@ -81,6 +83,7 @@ target_precompile_headers(apollo-ir PRIVATE
 add_library(apollo-frontend STATIC
   Discover/Bounds.cpp
   Discover/CodeHash.cpp
+  Discover/Elements.cpp
   Discover/Enclosure.cpp
   Discover/Identity.cpp
   Discover/InputNames.cpp

@@ -10,6 +10,7 @@
 #include "Analyse/Races.h"
 #include "Analyse/Reducers.h"
 #include "Analyse/Regions.h"
+#include "Analyse/Repeatability.h"
 #include "Analyse/Symboliser.h"
 #include "Analyse/Threads.h"
 #include "Inspect/Transcribe.h"
@@ -194,6 +195,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
     return std::nullopt;
 
   measure(Sites, Known, Result);
+  Result.Repeats = findRepeatability(F, Known.Loops, Known.Evolution);
   const bool IsOpaque = hasOpaqueCall(F);
   Result.HasUnseenCalls = IsOpaque;
   Result.UsesFloats |= IsOpaque;

@@ -82,6 +82,17 @@ struct CopiedConstant {
   std::vector<std::uint8_t> Bytes;
 };
 
+struct Repeatability {
+  bool Prints = false;
+  /// It uses what an atomic returns, or its atomics may not commute.
+  bool ShowsAtomicOrder = false;
+  bool Rounds = false;
+  bool IsFastMath = false;
+  bool HasFloatAtomics = false;
+  /// With other rounding or inputs it might not end, or fail an assertion.
+  bool NeedsExactData = false;
+};
+
 struct Footprint {
   std::unique_ptr<TermPool> Terms;
   std::vector<Input> Inputs; ///< A parent comes before its children.
@@ -121,6 +132,7 @@ struct Footprint {
   bool NestsLoops = false;
   /// Something that it calls may run a kernel on a device.
   bool MayLaunch = false;
+  Repeatability Repeats;
 
   unsigned InnerLoopDepth = 0;
   std::uint64_t BytesRead = 0;

@@ -1,5 +1,6 @@
 #include "Discover/InputNames.h"
 
+#include "Discover/Elements.h"
 #include "Discover/Kernels.h"
 
 #include "clang/AST/ASTContext.h"
@@ -156,21 +157,53 @@ Named loadFrom(Named Pointer, std::int64_t Offset, ASTContext &Context) {
   return member(Pointer, Within, Context);
 }
 
+/// Names leave out anonymous namespaces.
+const Decl *findIn(const DeclContext *Scope, IdentifierInfo &Name) {
+  if (Scope == nullptr)
+    return nullptr;
+  if (const auto Found = Scope->lookup(&Name); !Found.empty())
+    return Found.front();
+  if (const auto *File = dyn_cast<TranslationUnitDecl>(Scope))
+    return findIn(File->getAnonymousNamespace(), Name);
+  const auto *Space = dyn_cast<NamespaceDecl>(Scope);
+  return Space != nullptr ? findIn(Space->getAnonymousNamespace(), Name)
+                          : nullptr;
+}
+
 /// Null if the name does not lead to it.
 QualType referenceToGlobal(StringRef Name, ASTContext &Context) {
   SmallVector<StringRef> Parts;
   Name.split(Parts, "::", /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   const Decl *Found = Context.getTranslationUnitDecl();
   for (const StringRef Part : Parts) {
-    const auto *Scope = dyn_cast<DeclContext>(Found);
-    if (Scope == nullptr || Scope->lookup(&Context.Idents.get(Part)).empty())
+    Found = findIn(dyn_cast<DeclContext>(Found), Context.Idents.get(Part));
+    if (Found == nullptr)
       return {};
-    Found = Scope->lookup(&Context.Idents.get(Part)).front();
   }
   const auto *Variable = dyn_cast<VarDecl>(Found);
   return Variable != nullptr
              ? Context.getLValueReferenceType(Variable->getType())
              : QualType();
+}
+
+void layOutElements(const std::vector<Input> &Inputs,
+                    const std::vector<Named> &Found,
+                    std::vector<InputName> &Names, ASTContext &Context) {
+  std::vector<QualType> Elements(Inputs.size());
+  for (std::size_t Number = 1; Number < Inputs.size(); ++Number) {
+    const Input &In = Inputs[Number];
+    const Named &Value = Found[Number];
+    const bool IsTyped = !Value.Type.isNull() && !Value.IsGuessed;
+    if (In.Parent && In.IsIndirect)
+      Elements[Number] = pointeeWithin(Elements[*In.Parent], Context);
+    else if (IsTyped)
+      Elements[Number] = Value.Type->getPointeeType();
+    if (!In.isFollowed())
+      continue;
+    Names[Number].Element = layOutElement(Elements[Number], Context);
+    Names[Number].Element.IsSingle =
+        IsTyped && (Value.Type->isReferenceType() || Value.IsThis);
+  }
 }
 
 } // namespace
@@ -207,6 +240,7 @@ std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
     Name.ElementAlignment = Context.getTypeAlignInChars(Element).getQuantity();
     Name.IsToConstructed = !Element.isPODType(Context);
   }
+  layOutElements(Inputs, Found, Names, Context);
   return Names;
 }
 

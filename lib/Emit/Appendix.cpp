@@ -6,6 +6,7 @@
 #include "Emit/Inspector.h"
 #include "Emit/Reductions.h"
 #include "Emit/Report.h"
+#include "Emit/ResultInfo.h"
 #include "Emit/TargetRegion.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -128,12 +129,14 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
     emitTargetRegion(Plan, Offload, File.Target, Out);
   }
 
+  const bool HasResultInfo = emitResultInfo(Plan, Out);
+
   const auto Erased = [](bool Present, const std::string &Name) {
     return Present ? "variant_of<This, " + Name + ">()" : "nullptr";
   };
   const bool IsTuned = Plan.Runs == Policy::Tuned;
   Out << "\n  static constexpr std::uint8_t watch = " << watchesOf(Plan)
-      << ";\n"
+      << (HasResultInfo ? " | watch_results" : "") << ";\n"
       << "  static inline Kernel kernel = {\n      &info, watch, "
       << Erased(Plan.Has.Seq, "seq") << ",\n      {"
       << Erased(Plan.Has.Simd || Plan.Has.Omp, "simd") << ", "
@@ -143,7 +146,8 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
       << (hasTiles(Plan) ? "&tiled_totals<Plan>" : "nullptr") << ",\n      "
       << Offload << ", /*offloads_to_gpu=*/"
       << (File.Target == Devices::Gpu ? "true" : "false")
-      << ", describe, nullptr};\n";
+      << ", describe, nullptr" << (HasResultInfo ? ", &result_info" : "")
+      << "};\n";
 }
 
 std::string stubOf(const KernelPlan &Plan) {

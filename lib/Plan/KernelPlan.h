@@ -4,6 +4,7 @@
 
 #include "Analyse/Footprint.h"
 #include "Support/Devices.h"
+#include "Support/ElementLayout.h"
 #include "Support/HeldReducer.h"
 #include "Support/Policy.h"
 #include "Support/Refusal.h"
@@ -31,6 +32,7 @@ struct InputName {
   bool IsToVariable = false;
   /// What it is the first pointer of.
   Container Holder = Container::None;
+  ElementLayout Element; ///< Set if the pointer is followed.
 };
 
 struct Variants {

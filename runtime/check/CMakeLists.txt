@@ -1,5 +1,16 @@
 target_sources(apollo-runtime-objects PRIVATE
-  checked_kernels.cpp resident_check.cpp restart.cpp start.cpp summary.cpp)
+  checked_kernels.cpp resident_check.cpp restart.cpp start.cpp summary.cpp
+  results/comparison.cpp
+  results/copy_blocks.cpp
+  results/coverage.cpp
+  results/data_copy.cpp
+  results/elements.cpp
+  results/numbers.cpp
+  results/perturbation.cpp
+  results/private_totals.cpp
+  results/replay.cpp
+  results/result_check.cpp
+  results/touched_data.cpp)
 
 add_library(strict-device SHARED
   strict/allocation.cpp

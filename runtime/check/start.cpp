@@ -1,8 +1,10 @@
 // Turns checking on, before any code that uses Apollo can run.
 #include "check/checked_kernels.hpp"
 #include "check/restart.hpp"
+#include "check/results/coverage.hpp"
 #include "check/summary.hpp"
 #include "support/settings.hpp"
+#include "support/watch.hpp"
 
 #include <dlfcn.h>
 
@@ -10,7 +12,13 @@ namespace apollo::runtime {
 namespace {
 
 [[gnu::constructor]] void start_checking() {
-  if (!check_is_requested())
+  const Check check = requested_check();
+  if (check == Check::results) {
+    is_checking_results = true;
+    watch(detail::watch_results, true);
+    summarise_results_at_exit();
+  }
+  if (check != Check::strict_device)
     return;
   const strict::Attachment &device = attach_strict_device(load_strict_device());
   // libomptarget reports to a tool only if it can open libomp by this name,

@@ -1,6 +1,7 @@
 #include "check/summary.hpp"
 
 #include "check/checked_kernels.hpp"
+#include "check/verdicts.hpp"
 #include "support/launcher.hpp"
 #include "support/messages.hpp"
 
@@ -27,10 +28,6 @@ struct CheckTotals {
   /// A line for each kernel that was not always checked.
   std::string gaps;
 };
-
-std::string counted(std::uint64_t count, const char *one, const char *many) {
-  return std::to_string(count) + " " + (count == 1 ? one : many);
-}
 
 std::string why_never_on_device(const CheckedKernel &kernel) {
   if (!kernel.refusal.empty())

@@ -1,6 +1,7 @@
 #include "dispatch/runner.hpp"
 
 #include "check/checked_kernels.hpp"
+#include "check/results/result_check.hpp"
 #include "cuda/node.hpp"
 #include "device/block.hpp"
 #include "device/link.hpp"
@@ -49,12 +50,23 @@ template <class Work> auto reading(const Learning &kernel, Work work) {
 
 Runner::Outcome Runner::run(const Variant &variant, Motive motive) {
   const CheckedLaunch checked(kernel, variant);
+  const ResultCheck compared(kernel, launch, variant);
   if (variant.kind == VariantKind::offload) {
     on_device = variant;
     return run_on_device(motive);
   }
   run_on_host(variant, motive);
   return Outcome::ran;
+}
+
+void Runner::replay(const Variant &variant) {
+  is_counted = false;
+  if (variant.kind != VariantKind::offload)
+    return run_on_host(variant, Motive::forced);
+  on_device = variant;
+  holds_residency = true;
+  const auto held = residency().lock();
+  offload_somehow(Motive::forced);
 }
 
 bool Runner::follows_mapped_data() {
@@ -281,7 +293,7 @@ void Runner::report_unusable_gpu() {
 }
 
 void Runner::count(VariantKind kind) const {
-  if (settings().report)
+  if (settings().report && is_counted)
     ++state.learning.launches[static_cast<std::size_t>(kind)];
 }
 

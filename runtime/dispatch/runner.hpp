@@ -19,6 +19,9 @@ public:
   enum class Outcome : std::uint8_t { ran, fell_back, has_no_device };
 
   Outcome run(const Variant &variant, Motive motive = Motive::forced);
+  /// For a check, on a copy of the data. It is not counted, and throws
+  /// OffloadFailure instead of falling back.
+  void replay(const Variant &variant);
 
   /// False if the application's mappings cannot change where it runs.
   bool heeds_mappings() const {
@@ -68,6 +71,7 @@ private:
   std::optional<OpenExtents> inspected;
   bool touches_mapped_data = false;
   bool holds_residency = false;
+  bool is_counted = true;
 };
 
 } // namespace apollo::runtime

@@ -122,6 +122,7 @@ private:
       known->input = input;
       known->number = data.origins.size() + result.origins.size();
       result.origins.push_back(origin);
+      result.inputs.push_back(input);
     }
     return *known;
   }

@@ -54,6 +54,8 @@ struct Layout {
 
 /// What the accesses without a closed form add to a layout.
 struct OpenExtents : Layout {
+  /// For each origin, the input that stands for it.
+  std::vector<std::size_t> inputs;
   /// The bytes that they were worked out from.
   std::vector<ByteRange> loaded;
   /// They are only likely, until the device has run the inspector.

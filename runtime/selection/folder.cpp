@@ -145,9 +145,8 @@ bool reads_history() {
          (!settings().folder.empty() || keeper() != Keeper::process);
 }
 
-// Times on the strict device mean nothing.
 bool keeps_history() {
-  return !is_checking && settings().mode == Mode::tune && reads_history();
+  return times_are_real() && settings().mode == Mode::tune && reads_history();
 }
 
 HistoryStore &history_store_of(const std::string &machine) {
@@ -159,7 +158,7 @@ HistoryStore *history_store() {
 }
 
 bool keeps_samples() {
-  return !is_checking &&
+  return times_are_real() &&
          (settings().mode == Mode::tune || settings().mode == Mode::record) &&
          (!settings().folder.empty() || keeper() == Keeper::job);
 }

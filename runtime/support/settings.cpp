@@ -92,9 +92,11 @@ bool offload_is_disabled() {
   return normalised_variable("OMP_TARGET_OFFLOAD") == "disabled";
 }
 
-bool check_is_requested() {
-  return std::getenv("APOLLO_CHECK") != nullptr &&
-         choice("APOLLO_CHECK", {"0", "1"}) == 1U;
+Check requested_check() {
+  if (std::getenv("APOLLO_CHECK") == nullptr)
+    return Check::none;
+  return static_cast<Check>(
+      choice("APOLLO_CHECK", {"0", "1", "results"}).value_or(0));
 }
 
 const Settings &settings() {

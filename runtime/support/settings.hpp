@@ -10,6 +10,7 @@
 namespace apollo::runtime {
 
 enum class Mode : std::uint8_t { tune, record, model, off };
+enum class Check : std::uint8_t { none, strict_device, results };
 
 struct Settings {
   /// Whether a kernel runs one variant whatever the launch.
@@ -31,8 +32,12 @@ const Settings &settings();
 /// Reads OMP_TARGET_OFFLOAD alone, before `main` can have set the others.
 bool offload_is_disabled();
 /// Reads APOLLO_CHECK, which takes effect long before the others are read.
-bool check_is_requested();
+Check requested_check();
 /// Whether the program runs on the strict device. Set once, at start-up.
 inline bool is_checking = false;
+/// Likewise, whether launches are compared with the serial loop.
+inline bool is_checking_results = false;
+/// Those taken under a check mean nothing, and are not saved.
+inline bool times_are_real() { return !is_checking && !is_checking_results; }
 
 } // namespace apollo::runtime

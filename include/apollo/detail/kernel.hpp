@@ -17,6 +17,9 @@ inline namespace APOLLO_INTERFACE {
 
 class Footprint;
 struct DeviceLaunch;
+namespace results {
+struct Info;
+} // namespace results
 
 /// The baseline is what the user's flags give.
 enum class Isa : std::uint8_t { baseline, avx2, avx512 };
@@ -49,6 +52,7 @@ enum Watch : std::uint8_t {
   watch_residents = 1, ///< Some Resident array can move to a device.
   watch_atomics = 2,   ///< An offloaded kernel could lose a host's atomic.
   watch_reducers = 4,  ///< The program has made a floating-point reducer.
+  watch_results = 8,   ///< APOLLO_CHECK=results is set.
 };
 APOLLO_EXPORT extern Atomic<std::uint8_t> watching;
 
@@ -73,6 +77,8 @@ struct Kernel {
   bool offloads_to_gpu;
   void (*describe)(Footprint &);
   Atomic<runtime::KernelState *> state;
+  /// Null if its policy has one way to run it.
+  const results::Info *result_info = nullptr;
 };
 
 /// Runs a gpu_parallel_exec loop.

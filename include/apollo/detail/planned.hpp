@@ -10,6 +10,7 @@
 #include <apollo/detail/key.hpp>
 #include <apollo/detail/launcher.hpp>
 #include <apollo/detail/reducing_loops.hpp>
+#include <apollo/detail/results.hpp>
 #include <apollo/detail/routes.hpp>
 #include <apollo/detail/wide_loops.hpp>
 #include <apollo/policies.hpp>

@@ -1,0 +1,59 @@
+// Compares results with those of the serial loop, and tells rounding from a
+// fault.
+#pragma once
+
+#include "check/results/numbers.hpp"
+#include "check/results/replay.hpp"
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace apollo::runtime {
+
+/// Which numbers rounding may change. It always may floating-point sums.
+struct Inexact {
+  bool floats = false;
+  bool integers = false;
+};
+
+struct Difference {
+  std::string element;
+  std::string serial_value;
+  std::string value;
+  /// If not, rounding could not be ruled out.
+  bool is_certain;
+};
+
+class Comparison {
+public:
+  /// Runs the serial loop.
+  explicit Comparison(Replay &replay);
+
+  /// The first that is certain, or else the first.
+  std::optional<Difference> first_difference(const Results &other,
+                                             Inexact inexact);
+  const Results &serial_results() const { return serial; }
+
+private:
+  struct Pair;
+  enum class Verdict : std::uint8_t { rounding, unsure, wrong };
+  /// By Member or by part of a total.
+  using Sizes = std::map<const void *, long double>;
+
+  template <class Visit>
+  void for_each_unlike(const Results &other, Visit visit) const;
+  Verdict judge(const Pair &pair, Inexact inexact);
+  /// How far perturbed runs move each, if the kernel can be perturbed.
+  const std::optional<Sizes> &noise();
+  const Sizes &largest_values();
+
+  Replay &replay;
+  std::vector<long double> magnitudes;
+  const Results serial;
+  bool has_measured_noise = false;
+  std::optional<Sizes> measured_noise;
+  std::optional<Sizes> largest;
+};
+
+} // namespace apollo::runtime

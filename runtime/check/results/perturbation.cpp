@@ -1,0 +1,78 @@
+#include "check/results/perturbation.hpp"
+
+#include "check/results/numbers.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <random>
+
+namespace apollo::runtime {
+namespace {
+
+constexpr int most_nudged_units = 4;
+
+bool is_plain_floats(const ResultInfo &info, const TypedArray &array) {
+  return array.pointee != nullptr &&
+         std::any_of(info.members.begin(), info.members.end(),
+                     [&](const Member &member) {
+                       return member.input == array.pointee->input &&
+                              is_floating(member.number) &&
+                              member.number.size == array.pointee->size;
+                     });
+}
+
+} // namespace
+
+Perturbation::Perturbation(const TouchedData &original, const DataCopy &copy,
+                           int rounding, unsigned seed)
+    : usual_rounding(std::fegetround()) {
+  // A `double *` may stride over an array of structs, past integers and
+  // pointers.
+  std::vector<ByteRange> of_other_types;
+  std::vector<ByteRange> stores;
+  for (const TouchedArray &array : original.arrays) {
+    if (!is_plain_floats(original.info, array))
+      of_other_types.insert(of_other_types.end(), array.needed.begin(),
+                            array.needed.end());
+    stores.insert(stores.end(), array.written.begin(), array.written.end());
+  }
+  const ByteRanges not_floats(std::move(of_other_types));
+  const ByteRanges written(std::move(stores));
+
+  CopiedSections nudged;
+  for (const Touch &touch : original.data.touches) {
+    if (touch.use != Use::read || !touch.is_exact ||
+        copy.is_in_place(touch.array))
+      continue;
+    ByteRanges bytes(touch.bytes);
+    if (is_plain_floats(original.info, original.arrays[touch.array]))
+      bytes = bytes - not_floats;
+    const auto section = [&](ByteRange part) {
+      return CopiedSection{touch.array, part,
+                           copy.address_of(touch.array, part.begin)};
+    };
+    for (const ByteRange part : bytes)
+      nudged.push_back(section(part));
+    for (const ByteRange part : bytes - written)
+      only_read.push_back(section(part));
+  }
+  exact_values = snapshot_of(only_read);
+
+  std::minstd_rand random(seed);
+  std::uniform_int_distribution units(-most_nudged_units, most_nudged_units);
+  for (const CopiedSection &section : nudged)
+    for_each_number(
+        original.info, original.arrays[section.array], section.bytes,
+        [&](const Member &member, std::uintptr_t address) {
+          nudge(member.number, copy.address_of(section.array, address),
+                units(random));
+        });
+  std::fesetround(rounding);
+}
+
+Perturbation::~Perturbation() {
+  std::fesetround(usual_rounding);
+  restore(only_read, exact_values);
+}
+
+} // namespace apollo::runtime

@@ -1,0 +1,223 @@
+#include "check/results/result_check.hpp"
+
+#include "check/results/cannot_check.hpp"
+#include "check/results/comparison.hpp"
+#include "check/results/coverage.hpp"
+#include "check/verdicts.hpp"
+#include "device/failure.hpp"
+#include "dispatch/kernel_state.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cfenv>
+#include <exception>
+
+namespace apollo::runtime {
+namespace {
+
+/// The check neither traps nor leaves a flag or an errno behind.
+class KeptEnvironment {
+public:
+  KeptEnvironment() { std::feholdexcept(&floating_point); }
+  KeptEnvironment(const KeptEnvironment &) = delete;
+  KeptEnvironment &operator=(const KeptEnvironment &) = delete;
+  ~KeptEnvironment() {
+    std::fesetenv(&floating_point);
+    errno = error_number;
+  }
+
+private:
+  int error_number = errno;
+  std::fenv_t floating_point{};
+};
+
+/// A check that cannot be made does not stop the launch.
+template <class Work> void try_to_check(const Learning &kernel, Work work) {
+  const KeptEnvironment kept;
+  try {
+    work();
+  } catch (const std::bad_alloc &) {
+    note_not_compared(kernel, "there is no memory for a copy of its data");
+  } catch (const std::exception &obstacle) {
+    note_not_compared(kernel, obstacle.what());
+  }
+}
+
+std::vector<Variant> variants_to_check(const detail::Kernel &kernel,
+                                       const Learning &learning) {
+  const bool is_tuned = kernel.seq != nullptr;
+  if (const auto forced = settings().forced; forced && is_tuned)
+    return {learning.abilities.nearest(*forced)};
+  std::vector<Variant> all;
+  for (const Variant &variant : learning.variants)
+    if (is_tuned || variant == Variant{variant.kind})
+      all.push_back(variant);
+  return all;
+}
+
+constexpr std::array<std::pair<Interleaving, const char *>, 3> interleavings{{
+    {Interleaving::backwards, "running its iterations from last to first"},
+    {Interleaving::halves_at_once,
+     "running the two halves of its iterations as if at the same time"},
+    {Interleaving::neighbours_at_once,
+     "running neighbouring iterations as if at the same time"},
+}};
+
+constexpr const char *dependence_advice =
+    "so its iterations depend on each other; store to another array than it "
+    "loads from, use atomics or a reducer, or make the loop serial";
+
+} // namespace
+
+class ResultCheck::SampledLaunch {
+public:
+  SampledLaunch(detail::Kernel &kernel, const Launch &launch,
+                const Variant &variant, std::uint64_t number)
+      : learning(KernelState::of(kernel).learning),
+        description(KernelState::of(kernel).description),
+        arithmetic(kernel.result_info->arithmetic),
+        variants(variants_to_check(kernel, learning)), launched(variant),
+        number(number), replay(kernel, launch,
+                               variant.kind == VariantKind::offload &&
+                                       !description.is_written_for_host
+                                   ? Side::device
+                                   : Side::host) {}
+
+  /// The interleavings come first: they fail alike in every run, and before a
+  /// wrong subscript can do harm.
+  void check_on_copy() {
+    const Variant parallel = variant_for_interleavings();
+    try {
+      comparison.emplace(replay);
+      if (parallel.kind != VariantKind::seq)
+        check_interleavings(parallel);
+    } catch (const StrayAccess &stray) {
+      report(parallel,
+             "it touches " + stray.element +
+                 " only because of what another iteration has stored",
+             "following its subscripts", dependence_advice);
+    }
+    for (const Variant &variant : variants)
+      check_variant(variant);
+
+    const TouchedData &data = replay.original;
+    for (const CopiedSection &section : replay.copy.written)
+      if (const Pointee *pointee = data.arrays[section.array].pointee;
+          pointee != nullptr && pointee->is_partial)
+        note_left_out(learning, "not the unions and bit-fields in '" +
+                                    std::string(pointee->name) + "'");
+    note_compared(learning);
+  }
+
+  /// Other threads may have added to an atomic's target. And to tell rounding
+  /// from a fault takes more runs, which can no longer be made in place.
+  void check_application() {
+    if (description.has_atomics || replay.copy.writes_in_place ||
+        std::uncaught_exceptions() > exceptions)
+      return;
+    compare(replay.application_results(comparison->serial_results()), launched,
+            inexact_in(launched), "the launch itself",
+            "the variant was right on a copy of the data; did host code change "
+            "a Resident array without host_changed()?");
+  }
+
+  const Learning &learning;
+
+private:
+  /// One that is allowed to run the iterations in such a way.
+  Variant variant_for_interleavings() const {
+    const Variant usual = learning.abilities.usual();
+    const bool is_usual_checked =
+        std::find(variants.begin(), variants.end(), usual) != variants.end();
+    return is_usual_checked && learning.abilities.has_seq ? usual : launched;
+  }
+
+  /// In any order, but with the serial loop's own code.
+  Inexact inexact_in_any_order() const {
+    return {arithmetic.order_matters,
+            arithmetic.order_matters && !description.has_atomics};
+  }
+
+  Inexact inexact_in(const Variant &variant) const {
+    if (variant.kind == VariantKind::offload || arithmetic.is_fast_math)
+      return {true, arithmetic.rounds};
+    return inexact_in_any_order();
+  }
+
+  void check_interleavings(const Variant &parallel) {
+    for (const auto &[interleaving, how] : interleavings)
+      if (interleaving == Interleaving::backwards || !description.has_atomics)
+        compare(replay.run(interleaving), parallel, inexact_in_any_order(), how,
+                dependence_advice);
+  }
+
+  void check_variant(const Variant &variant) try {
+    compare(replay.run(variant), variant, inexact_in(variant),
+            "running the variant on a copy of the data",
+            "either its iterations depend on each other, its behaviour is "
+            "undefined, or Apollo is at fault");
+  } catch (const OffloadFailure &failure) {
+    note_left_out(learning,
+                  std::string("not on the device: ") + failure.what());
+  }
+
+  void compare(const Results &results, const Variant &variant, Inexact inexact,
+               const char *how, const char *advice) {
+    const auto found = comparison->first_difference(results, inexact);
+    if (found && found->is_certain)
+      report(variant,
+             "the first difference is in " + found->element + ": " +
+                 found->serial_value + " in the serial loop, but " +
+                 found->value,
+             how, advice);
+    if (found)
+      note_left_out(learning, "some results differ by more than usual, but "
+                              "rounding cannot be ruled out");
+  }
+
+  [[noreturn]] void report(const Variant &variant, const std::string &finding,
+                           const char *how, const char *advice) const {
+    report_violation(
+        "the kernel at " + learning.subject.location + " in " +
+        learning.subject.func + " differs from the serial loop in variant " +
+        variant.name() + "\n  " + finding + "\n  this was found in launch " +
+        std::to_string(number) + ", of " +
+        counted(replay.original.launch.trips(), "iteration", "iterations") +
+        ", by " + how + "\n  " + advice);
+  }
+
+  const Description &description;
+  const detail::results::Arithmetic arithmetic;
+  const std::vector<Variant> variants;
+  const Variant launched;
+  const std::uint64_t number;
+  const int exceptions = std::uncaught_exceptions();
+  Replay replay;
+  std::optional<Comparison> comparison;
+};
+
+void ResultCheck::begin(detail::Kernel &kernel, const Launch &launch,
+                        const Variant &variant) {
+  const KernelState &state = KernelState::of(kernel);
+  const std::uint64_t number = sample_launch(state.learning, launch.trips());
+  if (number == 0)
+    return;
+  try_to_check(state.learning, [&] {
+    if (kernel.result_info->obstacle != nullptr)
+      throw CannotCheck(kernel.result_info->obstacle);
+    if (state.description.is_written_for_host && kernel.seq == nullptr)
+      throw CannotCheck("it keeps RAJA's schedule, and has no serial variant");
+    auto made =
+        std::make_unique<SampledLaunch>(kernel, launch, variant, number);
+    made->check_on_copy();
+    sampled = made.release();
+  });
+}
+
+void ResultCheck::end() {
+  try_to_check(sampled->learning, [&] {
+    std::unique_ptr<SampledLaunch>(sampled)->check_application();
+  });
+}
+
+} // namespace apollo::runtime
