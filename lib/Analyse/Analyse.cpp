@@ -195,7 +195,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
     return std::nullopt;
 
   measure(Sites, Known, Result);
-  Result.Repeats = findRepeatability(F, Known.Loops, Known.Evolution);
+  Result.Repeats = findRepeatability(F, Traits, Known.Loops, Known.Evolution);
   const bool IsOpaque = hasOpaqueCall(F);
   Result.HasUnseenCalls = IsOpaque;
   Result.UsesFloats |= IsOpaque;

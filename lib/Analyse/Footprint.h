@@ -91,6 +91,8 @@ struct Repeatability {
   bool HasFloatAtomics = false;
   /// With other rounding or inputs it might not end, or fail an assertion.
   bool NeedsExactData = false;
+  /// Copying the body may copy more than its bytes and its reducers.
+  bool CopiesDeeply = false;
 };
 
 struct Footprint {

@@ -70,11 +70,23 @@ bool makesInteger(const Instruction &I, const Function *Callee) {
           !I.getType()->isIntegerTy(1) && any_of(I.operands(), IsFloat));
 }
 
+/// RAJA fills a total of class type from the copy's own identity.
+bool isInReducer(ClosureBytes Own, const LoopTraits &Traits) {
+  return any_of(Traits.Reducers, [&](const HeldReducer &Held) {
+    return Held.Offset <= Own.Begin && Own.Begin <= Held.TotalOffset &&
+           Own.End - Held.TotalOffset <= Held.TotalOffset - Held.Offset;
+  });
+}
+
 } // namespace
 
-Repeatability findRepeatability(const Function &F, const LoopInfo &Loops,
+Repeatability findRepeatability(const Function &F, const LoopTraits &Traits,
+                                const LoopInfo &Loops,
                                 ScalarEvolution &Evolution) {
   Repeatability Found;
+  Found.CopiesDeeply = !all_of(Traits.OwnPointers, [&](ClosureBytes Own) {
+    return isInReducer(Own, Traits);
+  });
   bool HasSwap = false;
   for (const Instruction &I : instructions(F)) {
     const auto *Call = dyn_cast<CallBase>(&I);

@@ -2,7 +2,7 @@
 // alike the results must be.
 #pragma once
 
-#include "Analyse/Footprint.h"
+#include "Analyse/Analyse.h"
 
 namespace llvm {
 class Function;
@@ -14,6 +14,7 @@ namespace apollo {
 
 /// Of normalised IR.
 Repeatability findRepeatability(const llvm::Function &F,
+                                const LoopTraits &Traits,
                                 const llvm::LoopInfo &Loops,
                                 llvm::ScalarEvolution &Evolution);
 

@@ -37,8 +37,8 @@ int main(int count, char ** /*arguments*/) {
       x[i] += 1;
     });
   std::printf("%.6f %g %g at %ld, %g, %d\n", harmonic.get(), turns.get().imag(),
-              lowest.get(), static_cast<long>(lowest.getLoc()), unbeaten.get(),
-              x[7]);
+              static_cast<float>(lowest), static_cast<long>(lowest.getLoc()),
+              unbeaten.get(), x[7]);
 
   // CHECK-NEXT: parameter 2010
   int total = 10;
