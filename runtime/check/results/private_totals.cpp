@@ -25,7 +25,7 @@ PrivateTotals::PrivateTotals(const TouchedData &original,
       return known.holder + known.reducer.offset == holder + reducer.offset;
     };
     if (reducer.shares != nullptr &&
-        detail::load_at<void *>(holder, reducer.offset) != nullptr)
+        detail::load_at<std::uintptr_t>(holder, reducer.offset) != 0)
       throw CannotCheck("its reducer belongs to the kernel around it");
     if (std::none_of(totals.begin(), totals.end(), is_same))
       add(reducer, holder);
@@ -65,7 +65,8 @@ void PrivateTotals::reset() {
       void *fresh = reducer.shares->make();
       total.shares = {fresh, reducer.shares->release};
       // It follows the pointer to a local total: see detail::Reduction.
-      std::memcpy(handle + sizeof(void *), &fresh, sizeof(fresh));
+      std::memcpy(handle + sizeof(void *), static_cast<const void *>(&fresh),
+                  sizeof(fresh));
     } else {
       // With no parent, it is the one that its copies merge into.
       std::memset(handle, 0, sizeof(void *));

@@ -62,23 +62,24 @@ void Replay::iterate(std::uint64_t first, std::uint64_t count,
     one.begin = static_cast<std::int64_t>(position);
     one.end = static_cast<std::int64_t>(position + 1);
     if (guard)
-      require_within_copy(one);
+      require_within_copy(one, *guard);
     variant(one, launch.body);
   }
 }
 
-void Replay::require_within_copy(detail::Segment iteration) {
+void Replay::require_within_copy(const detail::Segment &iteration,
+                                 const LaunchData &copied) const {
   const auto found =
-      inspect(original.description, {iteration, copy.launch().body}, *guard);
+      inspect(original.description, {iteration, copy.launch().body}, copied);
   if (!found)
     throw StrayAccess{"an array"};
   for (const Touch &touch : found->touches) {
     if (copy.holds(touch))
       continue;
-    if (touch.array >= guard->inputs.size())
+    if (touch.array >= copied.inputs.size())
       throw StrayAccess{"an array"};
     const TypedArray array{original.arrays[touch.array].pointee,
-                           guard->inputs[touch.array]};
+                           copied.inputs[touch.array]};
     throw StrayAccess{original.name_of(touch.array) +
                       path_to(array, nullptr, touch.bytes.end - 1)};
   }

@@ -56,7 +56,8 @@ private:
   template <class Work> Results results_of(Work work);
   /// The iterations at `first`, `first + step` and so on, counted from zero.
   void iterate(std::uint64_t first, std::uint64_t count, std::int64_t step);
-  void require_within_copy(detail::Segment iteration);
+  void require_within_copy(const detail::Segment &iteration,
+                           const LaunchData &copied) const;
 
   detail::Kernel &kernel;
   const Snapshot initial;

@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <cfenv>
 #include <exception>
+#include <memory>
 
 namespace apollo::runtime {
 namespace {
@@ -88,7 +89,7 @@ public:
   void check_on_copy() {
     const Variant parallel = variant_for_interleavings();
     try {
-      comparison.emplace(replay);
+      comparison = std::make_unique<Comparison>(replay);
       if (parallel.kind != VariantKind::seq)
         check_interleavings(parallel);
     } catch (const StrayAccess &stray) {
@@ -193,7 +194,7 @@ private:
   const std::uint64_t number;
   const int exceptions = std::uncaught_exceptions();
   Replay replay;
-  std::optional<Comparison> comparison;
+  std::unique_ptr<Comparison> comparison;
 };
 
 void ResultCheck::begin(detail::Kernel &kernel, const Launch &launch,

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 namespace apollo::runtime {
 namespace {
@@ -109,7 +110,8 @@ std::string TouchedData::name_of(std::size_t array) const {
   if (pointee == nullptr || pointee->name == nullptr)
     return "an array";
   if (array < data.list_array())
-    return pointee->name;
+    return pointee->name == std::string_view("this") ? "(*this)"
+                                                     : pointee->name;
 
   // A holder comes before the arrays that it points to.
   const std::size_t parent = description.inputs[pointee->input].parent;
