@@ -207,7 +207,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
       !Traits.HasOneIteration)
     Result.Race = findRace(Shared);
   Result.CanCopyBody = !mayChangeOrExposeItself(F);
-  Result.IsCostlyToCopy = !Traits.OwnPointers.empty();
+  Result.IsCostlyToCopy = Result.Repeats.CopiesDeeply;
   checkReducerHolders(F, Table, Pointers, AboutCode);
   checkRegions(Table, Sites, AboutData);
   relatePointers(Relations, Table.Inputs, Result);

@@ -29,8 +29,8 @@ std::string whyNotRepeatable(const Footprint &Data) {
     return "it calls printf, and would print again";
   if (Data.Repeats.ShowsAtomicOrder)
     return "its results may depend on the order of its atomic operations";
-  if (Data.Repeats.CopiesDeeply || (Data.KeepsState && !Data.CanCopyBody))
-    return "each thread's copy of its body has state of its own";
+  if (Data.Repeats.CopiesDeeply)
+    return "each thread's copy of its body owns memory";
   if (!Data.Slice && !Data.NoSlice.empty())
     return "the extent of an array cannot be found: " + Data.NoSlice;
   return "";

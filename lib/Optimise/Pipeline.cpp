@@ -40,6 +40,20 @@ struct OnDeviceKernels : PassInfoMixin<OnDeviceKernels<Step>> {
   static bool isRequired() { return true; }
 };
 
+/// Clang gives a device the accessor of a threadprivate variable, but not the
+/// variable, and so the device's link fails.
+struct DropThreadLocalWrappers : PassInfoMixin<DropThreadLocalWrappers> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
+    if (M.getModuleFlag("openmp-device") == nullptr)
+      return PreservedAnalyses::all();
+    for (Function &F : make_early_inc_range(M))
+      if (F.getName().starts_with("_ZTW") && F.use_empty())
+        F.eraseFromParent();
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
 /// NVIDIA's maths library counts on being simplified once it is linked in.
 struct SimplifyLibdevice : PassInfoMixin<SimplifyLibdevice> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Known) {
@@ -129,6 +143,7 @@ void addLoopPasses(PassBuilder &Builder) {
                                               OptimizationLevel Level) {
     if (Level == OptimizationLevel::O0)
       Passes.addPass(createModuleToFunctionPassAdaptor(SimplifyLibdevice()));
+    Passes.addPass(DropThreadLocalWrappers());
     Passes.addPass(OnDeviceKernels<flattenDeviceIterations>());
     if (Level != OptimizationLevel::O0)
       Passes.addPass(KeepApart());

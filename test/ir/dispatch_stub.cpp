@@ -1,4 +1,5 @@
 // A settled launch is inline: an epoch, a per-thread route, then the variant.
+// REQUIRES: x86
 // RUN: %{apollo} -O2 -S -emit-llvm %s -o %t.ll
 // RUN: llvm-extract -S --func=tuned %t.ll -o - | FileCheck %s \
 // RUN:   --implicit-check-not=clock --implicit-check-not=mutex \
@@ -13,14 +14,14 @@ using namespace apollo;
 // CHECK-DAG: @llvm.threadlocal.address
 // CHECK-DAG: load atomic i32, ptr @{{.*}}routing_epoch{{.*}} monotonic
 // CHECK-DAG: call {{.*}}launch_tuned
-// CHECK-DAG: fmul
-// CHECK-DAG: call {{.*}}Simd
+// CHECK-DAG: stmxcsr
+// CHECK-DAG: call {{.*}}InRows
 // CHECK-DAG: call {{.*}}launch_routed
 extern "C" void tuned(double *x, int n) {
   forall<auto_exec>(0, n, [=](int i) { x[i] *= 3; });
 }
 
-// Fixed host policies enter the runtime only while it watches Resident data.
+// A serial loop enters the runtime only while that watches Resident data.
 // SERIAL-LABEL: define {{.*}} @serial(
 // SERIAL: load atomic i8, ptr @{{.*}}watching{{.*}} monotonic
 // SERIAL-DAG: call void @{{.*}}launch_on_host
@@ -30,7 +31,7 @@ extern "C" void serial(double *x, int n) {
 }
 
 // THREADS-NOT: launch_tuned
-// THREADS: call {{.*(Threads|__kmpc_fork_call)}}
+// THREADS: call {{.*}}launch_on_host
 // THREADS-NOT: launch_tuned
 extern "C" void threads(double *x, int n) {
   forall<cpu_parallel_exec>(0, n, [=](int i) { x[i] *= 3; });

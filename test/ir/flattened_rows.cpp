@@ -64,8 +64,8 @@ void in_a_box(double *x, const double *y, const double *z, int width) {
 }
 
 // CHECK-LABEL: define {{.*}}_ZN6apollo6detail6InAvx2{{.*}}with_totals
-// CHECK-DAG: call {{.*}}<4 x double> @llvm.minnum
-// CHECK-DAG: fadd reassoc <4 x double>
+// CHECK-DAG: fdiv <4 x double>
+// CHECK-DAG: store <4 x double>
 // CHECK-DAG: fmul <4 x double>
 double with_totals(const double *x, int n) {
   const apollo::ReduceMin<double> least(1);

@@ -1,7 +1,8 @@
-// On the host a reducer accumulates in a register, and in vector lanes where the policy allows.
+// On the host a reducer accumulates in a register, or else in the lanes of a tile.
 // REQUIRES: x86
 // RUN: %{apollo} --apollo-offload=none -O2 -S -emit-llvm %s -o - | FileCheck %s
-// CHECK-DAG: phi <2 x double>
+// CHECK-DAG: store <2 x double>
+// CHECK-DAG: fadd <2 x double>
 // CHECK-DAG: phi float
 #include <apollo/apollo.hpp>
 using namespace apollo;

@@ -7,6 +7,8 @@
 
 #include <omp.h>
 
+#include <atomic>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -21,6 +23,14 @@ void opaque(double);
 struct Negate {
   double *x;
   void operator()(int i) const { x[i] = -x[i]; }
+};
+
+struct Ticket {
+  Ticket() = default;
+  Ticket(const Ticket & /*other*/) : number(next++) {}
+
+  static inline std::atomic<int> next;
+  int number = 0;
 };
 
 template <class Body> static void wrapper(const std::string &name, Body body) {
@@ -51,35 +61,50 @@ void tuned(double *x, const double *y, const Set &set) {
   wrapper("passed on", [=](int i) { x[i] = 1; });
 }
 
-void host_only(double *x, const std::vector<double> &scratch) {
-  // CHECK: in host_only: seq, simd, omp{{$}}
-  // CHECK: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} it calls 'opaque(double)'
-  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { opaque(x[i]); });
-
-  // CHECK: in host_only: seq, simd, omp{{$}}
-  // CHECK: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} each thread's copy of the body may own
-  RAJA::forall<Parallel>(Range(0, 9), [own = scratch](int i) mutable { own[i] = 1; });
-
-  // Reading it is no different on a device.
-  // CHECK: in host_only: seq, simd, omp, offload
+void copies_and_calls(double *x, const std::vector<double> &scratch, std::atomic<int> *ready,
+                      const std::shared_ptr<double> &owned, double (*hook)(int)) {
+  // CHECK: in copies_and_calls: seq, simd, omp, offload
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = scratch[i]; });
+  // CHECK: in copies_and_calls: seq, simd, omp, offload
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = *owned; });
+  // CHECK: in copies_and_calls: seq, simd, omp{{$}}
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = scratch.at(i); });
+  // CHECK: in copies_and_calls: seq, simd, omp{{$}}
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = std::vector<double>(i + 1, x[i]).back(); });
+
+  // CHECK: not tuned: it needs the threads that RAJA would use
+  // CHECK-NEXT: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} it calls 'opaque(double)', which has no visible body
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { opaque(x[i]); });
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}} it makes an indirect call
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = hook(i); });
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}} 'omp_get_num_threads', which depends on the thread or its team
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = omp_get_num_threads(); });
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}} it may wait for another thread
+  RAJA::forall<Parallel>(Range(0, 2), [=](int i) { ready[i] = 1; while (ready[1 - i] == 0) {} });
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}} it catches exceptions
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { try { x[i] = scratch.at(i); } catch (...) { opaque(0); } });
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} may carry something from one iteration to the next
+  RAJA::forall<Parallel>(Range(0, 9), [own = scratch](int i) mutable { own[i] = 1; });
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}} as each thread copies its body, it changes a global
+  RAJA::forall<Parallel>(Range(0, 9), [=, own = Ticket()](int i) { x[i] = own.number; });
 
   const Sum sum(0);
-  // CHECK: in host_only: seq, simd, omp{{$}}
-  // CHECK: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} it reads or resets a reducer
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} it reads a reducer
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = sum.get(); });
-
-  // CHECK: in host_only: seq, simd, omp{{$}}
-  // CHECK: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} copies a RAJA reducer
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} copies a RAJA reducer
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { const Sum copy = sum; copy += x[i]; });
-
   const std::vector<Sum> sums(3, sum);
-  // CHECK: in host_only: seq, simd, omp{{$}}
-  // CHECK: refused at {{.*}} not a plain member of the body
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}} not a plain member of the body
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { sums[i % 3] += x[i]; });
-
-  // CHECK: in host_only: seq, simd, omp{{$}}
-  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = omp_get_thread_num(); });
 }
 
 void left_as_written(double *x, const Set &set) {
@@ -102,7 +127,7 @@ void left_as_written(double *x, const Set &set) {
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { unlocked += x[i]; });
 
   // CHECK-NEXT: not tuned: it needs the threads that RAJA would use
-  // CHECK-NEXT: refused at {{.*}} it depends on which thread runs it
+  // CHECK-NEXT: refused at {{.*}} 'omp_get_thread_num', which depends on the thread
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[omp_get_thread_num()] += i; });
   static thread_local int calls = 0;
   // CHECK-NEXT: not tuned: it needs the threads that RAJA would use

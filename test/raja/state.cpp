@@ -1,6 +1,8 @@
-// A body with state is copied once for each thread, whatever the schedule.
-// RUN: %{apollo} --apollo-offload=none %s %{raja} -o %t
-// RUN: env OMP_NUM_THREADS=2 APOLLO_VARIANT=omp-dynamic-chunk1 %t | FileCheck %s
+// A body with state keeps RAJA's threads, and so one copy for each.
+// RUN: %{apollo} --apollo-offload=none %s %{raja} -o %t 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=REMARK
+// REMARK: not tuned: a thread's copy of the body may carry something
+// RUN: env OMP_NUM_THREADS=2 APOLLO_VARIANT=seq %t | FileCheck %s
 // CHECK: 2 fresh starts
 #include <RAJA/RAJA.hpp>
 

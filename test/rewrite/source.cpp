@@ -25,8 +25,8 @@ void pressure(double *bvc, const double *compression, double cls, int len) {
 
 void tuned(double *energy, int len) {
   // CHECK-LABEL: // forall<auto_exec> at
-  // CHECK: seq = Serial
-  // CHECK: simd = Simd
+  // CHECK: seq = scalar
+  // CHECK: simd = InRows<BodyUse::copied, Row<Lanes::always>
   // CHECK: avx2 = Avx2<simd>
   // CHECK: {"divsd", 1}
   // CHECK: map(tofrom: energy[

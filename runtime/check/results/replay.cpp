@@ -20,9 +20,7 @@ template <class Action> AtScopeEnd(Action) -> AtScopeEnd<Action>;
 
 /// Given one iteration at a time, any variant is the serial loop.
 detail::HostVariant plainest_variant(const detail::Kernel &kernel) {
-  if (kernel.seq != nullptr)
-    return kernel.seq;
-  return kernel.simd[0] != nullptr ? kernel.simd[0] : kernel.omp;
+  return kernel.seq != nullptr ? kernel.seq : kernel.simd[0];
 }
 
 /// Keeps a threaded variant, and loops inside the body, from forking.

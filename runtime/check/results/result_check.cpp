@@ -206,8 +206,6 @@ void ResultCheck::begin(detail::Kernel &kernel, const Launch &launch,
   try_to_check(state.learning, [&] {
     if (kernel.result_info->obstacle != nullptr)
       throw CannotCheck(kernel.result_info->obstacle);
-    if (state.description.is_written_for_host && kernel.seq == nullptr)
-      throw CannotCheck("it keeps RAJA's schedule, and has no serial variant");
     auto made =
         std::make_unique<SampledLaunch>(kernel, launch, variant, number);
     made->check_on_copy();

@@ -36,11 +36,11 @@ def emitted_kernels(build: Path, folder: str, costs: dict[str, Cost]) -> Iterato
     """A kernel's name holds the key of its plan, and the name of the plan's function."""
     for source in sorted((build / "test/bench" / folder).glob("*.apollo.cpp")):
         for plan in source.read_text().split("\n// forall<")[1:]:
-            head = re.match(r'(\w+)> at "(.*?)", in "(.*)"\n.*Key<(\w+), (\d+)>', plan)
+            head = re.match(r'(\w+)> at "(.*?)", in "(.*)"\n.*Key<(\w+)>', plan)
             region = re.search(r"static void (offload_\w+)", plan)
             if not head or not region:
                 continue
-            key = f"KeyILj{int(head[4], 16)}ELj{head[5]}E"
+            key = f"KeyILm{int(head[4], 16)}E"
             found = [cost for name, cost in costs.items() if key in name and region[1] in name]
             if len(found) != 1:
                 raise Failure(f"the PTX is not that of {source}; build again")
