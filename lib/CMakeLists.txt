@@ -7,7 +7,9 @@ target_compile_options(apollo-llvm-headers INTERFACE
 
 # The stages that need no AST.
 add_library(apollo-ir STATIC
+  Analyse/Alignment.cpp
   Analyse/Analyse.cpp
+  Analyse/Atomics.cpp
   Analyse/Copies.cpp
   Analyse/Density.cpp
   Analyse/DeviceCode.cpp

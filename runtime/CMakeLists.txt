@@ -1,10 +1,13 @@
 add_library(apollo-runtime-objects OBJECT
+  device/atomic_bytes.cpp
   device/block.cpp
   device/device.cpp
   device/extent_check.cpp
   device/host_memory.cpp
   device/libomptarget.cpp
   device/link.cpp
+  device/link_order.cpp
+  device/loaded_objects.cpp
   device/mappings.cpp
   device/offload.cpp
   device/offload_binary.cpp
@@ -36,8 +39,10 @@ add_library(apollo-runtime-objects OBJECT
   launch/launch_data.cpp
   residency/blocks.cpp
   residency/entry_points.cpp
+  residency/library_loops.cpp
   residency/residency.cpp
   residency/tracked_array.cpp
+  residency/watched_blocks.cpp
   sections/all_extents.cpp
   sections/byte_ranges.cpp
   sections/density.cpp
@@ -45,6 +50,7 @@ add_library(apollo-runtime-objects OBJECT
   sections/extent.cpp
   sections/footprint.cpp
   sections/interval.cpp
+  sections/range_tree.cpp
   sections/rows.cpp
   selection/advisor.cpp
   selection/features.cpp
@@ -80,12 +86,15 @@ set_target_properties(apollo-runtime-objects PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 
-add_library(apollo-runtime SHARED)
+# Not among the objects, which the unit tests link into programs of their own.
+add_library(apollo-runtime SHARED residency/deallocation.cpp)
 target_link_libraries(apollo-runtime PRIVATE apollo-runtime-objects)
 target_include_directories(apollo-runtime
   INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_link_options(apollo-runtime PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(apollo-runtime PROPERTIES
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
   OUTPUT_NAME apollo
   SOVERSION 2
   # Or CMake pads the path with an empty entry, which means the current folder.

@@ -11,6 +11,7 @@
 // The routing rests on RAJA's internals, which other versions may change.
 #if defined(RAJA_ENABLE_OPENMP) && RAJA_VERSION_MAJOR == 2025 &&               \
     RAJA_VERSION_MINOR == 9
+#include <apollo/detail/raja/foreign_loops.hpp>
 #include <apollo/detail/raja/routing.hpp>
 #endif
 

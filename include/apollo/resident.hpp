@@ -9,8 +9,8 @@
 namespace apollo {
 
 /// While it lives, the array may stay on a device between kernels. Every forall
-/// sees current values. The destructor leaves the host's copy current, so the
-/// array must outlive it. It can be moved, but not copied.
+/// sees current values. The destructor leaves the host's copy current. It can
+/// be moved, but not copied.
 class Resident {
 public:
   template <class T>

@@ -1,5 +1,7 @@
 #include "Analyse/Analyse.h"
 
+#include "Analyse/Alignment.h"
+#include "Analyse/Atomics.h"
 #include "Analyse/DeviceCode.h"
 #include "Analyse/Directions.h"
 #include "Analyse/Escapes.h"
@@ -127,8 +129,8 @@ void addInspector(const SliceRequest &Request, InputTable &Table,
     Out.refuse(At,
                "the extent behind this loaded pointer cannot be found: " +
                    Result.NoSlice,
-               "use one flat array and make it Resident, or compute the "
-               "subscripts in an earlier loop");
+               "use one flat std::vector, or compute the subscripts in an "
+               "earlier loop");
   };
   for (const Site &S : Request.Sites)
     if (Table.Inputs[S.Array].IsIndirect && !S.IsDelegated)
@@ -166,6 +168,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   survey(F, Result);
   if (Traits.IsCopied)
     Result.NeedsItsThreads = findHandler(F);
+  Result.Alignment = greatestAlignment(F);
   normalise(F, Table, Traits.Target, AboutCode);
   if (Traits.IsCopied && !Result.NeedsItsThreads)
     Result.NeedsItsThreads = findThreadDependence(F);
@@ -232,6 +235,9 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
     Result.NeedsItsThreads = findDependence(
         Shared, AreAllSitesKnown && AboutCode.empty() && !Traits.IsUnified);
 
+  classifyAtomics(Sites, Table.Inputs);
+  for (Input &In : Table.Inputs)
+    In.ImageAlignment = std::max(In.ObjectAlignment, Result.Alignment);
   keepMappedSites(Table, *Result.Terms, Sites);
   Result.Accesses = summarise(std::move(Sites), Symbols, *Result.Terms,
                               Known.Dominators, Known.Loops);

@@ -28,6 +28,14 @@ struct Input {
     Total,   ///< To a reducer's total, of which each thread gets its own.
   };
 
+  /// What the atomic operations on an array are.
+  enum class AtomicUse : std::uint8_t {
+    None,
+    Add,     ///< Only sums of integers, whose results are not used.
+    RealAdd, ///< The same of floating-point numbers.
+    Other,
+  };
+
   static constexpr unsigned Closure = 0;
 
   std::optional<unsigned> Parent;
@@ -43,6 +51,9 @@ struct Input {
   Target Leads = Target::Nothing;
   std::uint64_t ObjectSize = 0;
   std::uint64_t ObjectAlignment = 1;
+  std::uint64_t ImageAlignment = 1;
+  AtomicUse Atomics = AtomicUse::None;
+  unsigned AtomicSize = 0;
   bool IsComparedWithNull = false;
   std::string Reduction; ///< The type of a Total's operation.
 
@@ -101,6 +112,8 @@ struct Footprint {
   std::vector<Access> Accesses;
   std::map<std::string, CopiedConstant> Constants; ///< By symbol.
 
+  /// The most that the code expects of any address.
+  std::uint64_t Alignment = 1;
   /// Pointers that must keep their distance on the device.
   std::set<std::pair<unsigned, unsigned>> Related;
   /// For the accesses without a closed form, if there are any and it can be.

@@ -25,7 +25,9 @@ struct Named {
   bool IsVariable = false;
   /// It is reached through a union, so its type is that of any one member.
   bool IsGuessed = false;
-  Container Holder = Container::None;
+  /// It lies past its pointer's type: in an array, or else in a derived class.
+  bool IsBeyondType = false;
+  bool StartsVector = false;
 };
 
 std::int64_t sizeOf(QualType Type, const ASTContext &Context) {
@@ -65,16 +67,17 @@ bool capturesObject(const FieldDecl &Field) {
          !Capture->getCapturedVar()->getType()->isReferenceType();
 }
 
-Container containerOf(const CXXRecordDecl &Record, std::int64_t Size) {
+/// Another allocator's block may be part of a larger one, with ghost cells.
+bool isPlainVector(const CXXRecordDecl &Record, std::int64_t Size) {
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
-  if (Instance == nullptr || !Record.isInStdNamespace())
-    return Container::None;
-  // The size rules out vector<bool>, allocators with state and fixed extents.
-  if (Record.getName() == "vector" && Size == 24 &&
-      !Instance->getTemplateArgs()[0].getAsType()->isBooleanType())
-    return Container::Vector;
-  return Record.getName() == "span" && Size == 16 ? Container::Span
-                                                  : Container::None;
+  // The size rules out vector<bool> and debug mode.
+  if (Instance == nullptr || !Record.isInStdNamespace() ||
+      Record.getName() != "vector" || Size != 24)
+    return false;
+  const TemplateArgumentList &Arguments = Instance->getTemplateArgs();
+  const auto *Allocator = Arguments[1].getAsType()->getAsCXXRecordDecl();
+  return !Arguments[0].getAsType()->isBooleanType() &&
+         Allocator->isInStdNamespace() && Allocator->getName() == "allocator";
 }
 
 Named member(Named Object, std::int64_t Offset, ASTContext &Context);
@@ -130,8 +133,8 @@ Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
   const CXXRecordDecl *Record = Object.Type->getAsCXXRecordDecl();
   if (Record == nullptr)
     return Object;
-  if (Offset == 0 && Object.Holder == Container::None)
-    Object.Holder = containerOf(*Record, sizeOf(Object.Type, Context));
+  Object.StartsVector |=
+      Offset == 0 && isPlainVector(*Record, sizeOf(Object.Type, Context));
   if (Record->hasDefinition())
     if (auto Found = fieldAt(Object, *Record->getDefinition(), Offset, Context))
       return *Found;
@@ -140,7 +143,7 @@ Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
 }
 
 Named loadFrom(Named Pointer, std::int64_t Offset, ASTContext &Context) {
-  Pointer.Holder = Container::None;
+  const bool IsInVector = std::exchange(Pointer.StartsVector, false);
   if (Pointer.Type.isNull())
     return Pointer;
   const bool IsReference = Pointer.Type->isReferenceType();
@@ -152,6 +155,7 @@ Named loadFrom(Named Pointer, std::int64_t Offset, ASTContext &Context) {
     Pointer.Joint = "->";
     return member(Pointer, Offset, Context);
   }
+  Pointer.IsBeyondType |= !IsInVector;
   const std::int64_t Within = ((Offset % Size) + Size) % Size;
   Pointer.Text += "[" + std::to_string((Offset - Within) / Size) + "]";
   return member(Pointer, Within, Context);
@@ -226,7 +230,8 @@ std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
     const Named &Value = Found.back();
     InputName &Name = Names.emplace_back();
     Name.Expression = Value.Text.empty() ? "body" : Value.Text;
-    Name.Holder = Value.Holder;
+    Name.StartsVector =
+        Value.StartsVector && !Value.IsGuessed && !Value.IsBeyondType;
     if (Value.Type.isNull() || Value.Type->getPointeeType().isNull())
       continue;
     Name.IsReference = In.Parent == Input::Closure && !Value.IsGuessed &&

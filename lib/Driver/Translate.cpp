@@ -141,6 +141,9 @@ void analyseKernel(const Kernel &K, LoopTraits Traits, CodeGenerator &Generator,
   if (Plan.Raja && !Plan.Data.NeedsItsThreads)
     Plan.Data.NeedsItsThreads = findDependenceOfCopy(Copy, Traits.OwnPointers);
   Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Context);
+  for (auto [In, Name] : llvm::zip(Plan.Data.Inputs, Plan.Names))
+    In.ImageAlignment =
+        std::max<std::uint64_t>(In.ImageAlignment, Name.ElementAlignment);
   chooseVariants(Plan, Traits.Target);
   keepUserFrames(Plan.Refusals, Context);
 }

@@ -11,6 +11,18 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
+/// Whether every launch of several iterations surely makes this load, from the
+/// address that it has at the start. Even a reference may lead nowhere, if no
+/// iteration uses it.
+bool isSurelyReadable(const KernelPlan &Plan, const Input &In) {
+  if (In.Parent == Input::Closure)
+    return In.Offset >= 0 &&
+           In.Offset + In.Size <= Plan.Names[Input::Closure].ElementSize;
+  // A call could throw first, and it or a serial loop could set the pointer.
+  return In.IsAlwaysLoaded && Plan.Data.IsComplete && !Plan.Data.Race &&
+         Plan.Runs != Policy::Serial;
+}
+
 std::string declaration(const KernelPlan &Plan, const Input &In,
                         const std::vector<std::string> &Names) {
   if (!In.Parent)
@@ -23,10 +35,8 @@ std::string declaration(const KernelPlan &Plan, const Input &In,
                      .str();
   if (In.IsIndirect)
     return "data.pointers_in(" + Names[*In.Parent] + ")";
-  const bool IsValid = In.IsAlwaysLoaded ||
-                       !Plan.Data.Inputs[*In.Parent].Parent ||
-                       Plan.Names[*In.Parent].IsToVariable;
-  const char *Address = IsValid ? "" : ", Address::unchecked";
+  const char *Address =
+      isSurelyReadable(Plan, In) ? "" : ", Address::unchecked";
   if (In.Held == Input::Type::Pointer)
     return formatv("data.pointer({0}, {1}{2})", Names[*In.Parent], In.Offset,
                    Address);
@@ -54,20 +64,38 @@ void emitPointers(const KernelPlan &Plan, const std::vector<std::string> &Names,
     Out << "    data.relate(" << Names[One] << ", " << Names[Other] << ");\n";
 }
 
-/// A vector keeps the end of its capacity two words after its start, and a span
-/// its size in the next word.
+/// A vector keeps the end of its capacity two words after its start.
 void emitKnownExtent(unsigned Array, const KernelPlan &Plan,
                      const std::vector<std::string> &Names, raw_ostream &Out) {
   const Input &In = Plan.Data.Inputs[Array];
-  const InputName &Name = Plan.Names[Array];
-  if (Name.Holder == Container::None || !In.Parent || In.IsIndirect)
-    return;
-  const bool IsVector = Name.Holder == Container::Vector;
-  Out << formatv(
-      "    data.holds({0}, data.scalar({1}, {2}, 8, Address::unchecked) "
-      "{3});\n",
-      Names[Array], Names[*In.Parent], In.Offset + (IsVector ? 16 : 8),
-      IsVector ? "- " + Names[Array] : "* " + std::to_string(Name.ElementSize));
+  if (Plan.Names[Array].StartsVector && In.Parent && !In.IsIndirect)
+    Out << formatv("    data.holds({0}, data.scalar({1}, {2}, 8, "
+                   "Address::unchecked) - {0});\n",
+                   Names[Array], Names[*In.Parent], In.Offset + 16);
+}
+
+void emitAlignment(const KernelPlan &Plan, raw_ostream &Out) {
+  constexpr std::int64_t AsFromMalloc = 16;
+  auto Most = static_cast<std::int64_t>(Plan.Data.Alignment);
+  for (const InputName &Name : drop_begin(Plan.Names))
+    Most = std::max(Most, Name.ElementAlignment);
+  if (Most > AsFromMalloc)
+    Out << "    data.aligned(" << Most << ");\n";
+}
+
+const char *nameOf(Input::AtomicUse How) {
+  if (How == Input::AtomicUse::Other)
+    return "other";
+  return How == Input::AtomicUse::Add ? "add" : "real_add";
+}
+
+void emitAtomics(const Footprint &Data, const std::vector<std::string> &Names,
+                 raw_ostream &Out) {
+  for (const auto &[In, Name] : zip(Data.Inputs, Names))
+    if (In.Atomics != Input::AtomicUse::None)
+      Out << "    data.atomics(" << Name
+          << ", AtomicUse::" << nameOf(In.Atomics) << ", " << In.AtomicSize
+          << ");\n";
 }
 
 void emitInspection(const KernelPlan &Plan, StringRef Check,
@@ -136,6 +164,8 @@ void emitDescribe(const KernelPlan &Plan, StringRef Check, raw_ostream &Out) {
     emitPointers(Plan, Names, Out);
     emitAccesses(Data, Names, Out);
     emitInspection(Plan, Check, Names, Out);
+    emitAlignment(Plan, Out);
+    emitAtomics(Data, Names, Out);
   }
   if (!Data.IsComplete || Data.IsUnified)
     Out << "    data.incomplete();\n";

@@ -42,6 +42,7 @@ bool isKeyword(StringRef Name) {
 std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
   // Everything else that generated functions name.
   StringSet<> Taken{"Address",
+                    "AtomicUse",
                     "Body",
                     "Globals",
                     "Held",

@@ -53,7 +53,7 @@ std::string imageType(const std::vector<Input> &Inputs, unsigned Object) {
     return "Image<sizeof(Body), alignof(Body)>";
   return formatv("Image<{0}, {1}>",
                  std::max<std::uint64_t>(Inputs[Object].ObjectSize, 1),
-                 std::max<std::uint64_t>(Inputs[Object].ObjectAlignment, 16));
+                 std::max<std::uint64_t>(Inputs[Object].ImageAlignment, 16));
 }
 
 std::string rebuiltClosure(const std::vector<Input> &Inputs,

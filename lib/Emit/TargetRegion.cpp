@@ -171,9 +171,9 @@ private:
         passValue(Number);
     }
     if (Inputs[Input::Closure].Leads == Input::Target::Array) {
-      declare(imageType(Inputs, Input::Closure) + " closure(launch.closure)",
-              "closure");
-      Values[Input::Closure] = "closure";
+      // libomptarget aligns a firstprivate no further, whatever its type.
+      declare("Image<sizeof(Body), 8> closure(launch.closure)", "closure");
+      Values[Input::Closure] = "closure.bytes";
     }
     if (!Packed.empty())
       declare(formatv("Words<{0}> more{{{{\n        {1}}}", Packed.size(),

@@ -16,8 +16,6 @@
 
 namespace apollo {
 
-enum class Container : std::uint8_t { None, Vector, Span };
-
 struct InputName {
   std::string Expression;       ///< Such as `mesh->x`.
   std::int64_t ElementSize = 0; ///< Of what it points to, if known.
@@ -30,8 +28,8 @@ struct InputName {
   /// The capture is of a variable that is no reference itself, so it can always
   /// be followed. Any other may be null, or past the end of an empty vector.
   bool IsToVariable = false;
-  /// What it is the first pointer of.
-  Container Holder = Container::None;
+  /// It is surely the pointer to a std::vector's first element.
+  bool StartsVector = false;
   ElementLayout Element; ///< Set if the pointer is followed.
 };
 

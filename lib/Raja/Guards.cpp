@@ -57,22 +57,33 @@ std::vector<FunctionDecl *> instancesOf(NamedDecl &Entry) {
   return Found;
 }
 
+/// The one variable of that function in Apollo's headers, or null.
+const VarDecl *modelIn(StringRef Function, ASTContext &Context) {
+  const auto *Example = lookUp<FunctionDecl>(
+      namespaceAt("apollo::detail::raja", Context), Function);
+  if (Example == nullptr)
+    return nullptr;
+  return cast<VarDecl>(
+      cast<DeclStmt>(*Example->getBody()->child_begin())->getSingleDecl());
+}
+
 } // namespace
 
 void guardRajaLoops(ASTContext &Context) {
-  const auto *Example = lookUp<FunctionDecl>(
-      namespaceAt("apollo::detail::raja", Context), "model_guard");
-  if (Example == nullptr)
+  const VarDecl *Model = modelIn("model_guard", Context);
+  if (Model == nullptr)
     return;
-  const auto &Model = *cast<VarDecl>(
-      cast<DeclStmt>(*Example->getBody()->child_begin())->getSingleDecl());
+  if (const VarDecl *Announcement = modelIn("model_announcement", Context))
+    if (auto *Hook = lookUp<FunctionDecl>(namespaceAt("RAJA::util", Context),
+                                          "callPreLaunchPlugins"))
+      addGuard(*Hook, *Announcement);
   const std::vector<Kernel> Kernels = findKernels(Context);
   for (const StringRef Name : RajaEntryPoints)
     for (NamedDecl *Entry :
          namespaceAt("RAJA", Context)->lookup(&Context.Idents.get(Name)))
       for (FunctionDecl *Instance : instancesOf(*Entry))
         if (!leadsToAny(RajaLoop(*Instance), Kernels))
-          addGuard(*Instance, Model);
+          addGuard(*Instance, *Model);
 }
 
 } // namespace apollo

@@ -74,9 +74,10 @@ std::optional<std::uintptr_t> first_marked_word(ByteRange range) {
 
 void ResidentCheck::before_device_use(const DeviceBuffer &copy,
                                       const ByteRanges &used) {
-  before_download(copy, used & stale[Side::host]);
+  const ByteRanges on_device = stale[Side::host] & used;
+  before_download(copy, on_device);
   for (const ByteRange range :
-       used - stale[Side::host] - stale[Side::device] - discarded)
+       used - on_device - (stale[Side::device] & used) - (discarded & used))
     if (const auto changed = first_unlike_copy(copy, range))
       report("the host changed a Resident array without host_changed(), so the "
              "device's copy is out of date",
@@ -94,7 +95,7 @@ void ResidentCheck::before_download(const DeviceBuffer &copy,
 }
 
 void ResidentCheck::before_host_changed(const ByteRanges &claimed) const {
-  for (const ByteRange range : claimed &stale[Side::host])
+  for (const ByteRange range : stale[Side::host] & claimed)
     if (const auto missing = first_marked_word(range))
       report("host_changed() was called on a Resident array without to_host() "
              "or discard(), so the device's values would be lost",
@@ -102,7 +103,7 @@ void ResidentCheck::before_host_changed(const ByteRanges &claimed) const {
 }
 
 void ResidentCheck::note_written(Side side, const ByteRanges &written) {
-  discarded = discarded - written;
+  discarded.remove(written);
   if (side == Side::device)
     std::for_each(written.begin(), written.end(), mark_as_stale);
 }

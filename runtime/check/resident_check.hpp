@@ -8,7 +8,7 @@
 #pragma once
 
 #include "device/device.hpp"
-#include "sections/byte_ranges.hpp"
+#include "sections/range_tree.hpp"
 #include "tuner/placement.hpp"
 
 #include <cstdint>
@@ -21,7 +21,7 @@ struct CheckedKernel;
 class ResidentCheck {
 public:
   /// It follows `stale` as that changes.
-  ResidentCheck(ByteRange bytes, const BySide<ByteRanges> &stale)
+  ResidentCheck(ByteRange bytes, const BySide<RangeTree> &stale)
       : bytes(bytes), stale(stale) {}
 
   // These end the program if they find a fault.
@@ -37,8 +37,8 @@ private:
                            std::uintptr_t address) const;
 
   ByteRange bytes;
-  const BySide<ByteRanges> &stale;
-  ByteRanges discarded;
+  const BySide<RangeTree> &stale;
+  RangeTree discarded;
   const CheckedKernel *last_on_device = nullptr;
 };
 

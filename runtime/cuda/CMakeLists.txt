@@ -1,5 +1,5 @@
 target_sources(apollo-runtime-objects PRIVATE
-  driver.cpp gpu.cpp hooks.cpp memory_pool.cpp node.cpp)
+  device_memory.cpp driver.cpp gpu.cpp hooks.cpp memory_pool.cpp node.cpp)
 
 # Only gives the shim its dependency on the driver, which need not be here.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")

@@ -82,6 +82,7 @@ using Stream = struct OpaqueStream *;
 
 #define APOLLO_OTHER_DRIVER_CALLS(X)                                           \
   X(cuCtxGetCurrent, , (Context *context), (context))                          \
+  X(cuCtxSynchronize, , (), ())                                                \
   X(cuDevicePrimaryCtxRelease, _v2, (int device), (device))                    \
   X(cuDevicePrimaryCtxSetFlags, _v2, (int device, unsigned flags),             \
     (device, flags))                                                           \
@@ -89,7 +90,10 @@ using Stream = struct OpaqueStream *;
   X(cuGetErrorString, , (Status status, const char **text), (status, text))    \
   X(cuMemAllocHost, _v2, (void **memory, std::size_t size), (memory, size))    \
   X(cuMemFreeHost, , (void *memory), (memory))                                 \
-  X(cuMemGetInfo, _v2, (std::size_t *free, std::size_t *total), (free, total))
+  X(cuMemGetInfo, _v2, (std::size_t *free, std::size_t *total), (free, total)) \
+  X(cuPointerGetAttributes, ,                                                  \
+    (unsigned count, const int *attributes, void **values, Address pointer),   \
+    (count, attributes, values, pointer))
 // clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-identifier-naming)

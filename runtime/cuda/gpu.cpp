@@ -242,4 +242,12 @@ void Gpu::transfer(const Copies &copies) {
     raise(status, "copy data");
 }
 
+void Gpu::wait_for_all_streams() {
+  const Current current(*this);
+  const Status status =
+      current.status == success ? driver().cuCtxSynchronize() : current.status;
+  if (status != success)
+    raise(status, "finish the application's work");
+}
+
 } // namespace apollo::runtime::cuda

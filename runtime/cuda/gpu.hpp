@@ -24,6 +24,7 @@ public:
 
   /// The driver's handle.
   int device() const { return handle; }
+  bool has_ordinal(int number) const { return ordinal == number; }
   std::string name() const { return "GPU " + std::to_string(ordinal); }
   /// Nothing unless it was asked for at the start.
   std::optional<int> attribute(int number) const;
@@ -76,6 +77,8 @@ public:
   /// The GPU must be current.
   Status enqueue(const Copies &copies) const;
   void transfer(const Copies &copies);
+  /// Ours is not ordered with the application's.
+  void wait_for_all_streams();
 
 private:
   struct LoadedImage {

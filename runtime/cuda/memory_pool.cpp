@@ -67,6 +67,13 @@ bool MemoryPool::release(Address memory) {
   return true;
 }
 
+bool MemoryPool::owns(Address memory) {
+  const std::lock_guard lock(mutex);
+  return in_use.count(memory) != 0 ||
+         std::any_of(kept.begin(), kept.end(),
+                     [&](Buffer buffer) { return buffer.memory == memory; });
+}
+
 bool MemoryPool::give_back() {
   const std::lock_guard lock(mutex);
   const bool has_any = !kept.empty();

@@ -19,6 +19,8 @@ public:
   Status allocate(Address *memory, std::size_t size);
   /// False if it is not from this pool.
   bool release(Address memory);
+  /// Whether it allocated the buffer that starts there. Needs no context.
+  bool owns(Address memory);
   /// Frees all that it keeps. False if that was nothing.
   bool give_back();
 

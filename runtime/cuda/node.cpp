@@ -1,5 +1,6 @@
 #include "cuda/node.hpp"
 
+#include "cuda/device_memory.hpp"
 #include "cuda/hooks.hpp"
 #include "device/failure.hpp"
 #include "device/libomptarget.hpp"
@@ -53,7 +54,10 @@ public:
   Gpu *gpu_of_device(int device);
   void prepare_launch(int device, const void *code);
 
+  std::optional<Allocation> allocation_around(std::uintptr_t address);
+
   std::atomic<const std::string *> obstacle{nullptr};
+  std::atomic<bool> has_gpus{false};
 
 private:
   struct Withheld {
@@ -112,6 +116,7 @@ void Node::find_gpus() {
     why_none = "Apollo's installation is incomplete";
     warn("no GPU is used, because " + why_none + ": " + failure);
   }
+  has_gpus = !gpus.empty();
 }
 
 /// Those to show to libomptarget. If there are none, `reason` says why.
@@ -207,11 +212,26 @@ Gpu *Node::gpu_of_device(int device) {
   return found != by_device.end() ? found->second : nullptr;
 }
 
+std::optional<Allocation> Node::allocation_around(std::uintptr_t address) {
+  const auto memory = has_gpus ? device_memory_around(address) : std::nullopt;
+  if (!memory)
+    return std::nullopt;
+  constexpr int unusable = -2;
+  for (Gpu &gpu : gpus)
+    if (gpu.pool().owns(memory->bytes.begin))
+      return std::nullopt;
+  const std::lock_guard lock(mutex);
+  for (const auto &[device, gpu] : by_device)
+    if (gpu->has_ordinal(memory->ordinal))
+      return Allocation{device, memory->bytes};
+  return Allocation{unusable, memory->bytes};
+}
+
 void Node::prepare_launch(int device, const void *code) {
   Gpu *const gpu = gpu_of_device(device);
   std::unique_lock lock(mutex);
   const bool is_loaded = loaded_binaries[device] == binaries.registered.size();
-  const bool has_gpus = !by_device.empty();
+  const bool uses_gpus = !by_device.empty();
   const Binaries known =
       is_loaded && binaries.withheld.empty() ? Binaries{} : binaries;
   lock.unlock();
@@ -228,7 +248,7 @@ void Node::prepare_launch(int device, const void *code) {
   // Before any launch, libomptarget loads every binary, and fails if one does.
   for (const OffloadBinary *binary : known.registered) {
     const auto &images = binary->images;
-    if (gpu == nullptr && has_gpus &&
+    if (gpu == nullptr && uses_gpus &&
         std::all_of(images.begin(), images.end(), is_for_gpu))
       throw NoDevice("parts of the program are built for different offload "
                      "targets");
@@ -258,6 +278,12 @@ bool register_binary(const OffloadBinary &binary,
 
 Gpu *gpu_of_device(int device) {
   return immortal<Node>().gpu_of_device(device);
+}
+
+bool has_gpus() { return immortal<Node>().has_gpus; }
+
+std::optional<Allocation> allocation_around(std::uintptr_t address) {
+  return immortal<Node>().allocation_around(address);
 }
 
 const std::string *why_no_gpu() { return immortal<Node>().obstacle; }

@@ -6,6 +6,7 @@
 #include "device/offload_binary.hpp"
 
 #include <functional>
+#include <optional>
 #include <string>
 
 namespace apollo::runtime::cuda {
@@ -14,6 +15,19 @@ namespace apollo::runtime::cuda {
 /// device could run it. Returns whether it did.
 bool register_binary(const OffloadBinary &binary,
                      const std::function<void()> &registration);
+
+/// Whether the driver has started, and shows any.
+bool has_gpus();
+
+struct Allocation {
+  /// libomptarget's number. Negative if the program cannot use that GPU.
+  int device;
+  ByteRange bytes;
+};
+
+/// Nothing unless the address is in memory of the application's that only a GPU
+/// can reach. The host can reach managed and pinned memory.
+std::optional<Allocation> allocation_around(std::uintptr_t address);
 
 /// Null unless libomptarget's device of that number is an NVIDIA GPU.
 Gpu *gpu_of_device(int device);

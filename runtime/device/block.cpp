@@ -38,7 +38,7 @@ Block::Block(ByteRange host, std::vector<Lodging> lodgings,
       place{host, 0, Presence::own_address}, lodged(bytes_of(this->lodgings)),
       all(touches), from_host(all - lodged) {
   for (const Lodging &lodging : this->lodgings)
-    if (lodging.bytes.contains(whole))
+    if (lodging.bytes.contains(whole) && !lodging.is_misaligned)
       home = lodging;
 }
 

@@ -2,11 +2,13 @@
 
 #include "cuda/hooks.hpp"
 #include "cuda/node.hpp"
+#include "device/link_order.hpp"
 #include "support/immortal.hpp"
 #include "support/settings.hpp"
 
 #include <omp.h>
 
+#include <algorithm>
 #include <array>
 #include <future>
 #include <map>
@@ -60,6 +62,7 @@ std::unique_lock<std::mutex> Device::lock() const {
 }
 
 void Device::prepare_for(const void *code) const {
+  require_seen_image(code);
   cuda::prepare_launch(id, code);
 }
 
@@ -132,6 +135,8 @@ void Device::release(void *memory) const {
 }
 
 Lodging Device::lodging_of(const Mapping &mapping) const {
+  if (mapping.is_from_cuda)
+    gpu->wait_for_all_streams();
   if (mapping.is_device_memory)
     return {mapping.bytes, mapping.bytes.begin, Presence::none};
   void *mapped = api->mapped_pointer(to_pointer(mapping.bytes.begin), id);
@@ -165,12 +170,14 @@ Association::~Association() {
 }
 
 // The margin at the end also lets a GPU update one byte through its whole word.
-DeviceBuffer::DeviceBuffer(const Device &device, ByteRange host)
-    : owner(device),
-      allocation(device.allocate(host.size() + (2 * alignment)), {device}) {
+DeviceBuffer::DeviceBuffer(const Device &device, ByteRange host,
+                           std::size_t alignment)
+    : owner(device), allocation(nullptr, {device}) {
+  alignment = std::max(alignment, least_alignment);
+  const std::size_t size = host.size() + alignment;
+  allocation.reset(device.allocate(size + least_alignment));
   const auto start = reinterpret_cast<std::uintptr_t>(allocation.get());
-  presence.emplace(device, ByteRange{start, start + host.size() + alignment},
-                   start);
+  presence.emplace(device, ByteRange{start, start + size}, start);
   shift = start + ((host.begin - start) % alignment) - host.begin;
 }
 

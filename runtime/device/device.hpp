@@ -30,6 +30,8 @@ struct Lodging {
   ByteRange bytes;
   std::uintptr_t device_begin;
   Presence presence;
+  /// It is less aligned than a kernel needs, so that works on a copy.
+  bool is_misaligned = false;
 
   std::uintptr_t address_of(std::uintptr_t host) const {
     return device_begin + (host - bytes.begin);
@@ -96,13 +98,16 @@ private:
 /// where the application's own target regions would find it.
 class DeviceBuffer {
 public:
-  static constexpr std::uintptr_t alignment = 256;
+  /// A GPU's accesses coalesce within this many bytes.
+  static constexpr std::size_t least_alignment = 256;
 
-  /// Stands in for `host`, and is aligned as that is.
-  DeviceBuffer(const Device &device, ByteRange host);
+  /// Stands in for `host`, and is aligned as that is, up to `alignment`.
+  DeviceBuffer(const Device &device, ByteRange host,
+               std::size_t alignment = least_alignment);
 
   const Device &device() const { return owner; }
   std::uintptr_t address_of(std::uintptr_t host) const { return host + shift; }
+  bool keeps_alignment(std::size_t bytes) const { return shift % bytes == 0; }
 
 private:
   struct Release {

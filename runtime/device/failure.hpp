@@ -16,6 +16,11 @@ struct NoDevice : OffloadFailure {
   using OffloadFailure::OffloadFailure;
 };
 
+/// The tuner chose the device, but the program could tell from its results.
+struct NotInvisible : OffloadFailure {
+  using OffloadFailure::OffloadFailure;
+};
+
 /// The device failed after the kernel had started, so any part of it may have
 /// run.
 struct KernelFailure : NoDevice {

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 
@@ -41,7 +42,61 @@ bool copy_existing_pages(char *to, ByteRange from) {
   return true;
 }
 
+constexpr std::size_t probed_pages = 16;
+
+/// Those from `first` up to one that cannot be read.
+ByteRange probe_pages(std::uintptr_t first, std::uintptr_t page_size) {
+  std::array<char, probed_pages> bytes{};
+  std::array<iovec, probed_pages> remote{};
+  for (std::size_t i = 0; i < probed_pages; ++i)
+    remote[i] = {to_pointer(first + (i * page_size)), 1};
+  const iovec local{bytes.data(), bytes.size()};
+  const int applications_errno = errno;
+  const ssize_t count =
+      process_vm_readv(getpid(), &local, 1, remote.data(), remote.size(), 0);
+  errno = applications_errno;
+  return {first, first + (std::max<ssize_t>(count, 0) * page_size)};
+}
+
 } // namespace
+
+void ReadablePages::add_around(ByteRange bytes) {
+  const auto within = static_cast<std::uintptr_t>(getpagesize()) - 1;
+  known.add({bytes.begin & ~within, (bytes.end + within) & ~within});
+}
+
+ByteRange ReadablePages::run_around(ByteRange bytes) const {
+  const auto *run =
+      std::partition_point(known.begin(), known.end(), [&](ByteRange one) {
+        return one.end <= bytes.begin;
+      });
+  return run != known.end() && !bytes.empty() && run->contains(bytes)
+             ? *run
+             : ByteRange{};
+}
+
+ByteRange ReadablePages::find_around(ByteRange bytes) {
+  const auto page_size = static_cast<std::uintptr_t>(getpagesize());
+  // From further down at first, for a loop that goes backwards.
+  if (!contain(bytes))
+    known.add(
+        probe_pages(bytes.begin & -(probed_pages * page_size), page_size));
+  for (auto next = bytes.begin & -page_size;
+       next < bytes.end && !contain(bytes);) {
+    const ByteRange more = probe_pages(next, page_size);
+    if (more.empty())
+      break;
+    known.add(more);
+    next = more.end;
+  }
+  return run_around(bytes);
+}
+
+void read_unobserved(char *to, ByteRange from) {
+  const volatile char *const first = to_pointer(from.begin);
+  for (std::size_t i = 0; i < from.size(); ++i)
+    to[i] = first[i];
+}
 
 bool read_speculatively(char *to, ByteRange from) {
   const int applications_errno = errno;

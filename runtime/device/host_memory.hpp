@@ -12,6 +12,24 @@ namespace apollo::runtime {
 /// read, or if so many are missing that the range is surely nonsense.
 bool read_speculatively(char *to, ByteRange from);
 
+/// The pages that are known to be readable, for the length of one launch.
+class ReadablePages {
+public:
+  /// For bytes that the loop surely reads.
+  void add_around(ByteRange bytes);
+  bool contain(ByteRange bytes) const { return !run_around(bytes).empty(); }
+  /// Asks the system if it has to. Empty if `bytes` cannot be read.
+  ByteRange find_around(ByteRange bytes);
+
+private:
+  ByteRange run_around(ByteRange bytes) const;
+
+  ByteRanges known;
+};
+
+/// A memcpy that no sanitizer sees, for an object that may have ended.
+void read_unobserved(char *to, ByteRange from);
+
 /// Whether all pages exist, but for some at either end.
 bool mostly_exists(ByteRange range);
 

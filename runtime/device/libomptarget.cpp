@@ -1,9 +1,9 @@
 #include "device/libomptarget.hpp"
 
+#include "device/loaded_objects.hpp"
 #include "support/settings.hpp"
 
 #include <dlfcn.h>
-#include <link.h>
 
 namespace apollo::runtime {
 namespace {
@@ -34,18 +34,6 @@ Libomptarget bind_all() {
 
 void *loaded_library() {
   return dlopen(APOLLO_LIBOMPTARGET_SONAME, RTLD_LAZY | RTLD_NOLOAD);
-}
-
-/// Of any library, since the process began.
-unsigned long long count_loads() {
-  unsigned long long loads = 0;
-  dl_iterate_phdr(
-      [](dl_phdr_info *info, std::size_t /*size*/, void *count) {
-        *static_cast<unsigned long long *>(count) = info->dlpi_adds;
-        return 1;
-      },
-      &loads);
-  return loads;
 }
 
 /// A library that offloads may be loaded later. But a miss searches the whole

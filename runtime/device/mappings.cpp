@@ -1,23 +1,17 @@
 #include "device/mappings.hpp"
 
+#include "cuda/node.hpp"
 #include "device/libomptarget.hpp"
+#include "device/link_order.hpp"
 #include "support/immortal.hpp"
 #include "support/watch.hpp"
 
-#include <dlfcn.h>
 #include <omp.h>
 
 #include <algorithm>
 
 namespace apollo::runtime {
 namespace {
-
-bool wrappers_come_first() {
-  constexpr const char *entry = "__tgt_target_data_begin_mapper";
-  void *real = find_in_libomptarget(entry);
-  void *first = dlsym(dlopen(nullptr, RTLD_LAZY), entry);
-  return real == nullptr || (first != nullptr && first != real);
-}
 
 bool is_present(int device, std::uintptr_t address) {
   const Libomptarget *api = libomptarget();
@@ -36,7 +30,7 @@ std::uintptr_t boundary(std::uintptr_t from, std::uintptr_t to,
   return to;
 }
 
-/// Without a list, finds the mappings at the two ends of `bytes`.
+/// Finds the variables at the two ends of `bytes`.
 std::vector<Mapping> ask_libomptarget(ByteRange bytes) {
   const int device = omp_get_default_device();
   const auto shift = [&](std::uintptr_t host) -> std::uintptr_t {
@@ -74,8 +68,6 @@ Mappings::Mappings() : sees_calls(wrappers_come_first()) {}
 std::vector<Mapping> Mappings::find(ByteRange bytes) {
   if (bytes.empty() || !may_exist())
     return {};
-  if (!sees_calls)
-    return ask_libomptarget(bytes);
 
   std::vector<Mapping> found;
   const std::lock_guard lock(mutex);
@@ -94,7 +86,43 @@ std::vector<Mapping> Mappings::find(ByteRange bytes) {
     for (auto at = first_overlap(ranges, bytes);
          at != ranges.end() && at->first < bytes.end; ++at)
       found.push_back({device, {at->first, at->second}, true});
-  return found;
+  find_cuda_memory(bytes, found);
+  return found.empty() && !sees_calls ? ask_libomptarget(bytes) : found;
+}
+
+void Mappings::find_cuda_memory(ByteRange bytes, std::vector<Mapping> &found) {
+  for (auto at = first_overlap(cuda_memory, bytes);
+       at != cuda_memory.end() && at->first < bytes.end;) {
+    const auto now = cuda::allocation_around(at->first);
+    if (now && now->bytes == ByteRange{at->first, at->second}) {
+      found.push_back({now->device, now->bytes, true, true});
+      ++at;
+    } else {
+      at = cuda_memory.erase(at);
+    }
+  }
+}
+
+void Mappings::look_for_cuda_memory(std::uintptr_t address) {
+  const auto allocation = cuda::allocation_around(address);
+  if (!allocation)
+    return;
+  const ByteRange bytes = allocation->bytes;
+  const std::lock_guard lock(mutex);
+  for (auto &[device, ranges] : device_memory)
+    if (const auto at = first_overlap(ranges, bytes);
+        at != ranges.end() && at->first < bytes.end)
+      return; // It is OpenMP's.
+  cuda_memory.erase(first_overlap(cuda_memory, bytes),
+                    cuda_memory.lower_bound(bytes.end));
+  cuda_memory.emplace(bytes.begin, bytes.end);
+  expect_cuda_memory();
+  publish();
+}
+
+void Mappings::expect_cuda_memory() {
+  if (!expects_cuda_memory.exchange(true))
+    close_routes();
 }
 
 void Mappings::add(int device, ByteRange bytes) {
@@ -171,7 +199,8 @@ void Mappings::publish() {
     return std::any_of(lists.begin(), lists.end(),
                        [](const auto &entry) { return !entry.second.empty(); });
   };
-  const bool any = has_ranges(by_device) || has_ranges(device_memory);
+  const bool any = has_ranges(by_device) || has_ranges(device_memory) ||
+                   !cuda_memory.empty();
   if (has_any.exchange(any) != any)
     close_routes();
 }

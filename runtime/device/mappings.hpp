@@ -17,6 +17,8 @@ struct Mapping {
   ByteRange bytes;
   /// The addresses are the device's own, not those of host data with a copy.
   bool is_device_memory = false;
+  /// It is from cudaMalloc or its like, so CUDA's streams may be using it.
+  bool is_from_cuda = false;
 };
 
 class Mappings {
@@ -28,8 +30,9 @@ public:
 
   /// While this is false, the host has the current copy of everything.
   bool may_exist() const {
-    return !sees_calls || has_any.load(std::memory_order_acquire);
+    return !sees_calls || expects_cuda_memory || any_is_listed();
   }
+  bool any_is_listed() const { return has_any.load(std::memory_order_acquire); }
 
   /// The mappings that overlap `bytes`.
   std::vector<Mapping> find(ByteRange bytes);
@@ -41,21 +44,31 @@ public:
   void add_device_memory(int device, ByteRange bytes);
   void remove_device_memory(int device, std::uintptr_t begin);
 
+  /// No call of CUDA's passes the runtime. So a launch shows its pointers here,
+  /// and `find` then knows the allocations that they lead into.
+  void look_for_cuda_memory(std::uintptr_t address);
+  /// From now on, every tuned launch shows its pointers.
+  void expect_cuda_memory();
+
 private:
   using EndByBegin = std::map<std::uintptr_t, std::uintptr_t>;
 
   static EndByBegin::iterator first_overlap(EndByBegin &ranges,
                                             ByteRange bytes);
   EndByBegin::iterator forget(int device, EndByBegin::iterator mapping);
+  void find_cuda_memory(ByteRange bytes, std::vector<Mapping> &found);
   void publish();
 
-  /// False if the link order hides the application's calls from us.
+  /// False if the link order may hide a library's `declare target` variables.
   bool sees_calls;
   std::atomic<bool> has_any{false};
+  std::atomic<bool> expects_cuda_memory{false};
   std::mutex mutex;
   std::map<int, EndByBegin> by_device;
   /// What the application allocated, and the copies of what it mapped.
   std::map<int, EndByBegin> device_memory;
+  /// Some of it may have been freed since.
+  EndByBegin cuda_memory;
   /// By device and host address.
   std::map<std::pair<int, std::uintptr_t>, std::uintptr_t> copies;
 };

@@ -65,11 +65,40 @@ std::vector<Touch> globals_to_link(const Offload &request,
   return globals;
 }
 
+/// libomptarget gives its copies no more alignment than its allocator does.
+Lodging lodging_for(const Offload &request, const Device &device,
+                    const Mapping &mapping) {
+  Lodging lodging = device.lodging_of(mapping);
+  const auto &inputs = request.description.inputs;
+  // Device code finds a global by its name, and so in no other place.
+  const auto is_mapped_global = [&](const Input &input) {
+    return mapping.bytes.overlaps(
+        ByteRange::at(input.global, input.global_size));
+  };
+  lodging.is_misaligned =
+      lodging.address_of(0) % request.data.alignment != 0 &&
+      std::none_of(inputs.begin(), inputs.end(), is_mapped_global);
+  return lodging;
+}
+
 bool writes_lodged(const Staging &staging) {
   return std::any_of(staging.blocks().begin(), staging.blocks().end(),
                      [](const Block &block) {
                        return !block.needs_room() && block.writes_lodged();
                      });
+}
+
+void require_mergeable(const std::vector<AtomicBytes> &atomics,
+                       const std::vector<Lodging> &lodgings) {
+  for (const AtomicBytes &updated : atomics) {
+    if (updated.how != AtomicUse::other)
+      continue;
+    ByteRanges on_device;
+    for (const Lodging &lodging : lodgings)
+      on_device.add(lodging.bytes);
+    if (!(updated.bytes - on_device).empty())
+      throw NotInvisible("it would miss other threads' atomic updates");
+  }
 }
 
 bool stage_and_run(const Offload &request, const Device &device,
@@ -82,7 +111,10 @@ bool stage_and_run(const Offload &request, const Device &device,
   std::vector<Lodging> lodgings = residents;
   for (const Mapping &mapping : data.mapped)
     if (mapping.device == device.number())
-      lodgings.push_back(device.lodging_of(mapping));
+      lodgings.push_back(lodging_for(request, device, mapping));
+  const auto atomics = find_atomic_bytes(request.description, data);
+  if (request.is_tuners_choice)
+    require_mergeable(atomics, lodgings);
 
   const Staging staging(device, data, globals, lodgings);
   std::vector<char> closure = data.whole_closure;
@@ -116,7 +148,7 @@ bool stage_and_run(const Offload &request, const Device &device,
   }
 
   try {
-    transfers.finish();
+    transfers.finish(atomics);
     if (request.uses_residency)
       residency().note_written(data, residents);
   } catch (const std::exception &error) {
@@ -160,6 +192,9 @@ bool offload(const Offload &request) {
                                     0};
   if (request.description.is_unified) {
     device.require_unified_memory();
+    if (request.is_tuners_choice && request.description.has_atomics &&
+        device.is_nvidia_gpu())
+      throw NotInvisible("a GPU's atomics are atomic only among its threads");
     run_kernel(device, request.variant, launch, {}, {},
                /*writes_in_place=*/true);
     return true;

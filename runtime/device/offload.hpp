@@ -22,6 +22,8 @@ struct Offload {
   Motive motive;
   /// The caller holds its lock. If not, no array of the launch is Resident.
   bool uses_residency;
+  /// Neither the policy, a setting nor mapped data asks for the device.
+  bool is_tuners_choice = false;
 };
 
 /// Throws NoDevice if there is none.

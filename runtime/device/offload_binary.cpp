@@ -1,5 +1,6 @@
 #include "device/offload_binary.hpp"
 
+#include "device/loaded_objects.hpp"
 #include "support/immortal.hpp"
 
 #include <apollo/detail/interface.hpp>
@@ -61,59 +62,6 @@ bool has_versioned_entries(const BinaryDescriptor &binary) {
   const auto *first = static_cast<const PlainEntry *>(binary.entries_begin);
   Dl_info holder;
   return first->address == nullptr && dladdr(first->name, &holder) == 0;
-}
-
-const link_map *object_around(const void *address) {
-  Dl_info info;
-  void *object = nullptr;
-  dladdr1(address, &info, &object, RTLD_DL_LINKMAP);
-  return static_cast<const link_map *>(object);
-}
-
-/// Whether a symbol that the object imports or exports has `part` in its name.
-bool names_symbol(const link_map &object, std::string_view part) {
-  ByteRange names;
-  for (const ElfW(Dyn) *entry = object.l_ld; entry->d_tag != DT_NULL; ++entry) {
-    if (entry->d_tag == DT_STRTAB)
-      names.begin = entry->d_un.d_ptr;
-    else if (entry->d_tag == DT_STRSZ)
-      names.end = entry->d_un.d_val;
-  }
-  // The loader does not relocate a section that is read-only.
-  if (names.begin < object.l_addr)
-    names.begin += object.l_addr;
-  return std::string_view(to_pointer(names.begin), names.end).find(part) !=
-         std::string_view::npos;
-}
-
-/// libomptarget keeps pointers into a library after its dlclose. It reads them
-/// when the next is opened, and loses the kernels of one at the same address.
-void keep_loaded(const link_map &object) {
-  // The program itself has no name.
-  if (*object.l_name != '\0')
-    dlopen(object.l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
-
-std::vector<ByteRange> constant_segments_of(const link_map &object) {
-  struct Search {
-    ElfW(Addr) base;
-    std::vector<ByteRange> found;
-  } search{object.l_addr, {}};
-  dl_iterate_phdr(
-      [](dl_phdr_info *info, std::size_t /*size*/, void *state) {
-        auto &[base, found] = *static_cast<Search *>(state);
-        if (info->dlpi_addr != base)
-          return 0;
-        for (const ElfW(Phdr) *part = info->dlpi_phdr;
-             part != info->dlpi_phdr + info->dlpi_phnum; ++part)
-          if (part->p_type == PT_LOAD &&
-              (part->p_flags & (PF_R | PF_W)) == PF_R)
-            found.push_back(ByteRange::at(to_pointer(base + part->p_vaddr),
-                                          part->p_filesz));
-        return 1;
-      },
-      &search);
-  return search.found;
 }
 
 void add_refusals(ByteRange bytes, std::set<std::uint64_t> &kernels) {
@@ -179,11 +127,21 @@ bool OffloadBinary::uses_interop() const {
 
 const OffloadBinary &add_offload_binary(const void *descriptor) {
   const link_map *object = object_around(descriptor);
+  // libomptarget keeps pointers into a library after its dlclose. It reads them
+  // when the next is opened, and loses the kernels of one at the same address.
   keep_loaded(*object);
   OffloadBinary binary(descriptor);
   auto &known = immortal<KnownBinaries>();
   const std::lock_guard lock(known.mutex);
   return known.all.emplace_back(object, std::move(binary)).second;
+}
+
+bool has_offload_binary(const void *code) {
+  const link_map *object = object_around(code);
+  auto &known = immortal<KnownBinaries>();
+  const std::lock_guard lock(known.mutex);
+  return std::any_of(known.all.begin(), known.all.end(),
+                     [&](const auto &entry) { return entry.first == object; });
 }
 
 bool is_refused_by_device_pass(const void *code, std::uint64_t kernel) {

@@ -37,6 +37,9 @@ private:
 /// Remembers the binary, which stays loaded for good.
 const OffloadBinary &add_offload_binary(const void *descriptor);
 
+/// Whether the program or library with that code has registered one.
+bool has_offload_binary(const void *code);
+
 /// Whether the compiler's pass for some device refused this kernel, whose host
 /// code is at `code`. Only that pass sees the kernel as the device does, and it
 /// can only leave a mark in its image.

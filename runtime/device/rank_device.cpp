@@ -24,7 +24,7 @@ int device_of_rank() {
   static const char *const chosen = std::getenv("OMP_DEFAULT_DEVICE");
   // Device code may reach the application's data where no analysis sees it.
   // This stays set, or Resident arrays would change devices with each mapping.
-  if (mappings().may_exist())
+  if (mappings().any_is_listed())
     follows_default_device = true;
 
   const int usual = omp_get_default_device();

@@ -73,7 +73,7 @@ Flow flow_of(const Block &block) {
 
 } // namespace
 
-Staging::Staging(const Device &device, const Layout &layout,
+Staging::Staging(const Device &device, const LaunchData &layout,
                  const std::vector<Touch> &whole,
                  const std::vector<Lodging> &lodgings)
     : origins(layout.origins) {
@@ -98,7 +98,7 @@ Staging::Staging(const Device &device, const Layout &layout,
   for (std::size_t i = 0; i < ranges.size(); ++i)
     all_blocks.emplace_back(ranges[i], std::move(lodgings_of[i]),
                             touches_of[i]);
-  allocate(device);
+  allocate(device, std::max(layout.alignment, DeviceBuffer::least_alignment));
 
   const std::uintptr_t anchor = device.anchor();
   by_array.reserve(origins.size());
@@ -119,20 +119,21 @@ Staging::Staging(const Device &device, const Layout &layout,
   }
 }
 
-void Staging::allocate(const Device &device) {
+void Staging::allocate(const Device &device, std::size_t alignment) {
   std::vector<std::pair<Block *, std::size_t>> offsets;
   std::size_t size = 0;
   for (const Flow flow : {Flow::large, Flow::up, Flow::both, Flow::down})
     for (Block &block : all_blocks) {
       if (!block.needs_room() || flow_of(block) != flow)
         continue;
-      size += (block.bytes().begin - size) % DeviceBuffer::alignment;
+      size += (block.bytes().begin - size) % alignment;
       offsets.emplace_back(&block, size);
       size += block.bytes().size();
     }
   if (offsets.empty())
     return;
-  const DeviceBuffer &room = arena.emplace(device, ByteRange{0, size});
+  const DeviceBuffer &room =
+      arena.emplace(device, ByteRange{0, size}, alignment);
   for (const auto &[block, offset] : offsets)
     block->place_at(room.address_of(offset));
 }

@@ -13,7 +13,7 @@ namespace apollo::runtime {
 class Staging {
 public:
   /// `whole` names the arrays that need room for more than is touched.
-  Staging(const Device &device, const Layout &layout,
+  Staging(const Device &device, const LaunchData &layout,
           const std::vector<Touch> &whole,
           const std::vector<Lodging> &lodgings);
 
@@ -30,7 +30,7 @@ public:
   const std::vector<Block> &blocks() const { return all_blocks; }
 
 private:
-  void allocate(const Device &device);
+  void allocate(const Device &device, std::size_t alignment);
 
   const std::vector<std::uintptr_t> &origins;
   /// One allocation holds all blocks that have no home on the device.

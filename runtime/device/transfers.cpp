@@ -121,7 +121,7 @@ void Transfers::pack() {
       pointer.set(slot);
 }
 
-void Transfers::unpack() const {
+void Transfers::unpack(const std::vector<AtomicBytes> &atomics) const {
   for (const Relocation &pointer : pointers)
     for (const auto *buffer : {&uploads, &downloads})
       if (char *slot = buffer->find(pointer.on_device()))
@@ -131,16 +131,34 @@ void Transfers::unpack() const {
     for (const ByteRange part : ByteRanges(bytes) - with_gaps)
       std::memcpy(to_pointer(part.begin),
                   downloads.find(block->on_device(part)), part.size());
-    for (const ByteRange part : ByteRanges(bytes) & with_gaps)
+    ByteRanges plain = ByteRanges(bytes) & with_gaps;
+    for (const AtomicBytes &updated : atomics)
+      plain = plain - updated.bytes;
+    for (const ByteRange part : plain)
       store_changes(to_pointer(part.begin),
                     uploads.find(block->on_device(part)),
                     downloads.find(block->on_device(part)), part.size());
   }
 }
 
-void Transfers::finish() {
+void Transfers::merge(const AtomicBytes &atomics) const {
+  for (const auto &[block, bytes] : fetched)
+    for (const ByteRange part :
+         ByteRanges(bytes) & block->staged().with_gaps & atomics.bytes)
+      if (!atomics.merge(part, uploads.find(block->on_device(part)),
+                         downloads.find(block->on_device(part))))
+        throw OffloadFailure(
+            "other code changed a value meanwhile that the kernel updated "
+            "atomically, and only sums can be merged; use auto_exec, or keep "
+            "the two apart");
+}
+
+void Transfers::finish(const std::vector<AtomicBytes> &atomics) {
   device.transfer(after_kernel);
-  unpack();
+  unpack(atomics);
+  // Last, because a counter may tell another thread that the rest is there.
+  for (const AtomicBytes &updated : atomics)
+    merge(updated);
 }
 
 } // namespace apollo::runtime

@@ -2,6 +2,7 @@
 // is needed or faster, and else straight from or to the application's memory.
 #pragma once
 
+#include "device/atomic_bytes.hpp"
 #include "device/relocations.hpp"
 #include "device/staging.hpp"
 #include "device/transfer_buffer.hpp"
@@ -24,7 +25,7 @@ public:
 
   /// Once the kernel has succeeded, puts what it wrote where the current copy
   /// lives.
-  void finish();
+  void finish(const std::vector<AtomicBytes> &atomics);
 
 private:
   /// Host addresses.
@@ -39,7 +40,8 @@ private:
   void route_downloads(const Block &block, std::size_t &room);
   bool takes_room(const Section &section, std::size_t &room) const;
   void pack();
-  void unpack() const;
+  void unpack(const std::vector<AtomicBytes> &atomics) const;
+  void merge(const AtomicBytes &atomics) const;
 
   Device device;
   std::vector<Relocation> pointers;

@@ -1,6 +1,7 @@
 // Stands between the application and the libomptarget entry points that change
 // what is mapped or register images. The signatures are those of LLVM 19
 // and 22.
+#include "cuda/device_memory.hpp"
 #include "cuda/node.hpp"
 #include "device/libomptarget.hpp"
 #include "device/mappings.hpp"
@@ -119,6 +120,8 @@ APOLLO_EXPORT void __tgt_register_lib(void *descriptor) {
     libomptarget()->start();
   for (const ByteRange variable : binary.variables)
     mappings().add(Mappings::every_device, variable);
+  if (cuda::has_gpus() && cuda::may_allocate_device_memory(descriptor))
+    mappings().expect_cuda_memory();
   watch(apollo::detail::watch_atomics, true);
 }
 

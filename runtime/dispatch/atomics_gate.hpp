@@ -1,5 +1,5 @@
-// An offloaded kernel's atomics update a copy, so they would undo those that
-// another thread makes on the host meanwhile. This keeps such launches apart.
+// An offloaded kernel's atomics update a copy, and only sums can be merged with
+// what another thread does meanwhile. This keeps such launches apart.
 #pragma once
 
 namespace apollo::runtime {

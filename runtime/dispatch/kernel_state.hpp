@@ -7,6 +7,7 @@
 
 #include <apollo/detail/kernel.hpp>
 
+#include <atomic>
 #include <vector>
 
 namespace apollo::runtime {
@@ -25,6 +26,7 @@ public:
   /// Why it has no offload variant, or else no inspector. May be null.
   const char *const refusal;
   ExtentCache extents;
+  std::atomic<bool> has_looked_for_cuda_memory{false};
 };
 
 /// In the order of their first launches.

@@ -60,6 +60,7 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
     restraint().count_run();
   const Launch launch{segment, body};
   Runner runner(kernel, launch);
+  runner.look_for_cuda_memory();
   const bool may_be_mapped = runner.heeds_mappings() && mappings().may_exist();
   if (may_be_mapped && runner.follows_mapped_data()) {
     run_profiled(runner, runner.variant_for_mapped_data());

@@ -5,11 +5,13 @@
 #include "cuda/node.hpp"
 #include "device/block.hpp"
 #include "device/link.hpp"
+#include "device/link_order.hpp"
 #include "device/offload.hpp"
 #include "dispatch/atomics_gate.hpp"
 #include "dispatch/host_variants.hpp"
 #include "launch/inspection.hpp"
 #include "launch/known_extents.hpp"
+#include "residency/library_loops.hpp"
 #include "store/quiet_arithmetic.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
@@ -49,6 +51,7 @@ template <class Work> auto reading(const Learning &kernel, Work work) {
 } // namespace
 
 Runner::Outcome Runner::run(const Variant &variant, Motive motive) {
+  residency().require_nothing_lost();
   const CheckedLaunch checked(kernel, variant);
   const ResultCheck compared(kernel, launch, variant);
   if (variant.kind == VariantKind::offload) {
@@ -72,6 +75,8 @@ void Runner::replay(const Variant &variant) {
 bool Runner::follows_mapped_data() {
   if (description.is_unified)
     return false;
+  if (!description.is_written_for_host)
+    require_seen_mappings();
   touches_mapped_data = !closed_forms().mapped.empty();
   if (!touches_mapped_data && description.has_open_extents()) {
     auto extents = extents_on_host();
@@ -90,6 +95,14 @@ std::vector<Touch> Runner::rough_touches() {
   touches.insert(touches.end(), closed_forms().touches.begin(),
                  closed_forms().touches.end());
   return touches;
+}
+
+void Runner::look_for_cuda_memory() {
+  if (cuda::has_gpus() && !description.is_written_for_host &&
+      !description.is_unified && !state.has_looked_for_cuda_memory.load()) {
+    closed_forms();
+    state.has_looked_for_cuda_memory = true;
+  }
 }
 
 const LaunchData &Runner::closed_forms() {
@@ -153,6 +166,8 @@ void Runner::run_on_host(const Variant &variant, Motive motive) {
 }
 
 Runner::Outcome Runner::run_on_device(Motive motive) {
+  if (!description.is_written_for_host && !description.is_unified)
+    require_seen_mappings();
   Outcome outcome = Outcome::fell_back;
   try {
     std::optional<DeviceAtomics> atomics;
@@ -165,7 +180,11 @@ Runner::Outcome Runner::run_on_device(Motive motive) {
                           : std::unique_lock<std::recursive_mutex>();
     offload_somehow(motive);
     count(VariantKind::offload);
+    // The device may have come with a library, after the last Resident.
+    prepare_libraries_for_residents();
     return Outcome::ran;
+  } catch (const NotInvisible &) { // NOLINT(bugprone-empty-catch)
+    // Nothing is wrong: the tuner has one choice fewer.
   } catch (const OffloadFailure &failure) {
     report_failure(failure.what());
     if (dynamic_cast<const NoDevice *>(&failure) != nullptr)
@@ -224,7 +243,7 @@ void Runner::offload_somehow(Motive motive) {
       (state.refusal != nullptr
            ? state.refusal
            : "it depends on data that the loop changes, or on rounding") +
-      "; make the array Resident, or capture it as a vector or a span");
+      "; index a std::vector, or compute the subscripts in an earlier loop");
 }
 
 bool Runner::offload_with(const OpenExtents &extents, Motive motive) {
@@ -241,8 +260,11 @@ bool Runner::offload_as(const LaunchData &data, const OpenExtents &extents,
   if (description.is_written_for_host && !description.is_unified &&
       !data.mapped.empty())
     throw OffloadFailure("it may touch data that the application mapped");
+  const bool is_tuners_choice =
+      kernel.seq != nullptr && !settings().forced && data.mapped.empty();
   return offload({kernel.offload, on_device.teams, on_device.threads,
-                  description, launch, data, extents, motive, holds_residency});
+                  description, launch, data, extents, motive, holds_residency,
+                  is_tuners_choice});
 }
 
 std::size_t Runner::bytes_to_copy(const LaunchData &data) const {

@@ -27,6 +27,9 @@ public:
   bool heeds_mappings() const {
     return !description.is_written_for_host || kernel.offload != nullptr;
   }
+  /// At a kernel's first launch. Another library may have allocated some, which
+  /// then counts as mapped data.
+  void look_for_cuda_memory();
   /// Whether the kernel touches data that the application mapped, and so has no
   /// choice. If it must be offloaded and cannot be, that ends the program.
   bool follows_mapped_data();

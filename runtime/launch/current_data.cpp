@@ -7,7 +7,6 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace apollo::runtime {
 
@@ -18,7 +17,7 @@ bool read_current(void *into, ByteRange bytes, Content content,
                    [](const Mapping &one) { return one.is_device_memory; })) {
     residency().refresh_host(bytes);
     if (address == detail::Address::valid)
-      std::memcpy(copy, to_pointer(bytes.begin), bytes.size());
+      read_unobserved(copy, bytes);
     else if (!read_speculatively(copy, bytes))
       return false;
     // As in a map clause, it is the host's pointer that names an array.

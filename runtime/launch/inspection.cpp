@@ -1,5 +1,6 @@
 #include "launch/inspection.hpp"
 
+#include "device/host_memory.hpp"
 #include "launch/current_data.hpp"
 #include "residency/residency.hpp"
 
@@ -31,6 +32,17 @@ ByteRange clear_of(ByteRange window, ByteRange wanted, ByteRange other) {
   return window;
 }
 
+/// Whether the inspector may load a value that the kernel would have replaced.
+/// That shows only at the end, and until then its subscripts may be wild.
+bool may_go_astray(const Description &description) {
+  return !description.is_complete ||
+         std::any_of(description.unbounded.begin(), description.unbounded.end(),
+                     [&](const auto &access) {
+                       return access.first != Use::read &&
+                              description.is_unseen(access.second, SIZE_MAX);
+                     });
+}
+
 } // namespace
 
 class Inspection {
@@ -38,7 +50,7 @@ public:
   Inspection(const Description &description, const Launch &launch,
              const LaunchData &data)
       : description(description), launch(launch), data(data),
-        of_inputs(data.inputs.size()) {
+        is_wary(may_go_astray(description)), of_inputs(data.inputs.size()) {
     for (std::size_t i = 0; i < of_inputs.size(); ++i) {
       of_inputs[i].origin = data.inputs[i];
       of_inputs[i].number = of_inputs[i].input = i;
@@ -68,7 +80,7 @@ public:
       if (touch.use != Use::read && is_unseen(touch.array, reach.input))
         window = clear_of(window, wanted, touch.bytes);
     if (!mappings().may_exist() || description.is_written_for_host)
-      return show(reach, window, to_pointer(window.begin), wanted);
+      return show_host(reach, window, wanted);
 
     const ByteRange chunk{wanted.begin / chunk_size * chunk_size,
                           ((wanted.end / chunk_size) + 1) * chunk_size};
@@ -81,7 +93,7 @@ public:
       window = intersect(window, mapping.bytes);
       return show(reach, window, fetch(window), wanted);
     }
-    return show(reach, window, to_pointer(window.begin), wanted);
+    return show_host(reach, window, wanted);
   }
 
   Place follow(HostReach &holder, std::uintptr_t slot) {
@@ -91,7 +103,10 @@ public:
     HostReach *&known = by_slot[slot];
     if (known == nullptr) {
       std::uintptr_t origin = 0;
-      read_current(&origin, bytes, Content::pointer, detail::Address::valid,
+      read_current(&origin, bytes, Content::pointer,
+                   !is_wary || !readable.find_around(bytes).empty()
+                       ? detail::Address::valid
+                       : detail::Address::unchecked,
                    description.is_written_for_host ? std::vector<Mapping>()
                                                    : mappings().find(bytes));
       known = &reach_of(origin, input);
@@ -123,6 +138,7 @@ private:
       known->number = data.origins.size() + result.origins.size();
       result.origins.push_back(origin);
       result.inputs.push_back(input);
+      mappings().look_for_cuda_memory(origin);
     }
     return *known;
   }
@@ -132,6 +148,12 @@ private:
     reach.window = {window.begin, window.end};
     reach.shift = reinterpret_cast<std::uintptr_t>(copy) - window.begin;
     return window.contains(wanted);
+  }
+
+  bool show_host(HostReach &reach, ByteRange window, ByteRange wanted) {
+    if (is_wary)
+      window = intersect(window, readable.find_around(wanted));
+    return show(reach, window, to_pointer(window.begin), wanted);
   }
 
   const char *fetch(ByteRange bytes) {
@@ -192,6 +214,8 @@ private:
   const Description &description;
   const Launch &launch;
   const LaunchData &data;
+  const bool is_wary;
+  ReadablePages readable;
   std::vector<HostReach> of_inputs;
   std::deque<HostReach> of_pointers;
   std::unordered_map<std::uintptr_t, HostReach *> by_slot;

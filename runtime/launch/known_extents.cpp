@@ -1,5 +1,6 @@
 #include "launch/known_extents.hpp"
 
+#include "device/host_memory.hpp"
 #include "residency/residency.hpp"
 #include "sections/extent.hpp"
 
@@ -15,9 +16,18 @@ std::optional<ByteRange> kept_on_device(std::uintptr_t origin) {
   return residency().array_around(first_byte);
 }
 
-std::optional<ByteRange> container_of(std::size_t array,
-                                      const Description &description,
-                                      const LaunchData &data) {
+/// The pointer passes to the kernel as it is, so nothing rests on the extent.
+std::optional<ByteRange> device_memory_at(std::uintptr_t origin) {
+  for (const Mapping &mapping : mappings().find({origin, origin + 1}))
+    if (mapping.is_device_memory)
+      return mapping.bytes;
+  return std::nullopt;
+}
+
+/// The global or the vector's storage, which no correct access can leave.
+std::optional<ByteRange> whole_object_of(std::size_t array,
+                                         const Description &description,
+                                         const LaunchData &data) {
   const std::uintptr_t origin = data.inputs[array];
   if (const Input &input = description.inputs[array]; input.global != nullptr)
     return ByteRange::at(input.global, input.global_size);
@@ -26,8 +36,11 @@ std::optional<ByteRange> container_of(std::size_t array,
       continue;
     Evaluator evaluator(description, data.inputs);
     const auto extent = find_extent(description, evaluator, whole, {0, 0});
-    return ByteRange{
+    const ByteRange bytes{
         origin, origin + static_cast<std::size_t>(extent ? extent->end : 0)};
+    // A vector that the loop never uses may have ended.
+    if (bytes.begin <= bytes.end && mostly_exists(bytes))
+      return bytes;
   }
   return std::nullopt;
 }
@@ -44,7 +57,7 @@ bool touch_whole_arrays(const Description &description, const LaunchData &data,
     const auto whole = is_indirect ? std::nullopt : whole_of(array);
     knows_all &= whole.has_value();
     if (whole && !whole->empty())
-      result.touches.push_back({array, use, *whole, true});
+      result.touches.push_back({array, use, *whole, /*is_exact=*/false});
   }
   return knows_all;
 }
@@ -94,8 +107,8 @@ std::optional<OpenExtents> known_extents(const Description &description,
   OpenExtents result;
   if (follows_loaded_pointers(description) ||
       !touch_whole_arrays(description, data, result, [&](std::size_t array) {
-        const auto whole = container_of(array, description, data);
-        return whole ? whole : kept_on_device(data.inputs[array]);
+        const auto whole = whole_object_of(array, description, data);
+        return whole ? whole : device_memory_at(data.inputs[array]);
       }))
     return std::nullopt;
   return result;
@@ -105,7 +118,8 @@ OpenExtents rough_extents(const Description &description,
                           const LaunchData &data) {
   OpenExtents result;
   touch_whole_arrays(description, data, result, [&](std::size_t array) {
-    return kept_on_device(data.inputs[array]);
+    const auto kept = kept_on_device(data.inputs[array]);
+    return kept ? kept : whole_object_of(array, description, data);
   });
   return result;
 }

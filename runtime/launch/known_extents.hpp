@@ -14,11 +14,12 @@ namespace apollo::runtime {
 std::optional<OpenExtents> guess_extents(const Description &description,
                                          const LaunchData &data);
 
-/// The last resort: by the vector, span or global, or else as guessed.
+/// The last resort, which needs no check: by the vector or the global. A span
+/// would not do, as its `data()` may lead to ghost cells around it.
 std::optional<OpenExtents> known_extents(const Description &description,
                                          const LaunchData &data);
 
-/// As guessed, with the arrays that are not known left out.
+/// As guessed or known, with the other arrays left out.
 OpenExtents rough_extents(const Description &description,
                           const LaunchData &data);
 

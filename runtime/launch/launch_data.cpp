@@ -32,6 +32,7 @@ public:
     data.origins.assign(data.inputs.begin(), data.inputs.end());
     data.origins.push_back(reinterpret_cast<std::uintptr_t>(segment.list));
     data.related = description.related;
+    data.alignment = description.alignment;
     if (segment.list != nullptr && !description.is_unified) {
       data.touches.push_back(
           {data.list_array(), Use::read, launch.list_bytes(), true});
@@ -69,11 +70,28 @@ private:
         static_cast<std::size_t>(input.size));
     std::uint64_t value = 0;
     read(&value, bytes, input.is_pointer ? Content::pointer : Content::numbers,
-         input.address);
+         address_of(input, bytes));
+    if (input.is_pointer)
+      mappings().look_for_cuda_memory(value);
     if (input.is_attached || (input.is_pointer && input.parent == 0 &&
                               description.whole_closure_size != 0))
       data.slots.push_back({bytes.begin, data.inputs.size()});
     return value;
+  }
+
+  /// An object that no iteration uses need not exist. Reading it without a
+  /// fault takes a system call, unless its page holds one that does exist.
+  detail::Address address_of(const Input &input, ByteRange bytes) {
+    const Input &parent = description.inputs[input.parent];
+    // A lone iteration may set a pointer before it follows it.
+    const bool exists =
+        ByteRange::at(parent.global, parent.global_size).contains(bytes) ||
+        (input.address == detail::Address::valid &&
+         (input.parent == 0 || launch.trips() > 1));
+    if (exists)
+      readable.add_around(bytes);
+    return exists || readable.contain(bytes) ? detail::Address::valid
+                                             : detail::Address::unchecked;
   }
 
   void read(void *into, ByteRange bytes, Content content,
@@ -119,10 +137,16 @@ private:
 
     const ByteRange bytes{static_cast<std::uintptr_t>(origin + extent.first),
                           static_cast<std::uintptr_t>(origin + extent.end)};
+    // A view's origin may lie outside its allocation.
+    if (data.touches.empty() || data.touches.back().array != access.array)
+      mappings().look_for_cuda_memory(bytes.begin + (bytes.size() / 2));
     if (!extent.is_exact && bytes.size() > widest_blind_guess &&
         mappings().find(bytes).empty() && !mostly_exists(bytes))
       return lose_track_of(access.array);
-    const Use store = extent.is_filled ? Use::fill : Use::write;
+    // Atomic updates are merged with the host's, which needs the old values.
+    const bool is_atomic =
+        description.inputs[access.array].atomics != AtomicUse::none;
+    const Use store = extent.is_filled && !is_atomic ? Use::fill : Use::write;
     data.touches.push_back({access.array,
                             access.use == Use::read ? Use::read : store, bytes,
                             extent.is_exact});
@@ -137,6 +161,7 @@ private:
   const Description &description;
   const Launch &launch;
   const detail::Segment &segment;
+  ReadablePages readable;
   LaunchData data;
 };
 
@@ -163,8 +188,11 @@ void LaunchData::add(const OpenExtents &extents) {
   append(touches, extents.touches);
   append(slots, extents.slots);
   append(related, extents.related);
-  for (const Touch &touch : extents.touches)
+  for (const Touch &touch : extents.touches) {
+    if (touch.array < list_array())
+      mappings().look_for_cuda_memory(touch.bytes.begin);
     note_mappings(touch.bytes);
+  }
   check_assumptions(*this, extents.touches);
 }
 

@@ -67,6 +67,8 @@ struct OpenExtents : Layout {
 struct LaunchData : Layout {
   std::vector<std::uint64_t> inputs;
   std::vector<char> whole_closure;
+  /// A device's copies must be aligned as the host's are, up to this.
+  std::size_t alignment = 1;
   /// The touches are right only while these bytes keep their values.
   ByteRanges assumed;
   /// The application's mappings that hold any of the above.

@@ -46,7 +46,7 @@ ByteRange span_of(const BlockedArray &array, const StridedBlock &block) {
 }
 
 bool any_overlaps(const BlockedArray &array, const StridedBlocks &blocks,
-                  const ByteRanges &bytes) {
+                  const RangeTree &bytes) {
   return std::any_of(blocks.begin(), blocks.end(), [&](const auto &block) {
     return bytes.overlaps(span_of(array, block));
   });
@@ -154,12 +154,12 @@ void gather_tracked(const BlockedArray &array, const StridedBlocks &blocks,
     return gather_on_host(array, blocks, packed);
 
   DeviceBlocks(array, blocks, *tracked.device_copy()).download(packed);
-  const ByteRanges &newer_on_host = tracked.stale_on(Side::device);
+  const RangeTree &newer_on_host = tracked.stale_on(Side::device);
   if (!any_overlaps(array, blocks, newer_on_host))
     return;
   for_each_row(array, blocks, packed, [&](ByteRange row, std::byte *to) {
     if (newer_on_host.overlaps(row))
-      for (const ByteRange part : ByteRanges(row) & newer_on_host)
+      for (const ByteRange part : newer_on_host &ByteRanges(row))
         std::memcpy(to + (part.begin - row.begin), to_pointer(part.begin),
                     part.size());
   });
@@ -169,7 +169,7 @@ void gather_tracked(const BlockedArray &array, const StridedBlocks &blocks,
 bool lives_on_host(const TrackedArray &tracked, ByteRange bytes) {
   return !tracked.has_copy() ||
          (!tracked.stale_on(Side::host).overlaps(bytes) &&
-          (ByteRanges(bytes) & tracked.stale_on(Side::device)).size() >
+          (tracked.stale_on(Side::device) & ByteRanges(bytes)).size() >
               bytes.size() / 2);
 }
 

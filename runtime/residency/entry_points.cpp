@@ -1,4 +1,5 @@
 // What apollo::Resident, and loops without a plan, call.
+#include "residency/library_loops.hpp"
 #include "residency/residency.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
@@ -11,18 +12,25 @@ inline namespace APOLLO_INTERFACE {
 using runtime::ByteRange;
 using runtime::residency;
 
-void add_resident(const void *data, std::size_t size, Mutability how) {
+std::uint64_t add_resident(const void *data, std::size_t size, Mutability how) {
   if (size == 0)
-    return;
+    return 0;
   const ByteRange bytes = ByteRange::at(data, size);
   if (data == nullptr || bytes.empty() || size > PTRDIFF_MAX)
     runtime::fail("a Resident was given a null array or a negative size");
-  residency().add(bytes, how == Mutability::constant);
+  residency().require_nothing_lost();
+  const auto number = residency().add(bytes, how == Mutability::constant);
+  runtime::prepare_libraries_for_residents();
+  return number;
 }
 
-void remove_resident(const void *data, std::size_t size) {
-  if (size != 0)
-    residency().remove(ByteRange::at(data, size));
+void remove_resident(std::uint64_t number, Ending how) {
+  residency().remove(number, how);
+}
+
+bool has_its_array(std::uint64_t number) {
+  residency().require_nothing_lost();
+  return residency().has_handle(number);
 }
 
 void bring_to_host(const void *data, std::size_t size) {
@@ -43,6 +51,7 @@ void discard_resident(const void *data, std::size_t size) {
 void *begin_unplanned_loop() {
   if (!runtime::is_watching(watch_residents))
     return nullptr;
+  residency().require_nothing_lost();
   return new auto(residency().pin_everything());
 }
 

@@ -1,13 +1,25 @@
 #include "residency/residency.hpp"
 
 #include "device/libomptarget.hpp"
+#include "residency/watched_blocks.hpp"
 #include "support/immortal.hpp"
+#include "support/messages.hpp"
 #include "support/watch.hpp"
 
 #include <algorithm>
 #include <utility>
 
 namespace apollo::runtime {
+namespace {
+
+[[noreturn]] void fail_with_values_freed(ByteRange bytes) {
+  fail("an array of " + std::to_string(bytes.size()) +
+       " bytes was reallocated or freed under its Resident, while a device had "
+       "its current values; call to_host() or discard() first, or end the "
+       "Resident");
+}
+
+} // namespace
 
 std::unique_lock<std::recursive_mutex> Residency::lock() {
   return std::unique_lock(mutex);
@@ -53,24 +65,67 @@ Residency::Uses Residency::uses(const std::vector<Touch> &touches) {
   return found;
 }
 
-void Residency::add(ByteRange bytes, bool is_constant) {
+std::uint64_t Residency::add(ByteRange bytes, bool is_constant) {
   const auto held = lock();
-  handles.emplace(bytes.begin, Handle{bytes.end, is_constant});
-  changing_handles += is_constant ? 0 : 1;
+  const Handle handle{bytes.end, is_constant, ++last_number};
+  by_number.emplace(handle.number, handles.emplace(bytes.begin, handle));
+  if (!is_constant) {
+    ++changing_handles;
+    watch_block_around(bytes.begin);
+  }
+  rebuild(bytes);
+  return handle.number;
+}
+
+void Residency::remove(std::uint64_t number, detail::Ending how) {
+  const auto held = lock();
+  if (const auto found = by_number.find(number); found != by_number.end())
+    return erase(found->second);
+  const auto loss = losses.extract(number);
+  if (loss && how == detail::Ending::destroyed)
+    fail_with_values_freed(loss.mapped().bytes);
+  publish();
+}
+
+bool Residency::has_handle(std::uint64_t number) {
+  const auto held = lock();
+  return by_number.count(number) != 0;
+}
+
+void Residency::erase(Handles::iterator handle) {
+  const ByteRange bytes{handle->first, handle->second.end};
+  if (!handle->second.is_constant) {
+    --changing_handles;
+    unwatch_block_around(bytes.begin);
+  }
+  by_number.erase(handle->second.number);
+  handles.erase(handle);
   rebuild(bytes);
 }
 
-void Residency::remove(ByteRange bytes) {
+void Residency::release(ByteRange block) {
   const auto held = lock();
-  const auto [first, last] = handles.equal_range(bytes.begin);
-  const auto handle = std::find_if(first, last, [&](const auto &entry) {
-    return entry.second.end == bytes.end;
-  });
-  if (handle == last)
+  const auto first = handles.lower_bound(block.begin);
+  const auto last = handles.lower_bound(block.end);
+  for (auto at = first; at != last; ++at) {
+    const ByteRange bytes{at->first, at->second.end};
+    for_each_array(bytes, [&](TrackedArray &array) {
+      if (array.stale_on(Side::host).overlaps(bytes))
+        losses[at->second.number] = {bytes, std::this_thread::get_id()};
+      array.discard(ByteRanges(bytes));
+    });
+  }
+  for (auto at = first; at != last;)
+    erase(at++);
+}
+
+void Residency::require_nothing_lost() {
+  if (!has_losses)
     return;
-  changing_handles -= handle->second.is_constant ? 0 : 1;
-  handles.erase(handle);
-  rebuild(bytes);
+  const auto held = lock();
+  for (const auto &[number, loss] : losses)
+    if (loss.thread == std::this_thread::get_id())
+      fail_with_values_freed(loss.bytes);
 }
 
 /// Hands the arrays that overlap `bytes` back to the host, and forms them anew.
@@ -83,7 +138,7 @@ void Residency::rebuild(ByteRange bytes) {
     affected = hull(affected, array.bytes);
     array.refresh(Side::host, ByteRanges(array.bytes));
     copied.erase(&array);
-    discarded.erase(&array);
+    unclaimed.erase(&array);
   }
 
   const auto last = handles.end();
@@ -103,8 +158,10 @@ void Residency::rebuild(ByteRange bytes) {
 void Residency::publish() {
   array_count = arrays.size();
   copy_count = copied.size();
+  has_losses = !losses.empty();
   watch(detail::watch_residents,
-        changing_handles != 0 && (!copied.empty() || has_devices()));
+        has_losses ||
+            (changing_handles != 0 && (!copied.empty() || has_devices())));
 }
 
 void Residency::to_host(ByteRange bytes) {
@@ -134,7 +191,7 @@ void Residency::discard(ByteRange bytes) {
     if (is_pinned(*array, use))
       continue;
     array->discard(use.written);
-    discarded.insert(array);
+    unclaimed.insert(array);
   }
 }
 
@@ -196,9 +253,14 @@ std::optional<std::uint64_t> Residency::version_of(ByteRange bytes) {
 
 std::vector<Stake> Residency::stakes(const std::vector<Touch> &touches) {
   std::vector<Stake> found;
-  for (auto &[array, use] : uses(touches))
-    if (!is_pinned(*array, use))
-      found.push_back(array->stake(use));
+  for (auto &[array, use] : uses(touches)) {
+    if (is_pinned(*array, use))
+      continue;
+    found.push_back(array->stake(use));
+    // The launch will vote, which the host's next claim must answer.
+    if (array->has_copy() && !array->is_constant)
+      unclaimed.insert(array);
+  }
   return found;
 }
 
@@ -227,9 +289,11 @@ std::vector<Lodging> Residency::lodge(const Device &device,
       array->refresh(Side::host, use.needed);
       continue;
     }
-    lodged.push_back(array->lodge_on(device));
+    lodged.push_back(array->lodge_on(device, data.alignment));
     if (!array->is_constant && copied.insert(array).second)
       publish();
+    if (!array->is_constant)
+      unclaimed.insert(array);
     array->check_device_use(use);
     array->note_use(Side::device, use, motive);
     on_device.emplace_back(array, std::move(use.needed));
@@ -293,15 +357,13 @@ void Residency::unpin(PinHandle pin) {
 
 void Residency::give_host_everything() {
   version_of_all = new_version();
-  for (TrackedArray *array : copied) {
+  for (TrackedArray *array : std::exchange(unclaimed, {})) {
     const ArrayUse all{ByteRanges(array->bytes), ByteRanges(array->bytes)};
-    array->note_use(Side::host, all, Motive::forced);
+    if (array->has_copy())
+      array->note_use(Side::host, all, Motive::forced);
     array->refresh(Side::host, all.needed);
     array->note_written(Side::host, all.written);
   }
-  for (TrackedArray *array : std::exchange(discarded, {}))
-    if (!array->has_copy())
-      array->note_written(Side::host, ByteRanges(array->bytes));
 }
 
 void Residency::widen_pins_that_assume(const std::vector<Touch> &touches) {

@@ -8,12 +8,16 @@
 #include "launch/launch_data.hpp"
 #include "residency/tracked_array.hpp"
 
+#include <apollo/detail/residency.hpp>
+
 #include <atomic>
 #include <list>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
+#include <thread>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -22,8 +26,15 @@ namespace apollo::runtime {
 class Residency {
 public:
   /// Ranges may overlap. They are then kept as one array.
-  void add(ByteRange bytes, bool is_constant);
-  void remove(ByteRange bytes);
+  std::uint64_t add(ByteRange bytes, bool is_constant);
+  /// `number` is what `add` returned.
+  void remove(std::uint64_t number, detail::Ending how);
+  bool has_handle(std::uint64_t number);
+  /// Drops the arrays that start in a block which is about to be freed.
+  void release(ByteRange block);
+  /// Ends the program if this thread freed values that only a device had, and
+  /// has not replaced their Resident. A vector that grew has copied stale ones.
+  void require_nothing_lost();
   void to_host(ByteRange bytes);
   void host_changed(ByteRange bytes);
   void discard(ByteRange bytes);
@@ -70,12 +81,19 @@ private:
   struct Handle {
     std::uintptr_t end;
     bool is_constant;
+    std::uint64_t number;
+  };
+  using Handles = std::multimap<std::uintptr_t, Handle>;
+  struct Loss {
+    ByteRange bytes;
+    std::thread::id thread;
   };
 
   Arrays::iterator first_array_from(ByteRange bytes);
   template <class Visit> void for_each_array(ByteRange bytes, Visit visit);
   /// In the order of their addresses.
   Uses uses(const std::vector<Touch> &touches);
+  void erase(Handles::iterator handle);
   void rebuild(ByteRange bytes);
   void give_host_everything();
   void widen_pins_that_assume(const std::vector<Touch> &touches);
@@ -83,18 +101,23 @@ private:
   void publish();
 
   std::recursive_mutex mutex;
-  std::multimap<std::uintptr_t, Handle> handles;
+  Handles handles;
+  std::unordered_map<std::uint64_t, Handles::iterator> by_number;
+  /// By the number of the handle that was dropped.
+  std::map<std::uint64_t, Loss> losses;
   Arrays arrays;
   /// The arrays that can change and have a copy on a device.
   std::set<TrackedArray *> copied;
-  /// Arrays with discarded bytes, which the host must claim again before code
-  /// that nobody analysed may write them.
-  std::set<TrackedArray *> discarded;
+  /// What the host must claim again before code that nobody analysed runs: the
+  /// arrays that were wanted on a device or discarded since such code last ran.
+  std::set<TrackedArray *> unclaimed;
   std::list<Pin> pins;
   TransferCosts costs;
   /// When some launch last had the run of all arrays.
   std::uint64_t version_of_all = 0;
+  std::uint64_t last_number = 0;
   std::size_t changing_handles = 0;
+  std::atomic<bool> has_losses{false};
   std::atomic<std::size_t> array_count{0};
   std::atomic<std::size_t> copy_count{0};
 };

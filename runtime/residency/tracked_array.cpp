@@ -54,15 +54,16 @@ TrackedArray::TrackedArray(ByteRange bytes, bool is_constant,
 
 double TrackedArray::seconds_moving() { return moving; }
 
-Lodging TrackedArray::lodge_on(const Device &device) {
-  if (buffer && buffer->device().number() != device.number()) {
+Lodging TrackedArray::lodge_on(const Device &device, std::size_t alignment) {
+  if (buffer && (buffer->device().number() != device.number() ||
+                 !buffer->keeps_alignment(alignment))) {
     refresh(Side::host, ByteRanges(bytes));
     stale[Side::device].add(bytes);
     buffer.reset();
   }
   const DeviceBuffer *copy = buffer ? &*buffer : nullptr;
   if (copy == nullptr)
-    timed([&] { copy = &buffer.emplace(device, bytes); });
+    timed([&] { copy = &buffer.emplace(device, bytes, alignment); });
   return {bytes, copy->address_of(bytes.begin), Presence::own_address};
 }
 
@@ -98,7 +99,7 @@ void TrackedArray::refresh(Side side, Wanted wanted) {
       at->first->add_copies(side, at->second, copies);
     move_to(side, device, copies, costs);
     for (; first != last; ++first)
-      first->first->stale[side] = first->first->stale[side] - first->second;
+      first->first->stale[side].remove(first->second);
   }
 }
 
@@ -108,9 +109,8 @@ void TrackedArray::note_written(Side side, const ByteRanges &written) {
   if (std::exchange(age, Age::written) == Age::homeless)
     affinity.settle(side, round_trip());
   version = new_version();
-  stale[side] = stale[side] - written;
-  for (const ByteRange range : written)
-    stale[other(side)].add(range);
+  stale[side].remove(written);
+  stale[other(side)].add(written);
   if (check)
     check->note_written(side, written);
 }
@@ -118,7 +118,7 @@ void TrackedArray::note_written(Side side, const ByteRanges &written) {
 void TrackedArray::discard(const ByteRanges &dead) {
   version = new_version();
   for (const Side side : {Side::host, Side::device})
-    stale[side] = stale[side] - dead;
+    stale[side].remove(dead);
   if (age == Age::fresh && dead.size() == bytes.size())
     age = Age::homeless;
   if (check)

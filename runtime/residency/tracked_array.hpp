@@ -5,7 +5,7 @@
 
 #include "check/resident_check.hpp"
 #include "device/device.hpp"
-#include "sections/byte_ranges.hpp"
+#include "sections/range_tree.hpp"
 #include "tuner/placement.hpp"
 
 #include <cstdint>
@@ -34,9 +34,9 @@ public:
   const DeviceBuffer *device_copy() const {
     return buffer ? &*buffer : nullptr;
   }
-  const ByteRanges &stale_on(Side side) const { return stale[side]; }
+  const RangeTree &stale_on(Side side) const { return stale[side]; }
   /// Throws OffloadFailure if the device has no room.
-  Lodging lodge_on(const Device &device);
+  Lodging lodge_on(const Device &device, std::size_t alignment);
 
   using Wanted = std::vector<std::pair<TrackedArray *, ByteRanges>>;
   /// Makes those bytes of each array current, with one wait for each device.
@@ -73,7 +73,7 @@ private:
 
   TransferCosts &costs;
   std::optional<DeviceBuffer> buffer;
-  BySide<ByteRanges> stale;
+  BySide<RangeTree> stale;
   Affinity affinity;
   Age age = Age::fresh;
   BySide<std::uint64_t> version_when_wanted;

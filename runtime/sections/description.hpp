@@ -15,6 +15,7 @@
 
 namespace apollo::runtime {
 
+using detail::AtomicUse;
 using detail::Op;
 using detail::Use;
 using detail::Wide;
@@ -41,6 +42,8 @@ struct Input {
   detail::Link link = detail::Link::application;
   bool is_indirect = false; ///< It stands for the pointers in its parent.
   bool is_attached = false;
+  AtomicUse atomics = AtomicUse::none;
+  int atomic_size = 0;
 };
 
 struct Access {
@@ -64,9 +67,11 @@ struct Description {
   std::vector<Access> accesses;
   std::vector<std::pair<std::size_t, std::size_t>> related;
   std::int64_t whole_closure_size = 0;
+  /// Above 1 only if its code expects more than malloc gives.
+  std::size_t alignment = 1;
 
   std::vector<std::pair<Use, std::size_t>> unbounded;
-  /// Each spans the whole of a vector or a span.
+  /// Each spans the whole of a vector.
   std::vector<Access> containers;
   std::optional<detail::Inspector> inspector;
   std::vector<std::size_t> inspector_needs;

@@ -163,6 +163,16 @@ void Footprint::holds(Term array, Term size) {
   description.accesses.pop_back();
 }
 
+void Footprint::aligned(std::int64_t alignment) {
+  description.alignment = static_cast<std::size_t>(alignment);
+}
+
+void Footprint::atomics(Term array, AtomicUse how, int size) {
+  auto &input = description.inputs[runtime::input_of(description, array)];
+  input.atomics = how;
+  input.atomic_size = size;
+}
+
 void Footprint::inspector(Inspector slice, std::initializer_list<Term> needs,
                           std::initializer_list<Term> loads) {
   description.inspector = slice;

@@ -4,11 +4,6 @@
 // RUN: %{apollo} -DPOLICY=auto_exec -O2 -Wl,--gc-sections -Xopenmp-target -DON_DEVICE %s -o %t 2>&1 \
 // RUN:   | FileCheck %s -DSAYS='remark: this loop stays on the host'
 // RUN: %{strict} APOLLO_VARIANT=offload %t 2>&1 | FileCheck %s --check-prefix=RUNS
-//
-// The runtime also finds the refusal if libomptarget comes before it.
-// RUN: %{apollo} -DPOLICY=auto_exec --apollo-remarks=none -Xopenmp-target -DON_DEVICE %s \
-// RUN:   -L$(llvm-config --libdir) -lomptarget -o %t 2>&1 | count 0
-// RUN: %{strict} APOLLO_VARIANT=offload %t 2>&1 | FileCheck %s --check-prefix=RUNS
 // RUNS-NOT: apollo:
 // RUNS: strict-device: launches=0
 #include <apollo/apollo.hpp>

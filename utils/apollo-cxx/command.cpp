@@ -98,6 +98,12 @@ Arguments clang_command(const Arguments &given, const fs::path &prefix) {
   if (may_link) {
     append(behind, {"-L" + lib, "-lapollo", "-Xlinker", "-rpath", "-Xlinker",
                     lib + ":" APOLLO_LLVM_LIB_DIR});
+    // The runtime's wrappers must come before the functions that they wrap.
+    if (std::any_of(request.passed_on.begin(), request.passed_on.end(),
+                    [](const std::string &argument) {
+                      return argument.find("omptarget") != std::string::npos;
+                    }))
+      before.emplace_back("-lapollo");
     if (request.offload == "host" && !request.sanitizers.empty())
       append(before, shared_sanitizer_runtime(request.sanitizers));
   }

@@ -75,7 +75,15 @@ enum class Use : std::uint8_t {
   fill, ///< A write that leaves no gap between its lowest and highest byte.
 };
 
-/// Whether an input's address is known to be valid at every launch.
+/// What the atomic operations on an array are.
+enum class AtomicUse : std::uint8_t {
+  none,
+  add,      ///< Only sums of integers, whose results are not used.
+  real_add, ///< The same of floating-point numbers.
+  other,
+};
+
+/// Whether an input's address is valid at every launch of several iterations.
 enum class Address : bool { valid, unchecked };
 
 /// Whose `declare target` makes a global visible to device code.
@@ -125,6 +133,10 @@ public:
   void unbounded(Use use, Term array);
   /// No correct access to `array` leaves its first `size` bytes.
   void holds(Term array, Term size);
+  /// Its code expects some addresses to be multiples of `alignment`.
+  void aligned(std::int64_t alignment);
+  /// It uses `array` in atomic operations on at most `size` bytes.
+  void atomics(Term array, AtomicUse how, int size);
 
   /// `needs` are the inputs that it uses, and `loads` the arrays that it reads.
   void inspector(Inspector slice, std::initializer_list<Term> needs,

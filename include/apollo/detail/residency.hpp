@@ -5,16 +5,23 @@
 #include <apollo/detail/interface.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace apollo::detail {
 inline namespace APOLLO_INTERFACE {
 
 enum class Mutability : bool { constant, changing };
 
-[[gnu::weak]] APOLLO_EXPORT void add_resident(const void *data,
-                                              std::size_t size, Mutability how);
-[[gnu::weak]] APOLLO_EXPORT void remove_resident(const void *data,
-                                                 std::size_t size);
+/// Assigning to a struct frees its vector just before it replaces its Resident.
+enum class Ending : bool { destroyed, replaced };
+
+/// Returns a number for the next two, or zero if there is nothing to keep.
+[[gnu::weak]] APOLLO_EXPORT std::uint64_t
+add_resident(const void *data, std::size_t size, Mutability how);
+[[gnu::weak]] APOLLO_EXPORT void remove_resident(std::uint64_t number,
+                                                 Ending how);
+/// False once the array is freed, as its addresses may then be another's.
+[[gnu::weak]] APOLLO_EXPORT bool has_its_array(std::uint64_t number);
 [[gnu::weak]] APOLLO_EXPORT void bring_to_host(const void *data,
                                                std::size_t size);
 [[gnu::weak]] APOLLO_EXPORT void note_host_change(const void *data,
@@ -30,6 +37,14 @@ enum class Mutability : bool { constant, changing };
 /// For a program with such loops that do not announce themselves.
 [[gnu::weak]] APOLLO_EXPORT bool keep_residents_on_host();
 
+/// For a library that reports all its loops, whoever compiled them. One that
+/// begins while none is announced counts as unplanned.
+[[gnu::weak]] APOLLO_EXPORT void announce_library_loop(bool is_announced);
+[[gnu::weak]] APOLLO_EXPORT void begin_library_loop();
+[[gnu::weak]] APOLLO_EXPORT void end_library_loop();
+/// Calls `prepare` once a Resident array can leave the host.
+[[gnu::weak]] APOLLO_EXPORT void call_before_residents_move(void (*prepare)());
+
 } // namespace APOLLO_INTERFACE
 
 class ResidentBytes {
@@ -37,31 +52,38 @@ public:
   ResidentBytes(const void *data, std::size_t size, Mutability how)
       : data(data), size(size) {
     if (auto *add = &add_resident)
-      add(data, size, how);
+      number = add(data, size, how);
   }
   ResidentBytes(ResidentBytes &&other) noexcept
-      : data(other.data), size(other.size) {
-    other.size = 0;
+      : data(other.data), size(other.size), number(other.number) {
+    other.number = 0;
   }
   ResidentBytes &operator=(ResidentBytes &&other) noexcept {
     if (this != &other) {
-      tell(&remove_resident);
+      end(Ending::replaced);
       data = other.data;
       size = other.size;
-      other.size = 0;
+      number = other.number;
+      other.number = 0;
     }
     return *this;
   }
-  ~ResidentBytes() { tell(&remove_resident); }
+  ~ResidentBytes() { end(Ending::destroyed); }
 
   void tell(void (*entry)(const void *, std::size_t)) const {
-    if (entry != nullptr)
+    if (number != 0 && has_its_array(number))
       entry(data, size);
   }
 
 private:
+  void end(Ending how) const {
+    if (number != 0)
+      remove_resident(number, how);
+  }
+
   const void *data;
   std::size_t size;
+  std::uint64_t number = 0;
 };
 
 class UnplannedLoop {

@@ -342,6 +342,30 @@ EXPORT Status cuMemGetInfo_v2(std::size_t *free, std::size_t *total) {
   return success;
 }
 
+/// No failure is planned for it, as it has no effect.
+EXPORT Status cuPointerGetAttributes(unsigned count, const int *attributes,
+                                     void **values, const void *pointer) {
+  const std::lock_guard lock(driver_mutex);
+  const Region *found = region_around(pointer, 1);
+  const Region region = found != nullptr ? *found : Region{};
+  const int type = region.space == Space::pinned ? 1 : 2;
+  for (unsigned i = 0; i < count; ++i) {
+    if (attributes[i] == 2) // MEMORY_TYPE
+      *static_cast<int *>(values[i]) = found != nullptr ? type : 0;
+    else if (attributes[i] == 8) // IS_MANAGED
+      *static_cast<int *>(values[i]) = 0;
+    else if (attributes[i] == 9) // DEVICE_ORDINAL
+      *static_cast<int *>(values[i]) = region.gpu;
+    else if (attributes[i] == 11) // RANGE_START_ADDR
+      *static_cast<std::uintptr_t *>(values[i]) = region.begin;
+    else if (attributes[i] == 12) // RANGE_SIZE
+      *static_cast<std::size_t *>(values[i]) = region.size;
+    else
+      return invalid_value;
+  }
+  return success;
+}
+
 EXPORT Status cuMemcpyHtoDAsync_v2(void *to, const char *from, std::size_t size,
                                    void *stream) {
   ENTER_CONTEXT;
@@ -389,6 +413,12 @@ EXPORT Status cuStreamSynchronize(void *stream) {
   const Status status = finish(stream);
   const Status planned = planned_status(__func__);
   return planned != success ? planned : status;
+}
+
+EXPORT Status cuCtxSynchronize() {
+  ENTER_CONTEXT;
+  ++counts.waits;
+  return finish_all();
 }
 
 EXPORT Status cuStreamQuery(void *stream) {

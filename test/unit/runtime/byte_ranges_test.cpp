@@ -1,4 +1,5 @@
 #include "sections/byte_ranges.hpp"
+#include "sections/range_tree.hpp"
 
 #include <gtest/gtest.h>
 
@@ -101,6 +102,26 @@ TEST(ByteRanges, OverlapMatchesABitset) {
     for (const ByteRange range : all_ranges_below(addresses))
       ASSERT_EQ(set.ranges.overlaps(range), (set.bits & bits_of(range)).any())
           << set.bits << ", " << range.begin << '-' << range.end;
+  }
+}
+
+TEST(RangeTree, ChangesAsABitsetDoes) {
+  std::mt19937 random(3);
+  RangeTree tree;
+  Bits bits;
+  for (int trial = 0; trial < 5000; ++trial) {
+    const Modelled change = random_set(random);
+    if (random() % 2 == 0) {
+      tree.add(change.ranges);
+      bits |= change.bits;
+    } else {
+      tree.remove(change.ranges);
+      bits &= ~change.bits;
+    }
+    const Modelled asked = random_set(random);
+    ASSERT_EQ(bits_of(tree & ByteRanges(ByteRange{0, addresses})), bits);
+    ASSERT_EQ(bits_of(tree & asked.ranges), bits & asked.bits);
+    ASSERT_EQ(tree.overlaps(asked.ranges), (bits & asked.bits).any());
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "RAJA/parameters.hpp"
+#include "RAJA/plugins.hpp"
 #include "RAJA/policies.hpp"
 #include "RAJA/schedules.hpp"
 #include "RAJA/segments.hpp"
@@ -129,9 +130,13 @@ template <class Policy, class Container, class... Rest>
 Done forall(Policy &&exec, resources::Host /*host*/, Container &&container,
             Rest &&...rest) {
   constexpr std::size_t last = sizeof...(Rest) - 1;
-  return detail::run(exec, container, std::get<last>(std::tie(rest...)),
-                     detail::all_but_last(std::tie(rest...),
-                                          std::make_index_sequence<last>()));
+  util::callPreLaunchPlugins({});
+  const Done done =
+      detail::run(exec, container, std::get<last>(std::tie(rest...)),
+                  detail::all_but_last(std::tie(rest...),
+                                       std::make_index_sequence<last>()));
+  util::callPostLaunchPlugins({});
+  return done;
 }
 
 template <class Policy, class Container, class Body>

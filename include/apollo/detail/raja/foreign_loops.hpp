@@ -1,0 +1,57 @@
+// Keeps Resident data current for the RAJA loops of files that Apollo did not
+// compile. Every loop calls RAJA's plugins, and those that Apollo compiled say
+// so meanwhile.
+#pragma once
+
+#include <apollo/detail/kernel.hpp>
+#include <apollo/detail/residency.hpp>
+
+namespace apollo::detail::raja {
+
+class AnnouncedLoop {
+public:
+  AnnouncedLoop() : is_watched((watching.peek() & watch_residents) != 0) {
+    if (is_watched)
+      announce_library_loop(true);
+  }
+  AnnouncedLoop(const AnnouncedLoop &) = delete;
+  AnnouncedLoop &operator=(const AnnouncedLoop &) = delete;
+  ~AnnouncedLoop() {
+    if (is_watched)
+      announce_library_loop(false);
+  }
+
+private:
+  bool is_watched;
+};
+
+/// The compiler copies this declaration into RAJA's callPreLaunchPlugins. That
+/// is always inlined, so other files keep their own.
+inline void model_announcement() { const AnnouncedLoop announced; }
+
+class ForeignLoops : public RAJA::util::PluginStrategy {
+public:
+  void preLaunch(const RAJA::util::PluginContext & /*loop*/) override {
+    begin_library_loop();
+  }
+  void postLaunch(const RAJA::util::PluginContext & /*loop*/) override {
+    end_library_loop();
+  }
+
+  /// Never removed, because static destructors may run loops.
+  static void add() {
+    [[maybe_unused]] static const auto *const entry =
+        new RAJA::util::PluginRegistry::add<ForeignLoops>(
+            "apollo", "Keeps Resident arrays current");
+  }
+};
+
+/// Only then, so that other programs' loops call no plugin.
+inline const bool adds_plugin_for_residents = [] {
+  auto *defer = &call_before_residents_move;
+  if (defer != nullptr)
+    defer(ForeignLoops::add);
+  return true;
+}();
+
+} // namespace apollo::detail::raja

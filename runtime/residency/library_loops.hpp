@@ -1,0 +1,9 @@
+// The loops that a library such as RAJA reports, whoever compiled them.
+#pragma once
+
+namespace apollo::runtime {
+
+/// Has the libraries start to report.
+void prepare_libraries_for_residents();
+
+} // namespace apollo::runtime
