@@ -1,5 +1,5 @@
 # The plugin proper. Clang supplies the symbols.
-add_library(apollo-clang MODULE Plugin.cpp)
+add_library(apollo-clang MODULE DeviceObjects.cpp Job.cpp Plugin.cpp PluginFile.cpp)
 target_link_libraries(apollo-clang PRIVATE apollo-frontend)
 
 # -fplugin=apollo opens a file of exactly that name, which loads the other. Build systems and
@@ -27,3 +27,6 @@ target_link_libraries(apollo-rewrite PRIVATE apollo-frontend "${APOLLO_LIBCLANG_
 set_target_properties(apollo-rewrite PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 
 install(TARGETS apollo-plugin apollo-clang LIBRARY DESTINATION lib)
+
+configure_file(apollo-device-ld "${PROJECT_BINARY_DIR}/lib/apollo-device-ld" COPYONLY)
+install(PROGRAMS apollo-device-ld DESTINATION lib)

@@ -1,7 +1,9 @@
 add_library(apollo-runtime-objects OBJECT
   device/atomic_bytes.cpp
+  device/binary_descriptor.cpp
   device/block.cpp
   device/device.cpp
+  device/device_image.cpp
   device/extent_check.cpp
   device/host_memory.cpp
   device/libomptarget.cpp
@@ -9,6 +11,7 @@ add_library(apollo-runtime-objects OBJECT
   device/link_order.cpp
   device/loaded_objects.cpp
   device/mappings.cpp
+  device/missing_kernels.cpp
   device/offload.cpp
   device/offload_binary.cpp
   device/rank_device.cpp

@@ -1,8 +1,8 @@
 add_executable(apollo-c++
   apollo-cxx/command.cpp
   apollo-cxx/cuda.cpp
-  apollo-cxx/dependency.cpp
   apollo-cxx/gpus.cpp
+  apollo-cxx/linking.cpp
   apollo-cxx/main.cpp
   apollo-cxx/process.cpp
   apollo-cxx/request.cpp)
@@ -14,8 +14,6 @@ target_compile_definitions(apollo-c++ PRIVATE
   APOLLO_LLVM_LIB_DIR="${LLVM_LIBRARY_DIR}")
 target_link_libraries(apollo-c++ PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(apollo-c++ apollo-plugin apollo-runtime)
-configure_file(apollo-cxx/name_plugin.h "${PROJECT_BINARY_DIR}/share/apollo/name_plugin.h" COPYONLY)
-install(FILES apollo-cxx/name_plugin.h DESTINATION share/apollo)
 install(TARGETS apollo-c++ apollo-rewrite RUNTIME DESTINATION bin)
 
 add_subdirectory(apollo-tune)

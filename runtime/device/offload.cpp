@@ -2,6 +2,7 @@
 
 #include "check/checked_kernels.hpp"
 #include "device/extent_check.hpp"
+#include "device/missing_kernels.hpp"
 #include "device/rank_device.hpp"
 #include "device/relocations.hpp"
 #include "device/transfers.hpp"
@@ -23,7 +24,9 @@ void run_variant(const Device &device, OffloadVariant variant,
         // This may be another thread.
         launching_kernel = kernel;
         launch.failure_flag = reinterpret_cast<std::uintptr_t>(&has_failed);
+        launch_failure = &has_failed;
         variant(launch);
+        launch_failure = nullptr;
       },
       after);
 }

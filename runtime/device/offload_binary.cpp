@@ -20,50 +20,6 @@
 namespace apollo::runtime {
 namespace {
 
-/// As LLVM 19 writes it.
-struct PlainEntry {
-  void *address;
-  const char *name;
-  std::size_t size; ///< Zero for a kernel.
-  std::int32_t flags;
-  std::int32_t data;
-};
-
-/// As LLVM 22 writes it.
-struct VersionedEntry {
-  std::uint64_t zero;
-  std::uint16_t version;
-  std::uint16_t language;
-  std::uint32_t flags;
-  void *address;
-  const char *name;
-  std::uint64_t size;
-  std::uint64_t data;
-  void *auxiliary;
-};
-
-struct ImageDescriptor {
-  ByteRange bytes;
-  const void *entries_begin;
-  const void *entries_end;
-};
-
-struct BinaryDescriptor {
-  std::int32_t image_count;
-  const ImageDescriptor *images;
-  const void *entries_begin;
-  const void *entries_end;
-};
-
-/// A plain entry for `requires` starts with zero too, but goes on with a name.
-bool has_versioned_entries(const BinaryDescriptor &binary) {
-  if (binary.entries_begin == binary.entries_end)
-    return false;
-  const auto *first = static_cast<const PlainEntry *>(binary.entries_begin);
-  Dl_info holder;
-  return first->address == nullptr && dladdr(first->name, &holder) == 0;
-}
-
 void add_refusals(ByteRange bytes, std::set<std::uint64_t> &kernels) {
   constexpr std::string_view mark = detail::refusal_mark;
   const char *at = to_pointer(bytes.begin);
@@ -85,28 +41,37 @@ struct KnownBinaries {
 
 } // namespace
 
-OffloadBinary::OffloadBinary(const void *descriptor) : descriptor(descriptor) {
-  const auto &binary = *static_cast<const BinaryDescriptor *>(descriptor);
-  for (std::int32_t i = 0; i < binary.image_count; ++i)
-    images.push_back(binary.images[i].bytes);
-  if (has_versioned_entries(binary))
-    read_entries<VersionedEntry>(binary.entries_begin, binary.entries_end);
+OffloadBinary::OffloadBinary(const void *descriptor,
+                             const BinaryDescriptor &part)
+    : descriptor(descriptor) {
+  for (std::int32_t i = 0; i < part.image_count; ++i)
+    images.push_back(part.images[i].bytes);
+  if (part.has_versioned_entries())
+    read_entries<VersionedEntry>(part);
   else
-    read_entries<PlainEntry>(binary.entries_begin, binary.entries_end);
+    read_entries<PlainEntry>(part);
 }
 
 template <class Entry>
-void OffloadBinary::read_entries(const void *begin, const void *end) {
+void OffloadBinary::read_entries(const BinaryDescriptor &part) {
   // Only the pointer through which device code finds a variable, if mapped.
   constexpr int link = 1;
-  for (const auto *entry = static_cast<const Entry *>(begin); entry != end;
-       ++entry) {
+  const auto *const first = static_cast<const Entry *>(part.entries_begin);
+  for (const Entry *entry = first; entry != part.entries_end; ++entry) {
     if (entry->address == nullptr || entry->flags == link)
       continue;
-    if (entry->size != 0)
+    if (entry->size != 0) {
       variables.push_back(ByteRange::at(entry->address, entry->size));
-    else if (std::strstr(entry->name, "__ZN6apollo6detail") == nullptr)
-      has_own_kernels = true;
+      continue;
+    }
+    has_own_kernels |=
+        std::strstr(entry->name, "__ZN6apollo6detail") == nullptr;
+    std::vector<bool> &is_in_image = kernels[entry->address];
+    is_in_image.resize(images.size());
+    for (std::size_t i = 0; i < images.size(); ++i)
+      is_in_image[i] = static_cast<const Entry *>(
+                           part.images[i].entries_begin)[entry - first]
+                           .address != nullptr;
   }
 }
 
@@ -125,12 +90,23 @@ bool OffloadBinary::uses_interop() const {
   return names_symbol(*object_around(descriptor), "__tgt_interop_init");
 }
 
-const OffloadBinary &add_offload_binary(const void *descriptor) {
+std::vector<const OffloadBinary *> binaries_with_kernel(const void *region) {
+  auto &known = immortal<KnownBinaries>();
+  const std::lock_guard lock(known.mutex);
+  std::vector<const OffloadBinary *> found;
+  for (const auto &[holder, binary] : known.all)
+    if (binary.lists_kernel(region))
+      found.push_back(&binary);
+  return found;
+}
+
+const OffloadBinary &add_offload_binary(const void *descriptor,
+                                        const BinaryDescriptor &part) {
   const link_map *object = object_around(descriptor);
   // libomptarget keeps pointers into a library after its dlclose. It reads them
   // when the next is opened, and loses the kernels of one at the same address.
   keep_loaded(*object);
-  OffloadBinary binary(descriptor);
+  OffloadBinary binary(descriptor, part);
   auto &known = immortal<KnownBinaries>();
   const std::lock_guard lock(known.mutex);
   return known.all.emplace_back(object, std::move(binary)).second;

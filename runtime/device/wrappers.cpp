@@ -1,10 +1,11 @@
 // Stands between the application and the libomptarget entry points that change
-// what is mapped or register images. The signatures are those of LLVM 19
-// and 22.
+// what is mapped, register images or launch kernels. The signatures are those
+// of LLVM 19 and 22.
 #include "cuda/device_memory.hpp"
 #include "cuda/node.hpp"
 #include "device/libomptarget.hpp"
 #include "device/mappings.hpp"
+#include "device/missing_kernels.hpp"
 #include "device/offload_binary.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
@@ -112,17 +113,31 @@ APOLLO_EXPORT void __tgt_push_mapper_component(void *handle, void *base,
 }
 
 APOLLO_EXPORT void __tgt_register_lib(void *descriptor) {
-  const OffloadBinary &binary = add_offload_binary(descriptor);
+  bool is_registered = false;
+  for (const BinaryDescriptor *part :
+       loadable_parts(*static_cast<const BinaryDescriptor *>(descriptor))) {
+    const OffloadBinary &binary = add_offload_binary(descriptor, *part);
+    is_registered |= cuda::register_binary(binary, [&, name = __func__] {
+      forward<&__tgt_register_lib>(name, const_cast<BinaryDescriptor *>(part));
+    });
+    for (const ByteRange variable : binary.variables)
+      mappings().add(Mappings::every_device, variable);
+  }
   // libomptarget must be running all the same, when the binary unregisters.
-  if (!cuda::register_binary(binary, [&, name = __func__] {
-        forward<&__tgt_register_lib>(name, descriptor);
-      }))
+  if (!is_registered)
     libomptarget()->start();
-  for (const ByteRange variable : binary.variables)
-    mappings().add(Mappings::every_device, variable);
   if (cuda::has_gpus() && cuda::may_allocate_device_memory(descriptor))
     mappings().expect_cuda_memory();
   watch(apollo::detail::watch_atomics, true);
+}
+
+APOLLO_EXPORT int __tgt_target_kernel(void *location, std::int64_t device,
+                                      std::int32_t teams, std::int32_t threads,
+                                      void *region, void *arguments) {
+  if (skips_missing_kernel(static_cast<int>(device), region))
+    return 0; // Any other result would run the region on the host.
+  return forward<&__tgt_target_kernel>(__func__, location, device, teams,
+                                       threads, region, arguments);
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)

@@ -312,6 +312,8 @@ void Runner::report_unusable_gpu() {
   if (cause != nullptr && !state.learning.has_warned &&
       !settings().offload_is_disabled && cuda::has_driver() && !has_devices())
     report_failure(*cause);
+  else if (!state.learning.has_warned && libomptarget() == nullptr)
+    report_failure("the program was linked without an offload target");
 }
 
 void Runner::count(VariantKind kind) const {

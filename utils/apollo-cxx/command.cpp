@@ -1,7 +1,7 @@
 #include "command.hpp"
 
-#include "dependency.hpp"
 #include "gpus.hpp"
+#include "linking.hpp"
 #include "request.hpp"
 #include "text.hpp"
 
@@ -19,6 +19,9 @@ void append(Arguments &to, const Arguments &more) {
 }
 
 Arguments offload_flags(const Request &request, const fs::path &prefix) {
+  // The objects' device code then stays as it is, for the final link.
+  if (request.links_partially && !request.has_source)
+    return {};
   Arguments flags;
   if (request.offload == "host")
     flags.emplace_back("-fopenmp-targets=" APOLLO_HOST_TRIPLE);
@@ -87,10 +90,7 @@ Arguments clang_command(const Arguments &given, const fs::path &prefix) {
 
   Arguments before{"-fplugin=" + lib + "/apollo", "-fopenmp"};
   append(before, offloading);
-  append(before, plugin_in_dependencies(prefix));
   Arguments behind = header_flags(prefix / "include");
-  if (request.only_preprocesses && !request.lists_dependencies)
-    append(behind, plugin_in_line_markers(prefix));
   // With nothing to link, as in `apollo-c++ -v`, a library would start a link.
   const bool may_link =
       !request.links_partially &&
@@ -107,19 +107,17 @@ Arguments clang_command(const Arguments &given, const fs::path &prefix) {
     if (request.offload == "host" && !request.sanitizers.empty())
       append(before, shared_sanitizer_runtime(request.sanitizers));
   }
-  // LLVM's runtime for GPUs links only when it is optimised, and ptxas
-  // then takes no debug information but lines.
-  if (request.is_unoptimised &&
-      std::count(offloading.begin(), offloading.end(), "-foffload-lto") != 0) {
-    if (may_link)
-      behind.emplace_back("-Wl,--opt-level=O2");
-    if (request.wants_debug_info)
-      append(behind, {"-Xarch_device", "-gline-directives-only"});
-  }
+  if (may_link && !offloading.empty())
+    append(behind, wrapper_flags(request, offloading, prefix));
+  // A GPU's code is optimised at the link, and ptxas then takes no debug
+  // information but lines.
+  if (request.is_unoptimised && request.wants_debug_info &&
+      std::count(offloading.begin(), offloading.end(), "-foffload-lto") != 0)
+    append(behind, {"-Xarch_device", "-gline-directives-only"});
   // Clang takes device code from an archive only if an object outside it has
   // some for that device too. An empty file gives such an object.
   if (!offloading.empty() && request.has_library && !request.has_source)
-    append(before, {"-x", "c++", "/dev/null", "-x", "none"});
+    append(behind, {"-x", "c++", "/dev/null"});
 
   Arguments command{APOLLO_CLANG};
   append_quietly(command, before);

@@ -1,5 +1,6 @@
 #include "request.hpp"
 
+#include "linking.hpp"
 #include "text.hpp"
 
 #include <cctype>
@@ -66,6 +67,28 @@ std::string kind_of(const std::filesystem::path &input) {
   return is_versioned ? "library" : "c++";
 }
 
+/// Each after an -Xlinker. Empty unless one of them has to be respelled.
+Arguments linker_flags(const Arguments &given) {
+  Arguments words;
+  std::error_code ignored;
+  for (const std::string &argument : given) {
+    // A pipe could not be read again.
+    if (std::filesystem::is_regular_file(after(argument, "@").value_or(""),
+                                         ignored))
+      expand(argument, words);
+    else if (!argument.empty())
+      words.push_back(argument);
+  }
+  Arguments flags;
+  bool differs = false;
+  for (const std::string &word : words)
+    for (const std::string &part : respell_for_wrapper(word)) {
+      flags.insert(flags.end(), {"-Xlinker", part});
+      differs |= part != word;
+    }
+  return differs ? flags : Arguments{};
+}
+
 class Parser {
 public:
   void add(const std::string &argument) {
@@ -73,10 +96,9 @@ public:
     expand(argument, words);
     Arguments respelled;
     for (const std::string &word : words) {
+      const Arguments spelling = respell(word);
+      respelled.insert(respelled.end(), spelling.begin(), spelling.end());
       note(word);
-      const auto option = after(word, "--apollo-");
-      if (!starts_with(word, "--apollo-offload="))
-        respelled.push_back(option ? "-fplugin-arg-apollo-" + *option : word);
     }
     // A response file may hold more than a command line can. A pipe, though,
     // cannot be read again.
@@ -91,6 +113,21 @@ public:
   Request request;
 
 private:
+  Arguments respell(const std::string &word) const {
+    if (awaits_value == "-Xlinker") {
+      const Arguments flags = linker_flags({word});
+      return flags.empty() ? Arguments{word}
+                           : Arguments(flags.begin() + 1, flags.end());
+    }
+    if (const auto list = after(word, "-Wl,"); list && awaits_value.empty())
+      if (Arguments flags = linker_flags(split(*list, ',')); !flags.empty())
+        return flags;
+    if (starts_with(word, "--apollo-offload="))
+      return {};
+    const auto option = after(word, "--apollo-");
+    return {option ? "-fplugin-arg-apollo-" + *option : word};
+  }
+
   void note(const std::string &word) {
     if (!awaits_value.empty()) {
       if (awaits_value == "-x")
@@ -126,9 +163,9 @@ private:
       request.rocm_options.push_back(option);
     request.hides_warnings |= option == "-w";
     request.sanitizers += after(option, "-fsanitize=").value_or("");
-    request.only_preprocesses |= option == "-E";
-    request.lists_dependencies |= option == "-M" || option == "-MM";
     request.links_partially |= option == "-r";
+    if (starts_with(option, "-fuse-ld=") || starts_with(option, "--ld-path="))
+      request.links_with_lld = option.find("lld") != std::string::npos;
     request.wants_debug_info |= starts_with(option, "-g") && option != "-g0";
     if (starts_with(option, "-O"))
       request.is_unoptimised = option != "-O2" && option != "-O3" &&

@@ -9,7 +9,7 @@
 namespace apollo::cxx {
 
 struct Request {
-  /// For Clang, with Apollo's options respelled.
+  /// For Clang, with Apollo's options and some of the linker's respelled.
   Arguments passed_on;
   std::optional<std::string> offload;
   std::optional<std::filesystem::path> cuda;
@@ -28,10 +28,9 @@ struct Request {
   std::optional<std::string> preprocessed;
   /// The values of all -fsanitize= options, run together.
   std::string sanitizers;
-  bool only_preprocesses = false;
-  bool lists_dependencies = false;
   /// With -r, whose result is an object, and can take no shared library.
   bool links_partially = false;
+  bool links_with_lld = false;
   bool is_unoptimised = true;
   bool wants_debug_info = false;
   bool hides_warnings = false;

@@ -79,19 +79,17 @@ function(_apollo_add_plugin_options target options)
   endif()
 endfunction()
 
-# The plugin is named in each object's dependency file. Unlike OBJECT_DEPENDS,
+# The plugin names itself in each object's dependency file. Unlike OBJECT_DEPENDS,
 # that reaches sources that are added later or in other folders.
 function(_apollo_plugin_flags target result)
-  get_target_property(prefix Apollo::runtime _APOLLO_PREFIX)
-  set(plugin "${prefix}/lib/apollo")
-  set(dependency "${plugin}")
+  _apollo_plugin_file(plugin)
+  set(flags "-fplugin=${plugin}" -fopenmp)
   if(TARGET apollo-plugin-stamp)
     add_dependencies(${target} apollo-plugin-stamp)
-    set(plugin "$<TARGET_FILE:apollo-plugin>")
-    get_target_property(dependency apollo-plugin-stamp _APOLLO_STAMP)
+    get_target_property(stamp apollo-plugin-stamp _APOLLO_STAMP)
+    list(APPEND flags "SHELL:-Xclang \"-fdepfile-entry=${stamp}\"")
   endif()
-  set(${result} "-fplugin=${plugin}" "SHELL:-Xclang \"-fdepfile-entry=${dependency}\"" -fopenmp
-    PARENT_SCOPE)
+  set(${result} "${flags}" PARENT_SCOPE)
 endfunction()
 
 # By properties, because target_link_libraries would force its keyword or its

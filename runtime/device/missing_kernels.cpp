@@ -1,0 +1,54 @@
+#include "device/missing_kernels.hpp"
+
+#include "cuda/node.hpp"
+#include "device/libomptarget.hpp"
+#include "device/offload_binary.hpp"
+#include "support/messages.hpp"
+
+#include <omp.h>
+
+#include <string>
+
+namespace apollo::runtime {
+namespace {
+
+/// Those that the device may have loaded. Of an NVIDIA GPU's, libomptarget
+/// takes the last that fits.
+std::vector<std::size_t> images_for(const cuda::Gpu *gpu,
+                                    const OffloadBinary &binary) {
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < binary.images.size(); ++i) {
+    if (gpu != nullptr && gpu->can_run(binary.images[i]))
+      found = {i};
+    else if (gpu == nullptr && !cuda::architecture_of(binary.images[i]))
+      found.push_back(i);
+  }
+  return found;
+}
+
+} // namespace
+
+bool skips_missing_kernel(int device, const void *region) {
+  if (device < 0)
+    device = omp_get_default_device();
+  const cuda::Gpu *gpu = cuda::gpu_of_device(device);
+  bool is_defined = false;
+  bool is_lacking = false;
+  // Several may have an inline kernel, and libomptarget takes any one.
+  for (const OffloadBinary *binary : binaries_with_kernel(region))
+    for (const std::size_t image : images_for(gpu, *binary))
+      (binary->has_kernel(image, region) ? is_defined : is_lacking) = true;
+  if (is_defined && !is_lacking)
+    return false;
+
+  if (launch_failure != nullptr) {
+    launch_failure->store(true);
+    return true;
+  }
+  if (is_lacking && has_devices() && device < libomptarget()->device_count())
+    fail("a target region has no code for device " + std::to_string(device) +
+         "; build all of the program for the same offload target");
+  return false;
+}
+
+} // namespace apollo::runtime
