@@ -1,16 +1,21 @@
 // Reaches every job of a compile. Clang runs an ordinary plugin only where it
-// builds an AST: not for -E or -M, nor in the job that embeds the device code.
+// builds an AST: not for -E or -M, nor in the job that optimises the host's
+// code and embeds the device's.
 // So this one replaces the job's action, and then runs that action itself.
 #include "DeviceObjects.h"
 #include "PluginFile.h"
 
 #include "Driver/Diagnose.h"
+#include "Lower/Passes.h"
+#include "Optimise/Pipeline.h"
+#include "Support/Versions.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/FrontendTool/Utils.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -45,6 +50,19 @@ bool restoreAction(CompilerInstance &Compiler) {
   return true;
 }
 
+void extendOptimiser(llvm::PassBuilder &Builder) {
+  addLoopPasses(Builder);
+  restrictOpenMPOpt(Builder);
+}
+
+/// Then Clang extends its optimiser through llvmGetPassPluginInfo.
+bool isPassPluginToo(const CompilerInstance &Compiler) {
+  return llvm::any_of(
+      Compiler.getCodeGenOpts().PassPlugins, [](StringRef Path) {
+        return llvm::sys::path::filename(Path) == "libapollo-clang.so";
+      });
+}
+
 class Job : public PluginASTAction {
   ActionType getActionType() override {
     return IsRestoringAction ? CmdlineAfterMainAction : ReplaceAction;
@@ -62,6 +80,9 @@ class Job : public PluginASTAction {
     if (const auto Plugin = pathOfLoadedPlugin())
       Compiler.getDependencyOutputOpts().ExtraDeps.emplace_back(
           *Plugin, EDK_DepFileEntry);
+    if (!isPassPluginToo(Compiler))
+      Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
+          extendOptimiser);
     return Action->PrepareToExecute(Compiler);
   }
 
@@ -101,3 +122,11 @@ const FrontendPluginRegistry::Add<Job>
 
 } // namespace
 } // namespace apollo
+
+/// For -fpass-plugin, which gives a rewritten file the optimiser's part alone.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "apollo", LLVM_VERSION_STRING,
+          apollo::extendOptimiser};
+}

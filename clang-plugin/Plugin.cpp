@@ -2,8 +2,6 @@
 #include "Driver/Diagnose.h"
 #include "Driver/Transform.h"
 #include "Lower/Lower.h"
-#include "Lower/Passes.h"
-#include "Optimise/Pipeline.h"
 #include "Support/Versions.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -11,7 +9,6 @@
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
-#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -51,19 +48,6 @@ void replacePrecompiledHeader(CompilerInstance &Compiler) {
   Options.Includes.insert(Options.Includes.begin(), Source);
 }
 
-void extendOptimiser(llvm::PassBuilder &Builder) {
-  addLoopPasses(Builder);
-  restrictOpenMPOpt(Builder);
-}
-
-/// Then Clang extends its optimiser through llvmGetPassPluginInfo.
-bool isPassPluginToo(const CompilerInstance &Compiler) {
-  return llvm::any_of(
-      Compiler.getCodeGenOpts().PassPlugins, [](StringRef Path) {
-        return llvm::sys::path::filename(Path) == "libapollo-clang.so";
-      });
-}
-
 class Plugin : public PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
@@ -101,9 +85,6 @@ class Plugin : public PluginASTAction {
       return std::make_unique<ASTConsumer>();
     }
     Wanted.Target = devicesOf(Compiler);
-    if (!isPassPluginToo(Compiler))
-      Compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back(
-          extendOptimiser);
     if (Wanted.Target != Devices::None ||
         Compiler.getLangOpts().OpenMPIsTargetDevice)
       replacePrecompiledHeader(Compiler);
@@ -118,12 +99,3 @@ const FrontendPluginRegistry::Add<Plugin>
 
 } // namespace
 } // namespace apollo
-
-/// With offloading, Clang optimises the host's code in a job of its own, which
-/// only -fpass-plugin reaches.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo
-llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "apollo", LLVM_VERSION_STRING,
-          apollo::extendOptimiser};
-}

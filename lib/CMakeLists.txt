@@ -65,6 +65,7 @@ add_library(apollo-ir STATIC
   Optimise/Invariants.cpp
   Optimise/Lanes.cpp
   Optimise/Overwrites.cpp
+  Optimise/OwnCopies.cpp
   Optimise/Pipeline.cpp
   Optimise/Rounding.cpp
   Optimise/Rows.cpp

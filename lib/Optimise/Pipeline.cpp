@@ -4,6 +4,7 @@
 #include "Optimise/Invariants.h"
 #include "Optimise/Lanes.h"
 #include "Optimise/Overwrites.h"
+#include "Optimise/OwnCopies.h"
 #include "Optimise/Rounding.h"
 #include "Optimise/Rows.h"
 #include "Optimise/SharedIterations.h"
@@ -35,6 +36,14 @@ struct OnDeviceKernels : PassInfoMixin<OnDeviceKernels<Step>> {
     if (!isDeviceCodeWithKernels(M))
       return PreservedAnalyses::all();
     Step(M);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+struct KeepOwnCopies : PassInfoMixin<KeepOwnCopies> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
+    keepOwnCopies(M);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
@@ -143,6 +152,7 @@ void addLoopPasses(PassBuilder &Builder) {
                                               OptimizationLevel Level) {
     if (Level == OptimizationLevel::O0)
       Passes.addPass(createModuleToFunctionPassAdaptor(SimplifyLibdevice()));
+    Passes.addPass(KeepOwnCopies());
     Passes.addPass(DropThreadLocalWrappers());
     Passes.addPass(OnDeviceKernels<flattenDeviceIterations>());
     if (Level != OptimizationLevel::O0)

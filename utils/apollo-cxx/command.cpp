@@ -33,9 +33,6 @@ Arguments offload_flags(const Request &request, const fs::path &prefix) {
   // With offloading the host is optimised in a job that sees no pragmas, so
   // the headers cannot silence a SIMD variant that fails to vectorise.
   flags.emplace_back("-Wno-pass-failed");
-  // Nor does it run the plugin. With -Xclang, no linker gets the flag.
-  append(flags, {"-Xclang", "-fpass-plugin=" +
-                                (prefix / "lib/libapollo-clang.so").string()});
 
   append(flags, {"-isystem", prefix / "include/apollo/detail/gpu"});
   append(flags, toolkit_flags(gpus, request, prefix));

@@ -260,11 +260,7 @@ function(_apollo_clang_flags target offload compile_result link_result users_res
   if(devices)
     _apollo_link_flags_of_devices("${devices}" for_devices)
     list(APPEND link ${for_devices})
-    set(passes "${prefix}/lib/libapollo-clang.so")
-    if(TARGET apollo-clang)
-      set(passes "$<TARGET_FILE:apollo-clang>")
-    endif()
-    list(APPEND compile ${devices} -Wno-pass-failed "SHELL:-Xclang \"-fpass-plugin=${passes}\""
+    list(APPEND compile ${devices} -Wno-pass-failed
       "SHELL:-isystem \"${prefix}/include/apollo/detail/gpu\"")
     _apollo_plugin_file(plugin)
     set(users_link ${link} "-fplugin=\"${plugin}\" -x c++ /dev/null -x none")
