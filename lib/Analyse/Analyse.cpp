@@ -227,13 +227,13 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   if (AboutCode.empty() && AboutData.empty())
     checkEscapes(F, Table, Pointers, AboutData);
 
-  const bool AreAllSitesKnown = AboutData.empty() && !IsOpaque;
   if (Traits.IsCopied && !Result.NeedsItsThreads &&
-      (!Result.CanCopyBody || (Result.IsCostlyToCopy && !AreAllSitesKnown)))
+      (!Result.CanCopyBody || (Result.IsCostlyToCopy && !AboutData.empty())))
     Result.NeedsItsThreads = keepsState(nullptr);
   if (Traits.PromisesOrder && !Result.NeedsItsThreads)
-    Result.NeedsItsThreads = findDependence(
-        Shared, AreAllSitesKnown && AboutCode.empty() && !Traits.IsUnified);
+    Result.NeedsItsThreads =
+        findDependence(Shared, AboutData.empty() && AboutCode.empty() &&
+                                   !IsOpaque && !Traits.IsUnified);
 
   classifyAtomics(Sites, Table.Inputs);
   for (Input &In : Table.Inputs)

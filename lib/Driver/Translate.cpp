@@ -138,8 +138,10 @@ void analyseKernel(const Kernel &K, LoopTraits Traits, CodeGenerator &Generator,
   llvm::Function &Iteration = *codeOf(K.Iteration, Generator);
   inlineEverything(Iteration);
   Plan.Data = analyse(Iteration, Traits);
-  if (Plan.Raja && !Plan.Data.NeedsItsThreads)
-    Plan.Data.NeedsItsThreads = findDependenceOfCopy(Copy, Traits.OwnPointers);
+  // What the analysis then says of the body is most likely an echo.
+  if (auto Why = Plan.Raja ? findDependenceOfCopy(Copy, Traits.OwnPointers)
+                           : std::nullopt)
+    Plan.Data.NeedsItsThreads = std::move(Why);
   Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Context);
   for (auto [In, Name] : llvm::zip(Plan.Data.Inputs, Plan.Names))
     In.ImageAlignment =

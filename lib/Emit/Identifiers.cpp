@@ -77,7 +77,6 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
                     "data",
                     "end",
                     "first",
-                    "globals",
                     "held",
                     "index_at",
                     "inspect_on_host",
@@ -122,12 +121,13 @@ std::vector<std::string> identifiersOf(const KernelPlan &Plan) {
       std::string Name = Stem;
       for (unsigned Suffix = 1;
            Taken.contains(Name) || Taken.contains(Name + "_section") ||
-           TermPrinter::isReserved(Name) || isInspectorVariable(Name) ||
-           isKeyword(Name);
+           Taken.contains(Name + "_address") || TermPrinter::isReserved(Name) ||
+           isInspectorVariable(Name) || isKeyword(Name);
            ++Suffix)
         Name = Stem + "_" + std::to_string(Suffix);
       Taken.insert(Name);
       Taken.insert(Name + "_section");
+      Taken.insert(Name + "_address");
       Identifiers[Number] = Name;
     }
   }

@@ -103,8 +103,12 @@ public:
       reduceHeld();
     const std::string Closure = Plan.Data.IsUnified ? shareClosure(HoldsTotals)
                                                     : rebuildClosure(Plan.Data);
-    mapGlobals(Plan.Data);
     const std::string Globals = passGlobals(Plan.Data);
+    if (!Packed.empty())
+      declare(formatv("Words<{0}> more{{{{\n        {1}}}", Packed.size(),
+                      join(Packed, ",\n        ")),
+              "more");
+    mapGlobals(Plan.Data);
     // Also where nothing tunes them. Clang would otherwise promise ptxas teams
     // of 128 threads, for which it spends up to twice the registers.
     Declarations.emplace_back(
@@ -175,10 +179,6 @@ private:
       declare("Image<sizeof(Body), 8> closure(launch.closure)", "closure");
       Values[Input::Closure] = "closure.bytes";
     }
-    if (!Packed.empty())
-      declare(formatv("Words<{0}> more{{{{\n        {1}}}", Packed.size(),
-                      join(Packed, ",\n        ")),
-              "more");
     return rebuiltClosure(Inputs, Values);
   }
 
@@ -198,21 +198,16 @@ private:
   }
 
   std::string passGlobals(const Footprint &Data) {
-    std::string Addresses;
-    std::size_t Count = 0;
-    for (const auto &[Number, In] : enumerate(Inputs)) {
-      if (!isLinked(In))
-        continue;
-      Addresses += Count++ == 0 ? "" : ", ";
-      Addresses +=
-          formatv(Data.IsUnified ? "launch.inputs[{0}]"
-                                 : "launch.sections[{0}].device_origin",
-                  Number);
-    }
-    if (Count == 0)
-      return "NoGlobals()";
-    declare("Globals globals{{" + Addresses + "}}", "globals");
-    return "globals";
+    std::vector<std::string> Addresses;
+    for (const auto &[Number, In] : enumerate(Inputs))
+      if (isLinked(In))
+        Addresses.push_back(
+            passWord(Number, formatv(Data.IsUnified
+                                         ? "launch.inputs[{0}]"
+                                         : "launch.sections[{0}].device_origin",
+                                     Number)));
+    return Addresses.empty() ? "NoGlobals()"
+                             : "Globals{{{{" + join(Addresses, ", ") + "}}";
   }
 
   bool isInImage(const Input &In) const {
@@ -248,13 +243,18 @@ private:
     Values[Number] = Name;
   }
 
+  std::string passWord(unsigned Number, const std::string &Word) {
+    const std::string Name =
+        Names[Number] + (Inputs[Number].Parent ? "" : "_address");
+    if (!hasRoom())
+      return pack(Word + " /* " + Name + " */");
+    declare("auto " + Name + " = " + Word, Name);
+    return Name;
+  }
+
   void passAddress(unsigned Number) {
-    const std::string &Name = Names[Number];
-    const std::string Origin =
-        formatv("launch.sections[{0}].device_origin", Number);
-    Values[Number] = hasRoom() ? Name : pack(Origin + " /* " + Name + " */");
-    if (hasRoom())
-      declare("auto " + Name + " = " + Origin, Name);
+    Values[Number] =
+        passWord(Number, formatv("launch.sections[{0}].device_origin", Number));
   }
 
   void passValue(unsigned Number) {

@@ -125,9 +125,9 @@ private:
   }
 
   void prepareRows(Function &F, FunctionAnalysisManager &Known) {
-    forget(F, Known);
-    dropErrnoInRows(F, Known);
     simplify(F, Known);
+    if (dropErrnoInRows(F, Known))
+      simplify(F, Known);
     // What a hoisted pointer leads to is known only once it is simplified.
     for (unsigned Depth = 0;
          Depth < DeepestHoisted && hoistLoadsFromRows(F, Known); ++Depth)

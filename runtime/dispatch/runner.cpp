@@ -260,8 +260,8 @@ bool Runner::offload_as(const LaunchData &data, const OpenExtents &extents,
   if (description.is_written_for_host && !description.is_unified &&
       !data.mapped.empty())
     throw OffloadFailure("it may touch data that the application mapped");
-  const bool is_tuners_choice =
-      kernel.seq != nullptr && !settings().forced && data.mapped.empty();
+  const bool is_tuners_choice = kernel.seq != nullptr && !settings().forced &&
+                                is_counted && data.mapped.empty();
   return offload({kernel.offload, on_device.teams, on_device.threads,
                   description, launch, data, extents, motive, holds_residency,
                   is_tuners_choice});
