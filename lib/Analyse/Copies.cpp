@@ -63,7 +63,8 @@ private:
         if (!readsOriginal(*Load))
           return false;
       } else if (const auto *I = dyn_cast<Instruction>(Source)) {
-        if (I->mayReadOrWriteMemory() || isa<AllocaInst>(I))
+        if ((I->mayReadOrWriteMemory() && !isa<ConstrainedFPIntrinsic>(I)) ||
+            isa<AllocaInst>(I))
           return false;
         Sources.insert(I->value_op_begin(), I->value_op_end());
       } else if (Source == To) {

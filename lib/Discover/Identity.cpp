@@ -70,57 +70,22 @@ std::size_t earlierTwinsOf(const CXXRecordDecl &Local) {
   return Count;
 }
 
-class Fingerprinter {
-public:
-  explicit Fingerprinter(ASTContext &Context)
-      : Context(Context), Printing(withoutPlaces(Context)), Out(Text) {}
-
-  void describe(QualType Type) {
-    Out << Type.getCanonicalType().getAsString(Printing) << ';';
-    const QualType Named = Type.getNonReferenceType();
-    const CXXRecordDecl *Record = Named->getAsCXXRecordDecl();
-    if (Record == nullptr || Record->isInStdNamespace() ||
-        !Seen.insert(Record).second)
-      return;
-    describeScopes(Record);
-    if (!Record->hasDefinition() || Record->isInvalidDecl() ||
-        Record->isDependentType())
-      return;
-
-    const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
-    Out << Layout.getSize().getQuantity() << '{';
-    for (const CXXBaseSpecifier &Base : Record->bases())
-      describe(Base.getType());
-    for (const FieldDecl *Field : Record->fields()) {
-      Out << Layout.getFieldOffset(Field->getFieldIndex()) << ':';
-      describe(Field->getType());
-    }
-    Out << '}';
+/// Only what it holds by value is sure to be instantiated in every pass.
+void printLayout(QualType Type, ASTContext &Context, llvm::raw_ostream &Out) {
+  Out << Type.getCanonicalType().getAsString(withoutPlaces(Context)) << ';';
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  if (Record == nullptr || !Record->hasDefinition() || Record->isInvalidDecl())
+    return;
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
+  Out << Layout.getSize().getQuantity() << '{';
+  for (const CXXBaseSpecifier &Base : Record->bases())
+    printLayout(Base.getType(), Context, Out);
+  for (const FieldDecl *Field : Record->fields()) {
+    Out << Layout.getFieldOffset(Field->getFieldIndex()) << ':';
+    printLayout(Field->getType(), Context, Out);
   }
-
-  std::uint64_t hash() const { return llvm::xxh3_64bits(Text); }
-
-private:
-  void describeScopes(const DeclContext *Scope) {
-    for (; !Scope->isFileContext(); Scope = Scope->getParent()) {
-      if (const auto *Function = dyn_cast<FunctionDecl>(Scope)) {
-        Function->getNameForDiagnostic(Out, Printing, /*Qualified=*/false);
-      } else if (const auto *Record = dyn_cast<CXXRecordDecl>(Scope)) {
-        Record->getNameForDiagnostic(Out, Printing, /*Qualified=*/false);
-        if (Record->getIdentifier() == nullptr)
-          printPlace(Record->getLocation(), Context.getSourceManager(), Out);
-      }
-      for (const QualType Argument : typeArgumentsOf(Scope))
-        describe(Argument);
-    }
-  }
-
-  ASTContext &Context;
-  PrintingPolicy Printing;
-  llvm::SmallPtrSet<const CXXRecordDecl *, 8> Seen;
-  std::string Text;
-  llvm::raw_string_ostream Out;
-};
+  Out << '}';
+}
 
 /// The local types that a body is made from, such as the lambda given to a
 /// wrapper, and the functions that hold them.
@@ -181,11 +146,12 @@ std::uint64_t identityOf(QualType Kernel, ASTContext &Context) {
 }
 
 std::uint64_t fingerprintOf(const Kernel &K, ASTContext &Context) {
-  Fingerprinter Print(Context);
-  Print.describe(K.Body);
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  printLayout(K.Body, Context, Out);
   if (K.Callable != K.Body)
-    Print.describe(K.Callable);
-  return Print.hash();
+    printLayout(K.Callable, Context, Out);
+  return llvm::xxh3_64bits(Text);
 }
 
 std::vector<std::string> loopIdsOf(const std::vector<Kernel> &Kernels,

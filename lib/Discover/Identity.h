@@ -14,8 +14,8 @@ clang::PrintingPolicy withoutPlaces(const clang::ASTContext &Context);
 /// pass.
 std::uint64_t identityOf(clang::QualType Kernel, clang::ASTContext &Context);
 
-/// Tells the body from all others in the file, and changes with its layout.
-/// Every pass over the file must find the fingerprint that the analysis found.
+/// Changes with the body's layout. Every pass over the file must find the
+/// fingerprint that the analysis found.
 std::uint64_t fingerprintOf(const Kernel &K, clang::ASTContext &Context);
 
 /// Ids that survive a rebuild, a moved checkout and edits to other functions.
