@@ -126,7 +126,9 @@ def pick_body(step):
     possible = [name for name, body in BODIES.items()
                 if (step.spelling.has_openmp_threads or not body.needs_openmp)
                 and (body.schedules is None or set(body.schedules) - step.without)]
-    body = BODIES[step.pick("bodies", possible)]
+    # LLVM 19's OpenMP runtime itself crashes on tasks of a team whose primary thread has ended.
+    unfit = ["tasks"] if step.program.threads == "other-thread" else []
+    body = BODIES[step.pick("bodies", possible, but=unfit)]
     if body.needs_openmp:
         step.must_offload, step.is_pinned = False, True
     return body
