@@ -64,6 +64,7 @@ add_library(apollo-ir STATIC
   Optimise/Interleaving.cpp
   Optimise/Invariants.cpp
   Optimise/Lanes.cpp
+  Optimise/LinkedGlobals.cpp
   Optimise/Overwrites.cpp
   Optimise/OwnCopies.cpp
   Optimise/Pipeline.cpp

@@ -230,6 +230,8 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   if (Traits.IsCopied && !Result.NeedsItsThreads &&
       (!Result.CanCopyBody || (Result.IsCostlyToCopy && !AboutData.empty())))
     Result.NeedsItsThreads = keepsState(nullptr);
+  Result.MayNeedOrder =
+      Traits.IsCopied && (!AboutData.empty() || suggestsDependence(Shared));
   if (Traits.PromisesOrder && !Result.NeedsItsThreads)
     Result.NeedsItsThreads =
         findDependence(Shared, AboutData.empty() && AboutCode.empty() &&

@@ -133,6 +133,9 @@ struct Footprint {
   bool CanCopyBody = false;
   /// Only of a body that each thread copies: no other variant may run it.
   std::optional<Refusal> NeedsItsThreads;
+  /// Likewise: on a team of one thread, which keeps their order, it may count
+  /// on that.
+  bool MayNeedOrder = false;
   /// Likewise: each copy allocates.
   bool IsCostlyToCopy = false;
   bool HasUnseenCalls = false;

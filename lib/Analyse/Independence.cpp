@@ -3,6 +3,7 @@
 #include "Analyse/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/Instruction.h"
 
 using namespace llvm;
 
@@ -30,6 +31,16 @@ bool staysInIteration(const Access &Write, const Access &Other) {
              std::abs(*Stride);
 }
 
+/// As in `y[i * width + j] += 1`, whose rows may or may not overlap.
+bool isUpdateInPlace(const Access &Write, const Access &Read) {
+  if (distance(Write, Read) != 0)
+    return false;
+  const auto Strides = Polynomial::of(Write.Offset).strides();
+  return Strides && any_of(make_first_range(*Strides), [](Term Variable) {
+           return Variable->Kind == Op::Index;
+         });
+}
+
 } // namespace
 
 std::optional<Refusal> findDependence(const std::vector<Site> &Sites,
@@ -49,6 +60,17 @@ std::optional<Refusal> findDependence(const std::vector<Site> &Sites,
       return Unproven(Write.At);
   }
   return AreAllKnown ? std::nullopt : std::optional(Unproven(nullptr));
+}
+
+bool suggestsDependence(const std::vector<Site> &Sites) {
+  return any_of(Sites, [&](const Site &Write) {
+    return Write.Kind != Use::Read && !Write.At->isAtomic() &&
+           any_of(Sites, [&](const Site &Read) {
+             return Read.Kind == Use::Read && Read.Array == Write.Array &&
+                    !isUpdateInPlace(Write, Read) &&
+                    !(Write.isBounded() && staysInIteration(Write, Read));
+           });
+  });
 }
 
 } // namespace apollo

@@ -17,4 +17,8 @@ namespace apollo {
 std::optional<Refusal> findDependence(const std::vector<Site> &Sites,
                                       bool AreAllKnown);
 
+/// Whether an iteration may well read what another writes, as in the first two
+/// of those, or in `count[bin[i]] += 1`. Atomics do not count.
+bool suggestsDependence(const std::vector<Site> &Sites);
+
 } // namespace apollo

@@ -178,6 +178,9 @@ void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
       << "  using Space = typename This::Space;\n"
       << "  using Body = typename This::Body;\n"
       << Fingerprint << "\n";
+  if (Plan.Raja)
+    Out << "  static constexpr bool may_need_order = "
+        << (Plan.Data.MayNeedOrder ? "true" : "false") << ";\n";
   emitHeldTotals(Plan, Out);
   emitReductions(Plan, Out);
   emitHostVariants(Plan, Out);

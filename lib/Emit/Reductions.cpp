@@ -94,8 +94,6 @@ private:
   raw_ostream &Out;
 };
 
-bool isHeldRounded(const HeldReducer &One) { return isRounded(One.Operation); }
-
 } // namespace
 
 void emitReductions(const KernelPlan &Plan, raw_ostream &Out) {
@@ -116,7 +114,7 @@ bool hasHeldTotals(const KernelPlan &Plan) {
 
 bool hasTiles(const KernelPlan &Plan) {
   if (Plan.Raja)
-    return any_of(Plan.Raja->Reducers, isHeldRounded);
+    return any_of(Plan.Raja->Reducers, showsOrder);
   return any_of(Plan.Data.Inputs,
                 [&](const Input &In) { return goesThroughTiles(In, Plan); });
 }
@@ -124,22 +122,23 @@ bool hasTiles(const KernelPlan &Plan) {
 void emitHeldTotals(const KernelPlan &Plan, raw_ostream &Out) {
   if (!Plan.Raja)
     return;
-  const auto Declare = [&Out, &Reducers = Plan.Raja->Reducers](
-                           StringRef Name, bool (*IsIn)(const HeldReducer &)) {
+  const auto Declare = [&Out, &Reducers = Plan.Raja->Reducers](StringRef Name,
+                                                               bool ForTiles) {
     ListSeparator Comma;
     Out << "  using " << Name << " = HeldTotals<";
-    for (const HeldReducer &One : make_filter_range(Reducers, IsIn))
-      Out << Comma << "HeldAt<" << One.TotalOffset << ", " << One.Operation
-          << ">";
+    for (const HeldReducer &One : Reducers)
+      if (!ForTiles || showsOrder(One))
+        Out << Comma << "HeldAt<" << One.TotalOffset << ", "
+            << (ForTiles && One.IsLocated ? "First" : "") << One.Operation
+            << ">";
     Out << ">;\n";
   };
   if (hasHeldTotals(Plan))
-    Declare("Held", [](const HeldReducer & /*Any*/) { return true; });
-  Declare("Located", [](const HeldReducer &One) { return One.IsLocated; });
-  Declare("Rounded", isHeldRounded);
+    Declare("Held", false);
+  Declare("Ordered", true);
   if (hasTiles(Plan))
-    Out << "  using Tiled = typename HeldInTiles<Rounded>::Tiled;\n"
-        << "  static constexpr auto deliver = HeldInTiles<Rounded>::deliver;\n";
+    Out << "  using Tiled = typename HeldInTiles<Ordered>::Tiled;\n"
+        << "  static constexpr auto deliver = HeldInTiles<Ordered>::deliver;\n";
 }
 
 } // namespace apollo

@@ -22,7 +22,7 @@ namespace apollo {
 void emitReductions(const KernelPlan &Plan, llvm::raw_ostream &Out);
 
 /// Declares `Held`, the totals of RAJA's reducers that a device needs, and for
-/// the host `Located` and `Rounded`.
+/// the host `Ordered`, those that go through tiles.
 void emitHeldTotals(const KernelPlan &Plan, llvm::raw_ostream &Out);
 bool hasHeldTotals(const KernelPlan &Plan);
 

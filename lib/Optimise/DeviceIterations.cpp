@@ -1,6 +1,7 @@
 #include "Optimise/DeviceIterations.h"
 
 #include "Lower/Inline.h"
+#include "Optimise/LinkedGlobals.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -26,26 +27,6 @@ bool isCalledByRegion(const Function &F) {
 bool isOutOfLineInLibrary(const Function &Callee) {
   return Callee.getName().starts_with("__") &&
          Callee.hasFnAttribute(Attribute::NoInline) && !Callee.hasOptNone();
-}
-
-bool isNoteOfGlobal(const Function &Callee) {
-  return Callee.getName().starts_with("_ZN6apollo6detail11note_globalE");
-}
-
-/// Clang's code loads a linked global's address from a variable each time.
-void relocateGlobal(CallBase &Note) {
-  if (auto *Linked = dyn_cast<LoadInst>(Note.getArgOperand(0))) {
-    const Value *Link = Linked->getPointerOperand();
-    Value *Address = IRBuilder<>(&Note).CreateIntToPtr(Note.getArgOperand(1),
-                                                       Linked->getType());
-    for (Instruction &I : make_early_inc_range(instructions(Note.getCaller())))
-      if (auto *Load = dyn_cast<LoadInst>(&I);
-          Load != nullptr && Load->getPointerOperand() == Link) {
-        Load->replaceAllUsesWith(Address);
-        Load->eraseFromParent();
-      }
-  }
-  Note.eraseFromParent();
 }
 
 void moveToStack(CallBase &Allocation, std::uint64_t Size) {
@@ -139,6 +120,7 @@ bool isDeviceCodeWithKernels(const Module &M) {
 }
 
 void flattenDeviceIterations(Module &M) {
+  linkFoldedGlobals(M);
   SmallVector<Function *> Iterations;
   for (Function &F : M)
     if (isCalledByRegion(F))

@@ -10,7 +10,6 @@
 #include "Optimise/SharedIterations.h"
 #include "Optimise/Stubs.h"
 
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 
@@ -118,7 +117,7 @@ private:
   void prepareIteration(Function &F, FunctionAnalysisManager &Known) {
     if (IsForSpeed && inlineHelpers(F, Known))
       simplify(F, Known);
-    settleRounding(F, Known.getResult<TargetLibraryAnalysis>(F));
+    settleRounding(F, Known);
     forget(F, Known);
     if (IsForSpeed && unrollShortLoops(F, Known))
       simplify(F, Known);

@@ -2,12 +2,15 @@
 
 #include "Analyse/Library.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Vectorize/LoopVectorize.h"
 
 using namespace llvm;
 
@@ -76,9 +79,44 @@ void settleCall(CallBase &Call, const TargetLibraryInfo &Library) {
   Call.addFnAttr(Attribute::get(Call.getContext(), SettledMark));
 }
 
+/// Whether a pragma lets LLVM reorder what the loop accumulates.
+bool mayReorderFloats(const Loop &L) {
+  const auto Accumulates = [&](const Instruction &I) {
+    if (const auto *Store = dyn_cast<StoreInst>(&I))
+      return Store->getValueOperand()->getType()->isFloatingPointTy() &&
+             L.isLoopInvariant(Store->getPointerOperand());
+    return isa<PHINode>(I) && I.getParent() == L.getHeader() &&
+           I.getType()->isFloatingPointTy();
+  };
+  return (hasVectorizeTransformation(&L) & TM_Enable) != 0 &&
+         any_of(L.blocks(), [&](const BasicBlock *Block) {
+           return any_of(*Block, Accumulates);
+         });
+}
+
+/// They get the vectors of the user's flags now, or else none.
+void settleInnerLoops(Function &F, FunctionAnalysisManager &Known) {
+  const auto Unsettled = [&] {
+    auto Loops = Known.getResult<LoopAnalysis>(F).getLoopsInPreorder();
+    erase_if(Loops, [](const Loop *L) { return !mayReorderFloats(*L); });
+    return Loops;
+  };
+  if (Unsettled().empty())
+    return;
+  LoopVectorizePass({/*InterleaveOnlyWhenForced=*/true,
+                     /*VectorizeOnlyWhenForced=*/true})
+      .run(F, Known);
+  Known.invalidate(F, PreservedAnalyses::none());
+  for (Loop *L : Unsettled())
+    L->setLoopID(makePostTransformationMetadata(F.getContext(), L->getLoopID(),
+                                                {"llvm.loop.vectorize."}, {}));
+}
+
 } // namespace
 
-void settleRounding(Function &F, const TargetLibraryInfo &Library) {
+void settleRounding(Function &F, FunctionAnalysisManager &Known) {
+  settleInnerLoops(F, Known);
+  const TargetLibraryInfo &Library = Known.getResult<TargetLibraryAnalysis>(F);
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallBase>(&I);
     if (Call == nullptr)

@@ -5,18 +5,19 @@
 //   a * b + c     is fused once its operands are constants
 //   pow(x, 0.5)   becomes sqrt(x) once it sets no errno
 //   sinf(c)       is computed as a double while compiling
+//   omp simd      lets an inner loop add in as many lanes as the CPU has
 #pragma once
+
+#include "llvm/IR/PassManager.h"
 
 namespace llvm {
 class CallBase;
-class Function;
-class TargetLibraryInfo;
 } // namespace llvm
 
 namespace apollo {
 
 /// Also keeps its calls from being inlined, as their bodies are not settled.
-void settleRounding(llvm::Function &F, const llvm::TargetLibraryInfo &Library);
+void settleRounding(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
 
 /// Whether it is a call of the maths library that only this hid from LLVM.
 bool isSettledCall(const llvm::CallBase &Call);

@@ -57,7 +57,7 @@ std::optional<Refusal> findUnorderedTotal(const KernelPlan &Plan) {
       return Refusal{{},
                      Start + "' cannot be fixed, for its type or operation",
                      "reduce numbers, with integers as their locations"};
-    if (isRounded(One.Operation) && hasOwnRoundedTotal(Plan.Data))
+    if (showsOrder(One) && hasOwnRoundedTotal(Plan.Data))
       return Refusal{{},
                      Start + "' cannot be fixed beside a reducer of Apollo's",
                      "use reducers of one library"};
@@ -115,6 +115,10 @@ bool isRounded(llvm::StringRef Operation) {
          llvm::any_of(
              std::array{"float", "Float", "double", "fp16", "bf16"},
              [&](const char *Type) { return Operation.contains(Type); });
+}
+
+bool showsOrder(const HeldReducer &Reducer) {
+  return Reducer.IsLocated || isRounded(Reducer.Operation);
 }
 
 std::uint64_t deviceIdOf(const KernelPlan &Plan, const FilePlan &File) {

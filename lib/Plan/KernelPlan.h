@@ -30,7 +30,7 @@ struct InputName {
   bool IsToVariable = false;
   /// It is surely the pointer to a std::vector's first element.
   bool StartsVector = false;
-  ElementLayout Element; ///< Set if the pointer is followed.
+  ElementLayout Element{}; ///< Set if the pointer is followed.
 };
 
 struct Variants {
@@ -120,6 +120,8 @@ void chooseVariants(KernelPlan &Plan, Devices Target);
 /// Whether the order of its terms can change a bit of a reducer's total. The
 /// operation is spelled as in `Sum<double>`.
 bool isRounded(llvm::StringRef Operation);
+/// That, or its location.
+bool showsOrder(const HeldReducer &Reducer);
 
 /// Names its offload variant within the program. Zero if it has none.
 std::uint64_t deviceIdOf(const KernelPlan &Plan, const FilePlan &File);

@@ -1,8 +1,8 @@
 #include "dispatch/kernel_state.hpp"
 
 #include "device/offload_binary.hpp"
-#include "store/quiet_arithmetic.hpp"
 #include "support/immortal.hpp"
+#include "support/untrapped.hpp"
 
 #include <list>
 
@@ -34,7 +34,7 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   if (KernelState *known = kernel.state.load())
     return *known;
 
-  const QuietArithmetic quiet;
+  const Untrapped untrapped;
   const bool is_refused =
       kernel.info->device_id != 0 &&
       is_refused_by_device_pass(kernel.info, kernel.info->device_id);

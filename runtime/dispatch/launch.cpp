@@ -67,7 +67,7 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
     return;
   }
 
-  // The tuner's own arithmetic might trap, and so might a device's vectors.
+  // Only scalar code may run, and a device would not trap where the loop does.
   if (!has_default_float_environment()) {
     runner.run(
         variant_without_tuning(runner.learning().abilities, launch.trips()));

@@ -4,6 +4,7 @@
 #include "selection/features.hpp"
 #include "support/launcher.hpp"
 #include "support/settings.hpp"
+#include "support/untrapped.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -116,6 +117,7 @@ void print_table(std::ostream &out, const std::vector<Row> &rows) {
 }
 
 [[gnu::destructor]] void print_report() {
+  const Untrapped untrapped;
   // Reading the settings may warn, which would be noise without kernels.
   const auto kernels = launched_kernels();
   if (kernels.empty() || !settings().report)

@@ -12,12 +12,10 @@
 #include "launch/inspection.hpp"
 #include "launch/known_extents.hpp"
 #include "residency/library_loops.hpp"
-#include "store/quiet_arithmetic.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
+#include "support/untrapped.hpp"
 #include "support/watch.hpp"
-
-#include <apollo/detail/float_environment.hpp>
 
 namespace apollo::runtime {
 namespace {
@@ -118,9 +116,7 @@ std::optional<OpenExtents> Runner::extents_on_host() {
   if (inspected)
     return inspected;
   // An inspector may compute what the kernel would have skipped.
-  std::optional<QuietArithmetic> quiet;
-  if (!detail::has_default_float_environment())
-    quiet.emplace();
+  const Untrapped untrapped;
   const auto key =
       ExtentCache::key_of(description, launch, closed_forms(), Side::host);
   if (auto known = state.extents.find(key))
@@ -170,6 +166,8 @@ Runner::Outcome Runner::run_on_device(Motive motive) {
     require_seen_mappings();
   Outcome outcome = Outcome::fell_back;
   try {
+    // No GPU traps, and the host device would trap in its vector lanes.
+    const Untrapped untrapped;
     std::optional<DeviceAtomics> atomics;
     if (description.has_atomics && !description.is_unified)
       atomics.emplace();

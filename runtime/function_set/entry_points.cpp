@@ -1,6 +1,7 @@
 // What <apollo/function_set.hpp> calls.
 #include "function_set/running_set.hpp"
 #include "store/text.hpp"
+#include "support/untrapped.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -80,15 +81,18 @@ void add_to_set(SetState &set, const char *name, bool has_function,
 }
 
 SetCall begin_set_call(SetState &set, std::uint64_t size) {
+  const runtime::Untrapped untrapped;
   return set.running().begin(std::max<std::uint64_t>(size, 1));
 }
 
 void end_set_call(SetState &set, const SetCall &call, bool has_returned,
                   double seconds) noexcept {
+  const runtime::Untrapped untrapped;
   set.running().end(call, has_returned, seconds);
 }
 
 const char *winner_of_set(SetState &set, std::uint64_t size) {
+  const runtime::Untrapped untrapped;
   const auto winner =
       set.running().tuner().winner(std::max<std::uint64_t>(size, 1));
   return winner ? set.name_of(*winner).c_str() : nullptr;
@@ -96,6 +100,7 @@ const char *winner_of_set(SetState &set, std::uint64_t size) {
 
 void visit_shares(SetState &set, std::uint64_t size, ShareVisitor visit,
                   void *context) {
+  const runtime::Untrapped untrapped;
   for (const auto &[factor, share] :
        set.running().tuner().shares(std::max<std::uint64_t>(size, 1)))
     visit(context, factor.c_str(), share);

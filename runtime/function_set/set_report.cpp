@@ -1,6 +1,7 @@
 #include "function_set/set_report.hpp"
 
 #include "support/immortal.hpp"
+#include "support/untrapped.hpp"
 
 #include <apollo/detail/routes.hpp>
 
@@ -23,6 +24,7 @@ struct SetReports {
 };
 
 [[gnu::destructor]] void print_set_reports() {
+  const Untrapped untrapped;
   auto &reports = immortal<SetReports>();
   const std::lock_guard lock(reports.mutex);
   for (const auto &[living, last_words] : reports.entries)

@@ -8,6 +8,7 @@
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
+#include "support/untrapped.hpp"
 
 #include <omp.h>
 #include <pthread.h>
@@ -119,6 +120,7 @@ private:
 
 /// Also in a job: a rank that exits without leaving it has nobody else to tell.
 [[gnu::destructor]] void save_at_exit() {
+  const Untrapped untrapped;
   if (!is_folder_open)
     return;
   auto &folder = immortal<Folder>();

@@ -39,11 +39,13 @@ using Launchers = std::array<void (*)(int, Scale &), period>;
 template <class Loop>
 [[gnu::noinline]] void call_directly(int size, Scale &body) {
   if (size > 0)
-    Loop::run(detail::Range<int>{0, size}, body);
+    Loop::run(detail::Range<int>{0, size}, body, {});
 }
 
 std::vector<Launchers::value_type> direct_calls() {
-  using Lanes = detail::Simd<detail::BodyUse::copied>;
+  using Lanes =
+      detail::InRows<detail::BodyUse::copied,
+                     detail::Row<detail::Lanes::always>, detail::NoObjects>;
   std::vector calls{call_directly<detail::Serial<detail::BodyUse::copied>>,
                     call_directly<Lanes>};
 #ifdef __x86_64__

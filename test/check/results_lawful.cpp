@@ -59,11 +59,13 @@ void cancellation() {
   forall<cpu_parallel_exec>(0, 2 * size, [=](int i) {
     balance += (i < size ? 0.1 : -0.1) * (i % size);
   });
-  Doubles force(2);
+  Doubles force{0, 0, 0, 1};
   int most = 0;
   forall<auto_exec>(0, 2 * size, [&](int i) {
     atomic_add(&force[i % 2], (i < size ? 0.1 : -0.1) * (i % size));
     atomic_max(&most, i % size);
+    atomic_add(&force[2], i + 1 < 2 * size ? 1e-9 : 1e8);
+    atomic_min(&force[3], i % 2 == 0 ? 0.0 : -0.0);
   });
   std::printf("cancelled %d %d, most %d\n", std::abs(balance.get()) < 1e-6,
               std::abs(force[0]) < 1e-6, most);

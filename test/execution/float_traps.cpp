@@ -7,6 +7,7 @@
 // CHECK-DAG: 0 wrong
 // DEVICE-DAG: strict-device: launches=100 to=
 #include <apollo/apollo.hpp>
+#include <apollo/function_set.hpp>
 
 #include <cfenv>
 #include <cmath>
@@ -38,5 +39,12 @@ int main(int count, char ** /*arguments*/) {
     wrong += run<auto_exec>(size, count - 1) + run<simd_exec>(size, count - 1) +
              run<cpu_parallel_exec>(size, count - 1);
   }
+  // Alternatives that take no time give the tuner zeros to divide by.
+  FunctionSet<void()> set("trapping", TuningMethod::factorial);
+  set.set_clock([] { return 0.0; });
+  for (const char *name : {"one", "two", "three"})
+    set.add(name, [] {}, {{"name", name}});
+  for (int call = 0; call < 500; ++call)
+    set();
   std::printf("%d wrong\n", wrong);
 }

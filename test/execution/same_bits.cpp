@@ -97,6 +97,14 @@ static void arithmetic(const double *x, int size) {
   });
   show("quadrature", y);
   forall<auto_exec>(0, size, [&](int i) {
+    double total = 0;
+#pragma omp simd reduction(+ : total)
+    for (int j = 0; j < 60 + (i % 9); ++j)
+      total += x[i + j] * x[j];
+    y[i] = total;
+  });
+  show("inner lanes", y);
+  forall<auto_exec>(0, size, [&](int i) {
     const Four f = flux(i);
     y[i] = f[0] + f[1] + f[2] + f[3];
   });

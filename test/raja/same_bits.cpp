@@ -7,7 +7,7 @@
 // RUN: env APOLLO_VARIANT=simd-avx512 %{same}
 // RUN: env APOLLO_VARIANT=omp OMP_NUM_THREADS=3 %{same}
 // RUN: env APOLLO_VARIANT=omp-avx2-dynamic-chunk7 OMP_NUM_THREADS=5 %{same}
-// CHECK-COUNT-4: close: 1
+// CHECK-COUNT-4: close: 1, first: 2
 // CHECK: guarded root: 0 1
 #include <RAJA/RAJA.hpp>
 
@@ -26,11 +26,13 @@ static void sums(const double *x, int size) {
   const RAJA::ReduceSum<RAJA::omp_reduce, double> sum(1);
   const RAJA::ReduceSum<RAJA::omp_reduce, std::complex<double>> pairs(0);
   const RAJA::ReduceMin<RAJA::omp_reduce, float> zero(1);
+  const RAJA::ReduceMinLoc<RAJA::omp_reduce, int> first(1, -1);
   RAJA::TypedIndexSet<Range> set;
   set.push_back(Range(0, size / 3));
   set.push_back(Range(size / 3, size));
   RAJA::forall<RAJA::ExecPolicy<RAJA::seq_segit, Parallel>>(set, [=](int i) {
     sum += x[i];
+    first.minloc(i < 2 ? 1 : 0, size - i);
     pairs += {x[i] * x[i], 1 / x[i]};
     zero.min(x[i] > 7 ? 0.0F : -0.0F);
   });
@@ -42,10 +44,11 @@ static void sums(const double *x, int size) {
   long double exact = 1;
   for (int i = 0; i < size; ++i)
     exact += x[i];
-  std::printf("%a %a %a %a %a close: %d\n", sum.get(), pairs.get().real(),
-              pairs.get().imag(), zero.get(), parameter,
+  std::printf("%a %a %a %a %a close: %d, first: %ld\n", sum.get(),
+              pairs.get().real(), pairs.get().imag(), zero.get(), parameter,
               std::abs(sum.get() / exact - 1) < 1e-14 &&
-                  std::abs(parameter / exact - 1) < 1e-14);
+                  std::abs(parameter / exact - 1) < 1e-14,
+              size - first.getLoc());
 }
 
 int main() {

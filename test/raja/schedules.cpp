@@ -60,6 +60,18 @@ static void told_by_the_launch() {
   std::printf("launches: %g %g %g\n", x.back(), y[2], y[3]);
 }
 
+static void on_one_thread() {
+  std::vector<int> bin(size), counts(3);
+  for (int i = 0; i < size; ++i)
+    bin[i] = i % 3;
+  omp_set_num_threads(1);
+  RAJA::forall<RAJA::omp_parallel_for_exec>(
+      Range(0, size), [&](int i) { counts[bin[i]] += 1; });
+  omp_set_num_threads(2);
+  // CHECK-DAG: one thread: 2134
+  std::printf("one thread: %d\n", counts[0]);
+}
+
 static void with_tasks() {
   std::vector<int> done(50);
 #pragma omp parallel
@@ -78,5 +90,6 @@ static void with_tasks() {
 int main() {
   within_chunks();
   told_by_the_launch();
+  on_one_thread();
   with_tasks();
 }

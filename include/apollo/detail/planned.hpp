@@ -42,6 +42,8 @@ template <class Kernel> struct Planned {
   using Space = typename Kernel::Space;
   using Body = typename Kernel::Body;
   using Key = typename BindKey<Kernel>::Key;
+  // Also where it is left as written, its layout is compared with the plan's.
+  static_assert(sizeof(Body) != 0);
 
   // Through a pointer, Clang does not check the plan as if it were device code.
   static constexpr auto *run_plan = &Plan<Key>::run;
@@ -55,6 +57,13 @@ template <class Kernel> struct Planned {
       run_over<Serial<>>(space, body);
     else
       run_plan(space, body);
+  }
+
+  static constexpr bool may_need_order() {
+    if constexpr (in_device_code())
+      return false;
+    else
+      return Plan<Key>::may_need_order;
   }
 
   static bool is_independent([[maybe_unused]] const Segment &segment,
@@ -95,6 +104,7 @@ template <class Kernel> struct Probed {
       nested_host_loop(space, body);
   }
 
+  static constexpr bool may_need_order() { return false; }
   static bool is_independent(const Segment & /*segment*/, Body & /*body*/) {
     return true;
   }

@@ -18,13 +18,26 @@
 
 namespace apollo::detail {
 
+/// Of equal values the earlier wins, as in a serial loop of RAJA's.
+template <class T, class Index, bool IsMin>
+struct FirstExtremeAt : ExtremeAt<T, Index, IsMin> {
+  static void combine(Located<T, Index> &best, Located<T, Index> later) {
+    if (Extreme<T, IsMin>::beats(later.value, best.value))
+      best = later;
+  }
+};
+
+template <class Op> inline constexpr bool commutes = true;
+template <class T, class Index, bool IsMin>
+inline constexpr bool commutes<FirstExtremeAt<T, Index, IsMin>> = false;
+
 template <class Op>
 [[gnu::noinline]] typename Op::Value
 total_of_tile(const typename Op::Value *terms, std::size_t count) {
   constexpr std::size_t width = 16;
   typename Op::Value total = Op::identity();
   std::size_t k = 0;
-  if (count >= width) {
+  if (commutes<Op> && count >= width) {
     typename Op::Value lanes[width];
     for (std::size_t lane = 0; lane < width; ++lane)
       lanes[lane] = terms[lane];
@@ -62,15 +75,17 @@ template <class Op, class... Others> struct Terms<Op, Others...> {
   using Totals = TotalsOf<Op, Others...>;
   using Value = typename Op::Value;
 
-  /// Takes what one iteration has left in its running totals.
+  /// Takes what one iteration has left in its running totals. RAJA may have
+  /// other types for those.
   [[gnu::always_inline]] void take(std::size_t k, Value *running,
                                    typename Others::Value *...others) {
-    own.at[k] = *running;
+    __builtin_memcpy(&own.at[k], running, sizeof(Value));
     rest.take(k, others...);
   }
   [[gnu::always_inline]] static void clear(Value *running,
                                            typename Others::Value *...others) {
-    *running = Op::identity();
+    const Value identity = Op::identity();
+    __builtin_memcpy(running, &identity, sizeof(Value));
     Terms<Others...>::clear(others...);
   }
 

@@ -124,6 +124,10 @@ Comparison::Verdict Comparison::judge(const Pair &pair, Inexact inexact) {
       may_round = true;
     }
   }
+  const bool may_be_atomic =
+      replay.original.description.has_atomics && is_floating(pair.number);
+  if (may_be_atomic && distance == 0)
+    return Verdict::rounding;
   if (!may_round)
     return Verdict::wrong;
 
@@ -134,7 +138,11 @@ Comparison::Verdict Comparison::judge(const Pair &pair, Inexact inexact) {
     const auto found = sizes.find(pair.key());
     return found != sizes.end() ? found->second : 0;
   };
-  if (is_within(few_units, std::abs(value_of(pair.number, pair.serial))))
+  // Each term of an atomic sum may have been rounded away.
+  const auto roundings = static_cast<long double>(
+      may_be_atomic ? replay.original.launch.trips() : 0);
+  if (is_within(few_units + roundings,
+                std::abs(value_of(pair.number, pair.serial))))
     return Verdict::rounding;
   if (const std::optional<Sizes> &moves = noise())
     return distance <= noise_margin * size_in(*moves) ? Verdict::rounding

@@ -1,6 +1,7 @@
 #include "mpi/support/agreement.hpp"
 #include "mpi/tuning/roster.hpp"
 #include "mpi/tuning/schedule.hpp"
+#include "support/untrapped.hpp"
 
 #include <apollo/mpi/region.hpp>
 
@@ -135,9 +136,15 @@ Region::Region(Region &&other) noexcept = default;
 Region &Region::operator=(Region &&other) noexcept = default;
 Region::~Region() = default;
 
-void Region::begin() { get().begin(); }
+void Region::begin() {
+  const runtime::Untrapped untrapped;
+  get().begin();
+}
 
-void Region::end() { get().end(); }
+void Region::end() {
+  const runtime::Untrapped untrapped;
+  get().end();
+}
 
 bool Region::is_settled() const { return get().is_settled(); }
 

@@ -6,6 +6,7 @@
 #include "mpi/tuning/report.hpp"
 #include "mpi/tuning/roster.hpp"
 #include "mpi/tuning/schedule.hpp"
+#include "support/untrapped.hpp"
 
 #include <array>
 #include <atomic>
@@ -143,6 +144,7 @@ Tuner::Tuner(Communicator &comm, Subject subject, SetUp set_up)
     : state(std::make_shared<State>(comm, std::move(subject),
                                     std::move(set_up))) {
   const Untimed untimed;
+  const runtime::Untrapped untrapped;
   State &self = *state;
   self.check_forced();
   self.number = new_identity(comm);
@@ -166,6 +168,7 @@ Tuner::Tuner(Communicator &comm, Subject subject, SetUp set_up)
 Tuner::~Tuner() = default;
 
 std::size_t Tuner::begin() {
+  const runtime::Untrapped untrapped;
   State &self = *state;
   ++self.calls;
   if (!self.is_enlisted && Roster::is_any_open())
@@ -192,6 +195,7 @@ std::optional<std::size_t> Tuner::pass(double work) {
 }
 
 void Tuner::end(double work) {
+  const runtime::Untrapped untrapped;
   if (state->is_call_scheduled)
     state->schedule->end(work);
 }

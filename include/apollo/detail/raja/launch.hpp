@@ -6,6 +6,8 @@
 #include <apollo/detail/raja/parameters.hpp>
 #include <apollo/detail/raja/spaces.hpp>
 
+#include <omp.h>
+
 #include <cstdint>
 #include <iterator>
 #include <tuple>
@@ -31,10 +33,17 @@ inline constexpr bool needs_no_adapter<Func, Numbered<Value>> =
     std::conjunction_v<std::is_integral<Value>,
                        std::is_invocable<Func &, Value &>>;
 
+inline bool would_have_one_thread() {
+  return omp_get_max_threads() == 1 ||
+         omp_get_active_level() >= omp_get_max_active_levels();
+}
+
 template <class Kernel>
 bool run_plan(const Segment &segment, typename Kernel::Body &body) {
   if (segment.begin >= segment.end)
     return true;
+  if (Launcher<Kernel>::may_need_order() && would_have_one_thread())
+    return false;
   if constexpr (std::is_same_v<typename Kernel::Policy, raja_scheduled_exec>)
     if (!Launcher<Kernel>::is_independent(segment, body))
       return false;

@@ -112,23 +112,15 @@ void iterate_on_device(void *body, Index i, std::uintptr_t failure_flag,
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wpass-failed"
 #endif
-/// RAJA would merge in the order in which threads end. So floating-point
-/// totals, the plan's `Rounded`, go through tiles, and those with a location,
-/// its `Located`, are merged here.
+/// RAJA would merge in the order in which threads end. So the totals that could
+/// show it, the plan's `Ordered`, go through tiles.
 template <class ThePlan, class Row, class Objects> struct Privately {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared,
                                           Subtotals to) {
-    using Located = typename ThePlan::Located;
     Body body(static_cast<const Body &>(shared));
     Objects::note(detail::address_of(body));
-    detail::run_copy<Row>(space, body, shared, to, typename ThePlan::Rounded());
-    if constexpr (!std::is_same_v<Located, HeldTotals<>>) {
-      Located own;
-      own.load(__builtin_addressof(body));
-      Located().store(__builtin_addressof(body));
-      detail::merge_into(__builtin_addressof(shared), own);
-    }
+    detail::run_copy<Row>(space, body, shared, to, typename ThePlan::Ordered());
   }
 
   template <class Space, class Body>
