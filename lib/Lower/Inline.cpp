@@ -56,12 +56,18 @@ std::optional<NotInlined> findObstacle(const CallBase &Call) {
   return std::nullopt;
 }
 
+/// The device has its own copy, unless that would hold the host's addresses.
+bool isLiteral(const GlobalVariable &Global) {
+  return Global.hasPrivateLinkage() &&
+         !Global.getInitializer()->needsRelocation();
+}
+
 /// The inliner would fold loads from constants, which the device must link.
 class OpaqueConstants {
 public:
   explicit OpaqueConstants(llvm::Module &M) {
     for (GlobalVariable &Global : M.globals())
-      if (Global.isConstant() && !Global.hasPrivateLinkage() &&
+      if (Global.isConstant() && !isLiteral(Global) &&
           !Global.isExternallyInitialized())
         Hidden.emplace_back(&Global)->setExternallyInitialized(true);
   }

@@ -60,6 +60,15 @@ void uses_own_global(double *x) {
   });
 }
 
+double density[8], energy[8];
+constexpr double *Fields[] = {density, energy};
+void uses_table_of_addresses(double *x) {
+  // expected-note@+1 {{in this forall}}
+  forall<gpu_parallel_exec>(0, 8, [=](int i) {
+    x[i] = Fields[1][i]; // expected-error {{it uses 'Fields}}
+  });
+}
+
 void reads_reducers(double *x, ReduceSum<double> sum, ReduceSum<int> *counts) {
   // expected-note@+1 2 {{in this forall}}
   forall<gpu_parallel_exec>(0, 8, [=](int i) {
