@@ -33,6 +33,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME apollo)
 
+include(ApolloLayers)
 include(ApolloToolchain)
 find_package(Threads REQUIRED)
 

@@ -1,8 +1,10 @@
 #include "check/checked_kernels.hpp"
 
-#include "check/verdicts.hpp"
-#include "device/libomptarget.hpp"
+#include "check/common/verdicts.hpp"
+#include "device/loader/libomptarget.hpp"
+#include "kernel/kernel_state.hpp"
 #include "support/immortal.hpp"
+#include "support/settings.hpp"
 
 #include <map>
 #include <mutex>
@@ -14,7 +16,7 @@ namespace {
 struct CheckLedger {
   const strict::Attachment *device = nullptr;
   std::mutex mutex;
-  std::map<const Learning *, CheckedKernel> kernels;
+  std::map<const KernelTuning *, CheckedKernel> kernels;
   std::vector<const CheckedKernel *> in_launch_order;
 };
 
@@ -40,7 +42,7 @@ CheckedKernel &record_for(detail::Kernel &kernel) {
   const KernelState &state = KernelState::of(kernel);
   auto &ledger = immortal<CheckLedger>();
   const std::lock_guard lock(ledger.mutex);
-  const auto [entry, is_new] = ledger.kernels.try_emplace(&state.learning);
+  const auto [entry, is_new] = ledger.kernels.try_emplace(&state.tuning);
   CheckedKernel &record = entry->second;
   if (!is_new)
     return record;
@@ -55,13 +57,48 @@ CheckedKernel &record_for(detail::Kernel &kernel) {
   return record;
 }
 
+class CheckedLaunch final : public LaunchObserver {
+public:
+  explicit CheckedLaunch(CheckedKernel &kernel) : kernel(kernel) {}
+  CheckedLaunch(const CheckedLaunch &) = delete;
+  CheckedLaunch &operator=(const CheckedLaunch &) = delete;
+  ~CheckedLaunch() override { device_observer = outer; }
+
+  void note_device_launch() override {
+    if (immortal<CheckLedger>().device->launches() == 0)
+      refuse_to_check(
+          "OpenMP does not report its launches; unset OMP_TOOL, and "
+          "use no other OMPT tool");
+    ++kernel.device_launches;
+  }
+
+  CheckedKernel &kernel;
+
+private:
+  LaunchObserver *outer = std::exchange(device_observer, this);
+};
+
 } // namespace
+
+const CheckedKernel *launching_kernel() {
+  const auto *launch = static_cast<CheckedLaunch *>(device_observer);
+  return launch != nullptr ? &launch->kernel : nullptr;
+}
+
+std::unique_ptr<LaunchObserver> count_launch(detail::Kernel &kernel,
+                                             const Launch & /*launch*/,
+                                             const Variant &variant) {
+  CheckedKernel &record = record_for(kernel);
+  ++record.all_launches;
+  record.attempts += variant.kind == VariantKind::offload ? 1 : 0;
+  return std::make_unique<CheckedLaunch>(record);
+}
 
 const strict::Attachment &attach_strict_device(strict::Attach &attach) {
   auto &ledger = immortal<CheckLedger>();
   ledger.device = attach([] {
-    return launching_kernel != nullptr ? launching_kernel->name.c_str()
-                                       : nullptr;
+    const CheckedKernel *kernel = launching_kernel();
+    return kernel != nullptr ? kernel->name.c_str() : nullptr;
   });
   return *ledger.device;
 }
@@ -70,20 +107,6 @@ std::vector<const CheckedKernel *> checked_kernels() {
   auto &ledger = immortal<CheckLedger>();
   const std::lock_guard lock(ledger.mutex);
   return ledger.in_launch_order;
-}
-
-void CheckedLaunch::begin(detail::Kernel &kernel, bool tries_device) {
-  CheckedKernel &record = record_for(kernel);
-  ++record.all_launches;
-  record.attempts += tries_device ? 1 : 0;
-  outer = std::exchange(launching_kernel, &record);
-}
-
-void CheckedLaunch::note_device_launch() {
-  if (immortal<CheckLedger>().device->launches() == 0)
-    refuse_to_check("OpenMP does not report its launches; unset OMP_TOOL, and "
-                    "use no other OMPT tool");
-  ++launching_kernel->device_launches;
 }
 
 } // namespace apollo::runtime

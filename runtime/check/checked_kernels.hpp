@@ -2,9 +2,8 @@
 // launches of each kernel ran.
 #pragma once
 
-#include "check/interface.hpp"
-#include "dispatch/kernel_state.hpp"
-#include "support/settings.hpp"
+#include "check/common/interface.hpp"
+#include "kernel/launch_observer.hpp"
 
 #include <atomic>
 #include <cstdint>
@@ -24,35 +23,16 @@ struct CheckedKernel {
   std::atomic<std::uint64_t> all_launches{0};
 };
 
-/// Null outside of a launch, and unless checking.
-inline thread_local CheckedKernel *launching_kernel = nullptr;
+/// Null outside of a launch.
+const CheckedKernel *launching_kernel();
+
+std::unique_ptr<LaunchObserver> count_launch(detail::Kernel &kernel,
+                                             const Launch &launch,
+                                             const Variant &variant);
 
 const strict::Attachment &attach_strict_device(strict::Attach &attach);
 
 /// In the order of their first launches.
 std::vector<const CheckedKernel *> checked_kernels();
-
-/// Lives for one launch, and does nothing unless checking.
-class CheckedLaunch {
-public:
-  CheckedLaunch(detail::Kernel &kernel, const Variant &variant) {
-    if (is_checking)
-      begin(kernel, variant.kind == VariantKind::offload);
-  }
-  CheckedLaunch(const CheckedLaunch &) = delete;
-  CheckedLaunch &operator=(const CheckedLaunch &) = delete;
-  ~CheckedLaunch() {
-    if (is_checking)
-      launching_kernel = outer;
-  }
-
-  /// When the kernel that this thread is launching has run on the device.
-  static void note_device_launch();
-
-private:
-  void begin(detail::Kernel &kernel, bool tries_device);
-
-  CheckedKernel *outer = nullptr;
-};
 
 } // namespace apollo::runtime

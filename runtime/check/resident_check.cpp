@@ -1,7 +1,7 @@
 #include "check/resident_check.hpp"
 
 #include "check/checked_kernels.hpp"
-#include "check/verdicts.hpp"
+#include "check/common/verdicts.hpp"
 
 #include <algorithm>
 #include <array>
@@ -70,7 +70,29 @@ std::optional<std::uintptr_t> first_marked_word(ByteRange range) {
   return std::nullopt;
 }
 
-} // namespace
+class ResidentCheck final : public ArrayObserver {
+public:
+  ResidentCheck(ByteRange bytes, const BySide<RangeTree> &stale)
+      : bytes(bytes), stale(stale) {}
+
+  void before_device_use(const DeviceBuffer &copy,
+                         const ByteRanges &used) override;
+  void before_download(const DeviceBuffer &copy,
+                       const ByteRanges &lost) const override;
+  void before_host_changed(const ByteRanges &claimed) const override;
+
+  void note_written(Side side, const ByteRanges &written) override;
+  void note_discarded(const ByteRanges &dead) override { discarded.add(dead); }
+
+private:
+  [[noreturn]] void report(const std::string &fault, const char *finding,
+                           std::uintptr_t address) const;
+
+  ByteRange bytes;
+  const BySide<RangeTree> &stale;
+  RangeTree discarded;
+  const CheckedKernel *last_on_device = nullptr;
+};
 
 void ResidentCheck::before_device_use(const DeviceBuffer &copy,
                                       const ByteRanges &used) {
@@ -82,7 +104,7 @@ void ResidentCheck::before_device_use(const DeviceBuffer &copy,
       report("the host changed a Resident array without host_changed(), so the "
              "device's copy is out of date",
              "the first change", *changed);
-  last_on_device = launching_kernel;
+  last_on_device = launching_kernel();
 }
 
 void ResidentCheck::before_download(const DeviceBuffer &copy,
@@ -117,10 +139,17 @@ void ResidentCheck::report(const std::string &fault, const char *finding,
   if (last_on_device != nullptr)
     text << "\n  it was last used on the device by the kernel at "
          << last_on_device->name;
-  if (launching_kernel != nullptr)
+  if (launching_kernel() != nullptr)
     text << "\n  this was found at a launch of the kernel at "
-         << launching_kernel->name;
+         << launching_kernel()->name;
   report_violation(text.str());
+}
+
+} // namespace
+
+std::unique_ptr<ArrayObserver> check_resident(ByteRange bytes,
+                                              const BySide<RangeTree> &stale) {
+  return std::make_unique<ResidentCheck>(bytes, stale);
 }
 
 } // namespace apollo::runtime

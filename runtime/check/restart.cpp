@@ -1,6 +1,6 @@
 #include "check/restart.hpp"
 
-#include "check/verdicts.hpp"
+#include "check/common/verdicts.hpp"
 #include "support/own_folder.hpp"
 
 #include <apollo/detail/kernel.hpp>

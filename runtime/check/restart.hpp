@@ -2,7 +2,7 @@
 // loaded. The program therefore starts again, with the library preloaded.
 #pragma once
 
-#include "check/interface.hpp"
+#include "check/common/interface.hpp"
 
 namespace apollo::runtime {
 

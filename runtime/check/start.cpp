@@ -1,7 +1,9 @@
 // Turns checking on, before any code that uses Apollo can run.
 #include "check/checked_kernels.hpp"
+#include "check/resident_check.hpp"
 #include "check/restart.hpp"
 #include "check/results/coverage.hpp"
+#include "check/results/result_check.hpp"
 #include "check/summary.hpp"
 #include "support/settings.hpp"
 #include "support/watch.hpp"
@@ -15,6 +17,7 @@ namespace {
   const Check check = requested_check();
   if (check == Check::results) {
     is_checking_results = true;
+    observe_launch = check_results;
     watch(detail::watch_results, true);
     summarise_results_at_exit();
   }
@@ -26,6 +29,8 @@ namespace {
   dlopen("libomp.so", RTLD_LAZY | RTLD_NOLOAD);
   summarise_at_exit(device);
   is_checking = true;
+  observe_launch = count_launch;
+  observe_array = check_resident;
 }
 
 } // namespace

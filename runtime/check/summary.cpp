@@ -1,9 +1,10 @@
 #include "check/summary.hpp"
 
 #include "check/checked_kernels.hpp"
-#include "check/verdicts.hpp"
+#include "check/common/verdicts.hpp"
 #include "support/launcher.hpp"
 #include "support/messages.hpp"
+#include "support/settings.hpp"
 
 #include <unistd.h>
 

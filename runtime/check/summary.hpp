@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/interface.hpp"
+#include "check/common/interface.hpp"
 
 namespace apollo::runtime {
 

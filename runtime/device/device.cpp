@@ -1,8 +1,8 @@
 #include "device/device.hpp"
 
-#include "cuda/hooks.hpp"
-#include "cuda/node.hpp"
-#include "device/link_order.hpp"
+#include "device/cuda/hooks.hpp"
+#include "device/cuda/node.hpp"
+#include "device/loader/link_order.hpp"
 #include "support/immortal.hpp"
 #include "support/settings.hpp"
 
@@ -134,7 +134,7 @@ void Device::release(void *memory) const {
     api->free(memory, id);
 }
 
-Lodging Device::lodging_of(const Mapping &mapping) const {
+DeviceAllocation Device::allocation_of(const Mapping &mapping) const {
   if (mapping.is_from_cuda)
     gpu->wait_for_all_streams();
   if (mapping.is_device_memory)

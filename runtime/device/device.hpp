@@ -1,11 +1,11 @@
 // One offload device: its memory, and launches on it.
 #pragma once
 
-#include "device/copies.hpp"
-#include "device/failure.hpp"
-#include "device/libomptarget.hpp"
+#include "device/loader/libomptarget.hpp"
 #include "device/mappings.hpp"
-#include "sections/byte_ranges.hpp"
+#include "footprint/byte_ranges.hpp"
+#include "footprint/copies.hpp"
+#include "support/offload_failure.hpp"
 
 #include <apollo/detail/atomic.hpp>
 
@@ -26,7 +26,7 @@ class Gpu;
 enum class Presence : std::uint8_t { host_address, own_address, none };
 
 /// Data whose current copy is on the device before a launch, and stays there.
-struct Lodging {
+struct DeviceAllocation {
   ByteRange bytes;
   std::uintptr_t device_begin;
   Presence presence;
@@ -62,7 +62,7 @@ public:
   void transfer(const Copies &copies) const;
   /// Valid while the lock is held, until the next call. May be null.
   char *pinned_buffer(std::size_t size) const;
-  Lodging lodging_of(const Mapping &mapping) const;
+  DeviceAllocation allocation_of(const Mapping &mapping) const;
   /// A byte that is always present under its own address.
   std::uintptr_t anchor() const;
 

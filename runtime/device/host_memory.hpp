@@ -1,7 +1,7 @@
 // Host memory accesses that must leave no trace.
 #pragma once
 
-#include "sections/byte_ranges.hpp"
+#include "footprint/byte_ranges.hpp"
 
 #include <cstddef>
 

@@ -1,8 +1,8 @@
 #include "device/mappings.hpp"
 
-#include "cuda/node.hpp"
-#include "device/libomptarget.hpp"
-#include "device/link_order.hpp"
+#include "device/cuda/node.hpp"
+#include "device/loader/libomptarget.hpp"
+#include "device/loader/link_order.hpp"
 #include "support/immortal.hpp"
 #include "support/watch.hpp"
 

@@ -2,7 +2,7 @@
 // slowly, whether one address is present, so we keep our own list of ranges.
 #pragma once
 
-#include "sections/byte_ranges.hpp"
+#include "footprint/byte_ranges.hpp"
 
 #include <atomic>
 #include <cstdint>

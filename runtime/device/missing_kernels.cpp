@@ -1,8 +1,8 @@
 #include "device/missing_kernels.hpp"
 
-#include "cuda/node.hpp"
-#include "device/libomptarget.hpp"
-#include "device/offload_binary.hpp"
+#include "device/cuda/node.hpp"
+#include "device/loader/libomptarget.hpp"
+#include "device/loader/offload_binary.hpp"
 #include "support/messages.hpp"
 
 #include <omp.h>

@@ -1,6 +1,6 @@
 #include "device/rank_device.hpp"
 
-#include "device/libomptarget.hpp"
+#include "device/loader/libomptarget.hpp"
 #include "device/mappings.hpp"
 #include "support/launcher.hpp"
 
@@ -15,7 +15,6 @@ namespace apollo::runtime {
 namespace {
 
 std::atomic<bool> follows_default_device{false};
-std::atomic<int> noted_rank_on_node{0};
 
 } // namespace
 
@@ -35,13 +34,6 @@ int device_of_rank() {
   return rank != 0 && has_devices() ? rank % libomptarget()->device_count()
                                     : usual;
 }
-
-unsigned likely_device() {
-  return rank_variable("OMP_DEFAULT_DEVICE")
-      .value_or(launched_rank().on_node.value_or(0));
-}
-
-void note_rank_on_node(int rank) { noted_rank_on_node = rank; }
 
 } // namespace apollo::runtime
 

@@ -10,10 +10,4 @@ namespace apollo::runtime {
 /// the default device if the user has chosen that, or has ever had data on any.
 int device_of_rank();
 
-/// Before `main`, the one that it will most likely use. It may be too high.
-unsigned likely_device();
-
-/// For a launcher that does not tell it.
-void note_rank_on_node(int rank);
-
 } // namespace apollo::runtime

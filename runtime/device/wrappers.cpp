@@ -1,12 +1,12 @@
 // Stands between the application and the libomptarget entry points that change
 // what is mapped, register images or launch kernels. The signatures are those
 // of LLVM 19 and 22.
-#include "cuda/device_memory.hpp"
-#include "cuda/node.hpp"
-#include "device/libomptarget.hpp"
+#include "device/cuda/device_memory.hpp"
+#include "device/cuda/node.hpp"
+#include "device/loader/libomptarget.hpp"
+#include "device/loader/offload_binary.hpp"
 #include "device/mappings.hpp"
 #include "device/missing_kernels.hpp"
-#include "device/offload_binary.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
 

@@ -1,8 +1,8 @@
 // A function set's alternatives, as the application named them.
 #pragma once
 
-#include "search/space.hpp"
 #include "support/feature_values.hpp"
+#include "tuning/search/space.hpp"
 
 #include <cstddef>
 #include <map>

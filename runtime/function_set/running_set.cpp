@@ -1,6 +1,6 @@
 #include "function_set/running_set.hpp"
 
-#include "search/fingerprint.hpp"
+#include "store/fingerprint.hpp"
 #include "store/text.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"

@@ -1,9 +1,9 @@
 #include "function_set/set_tuner.hpp"
 
-#include "search/history_file.hpp"
-#include "selection/features.hpp"
-#include "selection/folder.hpp"
-#include "selection/records.hpp"
+#include "session/features.hpp"
+#include "session/folder.hpp"
+#include "session/records.hpp"
+#include "store/history_file.hpp"
 
 #include <apollo/detail/routes.hpp>
 
@@ -104,7 +104,7 @@ private:
     Record record{problem_of(tunable, size),
                   tunable.alternatives[*sizes.winner].name,
                   {}};
-    const Evidence &evidence = sizes.search->evidence();
+    const Measurements &evidence = sizes.search->evidence();
     auto best = evidence.ranking();
     best.resize(std::min(best.size(), most_timings_per_record));
     for (const std::size_t i : best)

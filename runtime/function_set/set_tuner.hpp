@@ -1,8 +1,8 @@
 // The two ways in which a function set chooses. Both are thread-safe.
 #pragma once
 
-#include "search/search.hpp"
-#include "selection/selector.hpp"
+#include "session/selector.hpp"
+#include "tuning/search/search.hpp"
 
 #include <cstdint>
 #include <memory>

@@ -16,7 +16,7 @@ add_library(apollo-mpi-objects OBJECT
   ../support/messages.cpp
   ../support/settings.cpp
   ../support/variant.cpp)
-target_link_libraries(apollo-mpi-objects PUBLIC apollo-runtime apollo-search MPI::MPI_CXX
+target_link_libraries(apollo-mpi-objects PUBLIC apollo-runtime apollo-store MPI::MPI_CXX
   PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(apollo-mpi-objects PROPERTIES
   CXX_VISIBILITY_PRESET hidden

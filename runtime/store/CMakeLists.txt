@@ -6,11 +6,14 @@ add_library(apollo-store STATIC
   csv_text.cpp
   error.cpp
   file_lock.cpp
+  history_file.cpp
+  history_store.cpp
   input_file.cpp
   json_document.cpp
   json_value.cpp
   json_writer.cpp
   loaded_model.cpp
+  machine.cpp
   model_image.cpp
   model_json.cpp
   model_library.cpp
@@ -23,10 +26,8 @@ add_library(apollo-store STATIC
   sample_thinning.cpp
   sample_writer.cpp
   text.cpp)
-target_include_directories(apollo-store
-  PUBLIC "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/runtime")
 target_link_libraries(apollo-store
-  PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  PUBLIC apollo-tuning PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_target_properties(apollo-store PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

@@ -1,7 +1,7 @@
 // Builds JsonValues from nlohmann's events, since its own tree keeps no lines.
 #include "store/json.hpp"
 
-#include "store/quiet_arithmetic.hpp"
+#include "support/quiet_arithmetic.hpp"
 
 #include <nlohmann/json.hpp>
 

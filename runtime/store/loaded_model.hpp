@@ -2,9 +2,9 @@
 #pragma once
 
 #include "store/error.hpp"
+#include "support/feature_values.hpp"
 
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <memory>
 #include <string>
@@ -15,13 +15,7 @@ namespace apollo::runtime {
 
 struct Model;
 
-// A compiled model shares the layout of these three.
-
-/// Missing, unless one member is set.
-struct FeatureView {
-  double number = std::numeric_limits<double>::quiet_NaN();
-  const char *text = nullptr; ///< As storable_text() gives it.
-};
+// A compiled model shares the layout of these two, and of FeatureView.
 
 struct Choice {
   const char *variant;

@@ -1,8 +1,8 @@
 #include "store/csv_text.hpp"
 #include "store/files.hpp"
-#include "store/quiet_arithmetic.hpp"
 #include "store/sample_files.hpp"
 #include "store/sample_header.hpp"
+#include "support/quiet_arithmetic.hpp"
 
 #include <charconv>
 #include <cmath>

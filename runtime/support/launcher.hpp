@@ -1,6 +1,7 @@
 // What the launcher of a parallel job tells a process about its place in it.
 #pragma once
 
+#include <atomic>
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
@@ -42,6 +43,16 @@ inline LaunchedRank launched_rank() {
     if (const auto local = rank_variable(on_node))
       return {rank_variable(in_job), local};
   return {rank_variable("PMI_RANK"), std::nullopt};
+}
+
+/// From MPI, for a launcher that does not tell it.
+inline std::atomic<int> noted_rank_on_node{0};
+
+/// Before `main`, the device that this rank will most likely use. It may be too
+/// high.
+inline unsigned likely_device() {
+  return rank_variable("OMP_DEFAULT_DEVICE")
+      .value_or(launched_rank().on_node.value_or(0));
 }
 
 /// Slurm gives a rank to a batch script's serial programs too.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/quiet_arithmetic.hpp"
+#include "support/quiet_arithmetic.hpp"
 
 #include <apollo/detail/float_environment.hpp>
 

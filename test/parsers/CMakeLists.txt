@@ -11,7 +11,8 @@ endif()
 
 get_target_property(store_sources apollo-store SOURCES)
 list(TRANSFORM store_sources PREPEND "${PROJECT_SOURCE_DIR}/runtime/store/")
-add_library(fuzzed-store STATIC ${store_sources})
+add_library(fuzzed-store STATIC ${store_sources}
+  "${PROJECT_SOURCE_DIR}/runtime/tuning/history.cpp" "${PROJECT_SOURCE_DIR}/runtime/tuning/record.cpp")
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzzed-store PUBLIC ${sanitizers} -O0 -gline-tables-only -UNDEBUG)
 target_compile_definitions(fuzzed-store PUBLIC _GLIBCXX_ASSERTIONS)
@@ -42,18 +43,14 @@ set_target_properties(library-seed PROPERTIES LIBRARY_OUTPUT_DIRECTORY .)
 apollo_fuzzer(samples)
 apollo_fuzzer(model)
 apollo_fuzzer(library SEED $<TARGET_FILE:library-seed>)
-
-set(history_sources history.cpp history_file.cpp record.cpp)
-list(TRANSFORM history_sources PREPEND "${PROJECT_SOURCE_DIR}/runtime/search/")
-apollo_fuzzer(history SOURCES ${history_sources})
-set_target_properties(history-fuzzer PROPERTIES UNITY_BUILD ON)
+apollo_fuzzer(history)
 
 set(tune "${PROJECT_SOURCE_DIR}/utils/apollo-tune")
 set(search_sources combinations.cpp constraint.cpp constraint_parser.cpp cost_reader.cpp
   invocation.cpp journal_format.cpp members.cpp numbers.cpp parameter.cpp specification.cpp word.cpp)
 list(TRANSFORM search_sources PREPEND "${tune}/search/")
 add_library(fuzzed-search STATIC ${search_sources}
-  "${tune}/terminal/progress.cpp" "${PROJECT_SOURCE_DIR}/runtime/search/space.cpp")
+  "${tune}/terminal/progress.cpp" "${PROJECT_SOURCE_DIR}/runtime/tuning/search/space.cpp")
 target_link_libraries(fuzzed-search PUBLIC fuzzed-store)
 target_include_directories(fuzzed-search PUBLIC "${tune}")
 set_target_properties(fuzzed-search PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

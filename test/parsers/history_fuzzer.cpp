@@ -1,8 +1,8 @@
 #include "require.hpp"
-#include "search/history.hpp"
-#include "search/history_file.hpp"
 #include "store/error.hpp"
+#include "store/history_file.hpp"
 #include "store/text.hpp"
+#include "tuning/history.hpp"
 
 using namespace apollo::runtime;
 

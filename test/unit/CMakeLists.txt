@@ -24,8 +24,8 @@ apollo_unit_tests(runtime-tests
     runtime/placement_test.cpp
     runtime/pools_test.cpp
     runtime/tracked_array_test.cpp
-    runtime/restraint_test.cpp
-    runtime/rota_test.cpp
+    runtime/threading_threshold_test.cpp
+    runtime/round_robin_test.cpp
     runtime/routes_test.cpp
     runtime/samples_test.cpp
     runtime/size_tuner_test.cpp

@@ -14,7 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The second has the stub of NVIDIA's driver, on which the package must not depend.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS
-  "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/runtime/cuda")
+  "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/runtime/device/cuda")
 
 # What is run or compiled against, which dpkg-shlibdeps cannot see.
 set(depends clang-${APOLLO_LLVM_MAJOR} clang-tools-${APOLLO_LLVM_MAJOR}

@@ -1,6 +1,6 @@
 #include "check/results/coverage.hpp"
 
-#include "check/verdicts.hpp"
+#include "check/common/verdicts.hpp"
 #include "support/immortal.hpp"
 #include "support/launcher.hpp"
 #include "support/messages.hpp"
@@ -28,12 +28,12 @@ struct KernelCoverage {
 
 struct Coverage {
   std::mutex mutex;
-  std::map<const Learning *, KernelCoverage> kernels;
-  std::vector<const Learning *> in_launch_order;
+  std::map<const KernelTuning *, KernelCoverage> kernels;
+  std::vector<const KernelTuning *> in_launch_order;
   pid_t process = getpid();
 };
 
-template <class Change> auto update(const Learning &kernel, Change change) {
+template <class Change> auto update(const KernelTuning &kernel, Change change) {
   auto &coverage = immortal<Coverage>();
   const std::lock_guard lock(coverage.mutex);
   const auto [entry, is_new] = coverage.kernels.try_emplace(&kernel);
@@ -42,7 +42,7 @@ template <class Change> auto update(const Learning &kernel, Change change) {
   return change(entry->second);
 }
 
-std::string gaps_of(const Learning &kernel, const KernelCoverage &record) {
+std::string gaps_of(const KernelTuning &kernel, const KernelCoverage &record) {
   const std::string name =
       kernel.subject.location + " in " + kernel.subject.func + ": ";
   if (record.compared == 0)
@@ -69,7 +69,7 @@ void print_coverage(int /*status*/, void * /*argument*/) {
   std::uint64_t launches = 0;
   std::uint64_t kernels = 0;
   std::string gaps;
-  for (const Learning *kernel : coverage.in_launch_order) {
+  for (const KernelTuning *kernel : coverage.in_launch_order) {
     const KernelCoverage &record = coverage.kernels.at(kernel);
     launches += record.compared;
     kernels += record.compared != 0 ? 1 : 0;
@@ -91,7 +91,7 @@ void print_coverage(int /*status*/, void * /*argument*/) {
 
 /// The first, second, fourth and so on: early data is often too regular to show
 /// a fault, and a small launch too short.
-std::uint64_t sample_launch(const Learning &kernel, std::uint64_t trips) {
+std::uint64_t sample_launch(const KernelTuning &kernel, std::uint64_t trips) {
   return update(kernel, [&](KernelCoverage &record) {
     ++record.launches;
     const std::uint64_t count =
@@ -100,15 +100,15 @@ std::uint64_t sample_launch(const Learning &kernel, std::uint64_t trips) {
   });
 }
 
-void note_compared(const Learning &kernel) {
+void note_compared(const KernelTuning &kernel) {
   update(kernel, [](KernelCoverage &record) { ++record.compared; });
 }
 
-void note_not_compared(const Learning &kernel, const std::string &reason) {
+void note_not_compared(const KernelTuning &kernel, const std::string &reason) {
   update(kernel, [&](KernelCoverage &record) { record.obstacle = reason; });
 }
 
-void note_left_out(const Learning &kernel, const std::string &what) {
+void note_left_out(const KernelTuning &kernel, const std::string &what) {
   update(kernel, [&](KernelCoverage &record) { record.left_out.insert(what); });
 }
 

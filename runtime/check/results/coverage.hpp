@@ -1,7 +1,7 @@
 // Which launches of each kernel are checked, and the summary of what was.
 #pragma once
 
-#include "dispatch/learning.hpp"
+#include "kernel/kernel_tuning.hpp"
 
 #include <cstdint>
 #include <string>
@@ -10,13 +10,13 @@ namespace apollo::runtime {
 
 /// Counts a launch. If it is one to check, returns its number among the
 /// kernel's launches, from one; otherwise zero.
-std::uint64_t sample_launch(const Learning &kernel, std::uint64_t trips);
+std::uint64_t sample_launch(const KernelTuning &kernel, std::uint64_t trips);
 
 // Of a launch in the sample.
-void note_compared(const Learning &kernel);
-void note_not_compared(const Learning &kernel, const std::string &reason);
+void note_compared(const KernelTuning &kernel);
+void note_not_compared(const KernelTuning &kernel, const std::string &reason);
 /// Something that its comparison left out.
-void note_left_out(const Learning &kernel, const std::string &what);
+void note_left_out(const KernelTuning &kernel, const std::string &what);
 
 void summarise_results_at_exit();
 

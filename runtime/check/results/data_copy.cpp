@@ -1,7 +1,7 @@
 #include "check/results/data_copy.hpp"
 
 #include "check/results/cannot_check.hpp"
-#include "residency/residency.hpp"
+#include "data/residency/residency.hpp"
 
 #include <sys/mman.h>
 
@@ -123,12 +123,12 @@ void DataCopy::fill(const TouchedData &original, const CopyBlocks &blocks) {
   }
 }
 
-bool DataCopy::holds(const Touch &touch) const {
-  const ByteRanges &allowed = touch.use == Use::read ? readable : writable;
+bool DataCopy::holds(const AccessRange &access) const {
+  const ByteRanges &allowed = access.use == Use::read ? readable : writable;
   const ByteRange *around = std::partition_point(
       allowed.begin(), allowed.end(),
-      [&](ByteRange range) { return range.end <= touch.bytes.begin; });
-  return around != allowed.end() && around->contains(touch.bytes);
+      [&](ByteRange range) { return range.end <= access.bytes.begin; });
+  return around != allowed.end() && around->contains(access.bytes);
 }
 
 } // namespace apollo::runtime

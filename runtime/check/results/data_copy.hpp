@@ -39,7 +39,7 @@ public:
   }
   bool is_in_place(std::size_t array) const { return shifts[array] == 0; }
   /// Whether an access, given in the copy's addresses, stays in the copy.
-  bool holds(const Touch &touch) const;
+  bool holds(const AccessRange &access) const;
 
   /// What the launch may store to.
   CopiedSections written;

@@ -2,7 +2,7 @@
 // does.
 #pragma once
 
-#include "sections/byte_ranges.hpp"
+#include "footprint/byte_ranges.hpp"
 
 #include <apollo/detail/results.hpp>
 

@@ -40,16 +40,16 @@ Perturbation::Perturbation(const TouchedData &original, const DataCopy &copy,
   const ByteRanges written(std::move(stores));
 
   CopiedSections nudged;
-  for (const Touch &touch : original.data.touches) {
-    if (touch.use != Use::read || !touch.is_exact ||
-        copy.is_in_place(touch.array))
+  for (const AccessRange &access : original.data.accesses) {
+    if (access.use != Use::read || !access.is_exact ||
+        copy.is_in_place(access.array))
       continue;
-    ByteRanges bytes(touch.bytes);
-    if (is_plain_floats(original.info, original.arrays[touch.array]))
+    ByteRanges bytes(access.bytes);
+    if (is_plain_floats(original.info, original.arrays[access.array]))
       bytes = bytes - not_floats;
     const auto section = [&](ByteRange part) {
-      return CopiedSection{touch.array, part,
-                           copy.address_of(touch.array, part.begin)};
+      return CopiedSection{access.array, part,
+                           copy.address_of(access.array, part.begin)};
     };
     for (const ByteRange part : bytes)
       nudged.push_back(section(part));

@@ -2,8 +2,9 @@
 
 #include "check/results/numbers.hpp"
 #include "check/results/perturbation.hpp"
-#include "dispatch/runner.hpp"
-#include "launch/inspection.hpp"
+#include "data/extents/closed_forms.hpp"
+#include "data/extents/inspection.hpp"
+#include "kernel/runner.hpp"
 
 #include <omp.h>
 
@@ -71,15 +72,15 @@ void Replay::require_within_copy(const detail::Segment &iteration,
       inspect(original.description, {iteration, copy.launch().body}, copied);
   if (!found)
     throw StrayAccess{"an array"};
-  for (const Touch &touch : found->touches) {
-    if (copy.holds(touch))
+  for (const AccessRange &access : found->accesses) {
+    if (copy.holds(access))
       continue;
-    if (touch.array >= copied.inputs.size())
+    if (access.array >= copied.inputs.size())
       throw StrayAccess{"an array"};
-    const TypedArray array{original.arrays[touch.array].pointee,
-                           copied.inputs[touch.array]};
-    throw StrayAccess{original.name_of(touch.array) +
-                      path_to(array, nullptr, touch.bytes.end - 1)};
+    const TypedArray array{original.arrays[access.array].pointee,
+                           copied.inputs[access.array]};
+    throw StrayAccess{original.name_of(access.array) +
+                      path_to(array, nullptr, access.bytes.end - 1)};
   }
 }
 

@@ -1,11 +1,12 @@
 #include "check/results/result_check.hpp"
 
+#include "check/common/verdicts.hpp"
 #include "check/results/cannot_check.hpp"
 #include "check/results/comparison.hpp"
 #include "check/results/coverage.hpp"
-#include "check/verdicts.hpp"
-#include "device/failure.hpp"
-#include "dispatch/kernel_state.hpp"
+#include "kernel/kernel_state.hpp"
+#include "support/offload_failure.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -33,7 +34,7 @@ private:
 };
 
 /// A check that cannot be made does not stop the launch.
-template <class Work> void try_to_check(const Learning &kernel, Work work) {
+template <class Work> void try_to_check(const KernelTuning &kernel, Work work) {
   const KeptEnvironment kept;
   try {
     work();
@@ -45,12 +46,12 @@ template <class Work> void try_to_check(const Learning &kernel, Work work) {
 }
 
 std::vector<Variant> variants_to_check(const detail::Kernel &kernel,
-                                       const Learning &learning) {
+                                       const KernelTuning &tuning) {
   const bool is_tuned = kernel.seq != nullptr;
   if (const auto forced = settings().forced; forced && is_tuned)
-    return {learning.abilities.nearest(*forced)};
+    return {tuning.capabilities.nearest(*forced)};
   std::vector<Variant> all;
-  for (const Variant &variant : learning.variants)
+  for (const Variant &variant : tuning.variants)
     if (is_tuned || variant == Variant{variant.kind})
       all.push_back(variant);
   return all;
@@ -68,16 +69,14 @@ constexpr const char *dependence_advice =
     "so its iterations depend on each other; store to another array than it "
     "loads from, use atomics or a reducer, or make the loop serial";
 
-} // namespace
-
-class ResultCheck::SampledLaunch {
+class SampledLaunch {
 public:
   SampledLaunch(detail::Kernel &kernel, const Launch &launch,
                 const Variant &variant, std::uint64_t number)
-      : learning(KernelState::of(kernel).learning),
+      : tuning(KernelState::of(kernel).tuning),
         description(KernelState::of(kernel).description),
         arithmetic(kernel.result_info->arithmetic),
-        variants(variants_to_check(kernel, learning)), launched(variant),
+        variants(variants_to_check(kernel, tuning)), launched(variant),
         number(number), replay(kernel, launch,
                                variant.kind == VariantKind::offload &&
                                        !description.is_written_for_host
@@ -105,9 +104,9 @@ public:
     for (const CopiedSection &section : replay.copy.written)
       if (const Pointee *pointee = data.arrays[section.array].pointee;
           pointee != nullptr && pointee->is_partial)
-        note_left_out(learning, "not the unions and bit-fields in '" +
-                                    std::string(pointee->name) + "'");
-    note_compared(learning);
+        note_left_out(tuning, "not the unions and bit-fields in '" +
+                                  std::string(pointee->name) + "'");
+    note_compared(tuning);
   }
 
   /// Other threads may have added to an atomic's target. And to tell rounding
@@ -122,15 +121,15 @@ public:
             "a Resident array without host_changed()?");
   }
 
-  const Learning &learning;
+  const KernelTuning &tuning;
 
 private:
   /// One that is allowed to run the iterations in such a way.
   Variant variant_for_interleavings() const {
-    const Variant usual = learning.abilities.usual();
+    const Variant usual = tuning.capabilities.usual();
     const bool is_usual_checked =
         std::find(variants.begin(), variants.end(), usual) != variants.end();
-    return is_usual_checked && learning.abilities.has_seq ? usual : launched;
+    return is_usual_checked && tuning.capabilities.has_seq ? usual : launched;
   }
 
   /// In any order, but with the serial loop's own code.
@@ -158,8 +157,7 @@ private:
             "either its iterations depend on each other, its behaviour is "
             "undefined, or Apollo is at fault");
   } catch (const OffloadFailure &failure) {
-    note_left_out(learning,
-                  std::string("not on the device: ") + failure.what());
+    note_left_out(tuning, std::string("not on the device: ") + failure.what());
   }
 
   void compare(const Results &results, const Variant &variant, Inexact inexact,
@@ -172,15 +170,15 @@ private:
                  found->value,
              how, advice);
     if (found)
-      note_left_out(learning, "some results differ by more than usual, but "
-                              "rounding cannot be ruled out");
+      note_left_out(tuning, "some results differ by more than usual, but "
+                            "rounding cannot be ruled out");
   }
 
   [[noreturn]] void report(const Variant &variant, const std::string &finding,
                            const char *how, const char *advice) const {
     report_violation(
-        "the kernel at " + learning.subject.location + " in " +
-        learning.subject.func + " differs from the serial loop in variant " +
+        "the kernel at " + tuning.subject.location + " in " +
+        tuning.subject.func + " differs from the serial loop in variant " +
         variant.name() + "\n  " + finding + "\n  this was found in launch " +
         std::to_string(number) + ", of " +
         counted(replay.original.launch.trips(), "iteration", "iterations") +
@@ -197,26 +195,42 @@ private:
   std::unique_ptr<Comparison> comparison;
 };
 
-void ResultCheck::begin(detail::Kernel &kernel, const Launch &launch,
-                        const Variant &variant) {
+class AwaitedResults final : public LaunchObserver {
+public:
+  explicit AwaitedResults(std::unique_ptr<SampledLaunch> sampled)
+      : sampled(std::move(sampled)) {}
+  AwaitedResults(const AwaitedResults &) = delete;
+  AwaitedResults &operator=(const AwaitedResults &) = delete;
+  ~AwaitedResults() override {
+    try_to_check(sampled->tuning,
+                 [&] { std::exchange(sampled, {})->check_application(); });
+  }
+
+private:
+  std::unique_ptr<SampledLaunch> sampled;
+};
+
+} // namespace
+
+std::unique_ptr<LaunchObserver> check_results(detail::Kernel &kernel,
+                                              const Launch &launch,
+                                              const Variant &variant) {
+  if (kernel.result_info == nullptr)
+    return nullptr;
   const KernelState &state = KernelState::of(kernel);
-  const std::uint64_t number = sample_launch(state.learning, launch.trips());
+  const std::uint64_t number = sample_launch(state.tuning, launch.trips());
   if (number == 0)
-    return;
-  try_to_check(state.learning, [&] {
+    return nullptr;
+  std::unique_ptr<LaunchObserver> observer;
+  try_to_check(state.tuning, [&] {
     if (kernel.result_info->obstacle != nullptr)
       throw CannotCheck(kernel.result_info->obstacle);
-    auto made =
+    auto sampled =
         std::make_unique<SampledLaunch>(kernel, launch, variant, number);
-    made->check_on_copy();
-    sampled = made.release();
+    sampled->check_on_copy();
+    observer = std::make_unique<AwaitedResults>(std::move(sampled));
   });
-}
-
-void ResultCheck::end() {
-  try_to_check(sampled->learning, [&] {
-    std::unique_ptr<SampledLaunch>(sampled)->check_application();
-  });
+  return observer;
 }
 
 } // namespace apollo::runtime

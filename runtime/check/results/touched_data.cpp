@@ -2,9 +2,10 @@
 
 #include "check/results/cannot_check.hpp"
 #include "check/results/numbers.hpp"
-#include "launch/current_data.hpp"
-#include "launch/inspection.hpp"
-#include "sections/extent.hpp"
+#include "data/extents/closed_forms.hpp"
+#include "data/extents/current_data.hpp"
+#include "data/extents/inspection.hpp"
+#include "footprint/extent.hpp"
 
 #include <algorithm>
 #include <array>
@@ -67,9 +68,9 @@ void TouchedData::find_extents() {
       (is_mapped_at_all(data.assumed) || is_mapped_at_all(loaded)))
     throw CannotCheck("it runs on the host, and its subscripts or captures lie "
                       "in data that the application mapped");
-  for (const Touch &touch : data.touches)
+  for (const AccessRange &access : data.accesses)
     may_change_subscripts |=
-        touch.use != Use::read && loaded.overlaps(touch.bytes);
+        access.use != Use::read && loaded.overlaps(access.bytes);
 }
 
 void TouchedData::find_bytes() {
@@ -90,11 +91,11 @@ void TouchedData::find_bytes() {
       slots.push_back({address, i});
   }
 
-  for (const Touch &touch : data.touches) {
-    TouchedArray &array = arrays[touch.array];
-    array.needed.add(whole_elements(array, touch.bytes));
-    if (touch.use != Use::read)
-      array.written.add(touch.bytes);
+  for (const AccessRange &access : data.accesses) {
+    TouchedArray &array = arrays[access.array];
+    array.needed.add(whole_elements(array, access.bytes));
+    if (access.use != Use::read)
+      array.written.add(access.bytes);
   }
 }
 
@@ -140,19 +141,20 @@ std::int64_t TouchedData::index_at(std::int64_t position) const {
 }
 
 ByteRanges TouchedData::surely_written(std::size_t array) const {
-  const auto may_have_gaps = [&](const std::vector<Touch> &touches) {
-    return std::any_of(touches.begin(), touches.end(), [&](const Touch &touch) {
-      return touch.array == array && touch.use == Use::write;
-    });
+  const auto may_have_gaps = [&](const std::vector<AccessRange> &accesses) {
+    return std::any_of(
+        accesses.begin(), accesses.end(), [&](const AccessRange &access) {
+          return access.array == array && access.use == Use::write;
+        });
   };
-  if (!may_have_gaps(data.touches))
+  if (!may_have_gaps(data.accesses))
     return arrays[array].written;
   const auto give_up = [&] {
     throw CannotCheck("it reaches '" + name_of(array) +
                       "' through a global, and its data decide where it "
                       "stores to it; capture a pointer instead");
   };
-  if (may_have_gaps(inspected.touches))
+  if (may_have_gaps(inspected.accesses))
     give_up();
 
   std::vector<ByteRange> stores;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "check/results/elements.hpp"
-#include "launch/launch_data.hpp"
-#include "tuner/placement.hpp"
+#include "data/launch_data.hpp"
+#include "data/residency/placement.hpp"
 
 #include <string>
 #include <vector>

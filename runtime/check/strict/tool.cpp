@@ -3,7 +3,7 @@
 // LLVM's host device shares the host's address space, so a kernel that follows
 // an unmapped pointer still computes the right answer. This library, preloaded,
 // makes that device as unforgiving as a discrete GPU: see docs/checking.md.
-#include "check/interface.hpp"
+#include "check/common/interface.hpp"
 #include "check/strict/arena.hpp"
 #include "check/strict/guard.hpp"
 #include "check/strict/violation.hpp"

@@ -1,6 +1,6 @@
 #include "check/strict/violation.hpp"
 
-#include "check/interface.hpp"
+#include "check/common/interface.hpp"
 #include "check/strict/arena.hpp"
 #include "check/strict/modules.hpp"
 

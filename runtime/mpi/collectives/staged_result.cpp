@@ -1,7 +1,7 @@
 #include "mpi/collectives/staged_result.hpp"
 
+#include "data/residency/blocks.hpp"
 #include "mpi/support/agreement.hpp"
-#include "residency/blocks.hpp"
 
 #include <utility>
 

@@ -1,9 +1,9 @@
 #include "mpi/halo/exchanger.hpp"
 
+#include "data/residency/block_copy.hpp"
 #include "mpi/support/agreement.hpp"
 #include "mpi/support/offloading.hpp"
 #include "mpi/support/unwinding.hpp"
-#include "residency/block_copy.hpp"
 
 #include <exception>
 #include <utility>

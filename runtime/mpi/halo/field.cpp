@@ -1,6 +1,6 @@
 #include "mpi/halo/field.hpp"
 
-#include "residency/block_copy.hpp"
+#include "data/residency/block_copy.hpp"
 
 #include <utility>
 

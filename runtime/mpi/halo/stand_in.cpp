@@ -1,6 +1,6 @@
 #include "mpi/halo/stand_in.hpp"
 
-#include "residency/block_copy.hpp"
+#include "data/residency/block_copy.hpp"
 
 #include <utility>
 

@@ -3,8 +3,8 @@
 // a loop between start() and wait() would overwrite what has arrived.
 #pragma once
 
+#include "data/residency/blocks.hpp"
 #include "mpi/halo/field.hpp"
-#include "residency/blocks.hpp"
 
 #include <vector>
 

@@ -1,4 +1,4 @@
 target_sources(apollo-mpi-objects PRIVATE
-  ../../selection/history_packet.cpp
+  ../../session/history_packet.cpp
   history.cpp
   job.cpp)

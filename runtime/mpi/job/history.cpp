@@ -1,7 +1,7 @@
 #include "mpi/job/history.hpp"
 
-#include "selection/history_packet.hpp"
-#include "selection/job_interface.hpp"
+#include "session/history_packet.hpp"
+#include "session/job_interface.hpp"
 
 namespace apollo::mpi::detail {
 

@@ -3,7 +3,7 @@
 // one, and otherwise by this process. No call is collective.
 #pragma once
 
-#include "search/history_store.hpp"
+#include "store/history_store.hpp"
 
 namespace apollo::mpi::detail {
 

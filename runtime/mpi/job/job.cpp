@@ -2,7 +2,7 @@
 
 #include "mpi/support/agreement.hpp"
 #include "mpi/support/communicator.hpp"
-#include "selection/job_interface.hpp"
+#include "session/job_interface.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
 

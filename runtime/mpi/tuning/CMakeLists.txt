@@ -7,8 +7,8 @@ target_sources(apollo-mpi-objects PRIVATE
   policy.cpp
   preparations.cpp
   region.cpp
+  region_members.cpp
   region_planner.cpp
   report.cpp
-  roster.cpp
   schedule.cpp
   tuner.cpp)

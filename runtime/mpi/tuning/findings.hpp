@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mpi/tuning/subject.hpp"
-#include "search/history.hpp"
+#include "tuning/history.hpp"
 
 namespace apollo::mpi::detail {
 

@@ -12,8 +12,8 @@
 #include "mpi/tuning/drift.hpp"
 #include "mpi/tuning/findings.hpp"
 #include "mpi/tuning/plan.hpp"
-#include "search/playoff.hpp"
-#include "search/screening.hpp"
+#include "tuning/search/playoff.hpp"
+#include "tuning/search/screening.hpp"
 
 #include <functional>
 

@@ -3,7 +3,7 @@
 // files or arithmetic, can make them disagree.
 #pragma once
 
-#include "search/space.hpp"
+#include "tuning/search/space.hpp"
 
 #include <cstdint>
 #include <limits>

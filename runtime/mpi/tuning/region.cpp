@@ -1,5 +1,5 @@
 #include "mpi/support/agreement.hpp"
-#include "mpi/tuning/roster.hpp"
+#include "mpi/tuning/region_members.hpp"
 #include "mpi/tuning/schedule.hpp"
 #include "support/untrapped.hpp"
 
@@ -15,26 +15,26 @@ namespace detail {
 class RegionState {
 public:
   explicit RegionState(MPI_Comm original)
-      : comm(original), roster(comm.handle()) {
+      : comm(original), members(comm.handle()) {
     require_same(comm.handle(), "region", "the operation", "region");
   }
 
   void begin() {
     if (comm.handle() == MPI_COMM_NULL)
       raise_here("region", "MPI has been finalised");
-    if (roster.is_open())
+    if (members.is_open())
       raise_here("region", "the last begin() has had no end()");
-    if (roster.calls() == next_census)
+    if (members.calls() == next_census)
       take_census();
     if (schedule)
       schedule->begin();
-    roster.open();
+    members.open();
   }
 
   void end() {
-    if (!roster.is_open())
+    if (!members.is_open())
       raise_here("region", "end() without a begin()");
-    roster.close();
+    members.close();
     if (schedule && comm.handle() != MPI_COMM_NULL)
       schedule->end(1);
   }
@@ -54,9 +54,9 @@ private:
     const Untimed untimed;
     Members ripe;
     is_waiting = false;
-    for (const auto &[entry, enlisted_in] : roster.entries()) {
+    for (const auto &[entry, enlisted_in] : members.entries()) {
       const auto member = entry.lock();
-      const std::uint64_t age = roster.calls() - enlisted_in + 1;
+      const std::uint64_t age = members.calls() - enlisted_in + 1;
       // One that is made anew for each step is left to itself.
       if (age < shortest_census_interval)
         continue;
@@ -88,19 +88,19 @@ private:
   }
 
   void start_search(const Members &ripe) {
-    for (const auto &entry : members)
+    for (const auto &entry : tuned)
       if (const auto member = entry.lock())
         member->pin.reset();
-    members.clear();
+    tuned.clear();
     schedule.reset();
 
     std::vector<Shortlist> shortlists;
     for (const auto &member : ripe)
       if (Shortlist shortlist = member->shortlist(); shortlist.size() > 1) {
-        members.push_back(member);
+        tuned.push_back(member);
         shortlists.push_back(std::move(shortlist));
       }
-    if (members.empty())
+    if (tuned.empty())
       return;
     std::unique_ptr<Planner> planner;
     if (comm.rank() == 0)
@@ -113,15 +113,15 @@ private:
   }
 
   void pin_members(const Combination &combination, const Plan &plan) const {
-    for (std::size_t i = 0; i < members.size(); ++i)
-      if (const auto member = members[i].lock())
+    for (std::size_t i = 0; i < tuned.size(); ++i)
+      if (const auto member = tuned[i].lock())
         member->pin = {combination[i], plan.kept.front()[i], plan.is_settled};
   }
 
   Communicator comm;
-  Roster roster;
+  RegionMembers members;
   std::vector<std::uint64_t> identities; ///< Of those found at the last start.
-  std::vector<std::weak_ptr<Member>> members; ///< Those that have a choice.
+  std::vector<std::weak_ptr<Member>> tuned; ///< Those that have a choice.
   std::optional<Schedule> schedule;
   bool is_waiting = true;
   std::uint64_t census_interval = shortest_census_interval;

@@ -8,7 +8,7 @@
 
 #include "mpi/tuning/drift.hpp"
 #include "mpi/tuning/plan.hpp"
-#include "search/playoff.hpp"
+#include "tuning/search/playoff.hpp"
 
 #include <map>
 #include <string>

@@ -3,8 +3,8 @@
 #include "mpi/support/agreement.hpp"
 #include "mpi/tuning/policy.hpp"
 #include "mpi/tuning/preparations.hpp"
+#include "mpi/tuning/region_members.hpp"
 #include "mpi/tuning/report.hpp"
-#include "mpi/tuning/roster.hpp"
 #include "mpi/tuning/schedule.hpp"
 #include "support/untrapped.hpp"
 
@@ -171,8 +171,8 @@ std::size_t Tuner::begin() {
   const runtime::Untrapped untrapped;
   State &self = *state;
   ++self.calls;
-  if (!self.is_enlisted && Roster::is_any_open())
-    Roster::enlist(state);
+  if (!self.is_enlisted && RegionMembers::is_any_open())
+    RegionMembers::enlist(state);
 
   self.is_call_scheduled = !self.pin;
   if (self.pin) {
@@ -188,7 +188,7 @@ std::size_t Tuner::begin() {
 
 std::optional<std::size_t> Tuner::pass(double work) {
   State &self = *state;
-  if (self.pin || Roster::is_any_open() || !self.schedule->pass(work))
+  if (self.pin || RegionMembers::is_any_open() || !self.schedule->pass(work))
     return std::nullopt;
   ++self.calls;
   return self.prepared(self.own);

@@ -2,7 +2,7 @@
 #include "outputs.hpp"
 #include "pool.hpp"
 
-#include "check/interface.hpp"
+#include "check/common/interface.hpp"
 #include "support/emulated_gpu/machine.hpp"
 
 #include <dlfcn.h>

@@ -1,5 +1,5 @@
-// Drives runtime/caliper, against the stand-in and against Caliper itself.
-#include "caliper/caliper.hpp"
+// Drives runtime/session/caliper, against the stand-in and against Caliper itself.
+#include "session/caliper/caliper.hpp"
 
 #include <caliper/cali.h>
 

@@ -2,9 +2,9 @@
 // in for kernels, whose selectors they share.
 #include "mpi/job/history.hpp"
 #include "mpi/support/world.hpp"
-#include "search/history_file.hpp"
-#include "search/machine.hpp"
 #include "store/files.hpp"
+#include "store/history_file.hpp"
+#include "store/machine.hpp"
 #include "store/sample_files.hpp"
 
 #include <apollo/function_set.hpp>

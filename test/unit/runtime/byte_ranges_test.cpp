@@ -1,5 +1,5 @@
-#include "sections/byte_ranges.hpp"
-#include "sections/range_tree.hpp"
+#include "footprint/byte_ranges.hpp"
+#include "footprint/range_tree.hpp"
 
 #include <gtest/gtest.h>
 

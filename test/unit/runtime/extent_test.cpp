@@ -1,7 +1,7 @@
 // Also covers the evaluator, and detail::Footprint, which builds its input.
-#include "sections/extent.hpp"
+#include "footprint/extent.hpp"
 
-#include "sections/all_extents.hpp"
+#include "footprint/all_extents.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "sections/interval.hpp"
+#include "footprint/interval.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // The choice between host and device, on a simulated node with known costs.
-#include "tuner/placement.hpp"
+#include "data/residency/placement.hpp"
 
 #include <gtest/gtest.h>
 
@@ -63,10 +63,11 @@ public:
 
 private:
   void launch(SimulatedKernel &kernel) {
-    std::vector<Stake> stakes;
+    std::vector<TransferCost> transfer_costs;
     for (const std::size_t number : kernel.reads)
-      stakes.push_back(stake_of(arrays[number], number == kernel.writes));
-    const Side side = kernel.placement.choose(stakes, items);
+      transfer_costs.push_back(
+          transfer_cost_of(arrays[number], number == kernel.writes));
+    const Side side = kernel.placement.choose(transfer_costs, items);
 
     double seconds = kernel.seconds[side] * noise(random);
     if (side == Side::device && device_launches++ == 0)
@@ -78,13 +79,15 @@ private:
     clock += seconds;
   }
 
-  static Stake stake_of(Array &array, bool is_written) {
-    Stake stake{&array.affinity, 2 * transfer, {}, {}};
+  static TransferCost transfer_cost_of(Array &array, bool is_written) {
+    TransferCost transfer_cost{&array.affinity, 2 * transfer, {}, {}};
     for (const Side side : {Side::host, Side::device}) {
-      stake.visit[side] = transfer * (array.is_stale[side] + is_written);
-      stake.weight[side] = transfer * (array.has_changed[side] + is_written);
+      transfer_cost.visit[side] =
+          transfer * (array.is_stale[side] + is_written);
+      transfer_cost.weight[side] =
+          transfer * (array.has_changed[side] + is_written);
     }
-    return stake;
+    return transfer_cost;
   }
 
   void fetch(Array &array, Side side) {
@@ -196,8 +199,8 @@ TEST(Placement, AWithdrawnDeviceIsNotChosen) {
   EXPECT_EQ(node.device_launches, 0U);
 }
 
-TEST(TransferCosts, LearnsLatencyAndBandwidth) {
-  TransferCosts costs;
+TEST(TransferModel, LearnsLatencyAndBandwidth) {
+  TransferModel costs;
   for (int i = 0; i < 3; ++i) {
     costs.record(8, 3e-6);
     costs.record(100000000, 0.5);

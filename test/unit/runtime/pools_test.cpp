@@ -1,6 +1,6 @@
-#include "selection/record_pool.hpp"
-#include "selection/recorder.hpp"
-#include "selection/sample_pool.hpp"
+#include "session/record_pool.hpp"
+#include "session/recorder.hpp"
+#include "session/sample_pool.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "tuner/samples.hpp"
+#include "tuning/samples.hpp"
 
 #include <gtest/gtest.h>
 

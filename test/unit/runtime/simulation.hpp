@@ -1,7 +1,7 @@
 // Launches as the dispatch stub does, on a simulated machine.
 #pragma once
 
-#include "tuner/online_tuner.hpp"
+#include "tuning/online_tuner.hpp"
 
 #include "noise.hpp"
 
@@ -18,7 +18,7 @@ constexpr std::size_t threads = 1;
 constexpr std::size_t device = 2;
 
 /// Near the truth in shape only, as the runtime's are.
-inline std::vector<Guess> rough_guesses() {
+inline std::vector<CostModel> rough_guesses() {
   return {{30e-9, 0, 1}, {1.2e-6, 0, 0.5}, {1e-5, 0, 0.5}};
 }
 
@@ -35,7 +35,7 @@ struct Tally {
 class Machine {
 public:
   explicit Machine(unsigned seed = 0, Conditions conditions = {},
-                   const std::vector<Guess> &guesses = rough_guesses())
+                   const std::vector<CostModel> &guesses = rough_guesses())
       : tuner(SizeTuner(guesses, 0.4e-9), 3), noise(seed, conditions) {}
 
   Tally run(const std::vector<std::uint64_t> &sizes, int steps) {

@@ -38,7 +38,7 @@ TEST(SizeTuner, ASettledNeighbourDoesNotMislead) {
 
 TEST(SizeTuner, FindsTheWinnersWithNoGuesses) {
   for_each_seed([](unsigned seed) {
-    Machine machine(seed, {}, std::vector<Guess>(3));
+    Machine machine(seed, {}, std::vector<CostModel>(3));
     machine.run(mixed_sizes, 2000);
     expect_true_winners(machine);
   });
@@ -61,7 +61,7 @@ TEST(SizeTuner, ANewSizeStartsWithWhatTheOthersLearnt) {
 }
 
 TEST(SizeTuner, ADearForkDoesNotPassForWork) {
-  std::vector<Guess> many_cores = rough_guesses();
+  std::vector<CostModel> many_cores = rough_guesses();
   many_cores[threads].share = 0.03;
   Machine machine(0, {}, many_cores);
   machine.latency = {0, 30e-6, 1};
@@ -81,7 +81,7 @@ TEST(SizeTuner, TriesAnEqualSoonAtTheSizeThatTakesTheTime) {
 }
 
 TEST(SizeTuner, ComparesSizesOfOneClassByTheItem) {
-  SizeTuner tuner(std::vector<Guess>(2), 1e-9);
+  SizeTuner tuner(std::vector<CostModel>(2), 1e-9);
   const std::array per_item{1.2e-9, 1e-9};
   for (int run = 0; run < 20; ++run) {
     const Step step = tuner.next(1024);
@@ -149,7 +149,7 @@ TEST(SizeTuner, FollowsDriftThroughItsGrants) {
 
 TEST(SizeTuner, ABadSpellAtTheStartDoesNotCrownAnInferior) {
   // Serial, threads, and threads with narrower vectors.
-  const std::vector<Guess> guesses{
+  const std::vector<CostModel> guesses{
       {30e-9, 0, 1}, {1.2e-6, 0, 0.5}, {1.2e-6, 0, 0.6}};
   for_each_seed([&](unsigned seed) {
     Machine machine(seed, {}, guesses);

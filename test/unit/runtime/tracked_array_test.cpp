@@ -1,4 +1,4 @@
-#include "residency/tracked_array.hpp"
+#include "data/residency/tracked_array.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,30 +8,30 @@ namespace {
 constexpr ByteRange array_bytes{4096, 4096 + 800000};
 
 TEST(TrackedArray, ANewDiscardedArraySettlesWhereItIsFirstWritten) {
-  TransferCosts costs;
+  TransferModel costs;
   const ArrayUse all{ByteRanges(array_bytes), ByteRanges(array_bytes)};
   for (const Side first : {Side::host, Side::device}) {
     TrackedArray array(array_bytes, false, costs);
     array.discard(all.written);
-    EXPECT_EQ(array.stake(all).visit[first], 0);
+    EXPECT_EQ(array.transfer_cost(all).visit[first], 0);
 
     array.note_written(first, all.written);
-    EXPECT_EQ(array.stake(all).affinity->home(), first);
-    EXPECT_GT(array.stake(all).visit[other(first)], 0);
+    EXPECT_EQ(array.transfer_cost(all).affinity->home(), first);
+    EXPECT_GT(array.transfer_cost(all).visit[other(first)], 0);
 
     array.discard(all.written);
     array.note_written(other(first), all.written);
-    EXPECT_EQ(array.stake(all).affinity->home(), first);
+    EXPECT_EQ(array.transfer_cost(all).affinity->home(), first);
   }
 }
 
 TEST(TrackedArray, AnArrayWithValuesMustEarnItsMove) {
-  TransferCosts costs;
+  TransferModel costs;
   const ByteRanges part(ByteRange{4096, 8192});
   TrackedArray array(array_bytes, false, costs);
   array.discard(part);
   array.note_written(Side::device, part);
-  EXPECT_EQ(array.stake({}).affinity->home(), Side::host);
+  EXPECT_EQ(array.transfer_cost({}).affinity->home(), Side::host);
 }
 
 } // namespace

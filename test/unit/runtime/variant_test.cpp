@@ -1,34 +1,34 @@
-#include "dispatch/candidates.hpp"
-#include "tuner/size_tuner.hpp"
+#include "kernel/candidates.hpp"
+#include "tuning/size_tuner.hpp"
 
 #include <gtest/gtest.h>
 
 namespace apollo::runtime {
 namespace {
 
-std::string names_of(const Abilities &abilities) {
+std::string names_of(const Capabilities &capabilities) {
   std::string names;
-  for (const Variant &variant : candidates(abilities)) {
+  for (const Variant &variant : candidates(capabilities)) {
     EXPECT_EQ(Variant::parse(variant.name()), variant);
     names += variant.name() + " ";
   }
   return names;
 }
 
-Abilities tuned_kernel(int threads) {
-  Abilities abilities;
-  abilities.has_seq = abilities.has_omp = true;
-  abilities.has_simd = {true, true, false};
-  abilities.threads = threads;
-  return abilities;
+Capabilities tuned_kernel(int threads) {
+  Capabilities capabilities;
+  capabilities.has_seq = capabilities.has_omp = true;
+  capabilities.has_simd = {true, true, false};
+  capabilities.threads = threads;
+  return capabilities;
 }
 
-std::string first_choice(const Abilities &abilities,
+std::string first_choice(const Capabilities &capabilities,
                          std::uint64_t nanoseconds) {
-  const std::vector<Variant> all = candidates(abilities);
-  std::vector<Guess> guesses;
+  const std::vector<Variant> all = candidates(capabilities);
+  std::vector<CostModel> guesses;
   for (const Variant &variant : all)
-    guesses.push_back(guess_for(variant, abilities));
+    guesses.push_back(cost_model_for(variant, capabilities));
   return all[SizeTuner(guesses, 1e-9).next(nanoseconds).alternative].name();
 }
 
@@ -50,34 +50,35 @@ TEST(Variant, RefusesWhatMakesNoSense) {
 
 TEST(Candidates, FollowTheKernelAndTheMachine) {
   EXPECT_EQ(names_of(tuned_kernel(1)), "seq simd simd-avx2 omp omp-avx2 ");
-  Abilities abilities = tuned_kernel(8);
-  abilities.has_simd[1] = false;
-  abilities.has_offload = abilities.offloads_to_gpu = true;
-  EXPECT_EQ(names_of(abilities),
+  Capabilities capabilities = tuned_kernel(8);
+  capabilities.has_simd[1] = false;
+  capabilities.has_offload = capabilities.offloads_to_gpu = true;
+  EXPECT_EQ(names_of(capabilities),
             "seq simd omp omp-dynamic omp-dynamic-chunk64 omp-guided "
             "omp-threads4 omp-threads2 offload offload-threads256 "
             "offload-threads512 offload-teams512-threads256 "
             "offload-teams4096-threads256 ");
-  Abilities dependent;
+  Capabilities dependent;
   dependent.has_seq = true;
   EXPECT_EQ(names_of(dependent), "seq ");
 }
 
 TEST(Candidates, LongerLaunchesStartWithDearerSchedules) {
-  Abilities abilities = tuned_kernel(2);
-  EXPECT_EQ(first_choice(abilities, 100), "simd-avx2");
-  EXPECT_EQ(first_choice(abilities, 30'000), "omp-avx2");
-  EXPECT_EQ(first_choice(abilities, 10'000'000), "omp-avx2-guided");
-  abilities.has_chunks = false;
-  EXPECT_EQ(first_choice(abilities, 10'000'000), "omp-avx2");
+  Capabilities capabilities = tuned_kernel(2);
+  EXPECT_EQ(first_choice(capabilities, 100), "simd-avx2");
+  EXPECT_EQ(first_choice(capabilities, 30'000), "omp-avx2");
+  EXPECT_EQ(first_choice(capabilities, 10'000'000), "omp-avx2-guided");
+  capabilities.has_chunks = false;
+  EXPECT_EQ(first_choice(capabilities, 10'000'000), "omp-avx2");
 }
 
 TEST(Candidates, TheNearestKeepsWhatItCan) {
-  const Abilities abilities = tuned_kernel(2);
-  EXPECT_EQ(abilities.nearest({VariantKind::omp, Isa::avx512, Schedule::guided})
-                .name(),
-            "omp-avx2-guided");
-  EXPECT_EQ(abilities.nearest({VariantKind::offload}).name(), "omp");
+  const Capabilities capabilities = tuned_kernel(2);
+  EXPECT_EQ(
+      capabilities.nearest({VariantKind::omp, Isa::avx512, Schedule::guided})
+          .name(),
+      "omp-avx2-guided");
+  EXPECT_EQ(capabilities.nearest({VariantKind::offload}).name(), "omp");
 }
 
 } // namespace

@@ -6,5 +6,5 @@ apollo_unit_tests(search-tests
     search_test.cpp
     success_test.cpp
     surfaces.cpp
-  LIBRARIES apollo-search)
+  LIBRARIES apollo-store)
 set_target_properties(search-tests PROPERTIES UNITY_BUILD ON)

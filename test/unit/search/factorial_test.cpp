@@ -1,5 +1,5 @@
-#include "search/effects.hpp"
 #include "surfaces.hpp"
+#include "tuning/search/effects.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
-#include "search/history_file.hpp"
-#include "search/history_store.hpp"
 #include "store/files.hpp"
+#include "store/history_file.hpp"
+#include "store/history_store.hpp"
 
 #include <gtest/gtest.h>
 

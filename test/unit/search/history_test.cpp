@@ -1,5 +1,5 @@
-#include "search/history.hpp"
-#include "search/machine.hpp"
+#include "store/machine.hpp"
+#include "tuning/history.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 // Families of simulated cost surfaces, and noisy measurements of them.
 #pragma once
 
-#include "search/search.hpp"
+#include "tuning/search/search.hpp"
 
 #include <cstdint>
 #include <random>

@@ -20,7 +20,7 @@ add_library(apollo-command-search STATIC
   runner.cpp
   specification.cpp
   word.cpp)
-target_link_libraries(apollo-command-search PUBLIC apollo-search apollo-training)
+target_link_libraries(apollo-command-search PUBLIC apollo-store apollo-training)
 set_target_properties(apollo-command-search PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(apollo-tune PRIVATE apollo-command-search)

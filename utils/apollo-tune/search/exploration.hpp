@@ -5,7 +5,7 @@
 #pragma once
 
 #include "search/outcome.hpp"
-#include "search/search.hpp"
+#include "tuning/search/search.hpp"
 
 #include <map>
 

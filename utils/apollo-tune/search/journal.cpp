@@ -1,6 +1,6 @@
 #include "search/journal.hpp"
 
-#include "search/machine.hpp"
+#include "store/machine.hpp"
 #include "terminal/table.hpp"
 
 #include <cerrno>

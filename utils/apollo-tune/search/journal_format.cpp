@@ -1,6 +1,6 @@
 #include "search/journal_format.hpp"
 
-#include "search/fingerprint.hpp"
+#include "store/fingerprint.hpp"
 
 #include <sstream>
 

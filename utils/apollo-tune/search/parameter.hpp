@@ -1,8 +1,8 @@
 // What a search varies: a name, and values from a list or a range.
 #pragma once
 
-#include "search/space.hpp"
 #include "store/json.hpp"
+#include "tuning/search/space.hpp"
 
 #include <optional>
 #include <string>

@@ -4,8 +4,8 @@
 #include "search/constraint.hpp"
 #include "search/cost_reader.hpp"
 #include "search/members.hpp"
-#include "search/search.hpp"
 #include "search/word.hpp"
+#include "tuning/search/search.hpp"
 
 namespace apollo::tune {
 

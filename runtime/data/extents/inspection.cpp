@@ -1,0 +1,255 @@
+#include "data/extents/inspection.hpp"
+
+#include "data/extents/current_data.hpp"
+#include "data/residency/residency.hpp"
+#include "device/host_memory.hpp"
+
+#include <apollo/detail/inspector.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+namespace apollo::runtime {
+namespace {
+
+using detail::HostReach;
+using detail::Place;
+
+/// How much of the application's mapped data is fetched at a time.
+constexpr std::uintptr_t chunk_size = std::uintptr_t{1} << 24U;
+
+ByteRange bytes_of(detail::Hull hull) { return {hull.begin, hull.end}; }
+
+/// The part of `window` around `wanted` that stays clear of `other`.
+ByteRange clear_of(ByteRange window, ByteRange wanted, ByteRange other) {
+  if (other.end <= wanted.begin)
+    window.begin = std::max(window.begin, other.end);
+  else
+    window.end = std::min(window.end, other.begin);
+  return window;
+}
+
+/// Whether the inspector may load a value that the kernel would have replaced.
+/// That shows only at the end, and until then its subscripts may be wild.
+bool may_go_astray(const Description &description) {
+  return !description.is_complete ||
+         std::any_of(description.unbounded.begin(), description.unbounded.end(),
+                     [&](const auto &access) {
+                       return access.first != Use::read &&
+                              description.is_unseen(access.second, SIZE_MAX);
+                     });
+}
+
+} // namespace
+
+class Inspection {
+public:
+  Inspection(const Description &description, const Launch &launch,
+             const LaunchData &data)
+      : description(description), launch(launch), data(data),
+        is_wary(may_go_astray(description)), of_inputs(data.inputs.size()) {
+    for (std::size_t i = 0; i < of_inputs.size(); ++i) {
+      of_inputs[i].origin = data.inputs[i];
+      of_inputs[i].number = of_inputs[i].input = i;
+    }
+  }
+
+  std::optional<OpenExtents> run(const detail::Inspector &inspector) && {
+    detail::HostProbe probe(*this, data.inputs.data(), of_inputs.data());
+    inspector.run(launch.segment, probe);
+    if (probe.has_given_up)
+      return std::nullopt;
+
+    for_each_reach([&](const HostReach &reach) { report(reach); });
+    if (loads_early_stores())
+      return std::nullopt;
+    result.related.assign(related.begin(), related.end());
+    return std::move(result);
+  }
+
+  bool open_window(HostReach &reach, ByteRange wanted) {
+    if (reach.number == 0)
+      return show(reach, ByteRange::at(launch.body, data.whole_closure.size()),
+                  data.whole_closure.data(), wanted);
+
+    ByteRange window = residency().refresh_around(wanted);
+    for (const AccessRange &access : data.accesses)
+      if (access.use != Use::read && is_unseen(access.array, reach.input))
+        window = clear_of(window, wanted, access.bytes);
+    if (!mappings().may_exist() || description.is_written_for_host)
+      return show_host(reach, window, wanted);
+
+    const ByteRange chunk{wanted.begin / chunk_size * chunk_size,
+                          ((wanted.end / chunk_size) + 1) * chunk_size};
+    window = intersect(window, chunk);
+    for (const Mapping &mapping : mappings().find(window)) {
+      if (!mapping.bytes.contains(wanted)) {
+        window = clear_of(window, wanted, mapping.bytes);
+        continue;
+      }
+      window = intersect(window, mapping.bytes);
+      return show(reach, window, fetch(window), wanted);
+    }
+    return show_host(reach, window, wanted);
+  }
+
+  Place follow(HostReach &holder, std::uintptr_t slot) {
+    const ByteRange bytes{slot, slot + sizeof(void *)};
+    holder.loaded.widen(slot, bytes.size());
+    const std::size_t input = description.pointers_in(holder.input);
+    HostReach *&known = by_slot[slot];
+    if (known == nullptr) {
+      std::uintptr_t origin = 0;
+      read_current(&origin, bytes, Content::pointer,
+                   !is_wary || !readable.find_around(bytes).empty()
+                       ? detail::Address::valid
+                       : detail::Address::unchecked,
+                   description.is_written_for_host ? std::vector<Mapping>()
+                                                   : mappings().find(bytes));
+      known = &reach_of(origin, input);
+      result.slots.push_back({slot, known->number});
+      for (const Slot &other : data.slots)
+        if (other.address == slot)
+          related.emplace(other.array, known->number);
+    }
+    // Reached in two ways, its stores are unseen by one of them.
+    if (known->input != input)
+      known->input = any_input;
+    return {known->origin, known};
+  }
+
+  void relate(const HostReach &one, const HostReach &other) {
+    if (one.origin != 0 && other.origin != 0)
+      related.emplace(one.number, other.number);
+  }
+
+private:
+  static constexpr std::size_t any_input = SIZE_MAX;
+
+  HostReach &reach_of(std::uintptr_t origin, std::size_t input) {
+    HostReach *&known = by_origin[origin];
+    if (known == nullptr) {
+      known = &of_pointers.emplace_back();
+      known->origin = origin;
+      known->input = input;
+      known->number = data.origins.size() + result.origins.size();
+      result.origins.push_back(origin);
+      result.inputs.push_back(input);
+      mappings().look_for_cuda_memory(origin);
+    }
+    return *known;
+  }
+
+  static bool show(HostReach &reach, ByteRange window, const char *copy,
+                   ByteRange wanted) {
+    reach.window = {window.begin, window.end};
+    reach.shift = reinterpret_cast<std::uintptr_t>(copy) - window.begin;
+    return window.contains(wanted);
+  }
+
+  bool show_host(HostReach &reach, ByteRange window, ByteRange wanted) {
+    if (is_wary)
+      window = intersect(window, readable.find_around(wanted));
+    return show(reach, window, to_pointer(window.begin), wanted);
+  }
+
+  const char *fetch(ByteRange bytes) {
+    std::vector<char> &copy = fetched[{bytes.begin, bytes.end}];
+    if (copy.empty() && !bytes.empty()) {
+      copy.resize(bytes.size());
+      read_current(copy.data(), bytes, Content::numbers,
+                   detail::Address::unchecked, mappings().find(bytes));
+    }
+    return copy.data();
+  }
+
+  template <class Visit> void for_each_reach(Visit visit) const {
+    std::for_each(of_inputs.begin(), of_inputs.end(), visit);
+    std::for_each(of_pointers.begin(), of_pointers.end(), visit);
+  }
+
+  void report(const HostReach &reach) {
+    if (!bytes_of(reach.loaded).empty())
+      result.loaded.push_back(bytes_of(reach.loaded));
+    if (reach.number == 0)
+      return;
+    if (!bytes_of(reach.read).empty())
+      result.accesses.push_back(
+          {reach.number, Use::read, bytes_of(reach.read), true});
+    if (!bytes_of(reach.written).empty())
+      result.accesses.push_back(
+          {reach.number, Use::write, bytes_of(reach.written), true});
+  }
+
+  bool is_unseen(std::size_t stored, std::size_t loaded) const {
+    return stored == any_input ? !description.stored_early.empty()
+                               : description.is_unseen(stored, loaded);
+  }
+
+  bool loads_early_stores() const {
+    if (description.stored_early.empty())
+      return false;
+    std::map<std::size_t, std::vector<ByteRange>> stores;
+    for (const AccessRange &access : data.accesses)
+      if (access.use != Use::read)
+        stores[access.array].push_back(access.bytes);
+    for_each_reach([&](const HostReach &reach) {
+      stores[reach.input].push_back(bytes_of(reach.written));
+    });
+
+    bool found = false;
+    for (auto &entry : stores) {
+      const ByteRanges stored(std::move(entry.second));
+      for_each_reach([&](const HostReach &reach) {
+        found |= is_unseen(entry.first, reach.input) &&
+                 stored.overlaps(bytes_of(reach.loaded));
+      });
+    }
+    return found;
+  }
+
+  const Description &description;
+  const Launch &launch;
+  const LaunchData &data;
+  const bool is_wary;
+  ReadablePages readable;
+  std::vector<HostReach> of_inputs;
+  std::deque<HostReach> of_pointers;
+  std::unordered_map<std::uintptr_t, HostReach *> by_slot;
+  std::unordered_map<std::uintptr_t, HostReach *> by_origin;
+  std::set<std::pair<std::size_t, std::size_t>> related;
+  std::map<std::pair<std::uintptr_t, std::uintptr_t>, std::vector<char>>
+      fetched;
+  OpenExtents result;
+};
+
+std::optional<OpenExtents> inspect(const Description &description,
+                                   const Launch &launch,
+                                   const LaunchData &data) {
+  if (!description.inspector || data.obstacle != nullptr)
+    return std::nullopt;
+  return Inspection(description, launch, data).run(*description.inspector);
+}
+
+} // namespace apollo::runtime
+
+namespace apollo::detail {
+
+Place HostProbe::follow(Place slot) {
+  return inspection.follow(static_cast<HostReach &>(*slot.reach), slot.address);
+}
+
+void HostProbe::relate(Place one, Place other) {
+  inspection.relate(static_cast<HostReach &>(*one.reach),
+                    static_cast<HostReach &>(*other.reach));
+}
+
+bool HostProbe::open_window(HostReach &reach, std::uintptr_t address,
+                            std::uint64_t size) {
+  return inspection.open_window(reach, {address, address + size});
+}
+
+} // namespace apollo::detail

@@ -1,0 +1,45 @@
+#include "data/launch_data.hpp"
+
+#include <algorithm>
+
+namespace apollo::runtime {
+namespace {
+
+template <class T> void append(std::vector<T> &to, const std::vector<T> &more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+} // namespace
+
+std::vector<Mapping> LaunchData::note_mappings(ByteRange bytes) {
+  auto found = mappings().find(bytes);
+  for (const Mapping &mapping : found) {
+    const auto same = [&](const Mapping &known) {
+      return known.device == mapping.device && known.bytes == mapping.bytes;
+    };
+    if (std::none_of(mapped.begin(), mapped.end(), same))
+      mapped.push_back(mapping);
+  }
+  return found;
+}
+
+void LaunchData::add(const OpenExtents &extents) {
+  append(origins, extents.origins);
+  append(accesses, extents.accesses);
+  append(slots, extents.slots);
+  append(related, extents.related);
+  for (const AccessRange &access : extents.accesses) {
+    if (access.array < list_array())
+      mappings().look_for_cuda_memory(access.bytes.begin);
+    note_mappings(access.bytes);
+  }
+  check_assumptions(extents.accesses);
+}
+
+void LaunchData::check_assumptions(const std::vector<AccessRange> &ranges) {
+  for (const AccessRange &access : ranges)
+    if (access.use != Use::read && assumed.overlaps(access.bytes))
+      obstacle = "it may overwrite a value that all its iterations read";
+}
+
+} // namespace apollo::runtime

@@ -1,0 +1,241 @@
+// A block across the contiguous axis has thousands of short rows. Marked stale,
+// each would later be a transfer of its own. So reading leaves what is stale as
+// it is, and writing goes to both copies.
+#include "data/residency/blocks.hpp"
+
+#include "data/residency/block_copy.hpp"
+#include "data/residency/residency.hpp"
+#include "support/immortal.hpp"
+#include "support/messages.hpp"
+#include "support/watch.hpp"
+
+#include <algorithm>
+
+namespace apollo::runtime {
+namespace {
+
+using detail::BlockedArray;
+using detail::Towards;
+using StridedBlocks = std::vector<StridedBlock>;
+
+ByteRange bytes_of(const BlockedArray &array) {
+  return ByteRange::at(array.data, array.size);
+}
+
+/// Calls `visit(row, where it is when packed)`.
+template <class Byte, class Visit>
+void for_each_row(const BlockedArray &array, const StridedBlocks &blocks,
+                  Byte *packed, Visit visit) {
+  for (const StridedBlock &block : blocks)
+    for (std::size_t plane = 0; plane < block.planes; ++plane)
+      for (std::size_t row = 0; row < block.rows; ++row) {
+        visit(ByteRange::at(array.data + block.offset +
+                                (plane * block.plane_stride) +
+                                (row * block.row_stride),
+                            block.row_size),
+              packed);
+        packed += block.row_size;
+      }
+}
+
+ByteRange span_of(const BlockedArray &array, const StridedBlock &block) {
+  return ByteRange::at(array.data + block.offset,
+                       ((block.planes - 1) * block.plane_stride) +
+                           ((block.rows - 1) * block.row_stride) +
+                           block.row_size);
+}
+
+bool any_overlaps(const BlockedArray &array, const StridedBlocks &blocks,
+                  const RangeTree &bytes) {
+  return std::any_of(blocks.begin(), blocks.end(), [&](const auto &block) {
+    return bytes.overlaps(span_of(array, block));
+  });
+}
+
+/// The blocks in the device's copy of an array. Needs the residency's lock.
+class DeviceBlocks {
+public:
+  DeviceBlocks(const BlockedArray &array, const StridedBlocks &blocks,
+               const DeviceBuffer &copy)
+      : array(array), blocks(blocks), copy(copy), device(copy.device()) {
+    for (const StridedBlock &block : blocks)
+      size += block.size();
+  }
+
+  void download(std::byte *packed) const {
+    const std::uintptr_t there = scratch();
+    if (there != 0 && run_kernels(there, Towards::packed))
+      return device.transfer({Copy::download(packed, there, size)});
+    Copies rows;
+    for_each_row(array, blocks, packed, [&](ByteRange row, std::byte *to) {
+      rows.push_back(
+          Copy::download(to, copy.address_of(row.begin), row.size()));
+    });
+    device.transfer(rows);
+  }
+
+  void upload(const std::byte *packed) const {
+    const std::uintptr_t there = scratch();
+    if (there != 0 &&
+        run_kernels(there, Towards::array, {Copy::upload(there, packed, size)}))
+      return;
+    Copies rows;
+    for_each_row(array, blocks, packed, [&](ByteRange row, const auto *from) {
+      rows.push_back(
+          Copy::upload(copy.address_of(row.begin), from, row.size()));
+    });
+    device.transfer(rows);
+  }
+
+private:
+  struct Scratch {
+    std::optional<DeviceBuffer> buffer;
+    std::size_t size = 0;
+    /// The latest kernel that the device could not run.
+    detail::BlockKernel useless = nullptr;
+  };
+
+  Scratch &own_scratch() const {
+    return immortal<std::map<int, Scratch>>()[device.number()];
+  }
+
+  /// Room on the device for the packed blocks. Zero if they must go by rows.
+  std::uintptr_t scratch() const try {
+    Scratch &own = own_scratch();
+    if (own.useless == array.kernel)
+      return 0;
+    if (!own.buffer || own.size < size) {
+      own.buffer.emplace(device, ByteRange{0, size});
+      own.size = size;
+    }
+    return own.buffer->address_of(0);
+  } catch (const OffloadFailure &) {
+    return 0;
+  }
+
+  bool run_kernels(std::uintptr_t packed, Towards towards,
+                   const Copies &before = {}) const try {
+    const auto run = [&](detail::Atomic<bool> &has_failed) {
+      for (const StridedBlock &block : blocks) {
+        if (!array.kernel({device.number(),
+                           copy.address_of(bytes_of(array).begin), packed,
+                           block, towards}))
+          return has_failed.store(true);
+        packed += block.size();
+      }
+    };
+    device.prepare_for(reinterpret_cast<const void *>(array.kernel));
+    device.launch(before, run, {});
+    return true;
+  } catch (const OffloadFailure &) {
+    own_scratch().useless = array.kernel;
+    return false;
+  }
+
+  const BlockedArray &array;
+  const StridedBlocks &blocks;
+  const DeviceBuffer &copy;
+  const Device &device;
+  std::size_t size = 0;
+};
+
+void gather_on_host(const BlockedArray &array, const StridedBlocks &blocks,
+                    std::byte *packed) {
+  for (const StridedBlock &block : blocks) {
+    pack_block(packed, array.data, block);
+    packed += block.size();
+  }
+}
+
+void gather_tracked(const BlockedArray &array, const StridedBlocks &blocks,
+                    std::byte *packed, const TrackedArray &tracked) {
+  if (!tracked.has_copy() ||
+      !any_overlaps(array, blocks, tracked.stale_on(Side::host)))
+    return gather_on_host(array, blocks, packed);
+
+  DeviceBlocks(array, blocks, *tracked.device_copy()).download(packed);
+  const RangeTree &newer_on_host = tracked.stale_on(Side::device);
+  if (!any_overlaps(array, blocks, newer_on_host))
+    return;
+  for_each_row(array, blocks, packed, [&](ByteRange row, std::byte *to) {
+    if (newer_on_host.overlaps(row))
+      for (const ByteRange part : newer_on_host &ByteRanges(row))
+        std::memcpy(to + (part.begin - row.begin), to_pointer(part.begin),
+                    part.size());
+  });
+}
+
+/// Whether the device would have to fetch most of it anyway.
+bool lives_on_host(const TrackedArray &tracked, ByteRange bytes) {
+  return !tracked.has_copy() ||
+         (!tracked.stale_on(Side::host).overlaps(bytes) &&
+          (tracked.stale_on(Side::device) & ByteRanges(bytes)).size() >
+              bytes.size() / 2);
+}
+
+/// After the host's copy has been written.
+void scatter_tracked(const BlockedArray &array, const StridedBlocks &blocks,
+                     const std::byte *packed, TrackedArray &tracked) {
+  if (lives_on_host(tracked, bytes_of(array))) {
+    ByteRanges written;
+    for (const StridedBlock &block : blocks)
+      written.add(span_of(array, block));
+    return tracked.note_written(Side::host, written);
+  }
+  DeviceBlocks(array, blocks, *tracked.device_copy()).upload(packed);
+  tracked.version = new_version();
+}
+
+[[noreturn]] void fail_to_move_halo(const OffloadFailure &failure) {
+  fail(std::string("the halo of a Resident array is lost: ") + failure.what());
+}
+
+} // namespace
+} // namespace apollo::runtime
+
+namespace apollo::detail {
+inline namespace APOLLO_INTERFACE {
+
+bool may_leave_host(const BlockedArray &array) {
+  return runtime::is_watching(watch_residents) &&
+         !runtime::residency().arrays_in(runtime::bytes_of(array)).empty();
+}
+
+void gather_blocks(const BlockedArray &array,
+                   const std::vector<StridedBlock> &blocks,
+                   std::byte *packed) try {
+  using namespace runtime;
+  const auto held = residency().lock();
+  const auto tracked = residency().arrays_in(bytes_of(array));
+  if (!tracked.empty() && tracked.front()->bytes.contains(bytes_of(array)))
+    return gather_tracked(array, blocks, packed, *tracked.front());
+  for_each_row(array, blocks, packed, [](ByteRange row, std::byte *) {
+    residency().refresh_host(row);
+  });
+  gather_on_host(array, blocks, packed);
+} catch (const runtime::OffloadFailure &failure) {
+  runtime::fail_to_move_halo(failure);
+}
+
+void scatter_blocks(const BlockedArray &array,
+                    const std::vector<StridedBlock> &blocks,
+                    const std::byte *packed) try {
+  using namespace runtime;
+  const auto held = residency().lock();
+  const std::byte *next = packed;
+  for (const StridedBlock &block : blocks) {
+    unpack_block(array.data, block, next);
+    next += block.size();
+  }
+  const auto tracked = residency().arrays_in(bytes_of(array));
+  if (!tracked.empty() && tracked.front()->bytes.contains(bytes_of(array)))
+    return scatter_tracked(array, blocks, packed, *tracked.front());
+  for_each_row(array, blocks, packed, [](ByteRange row, const std::byte *) {
+    residency().host_changed(row);
+  });
+} catch (const runtime::OffloadFailure &failure) {
+  runtime::fail_to_move_halo(failure);
+}
+
+} // namespace APOLLO_INTERFACE
+} // namespace apollo::detail

@@ -1,0 +1,121 @@
+// Stands between the application and its allocator, so that no Resident
+// outlives its array. It would write to freed memory, and pass for the next
+// array there.
+#include "data/residency/residency.hpp"
+#include "data/residency/watched_blocks.hpp"
+
+#include <apollo/detail/interface.hpp>
+
+#include <dlfcn.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+
+namespace apollo::runtime {
+namespace {
+
+/// The definition that ours hides.
+template <class Function> class Hidden {
+public:
+  constexpr explicit Hidden(const char *symbol) : symbol(symbol) {}
+
+  Function *get() {
+    Function *known = function.load(std::memory_order_relaxed);
+    if (known == nullptr)
+      function = known = reinterpret_cast<Function *>(dlsym(RTLD_NEXT, symbol));
+    return known;
+  }
+  bool is_known() const {
+    return function.load(std::memory_order_relaxed) != nullptr;
+  }
+
+private:
+  const char *symbol;
+  std::atomic<Function *> function{nullptr};
+};
+
+Hidden<void(void *)> next_free("free");
+Hidden<void *(void *, std::size_t)> next_realloc("realloc");
+Hidden<void(void *)> next_delete("_ZdlPv");
+Hidden<void(void *, std::size_t)> next_sized_delete("_ZdlPvm");
+Hidden<void(void *, std::size_t, std::align_val_t)>
+    next_aligned_delete("_ZdlPvmSt11align_val_t");
+
+std::atomic<bool> is_looking_for_free{false};
+/// Null unless the allocator that frees a block can also tell its size.
+std::size_t (*usable_size)(void *) = nullptr;
+
+/// Later, a dlsym would erase the message that the application's dlerror wants.
+[[gnu::constructor]] void find_allocator() {
+  is_looking_for_free = true;
+  next_free.get();
+  next_realloc.get();
+  next_delete.get();
+  next_sized_delete.get();
+  next_aligned_delete.get();
+  void *measure = dlsym(RTLD_NEXT, "malloc_usable_size");
+  Dl_info freeing;
+  Dl_info measuring;
+  if (dladdr(reinterpret_cast<void *>(next_free.get()), &freeing) != 0 &&
+      dladdr(measure, &measuring) != 0 &&
+      freeing.dli_fbase == measuring.dli_fbase)
+    usable_size = reinterpret_cast<decltype(usable_size)>(measure);
+}
+
+/// Empty unless it holds a Resident array.
+ByteRange watched_malloc_block(void *memory) {
+  if (memory == nullptr || !watches_any_block())
+    return {};
+  const ByteRange block =
+      ByteRange::at(memory, usable_size != nullptr ? usable_size(memory) : 1);
+  return is_watched_block(block) ? block : ByteRange{};
+}
+
+void before_delete(void *memory, std::size_t size) {
+  if (const ByteRange block = ByteRange::at(memory, size);
+      watches_any_block() && is_watched_block(block))
+    residency().release(block);
+}
+
+} // namespace
+} // namespace apollo::runtime
+
+using namespace apollo::runtime;
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,misc-new-delete-overloads)
+extern "C" APOLLO_EXPORT void free(void *memory) noexcept {
+  // dlsym may itself free a message, which is then left.
+  if (!next_free.is_known() && is_looking_for_free.exchange(true))
+    return;
+  if (const ByteRange block = watched_malloc_block(memory); !block.empty())
+    residency().release(block);
+  next_free.get()(memory);
+}
+
+extern "C" APOLLO_EXPORT void *realloc(void *memory,
+                                       std::size_t size) noexcept {
+  if (const ByteRange block = watched_malloc_block(memory); !block.empty()) {
+    residency().refresh_host(block);
+    residency().release(block);
+  }
+  return next_realloc.get()(memory, size);
+}
+
+// An allocator that is preloaded hides the two above, but seldom these.
+APOLLO_EXPORT void operator delete(void *memory) noexcept {
+  before_delete(memory, 1);
+  next_delete.get()(memory);
+}
+
+APOLLO_EXPORT void operator delete(void *memory, std::size_t size) noexcept {
+  before_delete(memory, size);
+  next_sized_delete.get()(memory, size);
+}
+
+APOLLO_EXPORT void operator delete(void *memory, std::size_t size,
+                                   std::align_val_t alignment) noexcept {
+  before_delete(memory, size);
+  next_aligned_delete.get()(memory, size, alignment);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,misc-new-delete-overloads)

@@ -1,0 +1,130 @@
+// All Resident arrays, and the launches that are using them on the host.
+//
+// A host launch pins what it touches. A device launch that meets a pin, because
+// it is nested in that launch or runs in another thread, treats the array as
+// ordinary host memory, so the host's copy stays the current one.
+#pragma once
+
+#include "data/launch_data.hpp"
+#include "data/residency/tracked_array.hpp"
+
+#include <apollo/detail/residency.hpp>
+
+#include <atomic>
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <thread>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+namespace apollo::runtime {
+
+class Residency {
+public:
+  /// Ranges may overlap. They are then kept as one array.
+  std::uint64_t add(ByteRange bytes, bool is_constant);
+  /// `number` is what `add` returned.
+  void remove(std::uint64_t number, detail::Ending how);
+  bool has_handle(std::uint64_t number);
+  /// Drops the arrays that start in a block which is about to be freed.
+  void release(ByteRange block);
+  /// Ends the program if this thread freed values that only a device had, and
+  /// has not replaced their Resident. A vector that grew has copied stale ones.
+  void require_nothing_lost();
+  void to_host(ByteRange bytes);
+  void host_changed(ByteRange bytes);
+  void discard(ByteRange bytes);
+
+  /// A device launch holds it from its first look at the data to its last.
+  std::unique_lock<std::recursive_mutex> lock();
+  bool has_arrays() const { return array_count != 0; }
+  bool has_changing_copies() const { return copy_count != 0; }
+
+  void refresh_host(ByteRange bytes);
+  /// Returns a range around `bytes` in which the host is current.
+  ByteRange refresh_around(ByteRange bytes);
+  std::optional<ByteRange> array_around(ByteRange bytes);
+  /// Those that overlap `bytes`. Valid while the lock is held.
+  std::vector<TrackedArray *> arrays_in(ByteRange bytes);
+  /// Nothing unless every change to these bytes would change it.
+  std::optional<std::uint64_t> version_of(ByteRange bytes);
+  /// Valid while the lock is held.
+  std::vector<TransferCost>
+  transfer_costs(const std::vector<AccessRange> &accesses);
+
+  /// Makes the device current for a launch, and says where the arrays are.
+  std::vector<DeviceAllocation> allocate(const Device &device,
+                                         const LaunchData &data,
+                                         SideChoice side_choice);
+  /// After that launch has run, with what `allocate` returned.
+  void note_written(const LaunchData &data,
+                    const std::vector<DeviceAllocation> &persistent);
+
+  struct Pin {
+    bool holds_everything = false;
+    ByteRanges read;
+    ByteRanges written;
+    /// If a nested launch changes these, the above may be wrong.
+    ByteRanges assumed;
+  };
+  using PinHandle = std::list<Pin>::iterator;
+  /// Makes the host current for a launch.
+  PinHandle pin(const std::vector<AccessRange> &accesses, ByteRanges assumed,
+                SideChoice side_choice);
+  PinHandle pin_everything();
+  void unpin(PinHandle pin);
+
+private:
+  using Arrays = std::map<std::uintptr_t, TrackedArray>;
+  using Uses = std::vector<std::pair<TrackedArray *, ArrayUse>>;
+  struct Handle {
+    std::uintptr_t end;
+    bool is_constant;
+    std::uint64_t number;
+  };
+  using Handles = std::multimap<std::uintptr_t, Handle>;
+  struct Loss {
+    ByteRange bytes;
+    std::thread::id thread;
+  };
+
+  Arrays::iterator first_array_from(ByteRange bytes);
+  template <class Visit> void for_each_array(ByteRange bytes, Visit visit);
+  /// In the order of their addresses.
+  Uses uses(const std::vector<AccessRange> &accesses);
+  void erase(Handles::iterator handle);
+  void rebuild(ByteRange bytes);
+  void give_host_everything();
+  void widen_pins_that_assume(const std::vector<AccessRange> &accesses);
+  bool is_pinned(const TrackedArray &array, const ArrayUse &use) const;
+  void publish();
+
+  std::recursive_mutex mutex;
+  Handles handles;
+  std::unordered_map<std::uint64_t, Handles::iterator> by_number;
+  /// By the number of the handle that was dropped.
+  std::map<std::uint64_t, Loss> losses;
+  Arrays arrays;
+  /// The arrays that can change and have a copy on a device.
+  std::set<TrackedArray *> copied;
+  /// What the host must claim again before code that nobody analysed runs: the
+  /// arrays that were wanted on a device or discarded since such code last ran.
+  std::set<TrackedArray *> unclaimed;
+  std::list<Pin> pins;
+  TransferModel costs;
+  /// When some launch last had the run of all arrays.
+  std::uint64_t version_of_all = 0;
+  std::uint64_t last_number = 0;
+  std::size_t changing_handles = 0;
+  std::atomic<bool> has_losses{false};
+  std::atomic<std::size_t> array_count{0};
+  std::atomic<std::size_t> copy_count{0};
+};
+
+Residency &residency();
+
+} // namespace apollo::runtime

@@ -1,0 +1,72 @@
+// The device copy of arrays that overlap in host memory, for one launch.
+#pragma once
+
+#include "data/launch_data.hpp"
+#include "device/device.hpp"
+#include "footprint/byte_ranges.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace apollo::runtime {
+
+/// What a launch does with some bytes of the host's.
+struct ByteUses {
+  explicit ByteUses(const std::vector<AccessRange> &accesses);
+
+  /// Without those that are on the device already, and stay there.
+  ByteUses operator-(const ByteRanges &persistent) const;
+
+  /// What must be sent. That includes `with_gaps`, to tell what has changed.
+  ByteRanges needed;
+  ByteRanges written;
+  /// What is written, but maybe not in every byte.
+  ByteRanges with_gaps;
+  /// What surely lies within its array.
+  ByteRanges certain;
+};
+
+class Block {
+public:
+  /// `allocations` and `accesses` are those that overlap `host`.
+  Block(ByteRange host, std::vector<DeviceAllocation> allocations,
+        const std::vector<AccessRange> &accesses);
+
+  ByteRange bytes() const { return whole; }
+  /// If not, one lodging holds all of it, and the kernel works there.
+  bool needs_room() const { return !home; }
+  void place_at(std::uintptr_t room) { place.device_begin = room; }
+
+  std::uintptr_t device_address(std::uintptr_t host) const {
+    return home.value_or(place).address_of(host);
+  }
+  ByteRange on_device(ByteRange host) const {
+    return {device_address(host.begin), device_address(host.end)};
+  }
+  /// What a map clause must name to reach the device copy of `host`.
+  std::optional<std::uintptr_t> clause_address(std::uintptr_t host) const;
+
+  /// Of the bytes whose current copy is the host's.
+  const ByteUses &staged() const { return from_host; }
+  bool is_persistent(ByteRange bytes) const {
+    return persistent.overlaps(bytes);
+  }
+  bool writes_persistent() const { return persistent.overlaps(all.written); }
+  /// The copies between its lodgings and its room.
+  void gather_persistent(Copies &copies) const;
+  void scatter_persistent(Copies &copies) const;
+
+private:
+  template <class Visit>
+  void for_each_persistent(const ByteRanges &ranges, Visit visit) const;
+
+  ByteRange whole;
+  std::vector<DeviceAllocation> allocations;
+  std::optional<DeviceAllocation> home;
+  DeviceAllocation place;
+  ByteRanges persistent;
+  ByteUses all;
+  ByteUses from_host;
+};
+
+} // namespace apollo::runtime

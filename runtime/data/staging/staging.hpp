@@ -1,0 +1,42 @@
+// Gives the data of one launch its place on a device.
+#pragma once
+
+#include "data/staging/block.hpp"
+
+#include <apollo/detail/device_launch.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace apollo::runtime {
+
+class Staging {
+public:
+  /// `whole` names the arrays that need room for more than is touched.
+  Staging(const Device &device, const LaunchData &layout,
+          const std::vector<AccessRange> &whole,
+          const std::vector<DeviceAllocation> &allocations);
+
+  /// For each array.
+  const std::vector<detail::Section> &sections() const { return by_array; }
+  /// Where the device has a byte of the given array.
+  std::uintptr_t address_of(std::size_t array, std::uintptr_t host) const {
+    return host + by_array[array].device_origin - origins[array];
+  }
+  /// Null if the launch does not touch these bytes.
+  const Block *block_around(ByteRange bytes) const;
+
+  /// In the order of their addresses on the host.
+  const std::vector<Block> &blocks() const { return all_blocks; }
+
+private:
+  void allocate(const Device &device, std::size_t alignment);
+
+  const std::vector<std::uintptr_t> &origins;
+  /// One allocation holds all blocks that have no home on the device.
+  std::optional<DeviceBuffer> arena;
+  std::vector<Block> all_blocks;
+  std::vector<detail::Section> by_array;
+};
+
+} // namespace apollo::runtime

@@ -1,0 +1,164 @@
+#include "data/staging/transfers.hpp"
+
+#include "device/host_memory.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace apollo::runtime {
+namespace {
+
+/// For each way. Beyond it, the driver's own pipeline does as well.
+constexpr std::size_t room_for_packing = std::size_t{16} << 20U;
+/// Pinned memory cannot be paged out, and each rank has its own.
+constexpr std::size_t most_pinned_bytes = std::size_t{64} << 20U;
+
+template <class Sections>
+std::vector<ByteRange> on_device(const Sections &sections) {
+  std::vector<ByteRange> ranges;
+  ranges.reserve(sections.size());
+  for (const auto &section : sections)
+    ranges.push_back(section.on_device());
+  return ranges;
+}
+
+} // namespace
+
+Transfers::Transfers(const Device &device, const Staging &staging,
+                     std::vector<Relocation> pointers)
+    : device(device), pointers(std::move(pointers)) {
+  for (const Relocation &pointer : this->pointers)
+    pointer_slots.add(pointer.slot);
+  std::size_t room_up = room_for_packing;
+  std::size_t room_down = room_for_packing;
+  for (const Block &block : staging.blocks()) {
+    route_uploads(block, room_up);
+    route_downloads(block, room_down);
+  }
+  uploads = TransferBuffer(on_device(sent), Copy::Direction::to_device);
+  downloads = TransferBuffer(on_device(fetched), Copy::Direction::to_host);
+  if (const std::size_t size = uploads.size() + downloads.size()) {
+    char *memory =
+        size <= most_pinned_bytes ? device.pinned_buffer(size) : nullptr;
+    if (memory == nullptr) {
+      pageable.reset(new char[size]);
+      memory = pageable.get();
+    }
+    uploads.place(memory);
+    downloads.place(memory + uploads.size());
+  }
+  pack();
+
+  // First, because it may overwrite the gaps between its sections.
+  Copies direct = std::exchange(before_kernel, {});
+  uploads.add_copies(before_kernel);
+  before_kernel.insert(before_kernel.end(), direct.begin(), direct.end());
+  downloads.add_copies(with_kernel);
+  for (const Block &block : staging.blocks()) {
+    block.gather_persistent(before_kernel);
+    block.scatter_persistent(after_kernel);
+  }
+}
+
+/// LLVM's x86-64 device gains nothing, and is stricter if it sees each source.
+bool Transfers::takes_room(const Section &section, std::size_t &room) const {
+  const std::size_t size = section.bytes.size();
+  if (!device.is_nvidia_gpu() || size > std::max(room, small_section))
+    return false;
+  room -= std::min(size, room);
+  return true;
+}
+
+void Transfers::route_uploads(const Block &block, std::size_t &room) {
+  const ByteUses &uses = block.staged();
+  const ByteRanges uncertain = uses.needed - uses.certain;
+  for (const ByteRange bytes : uses.needed) {
+    const Section section{&block, bytes};
+    if (takes_room(section, room) || pointer_slots.overlaps(bytes)) {
+      sent.push_back(section);
+      continue;
+    }
+    const ByteRanges direct = ByteRanges(bytes) - uncertain - uses.with_gaps;
+    for (const ByteRange part : direct)
+      before_kernel.push_back(Copy::upload(block.device_address(part.begin),
+                                           to_pointer(part.begin),
+                                           part.size()));
+    for (const ByteRange part : ByteRanges(bytes) - direct)
+      sent.push_back({&block, part});
+  }
+}
+
+void Transfers::route_downloads(const Block &block, std::size_t &room) {
+  const ByteUses &uses = block.staged();
+  for (const ByteRange bytes : uses.written) {
+    const Section section{&block, bytes};
+    if (takes_room(section, room) || pointer_slots.overlaps(bytes)) {
+      fetched.push_back(section);
+      continue;
+    }
+    for (const ByteRange part : ByteRanges(bytes) - uses.with_gaps)
+      (uses.needed.overlaps(part) ? after_kernel : with_kernel)
+          .push_back(Copy::download(to_pointer(part.begin),
+                                    block.device_address(part.begin),
+                                    part.size()));
+    for (const ByteRange part : ByteRanges(bytes) & uses.with_gaps)
+      fetched.push_back({&block, part});
+  }
+}
+
+void Transfers::pack() {
+  for (const auto &[block, bytes] : sent) {
+    const ByteRanges &certain = block->staged().certain;
+    for (const ByteRange part : ByteRanges(bytes) & certain)
+      std::memcpy(uploads.find(block->on_device(part)), to_pointer(part.begin),
+                  part.size());
+    for (const ByteRange part : ByteRanges(bytes) - certain)
+      if (!read_speculatively(uploads.find(block->on_device(part)), part))
+        throw OffloadFailure("a section that it may touch cannot be read");
+  }
+  for (Relocation &pointer : pointers)
+    if (char *slot = uploads.find(pointer.on_device()))
+      pointer.set(slot);
+}
+
+void Transfers::unpack(const std::vector<AtomicBytes> &atomics) const {
+  for (const Relocation &pointer : pointers)
+    for (const auto *buffer : {&uploads, &downloads})
+      if (char *slot = buffer->find(pointer.on_device()))
+        pointer.put_back(slot);
+  for (const auto &[block, bytes] : fetched) {
+    const ByteRanges &with_gaps = block->staged().with_gaps;
+    for (const ByteRange part : ByteRanges(bytes) - with_gaps)
+      std::memcpy(to_pointer(part.begin),
+                  downloads.find(block->on_device(part)), part.size());
+    ByteRanges plain = ByteRanges(bytes) & with_gaps;
+    for (const AtomicBytes &updated : atomics)
+      plain = plain - updated.bytes;
+    for (const ByteRange part : plain)
+      store_changes(to_pointer(part.begin),
+                    uploads.find(block->on_device(part)),
+                    downloads.find(block->on_device(part)), part.size());
+  }
+}
+
+void Transfers::merge(const AtomicBytes &atomics) const {
+  for (const auto &[block, bytes] : fetched)
+    for (const ByteRange part :
+         ByteRanges(bytes) & block->staged().with_gaps & atomics.bytes)
+      if (!atomics.merge(part, uploads.find(block->on_device(part)),
+                         downloads.find(block->on_device(part))))
+        throw OffloadFailure(
+            "other code changed a value meanwhile that the kernel updated "
+            "atomically, and only sums can be merged; use auto_exec, or keep "
+            "the two apart");
+}
+
+void Transfers::finish(const std::vector<AtomicBytes> &atomics) {
+  device.transfer(after_kernel);
+  unpack(atomics);
+  // Last, because a counter may tell another thread that the rest is there.
+  for (const AtomicBytes &updated : atomics)
+    merge(updated);
+}
+
+} // namespace apollo::runtime

@@ -1,0 +1,73 @@
+#include "device/loader/libomptarget.hpp"
+
+#include "device/loader/loaded_objects.hpp"
+#include "support/settings.hpp"
+
+#include <dlfcn.h>
+
+namespace apollo::runtime {
+namespace {
+
+template <class Function> void bind(Function *&function, const char *name) {
+  function = reinterpret_cast<Function *>(find_in_libomptarget(name));
+}
+
+Libomptarget bind_all() {
+  Libomptarget api{};
+  // Otherwise only registering an image starts it, and there may be none. It
+  // then never shuts down, nor releases what the driver gave it.
+  bind(api.start, "__tgt_rtl_init");
+  api.start();
+
+  bind(api.update, "__tgt_target_data_update_mapper");
+  bind(api.device_count, "omp_get_num_devices");
+  bind(api.host_device, "omp_get_initial_device");
+  bind(api.allocate, "omp_target_alloc");
+  bind(api.free, "omp_target_free");
+  bind(api.copy, "omp_target_memcpy");
+  bind(api.is_present, "omp_target_is_present");
+  bind(api.mapped_pointer, "omp_get_mapped_ptr");
+  bind(api.associate, "omp_target_associate_ptr");
+  bind(api.disassociate, "omp_target_disassociate_ptr");
+  return api;
+}
+
+void *loaded_library() {
+  return dlopen(APOLLO_LIBOMPTARGET_SONAME, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+/// A library that offloads may be loaded later. But a miss searches the whole
+/// library path, so it stands until something has been loaded.
+bool is_loaded() {
+  thread_local bool was_found = false;
+  thread_local unsigned long long loads_at_miss = 0;
+  if (was_found)
+    return true;
+  if (const auto loads = count_loads(); loads != loads_at_miss) {
+    loads_at_miss = loads;
+    was_found = loaded_library() != nullptr;
+  }
+  return was_found;
+}
+
+} // namespace
+
+void *find_in_libomptarget(const char *name) {
+  void *library = loaded_library();
+  return library != nullptr ? dlsym(library, name) : nullptr;
+}
+
+const Libomptarget *libomptarget() {
+  if (!is_loaded())
+    return nullptr;
+  static const Libomptarget api = bind_all();
+  return &api;
+}
+
+bool has_devices() {
+  const Libomptarget *api = libomptarget();
+  return api != nullptr && !settings().offload_is_disabled &&
+         api->device_count() > 0;
+}
+
+} // namespace apollo::runtime

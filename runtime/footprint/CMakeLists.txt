@@ -1,0 +1,10 @@
+target_sources(apollo-runtime-objects PRIVATE
+  all_extents.cpp
+  byte_ranges.cpp
+  density.cpp
+  evaluator.cpp
+  extent.cpp
+  footprint.cpp
+  interval.cpp
+  range_tree.cpp
+  rows.cpp)

@@ -1,0 +1,31 @@
+// Finds the lowest and highest byte that an access touches in one launch.
+//
+// Interval arithmetic bounds the offset over a box of iterations. For a plain
+// subscript the first or last iteration attains that bound, or else a corner
+// of the box, and it is exact at once.
+// Otherwise the box is bisected until some iteration that passes the guards
+// attains it.
+#pragma once
+
+#include "footprint/evaluator.hpp"
+
+#include <optional>
+
+namespace apollo::runtime {
+
+struct Extent {
+  Wide first;
+  Wide end;
+  /// The kernel is sure to touch both ends. If not, they are safe bounds that
+  /// may lie outside the array.
+  bool is_exact;
+  /// The kernel stores to every byte in between.
+  bool is_filled;
+};
+
+/// Nothing if no iteration makes the access.
+std::optional<Extent> find_extent(const Description &description,
+                                  Evaluator &evaluator, const Access &access,
+                                  Interval indices);
+
+} // namespace apollo::runtime

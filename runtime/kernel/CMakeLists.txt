@@ -1,0 +1,17 @@
+target_sources(apollo-runtime-objects PRIVATE
+  atomics_gate.cpp
+  block_shares.cpp
+  candidates.cpp
+  host_variants.cpp
+  kernel_state.cpp
+  kernel_tuning.cpp
+  launch.cpp
+  offload.cpp
+  report.cpp
+  runner.cpp
+  shared_threshold.cpp
+  threads.cpp
+  tuned_launch.cpp
+  workload.cpp)
+set_source_files_properties(threads.cpp TARGET_DIRECTORY apollo-runtime-objects
+  PROPERTIES COMPILE_OPTIONS -fopenmp)

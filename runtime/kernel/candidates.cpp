@@ -1,0 +1,176 @@
+#include "kernel/candidates.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+namespace apollo::runtime {
+namespace {
+
+// Rough figures for a server of today. Measurements soon replace them.
+constexpr double seconds_of_instruction = 0.06e-9;
+constexpr double seconds_of_timed_call = 30e-9;
+constexpr double seconds_of_fork = 1.2e-6;
+constexpr double seconds_of_chunk = 80e-9;
+constexpr double seconds_of_device_launch = 10e-6;
+constexpr double seconds_of_moved_byte = 2e-11;
+constexpr std::array<double, detail::isa_count> share_by_isa{0.95, 0.8, 0.78};
+/// Threads share memory, so twice as many are less than twice as fast.
+constexpr double scaling_of_threads = 0.85;
+/// `guided` keeps the equal parts, and mends their imbalance in a few chunks.
+/// So it is the safer start for long launches, which can afford few trials.
+constexpr double share_if_guided = 0.99;
+constexpr double share_if_dynamic = 1.02;
+
+bool cpu_has([[maybe_unused]] Isa isa) {
+#ifdef __x86_64__
+  if (isa == Isa::avx2)
+    return __builtin_cpu_supports("avx2");
+  if (isa == Isa::avx512)
+    return __builtin_cpu_supports("avx512f") &&
+           __builtin_cpu_supports("avx512vl") &&
+           __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512bw");
+#endif
+  return true;
+}
+
+void add_threaded(std::vector<Variant> &all, const Capabilities &capabilities) {
+  const Variant widest = capabilities.nearest({VariantKind::omp, Isa::avx512});
+  for (const auto &[schedule, chunk] : {std::pair{Schedule::dynamic, 0},
+                                        {Schedule::dynamic, 64},
+                                        {Schedule::guided, 0}})
+    if (capabilities.has_chunks)
+      all.push_back({VariantKind::omp, widest.isa, schedule, chunk});
+  for (int threads = capabilities.threads / 2; threads > 1; threads /= 2) {
+    all.push_back(widest);
+    all.back().threads = threads;
+  }
+}
+
+void add_offloaded(std::vector<Variant> &all) {
+  for (const auto &[teams, threads] :
+       {std::pair{0, 256}, {0, 512}, {512, 256}, {4096, 256}}) {
+    all.push_back({VariantKind::offload});
+    all.back().teams = teams;
+    all.back().threads = threads;
+  }
+}
+
+} // namespace
+
+Capabilities Capabilities::of(const detail::Kernel &kernel,
+                              const Description &description) {
+  Capabilities result;
+  // Threads run the baseline's code, so those two always agree.
+  const bool has_all = !description.may_variants_differ;
+  result.has_seq = kernel.seq != nullptr && has_all;
+  for (std::size_t isa = 0; isa < detail::isa_count; ++isa)
+    result.has_simd[isa] = kernel.simd[isa] != nullptr &&
+                           cpu_has(static_cast<Isa>(isa)) &&
+                           (isa == 0 || has_all);
+  result.has_omp = kernel.is_threaded;
+  result.has_chunks = !description.is_costly_to_copy;
+  result.has_offload = kernel.offload != nullptr;
+  result.offloads_to_gpu = kernel.offloads_to_gpu;
+  result.threads = omp_get_max_threads();
+  for (std::size_t i = 0; i < kernel.info->feature_count; ++i) {
+    const auto [name, value] = kernel.info->features[i];
+    if (name == std::string_view("func_size"))
+      result.instructions = value;
+    else if (!description.is_unified &&
+             (name == std::string_view("bytes_read") ||
+              name == std::string_view("bytes_written")))
+      result.bytes_to_move += value;
+  }
+  return result;
+}
+
+Variant Capabilities::nearest(Variant wanted) const {
+  const std::array has{has_seq, has_simd.front(), has_omp, has_offload};
+  if (!has[static_cast<std::size_t>(wanted.kind)])
+    return usual();
+  auto isa = static_cast<std::size_t>(wanted.isa);
+  while (isa > 0 && !has_simd[isa])
+    --isa;
+  wanted.isa = static_cast<Isa>(isa);
+  if (!has_chunks) {
+    wanted.schedule = Schedule::equal_parts;
+    wanted.chunk = 0;
+  }
+  return wanted;
+}
+
+Variant Capabilities::usual() const {
+  if (has_omp)
+    return {VariantKind::omp};
+  return {has_seq ? VariantKind::seq : VariantKind::simd};
+}
+
+std::vector<Variant> candidates(const Capabilities &capabilities) {
+  std::vector<Variant> all;
+  if (capabilities.has_seq)
+    all.push_back({VariantKind::seq});
+  for (const VariantKind kind : {VariantKind::simd, VariantKind::omp})
+    for (const Isa isa : {Isa::baseline, Isa::avx2, Isa::avx512})
+      if (const Variant variant{kind, isa};
+          capabilities.nearest(variant) == variant)
+        all.push_back(variant);
+  if (capabilities.has_omp && capabilities.threads > 1)
+    add_threaded(all, capabilities);
+  if (capabilities.has_offload)
+    all.push_back({VariantKind::offload});
+  if (capabilities.has_offload && capabilities.offloads_to_gpu)
+    add_offloaded(all);
+  return all;
+}
+
+Variant variant_without_tuning(const Capabilities &capabilities,
+                               std::uint64_t trips) {
+  constexpr std::uint64_t instructions_worth_a_fork = 30'000;
+  const bool is_short =
+      trips < instructions_worth_a_fork /
+                  std::max<std::uint64_t>(capabilities.instructions, 1);
+  return capabilities.nearest({is_short || omp_in_parallel() != 0
+                                   ? VariantKind::simd
+                                   : VariantKind::omp});
+}
+
+CostModel cost_model_for(const Variant &variant,
+                         const Capabilities &capabilities) {
+  const double share = share_by_isa[static_cast<std::size_t>(variant.isa)];
+  if (variant.kind == VariantKind::seq)
+    return {seconds_of_timed_call, 0, 1};
+  if (variant.kind == VariantKind::simd)
+    return {seconds_of_timed_call, 0, share};
+
+  const bool is_offloaded = variant.kind == VariantKind::offload;
+  const double threads = variant.threads != 0 && !is_offloaded
+                             ? variant.threads
+                             : capabilities.threads;
+  const double threaded_share = share / std::pow(threads, scaling_of_threads);
+  // Guessed as fast as the host's threads, a device gets its trial.
+  if (is_offloaded)
+    return {seconds_of_device_launch,
+            seconds_of_moved_byte *
+                static_cast<double>(capabilities.bytes_to_move),
+            threaded_share};
+
+  const double fork = seconds_of_fork * (0.5 + (std::log2(threads) / 2));
+  if (variant.schedule == Schedule::equal_parts)
+    return {fork, 0, threaded_share};
+  return {2 * fork,
+          variant.chunk != 0 ? seconds_of_chunk / variant.chunk / threads : 0,
+          threaded_share * (variant.schedule == Schedule::guided
+                                ? share_if_guided
+                                : share_if_dynamic)};
+}
+
+double guess_seconds_per_item(const Capabilities &capabilities) {
+  return seconds_of_instruction *
+         static_cast<double>(capabilities.instructions);
+}
+
+} // namespace apollo::runtime

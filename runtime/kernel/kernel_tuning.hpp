@@ -1,0 +1,103 @@
+// What the runtime learns about one kernel.
+#pragma once
+
+#include "data/residency/placement.hpp"
+#include "kernel/candidates.hpp"
+#include "kernel/workload.hpp"
+#include "session/selector.hpp"
+
+#include <apollo/detail/routes.hpp>
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace apollo::runtime {
+
+/// Timings differ between these, so each is learnt by itself.
+enum class Context : std::uint8_t {
+  top_level,
+  restrained,  ///< The same, while no short launch uses threads.
+  in_parallel, ///< The other cores are busy.
+  resident,    ///< The data can stay on either side.
+  // The same, once a Placement has picked the side.
+  resident_on_host,
+  resident_on_device,
+};
+inline constexpr std::size_t context_count = 6;
+
+inline constexpr std::array<const char *, detail::segment_kind_count>
+    index_type_names{"range", "strided", "list"};
+
+/// The choice of a variant, for one kind of segment in one context.
+struct TuningContext {
+  explicit TuningContext(Tunable tunable) : selector(std::move(tunable)) {}
+
+  Selector selector;
+  /// For each alternative, its place in KernelTuning::variants.
+  std::vector<std::uint8_t> variants;
+  // Of the latest launch, for the report.
+  std::atomic<std::int64_t> stride{0};
+  std::atomic<std::size_t> num_segments{0};
+};
+
+/// Shared by all files that hold a copy of the same inline kernel. It points
+/// into none of them, so it outlives a dlclose.
+class KernelTuning {
+public:
+  KernelTuning(const detail::KernelInfo &info,
+               const Capabilities &capabilities);
+
+  TuningContext &situation(detail::SegmentKind kind, Context context);
+  /// Null if no launch has been in it.
+  const TuningContext *find(detail::SegmentKind kind, Context context) const;
+  /// Of launches at the top level.
+  Workload &workload(detail::SegmentKind kind, std::uint64_t trips) {
+    return workloads[static_cast<std::size_t>(kind)][detail::size_class(trips)];
+  }
+
+  /// For a Route, from a place in `variants`.
+  std::uint8_t destination_of(std::uint8_t place) const;
+  Variant variant_at(std::uint8_t destination) const;
+
+  const Subject subject;
+  /// For profiles.
+  const std::string label;
+  const Capabilities capabilities;
+  /// The candidates, and what APOLLO_VARIANT forces.
+  const std::vector<Variant> variants;
+
+  struct Placed {
+    std::uint64_t smallest;
+    std::uint64_t largest;
+    Placement placement;
+  };
+  /// Guards the placements, and the making of situations.
+  std::mutex mutex;
+  Placement &placement(const detail::Segment &segment, std::uint64_t trips);
+  /// By size class.
+  std::map<std::pair<detail::SegmentKind, unsigned>, Placed> placements;
+
+  /// Counted only for APOLLO_REPORT.
+  std::array<std::atomic<std::uint64_t>, variant_kind_names.size()> launches{};
+  std::atomic<std::uint64_t> checks{0};
+  std::atomic<bool> has_warned{false};
+
+private:
+  std::unique_ptr<TuningContext> make_situation(detail::SegmentKind kind,
+                                                Context context) const;
+
+  std::vector<std::unique_ptr<TuningContext>> owned;
+  std::array<std::array<std::atomic<TuningContext *>, context_count>,
+             detail::segment_kind_count>
+      situations{};
+  std::array<std::array<Workload, detail::size_class_count>,
+             detail::segment_kind_count>
+      workloads;
+};
+
+} // namespace apollo::runtime

@@ -1,0 +1,93 @@
+// The entry points of the dispatch stubs.
+#include "data/extents/independence.hpp"
+#include "device/mappings.hpp"
+#include "kernel/host_variants.hpp"
+#include "kernel/profile.hpp"
+#include "kernel/shared_threshold.hpp"
+#include "kernel/tuned_launch.hpp"
+#include "session/features.hpp"
+#include "support/settings.hpp"
+#include "support/watch.hpp"
+
+#include <apollo/detail/float_environment.hpp>
+
+#include <algorithm>
+
+namespace apollo::detail {
+inline namespace APOLLO_INTERFACE {
+
+Atomic<std::uint32_t> routing_epoch{0};
+Atomic<std::uint8_t> watching{0};
+
+bool tuning_is_off() {
+  return runtime::settings().mode == runtime::Mode::off &&
+         !runtime::settings().forced;
+}
+
+bool are_iterations_independent(Kernel &kernel, const Segment &segment,
+                                void *body) {
+  return runtime::writes_lie_apart(runtime::KernelState::of(kernel).description,
+                                   {segment, body});
+}
+
+void launch_on_device(Kernel &kernel, const Segment &segment, void *body) {
+  runtime::Runner runner(kernel, {segment, body});
+  runtime::run_profiled(runner, {runtime::VariantKind::offload});
+}
+
+void launch_on_host(Kernel &kernel, const Segment &segment, void *body) {
+  runtime::Runner runner(kernel, {segment, body});
+  runner.run(runner.tuning().capabilities.usual());
+}
+
+void launch_routed(Kernel &kernel, std::uint8_t destination,
+                   const Segment &segment, void *body) {
+  using namespace runtime;
+  const Variant variant = kernel.state.load()->tuning.variant_at(destination);
+  if (variant.kind == VariantKind::omp)
+    run_host_variant(kernel, variant, segment, body);
+  else
+    Runner(kernel, {segment, body}).run(variant);
+}
+
+void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
+                  void *body) {
+  using namespace runtime;
+  const bool is_profiled = notice_profiler();
+  // Read first: if data is mapped after the check, the routes are out of date.
+  const std::uint32_t epoch = routing_epoch.load();
+  if (restraint().is_in_trial())
+    restraint().count_run();
+  const Launch launch{segment, body};
+  Runner runner(kernel, launch);
+  runner.look_for_cuda_memory();
+  const bool may_be_mapped = runner.heeds_mappings() && mappings().may_exist();
+  if (may_be_mapped && runner.follows_mapped_data()) {
+    run_profiled(runner, runner.variant_for_mapped_data());
+    return;
+  }
+
+  // Only scalar code may run, and a device would not trap where the loop does.
+  if (!has_default_float_environment()) {
+    runner.run(
+        variant_without_tuning(runner.tuning().capabilities, launch.trips()));
+    return;
+  }
+
+  // An odd epoch never matches inline, so each launch comes here first.
+  const bool must_see_every_launch = may_be_mapped || settings().report ||
+                                     is_profiled || is_watching(kernel.watch) ||
+                                     restraint().is_in_trial();
+  routes.epoch = epoch | (must_see_every_launch ? 1U : 0U);
+  if (const std::uint32_t version = restraint().version();
+      routes.restraint != version ||
+      (routes.features != 0 && routes.features != feature_version())) {
+    routes.features = 0;
+    routes.restraint = version;
+    std::fill_n(routes.by_size, size_class_count, Route());
+  }
+  TunedLaunch(runner, launch).run(routes);
+}
+
+} // namespace APOLLO_INTERFACE
+} // namespace apollo::detail

@@ -1,0 +1,150 @@
+// Prints the table that APOLLO_REPORT=1 asks for, at exit.
+#include "kernel/kernel_state.hpp"
+#include "kernel/shared_threshold.hpp"
+#include "session/features.hpp"
+#include "support/launcher.hpp"
+#include "support/settings.hpp"
+#include "support/untrapped.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <iomanip>
+#include <sstream>
+
+namespace apollo::runtime {
+namespace {
+
+using Row = std::vector<std::string>;
+constexpr std::size_t text_columns = 2;
+
+std::string sizes(std::uint64_t smallest, std::uint64_t largest) {
+  return std::to_string(smallest) +
+         (largest != smallest ? "-" + std::to_string(largest) : "");
+}
+
+void append(std::string &list, const char *separator, const std::string &item) {
+  if (!item.empty())
+    list += (list.empty() ? "" : separator) + item;
+}
+
+std::string label(const TuningContext &situation, detail::SegmentKind kind,
+                  Context context) {
+  std::string text;
+  if (kind != detail::SegmentKind::range || situation.num_segments != 1)
+    text = std::string("index_type=") +
+           index_type_names[static_cast<std::size_t>(kind)] +
+           " stride=" + std::to_string(situation.stride) +
+           " num_segments=" + std::to_string(situation.num_segments);
+  if (context == Context::restrained)
+    append(text, " ", "restrained");
+  else if (context != Context::top_level)
+    append(text, " ",
+           context == Context::in_parallel ? "in parallel" : "resident");
+  return text.empty() ? text : text + ": ";
+}
+
+/// Joins neighbours that agree.
+std::string list_winners(const Selector &selector) {
+  std::string winners;
+  const std::vector<Finding> findings = selector.findings();
+  for (std::size_t first = 0, last = 0; first < findings.size();
+       first = ++last) {
+    const std::size_t winner = findings[first].winner;
+    while (last + 1 < findings.size() && findings[last + 1].winner == winner)
+      ++last;
+    append(winners, ", ",
+           selector.tunable().alternatives[winner].name + " " +
+               sizes(findings[first].smallest, findings[last].largest));
+  }
+  return winners;
+}
+
+void append_placements(std::string &winners, const KernelTuning &kernel,
+                       detail::SegmentKind kind) {
+  for (const auto &[size, placed] : kernel.placements)
+    if (size.first == kind && placed.placement.side() == Side::device)
+      append(winners, ", ",
+             (winners.empty() ? "offload " : "but offload ") +
+                 sizes(placed.smallest, placed.largest));
+}
+
+std::string list_choices(const KernelTuning &kernel) {
+  std::string choices;
+  for (const auto kind :
+       {detail::SegmentKind::range, detail::SegmentKind::strided,
+        detail::SegmentKind::list}) {
+    for (const Context context :
+         {Context::top_level, Context::restrained, Context::in_parallel,
+          Context::resident_on_host}) {
+      const TuningContext *situation = kernel.find(kind, context);
+      if (situation == nullptr ||
+          (context == Context::restrained && restraint().settled_limit() == 0))
+        continue;
+      std::string winners = list_winners(situation->selector);
+      if (context == Context::resident_on_host)
+        append_placements(winners, kernel, kind);
+      if (!winners.empty())
+        append(choices, "; ", label(*situation, kind, context) + winners);
+    }
+  }
+  return choices.empty() ? "not tuned" : choices;
+}
+
+Row row_of(KernelTuning &kernel) {
+  Row row{kernel.subject.location, kernel.subject.func};
+  for (const auto &launches : kernel.launches)
+    row.push_back(std::to_string(launches));
+
+  const std::lock_guard lock(kernel.mutex);
+  row.push_back(list_choices(kernel));
+  if (kernel.checks != 0)
+    row.back() += "; " + std::to_string(kernel.checks) + " extent checks";
+  return row;
+}
+
+void print_table(std::ostream &out, const std::vector<Row> &rows) {
+  std::vector<std::size_t> widths(rows.front().size() - 1);
+  for (const Row &row : rows)
+    for (std::size_t i = 0; i < widths.size(); ++i)
+      widths[i] = std::max(widths[i], row[i].size());
+  for (const Row &row : rows) {
+    for (std::size_t i = 0; i < widths.size(); ++i)
+      out << "  " << (i < text_columns ? std::left : std::right)
+          << std::setw(static_cast<int>(widths[i])) << row[i];
+    out << "  " << row.back() << '\n';
+  }
+}
+
+[[gnu::destructor]] void print_report() {
+  const Untrapped untrapped;
+  // Reading the settings may warn, which would be noise without kernels.
+  const auto kernels = launched_kernels();
+  if (kernels.empty() || !settings().report)
+    return;
+
+  std::vector<Row> rows{{"kernel", "function"}};
+  rows.front().insert(rows.front().end(), variant_kind_names.begin(),
+                      variant_kind_names.end());
+  rows.front().emplace_back("choice by trip count");
+  for (KernelTuning *kernel : kernels)
+    rows.push_back(row_of(*kernel));
+
+  std::ostringstream out;
+  out << "apollo: launches by variant";
+  if (const auto rank = launched_rank().in_job)
+    out << ", on rank " << *rank;
+  out << '\n' << std::setprecision(15);
+  print_table(out, rows);
+  if (const double limit = restraint().settled_limit(); limit > 0)
+    out << "  restrained: launches of under " << std::ceil(limit * 1e6)
+        << " us stay on one thread\n";
+  for (const auto &[name, value] : application_features()) {
+    out << "  feature " << name << " = ";
+    std::visit([&](const auto &held) { out << held << '\n'; }, value);
+  }
+  std::fputs(out.str().c_str(), stderr);
+}
+
+} // namespace
+} // namespace apollo::runtime

@@ -1,0 +1,213 @@
+#include "kernel/tuned_launch.hpp"
+
+#include "kernel/profile.hpp"
+#include "kernel/shared_threshold.hpp"
+#include "support/settings.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace apollo::runtime {
+namespace {
+
+using Outcome = Runner::Outcome;
+
+/// The primary thread also uses its routes outside of parallel regions. So it
+/// keeps one made inside only for launches too short to gain from threads.
+constexpr double too_short_for_threads = 5e-6;
+/// Caliper does not tell when it starts to profile.
+constexpr std::uint32_t most_launches_beside_caliper = 16384;
+
+} // namespace
+
+void run_profiled(Runner &runner, const Variant &variant) {
+  const ProfiledLaunch profiled(runner.tuning(), variant);
+  runner.run(variant);
+}
+
+TunedLaunch::TunedLaunch(Runner &runner, const Launch &launch)
+    : runner(runner), kernel(runner.tuning()), segment(launch.segment),
+      features{launch.trips(), static_cast<double>(segment.stride),
+               static_cast<double>(segment.num_segments)} {}
+
+void TunedLaunch::run(detail::Routes &routes) {
+  const bool is_in_trial = restraint().is_in_trial();
+  if (kernel.capabilities.has_offload && !settings().is_fixed()) {
+    runner.report_unusable_gpu();
+    if (is_watching(detail::watch_residents) && omp_in_parallel() == 0 &&
+        run_on_resident_data())
+      return;
+  }
+
+  detail::Route &route = routes.by_size[detail::size_class(features.size)];
+  if (route.is_open() && (!is_in_trial || omp_in_parallel() != 0)) {
+    run_profiled(runner, kernel.variant_at(route.take()));
+    return;
+  }
+
+  const Run run = omp_in_parallel() != 0 ? run_in_parallel()
+                                         : run_at_top_level(is_in_trial);
+  if (run.has_fallen_back() || pick.unmeasured <= 1)
+    return;
+  route = detail::Route(
+      kernel.destination_of(situation->variants[pick.alternative]),
+      caliper::is_in_use()
+          ? std::min(pick.unmeasured - 1, most_launches_beside_caliper)
+          : pick.unmeasured - 1);
+  // An older version stays, so that it closes the routes that it belongs to.
+  if (routes.features == 0)
+    routes.features = pick.features;
+}
+
+TunedLaunch::Run TunedLaunch::run_in_parallel() {
+  if (omp_get_thread_num() == 0)
+    features.longest_granted = too_short_for_threads;
+  pick_in(Context::in_parallel);
+  return run_or_withdraw();
+}
+
+TunedLaunch::Run TunedLaunch::run_at_top_level(bool is_in_trial) {
+  Workload &workload = kernel.workload(segment.kind, features.size);
+  const bool is_restrained = workload.is_restrained();
+  if (is_in_trial)
+    features.longest_granted = 0;
+  pick_worthwhile_in(is_restrained ? Context::restrained : Context::top_level);
+  const Run run = run_or_withdraw(is_in_trial);
+  if (run.has_fallen_back() || !situation->selector.learns())
+    return run;
+
+  const auto items = static_cast<double>(features.size);
+  const CostModel &guess =
+      situation->selector.tunable().alternatives[pick.alternative].guess;
+  if (is_in_trial)
+    workload.add_to_trial(items, run.seconds);
+  else if (is_restrained || picked().kind == VariantKind::omp)
+    workload.pay_for_trials(guess, items, std::max(pick.unmeasured, 1U));
+  if (pick.unmeasured == 0)
+    workload.update(guess, items, run.seconds);
+  return run;
+}
+
+/// False if the launch touches no array that could stay on a device.
+bool TunedLaunch::run_on_resident_data() {
+  const std::vector<AccessRange> accesses = runner.rough_accesses();
+  const bool learns = kernel.situation(segment.kind, Context::resident_on_host)
+                          .selector.learns();
+  auto held = residency().lock();
+  const std::vector<TransferCost> transfer_costs =
+      residency().transfer_costs(accesses);
+  if (transfer_costs.empty())
+    return false;
+  features.longest_granted = 0;
+  if (!learns) {
+    held.unlock();
+    pick_in(Context::resident);
+    run_or_withdraw();
+    return true;
+  }
+
+  std::unique_lock lock(kernel.mutex);
+  Placement &placement = kernel.placement(segment, features.size);
+  Side side = placement.choose(transfer_costs, features.size);
+  lock.unlock();
+  held.unlock();
+  if (side == Side::device && !is_worth_trying_device(placement))
+    side = Side::host;
+  pick_in(side == Side::device ? Context::resident_on_device
+                               : Context::resident_on_host);
+  const auto [outcome, seconds] = run_picked(SideChoice::tuned, true);
+  if (outcome == Outcome::ran && pick.unmeasured == 0)
+    situation->selector.record(pick, features, seconds);
+
+  lock.lock();
+  if (outcome == Outcome::ran)
+    placement.record(side, features.size, seconds);
+  else
+    placement.withdraw_device();
+  return true;
+}
+
+void TunedLaunch::pick_in(Context context) {
+  situation = &kernel.situation(segment.kind, context);
+  situation->stride.store(segment.stride, std::memory_order_relaxed);
+  situation->num_segments.store(segment.num_segments,
+                                std::memory_order_relaxed);
+  pick = situation->selector.pick(features);
+}
+
+void TunedLaunch::pick_worthwhile_in(Context context) {
+  pick_in(context);
+  if (picked().kind != VariantKind::offload ||
+      !kernel.capabilities.offloads_to_gpu)
+    return;
+  Selector &selector = situation->selector;
+  const auto best = selector.seconds_to_beat(pick, features);
+  if (!best || !runner.rules_out_gpu(*best))
+    return;
+  selector.rule_out(pick, features, offloaded_alternatives());
+  pick_in(context);
+}
+
+bool TunedLaunch::is_worth_trying_device(Placement &placement) {
+  if (!kernel.capabilities.offloads_to_gpu)
+    return true;
+  std::unique_lock lock(kernel.mutex);
+  const auto best = placement.seconds_to_beat(features.size);
+  lock.unlock();
+  const auto least = best ? runner.rules_out_gpu(*best) : std::nullopt;
+  if (!least)
+    return true;
+  lock.lock();
+  placement.rule_out_device(features.size, *least);
+  return false;
+}
+
+std::vector<std::size_t> TunedLaunch::offloaded_alternatives() const {
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < situation->variants.size(); ++i)
+    if (kernel.variants[situation->variants[i]].kind == VariantKind::offload)
+      found.push_back(i);
+  return found;
+}
+
+const Variant &TunedLaunch::picked() const {
+  return kernel.variants[situation->variants[pick.alternative]];
+}
+
+TunedLaunch::Run TunedLaunch::run_picked(SideChoice side_choice,
+                                         bool is_timed) {
+  const Variant &variant = picked();
+  const ProfiledLaunch profiled(kernel, variant);
+  if (!is_timed)
+    return {runner.run(variant, side_choice), 0};
+  const double moving_before = TrackedArray::seconds_moving();
+  const auto start = std::chrono::steady_clock::now();
+  const Outcome outcome = runner.run(variant, side_choice);
+  const std::chrono::duration<double> elapsed =
+      std::chrono::steady_clock::now() - start;
+  return {outcome,
+          elapsed.count() - (TrackedArray::seconds_moving() - moving_before)};
+}
+
+/// It is also timed if the selector asks.
+TunedLaunch::Run TunedLaunch::run_or_withdraw(bool is_timed) {
+  const auto [outcome, seconds] =
+      run_picked(SideChoice::forced, is_timed || pick.unmeasured == 0);
+  Selector &selector = situation->selector;
+  if (outcome == Outcome::ran) {
+    if (pick.unmeasured == 0)
+      selector.record(pick, features, seconds);
+    return {outcome, seconds};
+  }
+  for (const std::size_t i : offloaded_alternatives()) {
+    if (outcome == Outcome::has_no_device)
+      selector.withdraw(i);
+    else
+      selector.withdraw(i, features.size);
+  }
+  return {outcome, seconds};
+}
+
+} // namespace apollo::runtime

@@ -1,0 +1,169 @@
+// Findings and samples go up a binomial tree to rank 0, and are joined on the
+// way. So no rank's work or memory grows faster than the logarithm of the job.
+#include "session/folder.hpp"
+#include "session/history_packet.hpp"
+#include "session/job_interface.hpp"
+#include "session/record_pool.hpp"
+#include "session/sample_pool.hpp"
+#include "store/sample_files.hpp"
+#include "support/immortal.hpp"
+#include "support/launcher.hpp"
+#include "support/messages.hpp"
+#include "support/settings.hpp"
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+
+namespace apollo::runtime {
+namespace {
+
+/// A rank that threw here would leave the others waiting.
+template <class Read> void read_from_rank(int rank, Read read) {
+  static std::atomic<bool> has_warned{false};
+  try {
+    read();
+  } catch (const std::exception &error) {
+    if (!has_warned.exchange(true))
+      warn("ignoring what rank " + std::to_string(rank) +
+           " has learnt: " + error.what());
+  }
+}
+
+/// Afterwards, the pool of rank 0 holds those of all.
+template <class Pool> void gather_up(detail::JobChannel &channel, Pool &pool) {
+  const int rank = channel.rank();
+  for (std::int64_t step = 1; step < channel.size(); step *= 2) {
+    if ((rank & step) != 0)
+      return channel.send(static_cast<int>(rank - step), pool.packet());
+    if (rank + step < channel.size()) {
+      const auto child = static_cast<int>(rank + step);
+      const std::string packet = channel.receive(child);
+      read_from_rank(child, [&] { pool.add_packet(packet); });
+    }
+  }
+}
+
+/// The job's files, which only rank 0 has.
+class JobFiles {
+public:
+  /// Returns the histories of machines that the job has not had before.
+  std::vector<HistoryFile> remember(const std::vector<HistoryFile> &findings) {
+    std::vector<HistoryFile> stored;
+    for (const auto &[machine, subjects] : findings) {
+      const auto [place, is_new] =
+          stores.try_emplace(machine, settings().folder, machine, warn);
+      if (is_new)
+        stored.push_back(place->second.stored());
+      for (const auto &[id, version, records] : subjects)
+        for (const Record &record : records)
+          place->second.remember({id, version}, record);
+    }
+    return stored;
+  }
+
+  void save(const SampleTable &more) {
+    for (auto &[machine, store] : stores)
+      store.save();
+    if (more.size() == 0)
+      return;
+    samples.add(more);
+    save_samples(samples.table(), samples_path);
+  }
+
+private:
+  std::map<std::string, HistoryStore> stores;
+  SamplePool samples;
+  std::string samples_path = new_samples_path(settings().folder);
+};
+
+/// A process may set its number of threads later, so subjects that do not
+/// depend on it must not fix this_machine().
+HistoryStore &store_for_other_subjects() {
+  struct FirstMachine {
+    std::string key = machine_so_far();
+  };
+  return history_store_of(immortal<FirstMachine>().key);
+}
+
+} // namespace
+} // namespace apollo::runtime
+
+namespace apollo::detail {
+inline namespace APOLLO_INTERFACE {
+
+using namespace runtime;
+
+void join_job(JobChannel &channel, int rank_on_node) {
+  noted_rank_on_node = rank_on_node;
+  std::string folder = settings().folder;
+  channel.broadcast(folder);
+  set_keeper(folder.empty() ? Keeper::process_in_job : Keeper::job);
+  share_with_job(channel);
+}
+
+void share_with_job(JobChannel &channel) {
+  RecordPool pool;
+  pool.add(unsaved_findings());
+  gather_up(channel, pool);
+
+  std::string reply;
+  if (channel.rank() == 0) {
+    const std::vector<HistoryFile> findings = pool.findings();
+    PacketWriter out;
+    pack_histories(out, keeper() == Keeper::job
+                            ? immortal<JobFiles>().remember(findings)
+                            : std::vector<HistoryFile>());
+    pack_histories(out, findings);
+    reply = out.finish();
+  }
+  channel.broadcast(reply);
+
+  read_from_rank(0, [&] {
+    PacketReader in(reply);
+    for (const HistoryFile &stored : unpack_histories(in))
+      history_store_of(stored.machine).provide(stored);
+    for (const HistoryFile &findings : unpack_histories(in))
+      history_store_of(findings.machine).hear(findings);
+  });
+  tell_selectors();
+}
+
+void save_job(JobChannel &channel) {
+  share_with_job(channel);
+  if (keeper() != Keeper::job)
+    return;
+  SamplePool pool;
+  pool.add(take_samples());
+  gather_up(channel, pool);
+  if (channel.rank() == 0)
+    immortal<JobFiles>().save(pool.table());
+}
+
+void leave_job(JobChannel &channel) {
+  if (keeper() == Keeper::job)
+    save_job(channel);
+  set_keeper(Keeper::process);
+}
+
+std::string load_records(const std::string &id, const std::string &version) {
+  const History history = reads_history()
+                              ? store_for_other_subjects().load({id, version})
+                              : History();
+  PacketWriter out;
+  pack_records(out, history.records());
+  return out.finish();
+}
+
+void remember_records(const std::string &id, const std::string &version,
+                      const std::string &packet) {
+  PacketReader in(packet);
+  if (keeps_history())
+    for (Record &record : unpack_records(in))
+      store_for_other_subjects().remember({id, version}, std::move(record));
+}
+
+void save_records_if_due() { save_folder_if_due(); }
+
+} // namespace APOLLO_INTERFACE
+} // namespace apollo::detail

@@ -1,0 +1,69 @@
+#include "session/recorder.hpp"
+
+#include "session/features.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace apollo::runtime {
+
+Recorder::Recorder(SampleRun run, std::size_t most_rows) : thin_at(most_rows) {
+  samples.add_run(std::move(run));
+}
+
+void Recorder::add(const Tunable &tunable, std::size_t alternative,
+                   const LaunchFeatures &run, double seconds,
+                   std::uint64_t launches, const FeatureViews &features) {
+  if (samples.size() >= thin_at) {
+    samples.thin(thin_at * 2 / 3);
+    // Each kernel, size class and variant keeps a row, however many there are.
+    thin_at = std::max(thin_at, samples.size() * 3 / 2);
+  }
+  const std::chrono::nanoseconds elapsed =
+      std::chrono::steady_clock::now() - start;
+  samples.append(
+      {0, subject_of(tunable.subject),
+       samples.intern(tunable.alternatives[alternative].name), run.size,
+       static_cast<std::uint64_t>(std::max(std::round(1e9 * seconds), 1.0)),
+       launches, static_cast<std::uint64_t>(elapsed.count())});
+
+  for (const auto &[column, value] : tunable.situation) {
+    const auto *text = std::get_if<std::string>(&value);
+    set(column, text != nullptr ? FeatureView{missing_number, text->c_str()}
+                                : FeatureView{std::get<double>(value)});
+  }
+  set("stride", {run.stride});
+  set("num_segments", {run.num_segments});
+  for (std::size_t slot = 0; slot < features.size(); ++slot)
+    set(scratch.assign(features[slot].text != nullptr ? "text." : "app.")
+            .append(feature_name(slot)),
+        features[slot]);
+}
+
+SampleTable Recorder::take() {
+  SampleTable taken = std::exchange(samples, {});
+  samples.add_run(taken.runs().front());
+  subjects.clear();
+  return taken;
+}
+
+std::uint32_t Recorder::subject_of(const Subject &subject) {
+  scratch.assign(subject.kernel).append(1, '\0').append(subject.body_hash);
+  auto found = subjects.find(scratch);
+  if (found == subjects.end())
+    found = subjects.emplace(scratch, samples.add_subject(subject)).first;
+  return found->second;
+}
+
+void Recorder::set(std::string_view column, FeatureView value) {
+  if (value.text == nullptr && std::isnan(value.number))
+    return;
+  const auto index = samples.add_column(column);
+  if (index && value.text != nullptr)
+    samples.set_text(*index, samples.intern(value.text));
+  else if (index)
+    samples.set_number(*index, value.number);
+}
+
+} // namespace apollo::runtime

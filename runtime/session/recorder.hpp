@@ -1,0 +1,43 @@
+// Gathers samples in bounded memory. Not thread-safe.
+#pragma once
+
+#include "session/tunable.hpp"
+#include "store/sample_table.hpp"
+#include "tuning/observations.hpp"
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace apollo::runtime {
+
+inline constexpr std::size_t most_rows_when_recording = 200'000;
+inline constexpr std::size_t most_rows_when_tuning = 20'000;
+
+class Recorder {
+public:
+  Recorder(SampleRun run, std::size_t most_rows);
+
+  void add(const Tunable &tunable, std::size_t alternative,
+           const LaunchFeatures &run, double seconds, std::uint64_t launches,
+           const FeatureViews &features);
+  const SampleTable &table() const { return samples; }
+  /// Leaves it with no rows, but its clock runs on.
+  SampleTable take();
+
+private:
+  std::uint32_t subject_of(const Subject &subject);
+  void set(std::string_view column, FeatureView value);
+
+  SampleTable samples;
+  std::size_t thin_at;
+  std::map<std::string, std::uint32_t> subjects;
+  std::string scratch;
+  std::chrono::steady_clock::time_point start =
+      std::chrono::steady_clock::now();
+};
+
+} // namespace apollo::runtime

@@ -1,0 +1,4 @@
+target_sources(apollo-runtime-objects PRIVATE
+  messages.cpp
+  settings.cpp
+  variant.cpp)

@@ -1,0 +1,37 @@
+// Decides which trials are worth their cost.
+#pragma once
+
+#include "tuning/contest.hpp"
+#include "tuning/estimates.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace apollo::runtime {
+
+/// One budget for all sizes, so that long runs pay for trials on short ones.
+class Exploration {
+public:
+  explicit Exploration(const std::vector<CostModel> &guesses);
+
+  /// The leader has run for this long.
+  void earn(double seconds);
+  /// A run of `alternative` took `seconds`, where the leader takes `usual`.
+  void charge(std::size_t alternative, double seconds, double usual);
+  void note_run(std::size_t alternative) { has_run[alternative] = true; }
+
+  /// The most promising trial that is due and affordable.
+  std::optional<Contest::Trial> next_trial(const Contest &contest,
+                                           const Estimates &estimates,
+                                           double least_per_item) const;
+
+private:
+  /// Lets short runs explore from the start.
+  double seconds_in_hand = 100e-6;
+  std::vector<bool> has_run;
+  /// No guess tells the alternatives apart, so each must run once.
+  bool is_blind;
+};
+
+} // namespace apollo::runtime

@@ -1,0 +1,53 @@
+// Learns by size, and by those of the application's features that prove to
+// matter: a tree of questions grows, with a SizeTuner at each leaf. Not
+// thread-safe.
+#pragma once
+
+#include "tuning/observations.hpp"
+#include "tuning/size_tuner.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace apollo::runtime {
+
+/// Reading features would cost a shorter run more than they can save.
+inline constexpr double shortest_run_by_features = 2e-6;
+
+class OnlineTuner {
+public:
+  OnlineTuner(SizeTuner first, std::size_t alternatives);
+
+  bool asks_questions() const { return leaves.size() > 1; }
+  std::size_t leaf_for(const FeatureViews &features) const;
+  SizeTuner &sizes(std::size_t leaf) { return leaves[leaf].tuner; }
+
+  /// Where the leaves disagree, or have just split, it grants one run at a
+  /// time.
+  Step next(std::size_t leaf, std::uint64_t size, double longest_granted);
+  void record(std::size_t leaf, std::uint64_t size, std::size_t alternative,
+              double seconds, const FeatureViews &features);
+
+  void withdraw(std::size_t alternative);
+  void withdraw(std::size_t alternative, std::uint64_t size);
+
+  /// For each size class, that of the first leaf that has met it.
+  std::vector<Finding> findings() const;
+
+private:
+  struct Leaf {
+    SizeTuner tuner;
+    std::vector<Observations> by_alternative;
+    /// The first question that holds leads on to its leaf.
+    std::vector<std::pair<Question, std::size_t>> branches;
+  };
+
+  void split(std::size_t leaf, const Question &question);
+
+  std::vector<Leaf> leaves;
+  /// After a split, each leaf must see all of its own runs for a while.
+  unsigned single_steps = 0;
+};
+
+} // namespace apollo::runtime
