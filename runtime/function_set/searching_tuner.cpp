@@ -104,13 +104,13 @@ private:
     Record record{problem_of(tunable, size),
                   tunable.alternatives[*sizes.winner].name,
                   {}};
-    const Measurements &evidence = sizes.search->evidence();
-    auto best = evidence.ranking();
+    const Measurements &measured = sizes.search->evidence();
+    auto best = measured.ranking();
     best.resize(std::min(best.size(), most_timings_per_record));
     for (const std::size_t i : best)
       record.timings.push_back(
-          {tunable.alternatives[i].name, evidence.cost(i),
-           static_cast<std::uint32_t>(evidence.samples(i))});
+          {tunable.alternatives[i].name, measured.cost(i),
+           static_cast<std::uint32_t>(measured.samples(i))});
     store->remember(key, std::move(record));
   }
 

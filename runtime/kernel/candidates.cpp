@@ -19,8 +19,9 @@ constexpr double seconds_of_moved_byte = 2e-11;
 constexpr std::array<double, detail::isa_count> share_by_isa{0.95, 0.8, 0.78};
 /// Threads share memory, so twice as many are less than twice as fast.
 constexpr double scaling_of_threads = 0.85;
-/// `guided` keeps the equal parts, and mends their imbalance in a few chunks.
-/// So it is the safer start for long launches, which can afford few trials.
+/// `guided` keeps the equal parts, and evens out their imbalance in a few
+/// chunks. So it is the safer start for long launches, which can afford few
+/// trials.
 constexpr double share_if_guided = 0.99;
 constexpr double share_if_dynamic = 1.02;
 

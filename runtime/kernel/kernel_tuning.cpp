@@ -71,22 +71,22 @@ KernelTuning::KernelTuning(const detail::KernelInfo &info,
             subject.location.substr(subject.location.rfind('/') + 1)),
       capabilities(capabilities), variants(variants_of(capabilities)) {}
 
-TuningContext &KernelTuning::situation(detail::SegmentKind kind,
-                                       Context context) {
-  auto &known = situations[static_cast<std::size_t>(kind)]
-                          [static_cast<std::size_t>(context)];
+TuningContext &KernelTuning::tuning_context(detail::SegmentKind kind,
+                                            Context context) {
+  auto &known = contexts[static_cast<std::size_t>(kind)]
+                        [static_cast<std::size_t>(context)];
   if (TuningContext *made = known)
     return *made;
   const std::lock_guard lock(mutex);
   if (known == nullptr)
-    known = owned.emplace_back(make_situation(kind, context)).get();
+    known = owned.emplace_back(make_context(kind, context)).get();
   return *known;
 }
 
 const TuningContext *KernelTuning::find(detail::SegmentKind kind,
                                         Context context) const {
-  return situations[static_cast<std::size_t>(kind)]
-                   [static_cast<std::size_t>(context)];
+  return contexts[static_cast<std::size_t>(kind)]
+                 [static_cast<std::size_t>(context)];
 }
 
 std::uint8_t KernelTuning::destination_of(std::uint8_t place) const {
@@ -107,14 +107,14 @@ Variant KernelTuning::variant_at(std::uint8_t destination) const {
 }
 
 std::unique_ptr<TuningContext>
-KernelTuning::make_situation(detail::SegmentKind kind, Context context) const {
+KernelTuning::make_context(detail::SegmentKind kind, Context context) const {
   const char *index_type = index_type_names[static_cast<std::size_t>(kind)];
   const ContextNames &names = context_names[static_cast<std::size_t>(context)];
   Tunable tunable;
   tunable.subject = subject;
   tunable.seconds_per_item = guess_seconds_per_item(capabilities);
-  tunable.situation = {{"index_type", index_type},
-                       {"context", names.in_samples}};
+  tunable.constant_features = {{"index_type", index_type},
+                               {"context", names.in_samples}};
   tunable.tag = std::string(index_type) + " " + names.in_history;
 
   std::vector<std::uint8_t> places;
@@ -131,7 +131,7 @@ KernelTuning::make_situation(detail::SegmentKind kind, Context context) const {
     tunable.alternatives.push_back(
         {variant.name(), cost_model_for(variant, capabilities)});
     if (context == Context::resident_on_device)
-      tunable.alternatives.back().guess.per_item = 0;
+      tunable.alternatives.back().model.per_item = 0;
   }
   // A model may name vectors that this kernel or this CPU lacks.
   tunable.stand_in = [this, places](std::string_view name) {
@@ -144,9 +144,9 @@ KernelTuning::make_situation(detail::SegmentKind kind, Context context) const {
     return found;
   };
 
-  auto situation = std::make_unique<TuningContext>(std::move(tunable));
-  situation->variants = std::move(places);
-  return situation;
+  auto tuning_context = std::make_unique<TuningContext>(std::move(tunable));
+  tuning_context->variants = std::move(places);
+  return tuning_context;
 }
 
 Placement &KernelTuning::placement(const detail::Segment &segment,

@@ -52,7 +52,7 @@ public:
   KernelTuning(const detail::KernelInfo &info,
                const Capabilities &capabilities);
 
-  TuningContext &situation(detail::SegmentKind kind, Context context);
+  TuningContext &tuning_context(detail::SegmentKind kind, Context context);
   /// Null if no launch has been in it.
   const TuningContext *find(detail::SegmentKind kind, Context context) const;
   /// Of launches at the top level.
@@ -76,7 +76,7 @@ public:
     std::uint64_t largest;
     Placement placement;
   };
-  /// Guards the placements, and the making of situations.
+  /// Guards the placements, and the making of contexts.
   std::mutex mutex;
   Placement &placement(const detail::Segment &segment, std::uint64_t trips);
   /// By size class.
@@ -88,13 +88,13 @@ public:
   std::atomic<bool> has_warned{false};
 
 private:
-  std::unique_ptr<TuningContext> make_situation(detail::SegmentKind kind,
-                                                Context context) const;
+  std::unique_ptr<TuningContext> make_context(detail::SegmentKind kind,
+                                              Context context) const;
 
   std::vector<std::unique_ptr<TuningContext>> owned;
   std::array<std::array<std::atomic<TuningContext *>, context_count>,
              detail::segment_kind_count>
-      situations{};
+      contexts{};
   std::array<std::array<Workload, detail::size_class_count>,
              detail::segment_kind_count>
       workloads;

@@ -56,8 +56,8 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   const bool is_profiled = notice_profiler();
   // Read first: if data is mapped after the check, the routes are out of date.
   const std::uint32_t epoch = routing_epoch.load();
-  if (restraint().is_in_trial())
-    restraint().count_run();
+  if (threading_threshold().is_in_trial())
+    threading_threshold().count_run();
   const Launch launch{segment, body};
   Runner runner(kernel, launch);
   runner.look_for_cuda_memory();
@@ -77,9 +77,9 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   // An odd epoch never matches inline, so each launch comes here first.
   const bool must_see_every_launch = may_be_mapped || settings().report ||
                                      is_profiled || is_watching(kernel.watch) ||
-                                     restraint().is_in_trial();
+                                     threading_threshold().is_in_trial();
   routes.epoch = epoch | (must_see_every_launch ? 1U : 0U);
-  if (const std::uint32_t version = restraint().version();
+  if (const std::uint32_t version = threading_threshold().version();
       routes.restraint != version ||
       (routes.features != 0 && routes.features != feature_version())) {
     routes.features = 0;

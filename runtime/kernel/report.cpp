@@ -28,14 +28,14 @@ void append(std::string &list, const char *separator, const std::string &item) {
     list += (list.empty() ? "" : separator) + item;
 }
 
-std::string label(const TuningContext &situation, detail::SegmentKind kind,
+std::string label(const TuningContext &tuning_context, detail::SegmentKind kind,
                   Context context) {
   std::string text;
-  if (kind != detail::SegmentKind::range || situation.num_segments != 1)
+  if (kind != detail::SegmentKind::range || tuning_context.num_segments != 1)
     text = std::string("index_type=") +
            index_type_names[static_cast<std::size_t>(kind)] +
-           " stride=" + std::to_string(situation.stride) +
-           " num_segments=" + std::to_string(situation.num_segments);
+           " stride=" + std::to_string(tuning_context.stride) +
+           " num_segments=" + std::to_string(tuning_context.num_segments);
   if (context == Context::restrained)
     append(text, " ", "restrained");
   else if (context != Context::top_level)
@@ -77,15 +77,16 @@ std::string list_choices(const KernelTuning &kernel) {
     for (const Context context :
          {Context::top_level, Context::restrained, Context::in_parallel,
           Context::resident_on_host}) {
-      const TuningContext *situation = kernel.find(kind, context);
-      if (situation == nullptr ||
-          (context == Context::restrained && restraint().settled_limit() == 0))
+      const TuningContext *tuning_context = kernel.find(kind, context);
+      if (tuning_context == nullptr ||
+          (context == Context::restrained &&
+           threading_threshold().settled_limit() == 0))
         continue;
-      std::string winners = list_winners(situation->selector);
+      std::string winners = list_winners(tuning_context->selector);
       if (context == Context::resident_on_host)
         append_placements(winners, kernel, kind);
       if (!winners.empty())
-        append(choices, "; ", label(*situation, kind, context) + winners);
+        append(choices, "; ", label(*tuning_context, kind, context) + winners);
     }
   }
   return choices.empty() ? "not tuned" : choices;
@@ -136,7 +137,7 @@ void print_table(std::ostream &out, const std::vector<Row> &rows) {
     out << ", on rank " << *rank;
   out << '\n' << std::setprecision(15);
   print_table(out, rows);
-  if (const double limit = restraint().settled_limit(); limit > 0)
+  if (const double limit = threading_threshold().settled_limit(); limit > 0)
     out << "  restrained: launches of under " << std::ceil(limit * 1e6)
         << " us stay on one thread\n";
   for (const auto &[name, value] : application_features()) {

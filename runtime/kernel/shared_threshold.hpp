@@ -26,12 +26,14 @@ private:
   template <class Change> void update(Change change);
 
   std::mutex mutex;
-  ThreadingThreshold restraint;
+  ThreadingThreshold threshold;
   std::atomic<double> current_limit{0};
   std::atomic<bool> trial_is_on{false};
   std::atomic<std::uint32_t> changes{0};
 };
 
-inline SharedThreshold &restraint() { return immortal<SharedThreshold>(); }
+inline SharedThreshold &threading_threshold() {
+  return immortal<SharedThreshold>();
+}
 
 } // namespace apollo::runtime

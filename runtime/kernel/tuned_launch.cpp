@@ -33,7 +33,7 @@ TunedLaunch::TunedLaunch(Runner &runner, const Launch &launch)
                static_cast<double>(segment.num_segments)} {}
 
 void TunedLaunch::run(detail::Routes &routes) {
-  const bool is_in_trial = restraint().is_in_trial();
+  const bool is_in_trial = threading_threshold().is_in_trial();
   if (kernel.capabilities.has_offload && !settings().is_fixed()) {
     runner.report_unusable_gpu();
     if (is_watching(detail::watch_residents) && omp_in_parallel() == 0 &&
@@ -52,7 +52,7 @@ void TunedLaunch::run(detail::Routes &routes) {
   if (run.has_fallen_back() || pick.unmeasured <= 1)
     return;
   route = detail::Route(
-      kernel.destination_of(situation->variants[pick.alternative]),
+      kernel.destination_of(tuning_context->variants[pick.alternative]),
       caliper::is_in_use()
           ? std::min(pick.unmeasured - 1, most_launches_beside_caliper)
           : pick.unmeasured - 1);
@@ -75,26 +75,27 @@ TunedLaunch::Run TunedLaunch::run_at_top_level(bool is_in_trial) {
     features.longest_granted = 0;
   pick_worthwhile_in(is_restrained ? Context::restrained : Context::top_level);
   const Run run = run_or_withdraw(is_in_trial);
-  if (run.has_fallen_back() || !situation->selector.learns())
+  if (run.has_fallen_back() || !tuning_context->selector.learns())
     return run;
 
   const auto items = static_cast<double>(features.size);
-  const CostModel &guess =
-      situation->selector.tunable().alternatives[pick.alternative].guess;
+  const CostModel &model =
+      tuning_context->selector.tunable().alternatives[pick.alternative].model;
   if (is_in_trial)
     workload.add_to_trial(items, run.seconds);
   else if (is_restrained || picked().kind == VariantKind::omp)
-    workload.pay_for_trials(guess, items, std::max(pick.unmeasured, 1U));
+    workload.pay_for_trials(model, items, std::max(pick.unmeasured, 1U));
   if (pick.unmeasured == 0)
-    workload.update(guess, items, run.seconds);
+    workload.update(model, items, run.seconds);
   return run;
 }
 
 /// False if the launch touches no array that could stay on a device.
 bool TunedLaunch::run_on_resident_data() {
   const std::vector<AccessRange> accesses = runner.rough_accesses();
-  const bool learns = kernel.situation(segment.kind, Context::resident_on_host)
-                          .selector.learns();
+  const bool learns =
+      kernel.tuning_context(segment.kind, Context::resident_on_host)
+          .selector.learns();
   auto held = residency().lock();
   const std::vector<TransferCost> transfer_costs =
       residency().transfer_costs(accesses);
@@ -119,7 +120,7 @@ bool TunedLaunch::run_on_resident_data() {
                                : Context::resident_on_host);
   const auto [outcome, seconds] = run_picked(SideChoice::tuned, true);
   if (outcome == Outcome::ran && pick.unmeasured == 0)
-    situation->selector.record(pick, features, seconds);
+    tuning_context->selector.record(pick, features, seconds);
 
   lock.lock();
   if (outcome == Outcome::ran)
@@ -130,11 +131,11 @@ bool TunedLaunch::run_on_resident_data() {
 }
 
 void TunedLaunch::pick_in(Context context) {
-  situation = &kernel.situation(segment.kind, context);
-  situation->stride.store(segment.stride, std::memory_order_relaxed);
-  situation->num_segments.store(segment.num_segments,
-                                std::memory_order_relaxed);
-  pick = situation->selector.pick(features);
+  tuning_context = &kernel.tuning_context(segment.kind, context);
+  tuning_context->stride.store(segment.stride, std::memory_order_relaxed);
+  tuning_context->num_segments.store(segment.num_segments,
+                                     std::memory_order_relaxed);
+  pick = tuning_context->selector.pick(features);
 }
 
 void TunedLaunch::pick_worthwhile_in(Context context) {
@@ -142,7 +143,7 @@ void TunedLaunch::pick_worthwhile_in(Context context) {
   if (picked().kind != VariantKind::offload ||
       !kernel.capabilities.offloads_to_gpu)
     return;
-  Selector &selector = situation->selector;
+  Selector &selector = tuning_context->selector;
   const auto best = selector.seconds_to_beat(pick, features);
   if (!best || !runner.rules_out_gpu(*best))
     return;
@@ -166,14 +167,15 @@ bool TunedLaunch::is_worth_trying_device(Placement &placement) {
 
 std::vector<std::size_t> TunedLaunch::offloaded_alternatives() const {
   std::vector<std::size_t> found;
-  for (std::size_t i = 0; i < situation->variants.size(); ++i)
-    if (kernel.variants[situation->variants[i]].kind == VariantKind::offload)
+  for (std::size_t i = 0; i < tuning_context->variants.size(); ++i)
+    if (kernel.variants[tuning_context->variants[i]].kind ==
+        VariantKind::offload)
       found.push_back(i);
   return found;
 }
 
 const Variant &TunedLaunch::picked() const {
-  return kernel.variants[situation->variants[pick.alternative]];
+  return kernel.variants[tuning_context->variants[pick.alternative]];
 }
 
 TunedLaunch::Run TunedLaunch::run_picked(SideChoice side_choice,
@@ -195,7 +197,7 @@ TunedLaunch::Run TunedLaunch::run_picked(SideChoice side_choice,
 TunedLaunch::Run TunedLaunch::run_or_withdraw(bool is_timed) {
   const auto [outcome, seconds] =
       run_picked(SideChoice::forced, is_timed || pick.unmeasured == 0);
-  Selector &selector = situation->selector;
+  Selector &selector = tuning_context->selector;
   if (outcome == Outcome::ran) {
     if (pick.unmeasured == 0)
       selector.record(pick, features, seconds);

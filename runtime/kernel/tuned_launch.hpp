@@ -42,7 +42,7 @@ private:
   KernelTuning &kernel;
   const detail::Segment &segment;
   LaunchFeatures features;
-  TuningContext *situation = nullptr;
+  TuningContext *tuning_context = nullptr;
   Pick pick;
 };
 

@@ -8,7 +8,8 @@ namespace apollo::runtime {
 
 bool Workload::is_restrained() const {
   const double seconds = work;
-  return seconds > least_work_to_restrain && seconds < restraint().limit();
+  return seconds > least_work_to_restrain &&
+         seconds < threading_threshold().limit();
 }
 
 void Workload::update(const CostModel &variant, double items, double seconds) {
@@ -18,14 +19,14 @@ void Workload::update(const CostModel &variant, double items, double seconds) {
 
 void Workload::add_to_trial(double items, double seconds) const {
   if (is_short())
-    restraint().record(
+    threading_threshold().record(
         {reinterpret_cast<std::uintptr_t>(this), items, seconds});
 }
 
 void Workload::pay_for_trials(const CostModel &variant, double items,
                               std::uint32_t launches) const {
   if (is_short())
-    restraint().earn(launches * variant.seconds(items, work / items));
+    threading_threshold().earn(launches * variant.seconds(items, work / items));
 }
 
 bool Workload::is_short() const {

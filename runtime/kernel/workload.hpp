@@ -1,4 +1,4 @@
-// What restraint needs to know of one kernel at one size class.
+// What the threading threshold needs to know of one kernel at one size class.
 #pragma once
 
 #include "tuning/cost_model.hpp"
@@ -13,9 +13,9 @@ public:
   /// Whether such launches are now kept to one thread.
   bool is_restrained() const;
 
-  /// A launch of the variant with this guess was timed.
+  /// A launch of the variant with this model was timed.
   void update(const CostModel &variant, double items, double seconds);
-  /// The same, during a trial of restraint.
+  /// The same, during a trial of the threshold.
   void add_to_trial(double items, double seconds) const;
   /// So many launches use threads, or are kept from them. They pay for trials.
   void pay_for_trials(const CostModel &variant, double items,

@@ -88,8 +88,8 @@ Advisor::Binding Advisor::bind(const std::string &column, FeatureView &value) {
     }
   } else if (starts_with(column, "op.")) {
     value.number = tunable.subject.instruction(column);
-  } else if (const auto found = tunable.situation.find(column);
-             found != tunable.situation.end()) {
+  } else if (const auto found = tunable.constant_features.find(column);
+             found != tunable.constant_features.end()) {
     if (const auto *text = std::get_if<std::string>(&found->second))
       value.text = text->c_str();
     else

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "support/feature_values.hpp"
-#include "tuning/observations.hpp"
+#include "tuning/feature_splits.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -6,7 +6,7 @@
 
 #include "session/tunable.hpp"
 #include "store/history_store.hpp"
-#include "tuning/observations.hpp"
+#include "tuning/feature_splits.hpp"
 
 #include <cstddef>
 #include <cstdint>

@@ -28,7 +28,7 @@ void Recorder::add(const Tunable &tunable, std::size_t alternative,
        static_cast<std::uint64_t>(std::max(std::round(1e9 * seconds), 1.0)),
        launches, static_cast<std::uint64_t>(elapsed.count())});
 
-  for (const auto &[column, value] : tunable.situation) {
+  for (const auto &[column, value] : tunable.constant_features) {
     const auto *text = std::get_if<std::string>(&value);
     set(column, text != nullptr ? FeatureView{missing_number, text->c_str()}
                                 : FeatureView{std::get<double>(value)});

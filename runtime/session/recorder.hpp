@@ -3,7 +3,7 @@
 
 #include "session/tunable.hpp"
 #include "store/sample_table.hpp"
-#include "tuning/observations.hpp"
+#include "tuning/feature_splits.hpp"
 
 #include <chrono>
 #include <cstddef>

@@ -25,7 +25,7 @@ Record record_of(const Tunable &tunable, const Finding &finding) {
   record.timings.push_back({record.winner, finding.seconds_per_item, 1});
   for (const Finding::Entry &other : finding.others) {
     record.timings.push_back({tunable.alternatives[other.alternative].name,
-                              other.handicap * finding.seconds_per_item,
+                              other.ratio * finding.seconds_per_item,
                               other.trials});
     record.timings.front().measurements += other.trials;
   }

@@ -12,7 +12,7 @@ namespace apollo::runtime {
 
 Problem problem_of(const Tunable &tunable, std::uint64_t size);
 Record record_of(const Tunable &tunable, const Finding &finding);
-/// Nothing if the record is of another situation, or its winner is gone.
+/// Nothing if the record is of another context, or its winner is gone.
 std::optional<Finding> finding_of(const Tunable &tunable, const Record &record);
 
 } // namespace apollo::runtime

@@ -108,7 +108,7 @@ Pick Selector::learn(const LaunchFeatures &run) {
     pick.tuner = &tuner_for(advice);
     longest_granted = 0;
   }
-  if (pick.tuner->asks_questions()) {
+  if (pick.tuner->has_splits()) {
     read_features(features);
     pick.leaf = pick.tuner->leaf_for(features);
   }
@@ -125,11 +125,11 @@ Pick Selector::learn(const LaunchFeatures &run) {
 OnlineTuner &Selector::tuner_for(const Advice *advice) {
   if (const auto found = tuners.find(advice); found != tuners.end())
     return found->second;
-  std::vector<CostModel> guesses;
-  guesses.reserve(what.alternatives.size());
+  std::vector<CostModel> models;
+  models.reserve(what.alternatives.size());
   for (const Alternative &alternative : what.alternatives)
-    guesses.push_back(alternative.guess);
-  SizeTuner sizes(std::move(guesses), what.seconds_per_item);
+    models.push_back(alternative.model);
+  SizeTuner sizes(std::move(models), what.seconds_per_item);
   for (std::size_t i = 0; i < withdrawn.size(); ++i)
     if (withdrawn[i])
       sizes.withdraw(i);
@@ -154,7 +154,7 @@ void Selector::start_class(SizeTuner &sizes, std::uint64_t size,
     start.winner = advice->ranking.front().alternative;
     start.others = advice->ranking;
     for (Finding::Entry &other : start.others)
-      other.handicap /= advice->ranking.front().handicap;
+      other.ratio /= advice->ranking.front().ratio;
     return sizes.start_from(start);
   }
 
@@ -250,11 +250,11 @@ void Selector::reload_history() {
   history = std::move(latest);
   for (auto &[advice, tuner] : tuners) {
     // A record does not say for which features it holds.
-    if (advice != nullptr || tuner.asks_questions())
+    if (advice != nullptr || tuner.has_splits())
       continue;
     for (const Record &record : history.records())
       if (const auto finding = finding_of(what, record))
-        tuner.sizes(0).hear(*finding);
+        tuner.sizes(0).merge(*finding);
     start_from_history(tuner.sizes(0));
   }
 }

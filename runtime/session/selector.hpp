@@ -2,10 +2,10 @@
 // model. It takes care of features, samples and history. Thread-safe, and holds
 // no lock between calls.
 //
-//   const Pick pick = selector.pick(occasion);
+//   const Pick pick = selector.pick(features);
 //   run(pick.alternative);
 //   if (pick.unmeasured == 0)
-//     selector.record(pick, occasion, seconds);
+//     selector.record(pick, features, seconds);
 #pragma once
 
 #include "session/advisor.hpp"

@@ -17,10 +17,10 @@ namespace apollo::runtime {
 
 struct Alternative {
   std::string name;
-  CostModel guess = {};
+  CostModel model = {};
 };
 
-/// A kernel in one situation, or a function set.
+/// A kernel in one context, or a function set.
 struct Tunable {
   Subject subject;
   std::vector<Alternative> alternatives;
@@ -32,8 +32,8 @@ struct Tunable {
   double seconds_per_item = 1e-9;
 
   /// Features that hold for every run, by column name.
-  Features situation;
-  /// Keeps this situation's history apart from the subject's others.
+  Features constant_features;
+  /// Keeps this context's history apart from the subject's others.
   std::string tag;
   /// The alternative to run for a name that none has, if one is as good.
   std::function<std::optional<std::size_t>(std::string_view)> stand_in;

@@ -1,14 +1,16 @@
 add_library(apollo-tuning STATIC
-  contest.cpp
   estimates.cpp
-  exploration.cpp
+  feature_splits.cpp
   history.cpp
-  observations.cpp
   online_tuner.cpp
+  race.cpp
   record.cpp
   round_robin.cpp
+  rounds.cpp
   size_tuner.cpp
   threading_threshold.cpp
+  trial_budget.cpp
+  trials.cpp
   window.cpp
   search/attribute_scores.cpp
   search/brute_force.cpp
@@ -17,7 +19,6 @@ add_library(apollo-tuning STATIC
   search/factorial.cpp
   search/group.cpp
   search/measurements.cpp
-  search/playoff.cpp
   search/screening.cpp
   search/search.cpp
   search/space.cpp)

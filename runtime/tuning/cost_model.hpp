@@ -20,8 +20,8 @@ struct CostModel {
     return std::max(fixed, other.fixed) <= 4 * std::min(fixed, other.fixed);
   }
 
-  /// The pace that explains a time, even if the overheads were guessed too
-  /// high.
+  /// The seconds per item that explain a time, even if the overheads were
+  /// guessed too high.
   double seconds_per_item(double items, double seconds) const {
     return std::max(seconds - fixed - (items * per_item), seconds / 8) /
            (items * share);

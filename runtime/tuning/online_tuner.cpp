@@ -15,7 +15,7 @@ constexpr unsigned single_steps_after_split = 4096;
 
 OnlineTuner::OnlineTuner(SizeTuner first, std::size_t alternatives) {
   leaves.push_back(
-      {std::move(first), std::vector<Observations>(alternatives), {}});
+      {std::move(first), std::vector<SplitFinder>(alternatives), {}});
 }
 
 std::size_t OnlineTuner::leaf_for(const FeatureViews &features) const {
@@ -33,7 +33,7 @@ std::size_t OnlineTuner::leaf_for(const FeatureViews &features) const {
 
 Step OnlineTuner::next(std::size_t leaf, std::uint64_t size,
                        double longest_granted) {
-  if (asks_questions()) {
+  if (has_splits()) {
     const auto leader = leaves[leaf].tuner.leader(size);
     single_steps -= single_steps > 0 ? 1 : 0;
     if (single_steps > 0 ||
@@ -53,18 +53,18 @@ void OnlineTuner::record(std::size_t leaf, std::uint64_t size,
   if (features.empty() || seconds < shortest_run_by_features ||
       leaves.size() == most_leaves)
     return;
-  if (const auto question = leaves[leaf].by_alternative[alternative].add(
+  if (const auto split = leaves[leaf].by_alternative[alternative].add(
           detail::size_class(size), seconds / static_cast<double>(size),
           features))
-    split(leaf, *question);
+    add_leaf(leaf, *split);
 }
 
-void OnlineTuner::split(std::size_t leaf, const Question &question) {
+void OnlineTuner::add_leaf(std::size_t leaf, const Split &split) {
   Leaf &parent = leaves[leaf];
   single_steps = single_steps_after_split;
-  parent.tuner.doubt();
+  parent.tuner.invalidate();
   parent.by_alternative.assign(parent.by_alternative.size(), {});
-  parent.branches.emplace_back(question, leaves.size());
+  parent.branches.emplace_back(split, leaves.size());
   leaves.push_back({parent.tuner, parent.by_alternative, {}});
 }
 

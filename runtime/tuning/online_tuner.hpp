@@ -1,9 +1,9 @@
 // Learns by size, and by those of the application's features that prove to
-// matter: a tree of questions grows, with a SizeTuner at each leaf. Not
+// matter: a tree of splits grows, with a SizeTuner at each leaf. Not
 // thread-safe.
 #pragma once
 
-#include "tuning/observations.hpp"
+#include "tuning/feature_splits.hpp"
 #include "tuning/size_tuner.hpp"
 
 #include <cstddef>
@@ -19,7 +19,7 @@ class OnlineTuner {
 public:
   OnlineTuner(SizeTuner first, std::size_t alternatives);
 
-  bool asks_questions() const { return leaves.size() > 1; }
+  bool has_splits() const { return leaves.size() > 1; }
   std::size_t leaf_for(const FeatureViews &features) const;
   SizeTuner &sizes(std::size_t leaf) { return leaves[leaf].tuner; }
 
@@ -38,12 +38,12 @@ public:
 private:
   struct Leaf {
     SizeTuner tuner;
-    std::vector<Observations> by_alternative;
-    /// The first question that holds leads on to its leaf.
-    std::vector<std::pair<Question, std::size_t>> branches;
+    std::vector<SplitFinder> by_alternative;
+    /// The first split that holds leads on to its leaf.
+    std::vector<std::pair<Split, std::size_t>> branches;
   };
 
-  void split(std::size_t leaf, const Question &question);
+  void add_leaf(std::size_t leaf, const Split &split);
 
   std::vector<Leaf> leaves;
   /// After a split, each leaf must see all of its own runs for a while.

@@ -28,14 +28,17 @@ public:
   }
 
   /// The lower median: neither a cold first launch nor an interrupt moves it.
-  double typical() const {
-    auto sorted = recent;
-    auto *middle = sorted.begin() + ((size() - 1) / 2);
-    std::nth_element(sorted.begin(), middle, sorted.begin() + size());
-    return *middle;
-  }
+  double typical() const { return nth_lowest((size() - 1) / 2); }
+  double upper_median() const { return nth_lowest(size() / 2); }
 
 private:
+  double nth_lowest(std::size_t n) const {
+    auto sorted = recent;
+    std::nth_element(sorted.begin(), sorted.begin() + n,
+                     sorted.begin() + size());
+    return sorted[n];
+  }
+
   std::array<double, 5> recent{};
   std::size_t added = 0;
 };

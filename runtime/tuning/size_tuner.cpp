@@ -45,23 +45,23 @@ void add_missing(std::vector<Finding> &known, std::vector<Finding> more) {
   }
 }
 
-SizeTuner::SizeTuner(std::vector<CostModel> guesses, double seconds_per_item)
-    : guesses(std::move(guesses)), guessed_per_item(seconds_per_item),
-      withdrawn(this->guesses.size()), exploration(this->guesses) {}
+SizeTuner::SizeTuner(std::vector<CostModel> models, double seconds_per_item)
+    : models(std::move(models)), guessed_per_item(seconds_per_item),
+      withdrawn(this->models.size()), budget(this->models) {}
 
 Step SizeTuner::next(std::uint64_t size, double longest_granted) {
   SizeClass &sizes = class_of(size);
-  Contest &contest = sizes.contest;
-  if (sizes.unmeasured == 0 || !contest.is_ready_for_trial())
-    return {contest.next(), 0};
+  Trials &trials = sizes.trials;
+  if (sizes.unmeasured == 0 || !trials.is_ready_for_trial())
+    return {trials.next(), 0};
 
-  const double usual = contest.costs().typical();
+  const double usual = trials.costs().typical();
   const std::uint32_t runs = usual > longest_granted ? 1 : sizes.unmeasured;
   sizes.unmeasured -= runs;
   sizes.runs += runs;
-  contest.add_spent(runs * usual);
-  exploration.earn(runs * usual);
-  return {contest.leader(), runs};
+  trials.add_spent(runs * usual);
+  budget.earn(runs * usual);
+  return {trials.leader(), runs};
 }
 
 void SizeTuner::record(std::uint64_t size, std::size_t alternative,
@@ -70,71 +70,68 @@ void SizeTuner::record(std::uint64_t size, std::size_t alternative,
   sizes.smallest = sizes.largest == 0 ? size : std::min(sizes.smallest, size);
   sizes.largest = std::max(sizes.largest, size);
   ++sizes.runs;
-  const CostModel &guess = guesses[alternative];
+  const CostModel &model = models[alternative];
   const double cost =
       std::max(seconds, clock_resolution) *
-      guess.seconds(sizes.items, sizes.seconds_per_item) /
-      guess.seconds(static_cast<double>(size), sizes.seconds_per_item);
+      model.seconds(sizes.items, sizes.seconds_per_item) /
+      model.seconds(static_cast<double>(size), sizes.seconds_per_item);
 
-  Contest &contest = sizes.contest;
-  const std::size_t leader = contest.leader();
-  const double usual =
-      contest.costs().empty() ? cost : contest.costs().typical();
+  Trials &trials = sizes.trials;
+  const std::size_t leader = trials.leader();
+  const double usual = trials.costs().empty() ? cost : trials.costs().typical();
   if (alternative == leader)
-    exploration.earn(std::min(cost, 2 * usual));
+    budget.earn(std::min(cost, 2 * usual));
   else
-    exploration.charge(alternative, cost, usual);
-  exploration.note_run(alternative);
+    budget.charge(alternative, cost, usual);
+  budget.note_run(alternative);
 
-  const bool has_changed = contest.record(alternative, cost);
-  if (contest.costs().empty())
+  const bool has_changed = trials.record(alternative, cost);
+  if (trials.costs().empty())
     return;
-  const CostModel &leading = guesses[contest.leader()];
+  const CostModel &leading = models[trials.leader()];
   sizes.seconds_per_item =
-      leading.seconds_per_item(sizes.items, contest.costs().typical());
+      leading.seconds_per_item(sizes.items, trials.costs().typical());
   sizes.least_per_item = leading.least_per_item(
-      sizes.items, contest.costs().typical(), guessed_per_item);
+      sizes.items, trials.costs().typical(), guessed_per_item);
   if (has_changed) {
     if (alternative != leader) {
-      ++sizes.trials[alternative];
-      sizes.trials[leader] = std::max(sizes.trials[leader], 1U);
-      excuse_betters_of(alternative, sizes);
+      ++sizes.trial_counts[alternative];
+      sizes.trial_counts[leader] = std::max(sizes.trial_counts[leader], 1U);
+      retry_faster_models(alternative, sizes);
     }
-    sizes.corrections =
-        corrections_from(contest, guesses, sizes.items, sizes.seconds_per_item);
+    sizes.corrections = corrections_from(trials.race(), models, sizes.items,
+                                         sizes.seconds_per_item);
     sizes.review_at = 0;
   }
   review(sizes, size);
 }
 
 /// New threads often share a core for some milliseconds. The best threaded
-/// variant then loses by far, and would rest while its inferiors lead.
-void SizeTuner::excuse_betters_of(std::size_t tried, SizeClass &sizes) const {
-  Contest &contest = sizes.contest;
-  const double handicap = tried == contest.leader()
-                              ? 1
-                              : contest.standing(tried).handicaps.typical();
-  for (std::size_t i = 0; i < guesses.size(); ++i) {
+/// variant then loses by far, and would wait while slower ones lead.
+void SizeTuner::retry_faster_models(std::size_t tried, SizeClass &sizes) const {
+  Trials &trials = sizes.trials;
+  const double ratio = trials.race().ratio(tried);
+  for (std::size_t i = 0; i < models.size(); ++i) {
     const double share =
-        guesses[i].seconds(sizes.items, sizes.seconds_per_item) /
-        guesses[tried].seconds(sizes.items, sizes.seconds_per_item);
-    if (share < 1 && guesses[i].has_overhead_like(guesses[tried]))
-      contest.excuse(i, share * handicap);
+        models[i].seconds(sizes.items, sizes.seconds_per_item) /
+        models[tried].seconds(sizes.items, sizes.seconds_per_item);
+    if (share < 1 && models[i].has_overhead_like(models[tried]))
+      trials.retry_if_unlucky(i, share * ratio);
   }
 }
 
 void SizeTuner::review(SizeClass &sizes, std::uint64_t size) {
-  Contest &contest = sizes.contest;
+  Trials &trials = sizes.trials;
   sizes.unmeasured = 0;
-  if (!contest.is_ready_for_trial())
+  if (!trials.is_ready_for_trial())
     return;
-  if (contest.spent() >= sizes.review_at) {
-    if (const auto trial = exploration.next_trial(
-            contest, estimates_at(size, sizes.seconds_per_item),
+  if (trials.spent() >= sizes.review_at) {
+    if (const auto trial = budget.next_trial(
+            trials, estimates_at(size, sizes.seconds_per_item),
             sizes.least_per_item))
-      return contest.begin(*trial);
-    sizes.review_at = std::min(growth_between_reviews * contest.spent(),
-                               contest.spent() + most_seconds_between_reviews);
+      return trials.begin(*trial);
+    sizes.review_at = std::min(growth_between_reviews * trials.spent(),
+                               trials.spent() + most_seconds_between_reviews);
   }
   sizes.unmeasured = runs_until_next_sample(sizes);
 }
@@ -145,7 +142,7 @@ std::uint32_t SizeTuner::runs_until_next_sample(const SizeClass &sizes) {
   jitter = std::fmod(jitter + golden_section, 1);
   const double runs =
       std::min({static_cast<double>(sizes.runs) / 3, most_unmeasured_runs,
-                seconds_between_samples / sizes.contest.costs().typical()});
+                seconds_between_samples / sizes.trials.costs().typical()});
   return static_cast<std::uint32_t>(runs * (0.5 + jitter));
 }
 
@@ -157,17 +154,17 @@ void SizeTuner::start_from(const Finding &finding) {
   SizeClass &sizes =
       add_class(size, finding.winner,
                 finding.seconds_per_item > 0
-                    ? guesses[finding.winner].seconds_per_item(
+                    ? models[finding.winner].seconds_per_item(
                           items, items * finding.seconds_per_item)
                     : per_item_near(size));
   for (const Finding::Entry &other : finding.others)
     if (!withdrawn[other.alternative])
-      sizes.contest.assume(other.alternative, other.handicap, other.trials);
-  sizes.corrections = corrections_from(sizes.contest, guesses, sizes.items,
+      sizes.trials.assume(other.alternative, other.ratio, other.trials);
+  sizes.corrections = corrections_from(sizes.trials.race(), models, sizes.items,
                                        sizes.seconds_per_item);
 }
 
-void SizeTuner::hear(const Finding &finding) {
+void SizeTuner::merge(const Finding &finding) {
   const auto found = classes.find(detail::size_class(finding.smallest));
   if (found == classes.end())
     return;
@@ -176,28 +173,28 @@ void SizeTuner::hear(const Finding &finding) {
     classes.erase(found);
     return;
   }
-  Contest &contest = sizes.contest;
-  if (contest.costs().empty())
+  Trials &trials = sizes.trials;
+  if (trials.costs().empty())
     return;
 
   std::vector<Finding::Entry> entries = finding.others;
   entries.push_back({finding.winner, 1, 1});
-  double leader_handicap =
-      contest.costs().typical() / (sizes.items * finding.seconds_per_item);
+  double leader_ratio =
+      trials.costs().typical() / (sizes.items * finding.seconds_per_item);
   for (const Finding::Entry &entry : entries)
-    if (entry.alternative == contest.leader())
-      leader_handicap = entry.handicap;
-  for (const auto &[alternative, handicap, trials] : entries)
-    if (sizes.trials[alternative] == 0)
-      contest.hear(alternative, handicap / leader_handicap, trials);
-  sizes.corrections =
-      corrections_from(contest, guesses, sizes.items, sizes.seconds_per_item);
+    if (entry.alternative == trials.leader())
+      leader_ratio = entry.ratio;
+  for (const auto &[alternative, ratio, count] : entries)
+    if (sizes.trial_counts[alternative] == 0)
+      trials.merge(alternative, ratio / leader_ratio, count);
+  sizes.corrections = corrections_from(trials.race(), models, sizes.items,
+                                       sizes.seconds_per_item);
   sizes.review_at = 0;
 }
 
-void SizeTuner::doubt() {
+void SizeTuner::invalidate() {
   for (auto &[index, sizes] : classes) {
-    sizes.contest.doubt();
+    sizes.trials.invalidate();
     sizes.corrections.clear();
     sizes.review_at = 0;
   }
@@ -214,13 +211,14 @@ void SizeTuner::withdraw(std::size_t alternative, std::uint64_t size) {
 }
 
 void SizeTuner::withdraw(std::size_t alternative, SizeClass &sizes) {
-  const std::size_t successor = cheapest(
-      estimates_at(static_cast<std::uint64_t>(sizes.items),
-                   sizes.seconds_per_item),
-      guesses.size(), [&](std::size_t i) {
-        return i != alternative && !sizes.contest.standing(i).is_withdrawn;
-      });
-  sizes.contest.withdraw(alternative, successor);
+  const std::size_t successor =
+      cheapest(estimates_at(static_cast<std::uint64_t>(sizes.items),
+                            sizes.seconds_per_item),
+               models.size(), [&](std::size_t i) {
+                 return i != alternative &&
+                        !sizes.trials.race().standing(i).is_withdrawn;
+               });
+  sizes.trials.withdraw(alternative, successor);
   sizes.review_at = 0;
 }
 
@@ -228,30 +226,30 @@ std::optional<std::size_t> SizeTuner::leader(std::uint64_t size) const {
   const auto found = classes.find(detail::size_class(size));
   if (found == classes.end())
     return std::nullopt;
-  return found->second.contest.leader();
+  return found->second.trials.leader();
 }
 
 double SizeTuner::expected_seconds(std::uint64_t size) const {
-  return guesses[leader(size).value_or(0)].seconds(static_cast<double>(size),
-                                                   per_item_near(size));
+  return models[leader(size).value_or(0)].seconds(static_cast<double>(size),
+                                                  per_item_near(size));
 }
 
 std::vector<Finding> SizeTuner::findings() const {
   std::vector<Finding> result;
   for (const auto &[index, sizes] : classes) {
-    const Contest &contest = sizes.contest;
-    if (contest.costs().empty())
+    const Trials &trials = sizes.trials;
+    if (trials.costs().empty())
       continue;
     Finding &finding =
         result.emplace_back(Finding{sizes.smallest,
                                     sizes.largest,
-                                    contest.leader(),
-                                    contest.costs().typical() / sizes.items,
+                                    trials.leader(),
+                                    trials.costs().typical() / sizes.items,
                                     {}});
-    for (std::size_t i = 0; i < guesses.size(); ++i)
-      if (const Samples &handicaps = contest.standing(i).handicaps;
-          sizes.trials[i] > 0 && !handicaps.empty())
-        finding.others.push_back({i, handicaps.typical(), sizes.trials[i]});
+    for (std::size_t i = 0; i < models.size(); ++i)
+      if (const Samples &ratios = trials.race().standing(i).ratios;
+          sizes.trial_counts[i] > 0 && !ratios.empty())
+        finding.others.push_back({i, ratios.typical(), sizes.trial_counts[i]});
   }
   return result;
 }
@@ -262,8 +260,7 @@ SizeTuner::SizeClass &SizeTuner::class_of(std::uint64_t size) {
     return found->second;
   const double seconds_per_item = per_item_near(size);
   return add_class(size,
-                   cheapest(estimates_at(size, seconds_per_item),
-                            guesses.size(),
+                   cheapest(estimates_at(size, seconds_per_item), models.size(),
                             [&](std::size_t i) { return !withdrawn[i]; }),
                    seconds_per_item);
 }
@@ -271,12 +268,12 @@ SizeTuner::SizeClass &SizeTuner::class_of(std::uint64_t size) {
 SizeTuner::SizeClass &SizeTuner::add_class(std::uint64_t size,
                                            std::size_t leader,
                                            double seconds_per_item) {
-  SizeClass sizes{Contest(guesses.size(), leader), static_cast<double>(size),
+  SizeClass sizes{Trials(models.size(), leader), static_cast<double>(size),
                   seconds_per_item};
-  sizes.trials.resize(guesses.size());
-  for (std::size_t i = 0; i < guesses.size(); ++i)
+  sizes.trial_counts.resize(models.size());
+  for (std::size_t i = 0; i < models.size(); ++i)
     if (withdrawn[i])
-      sizes.contest.withdraw(i, leader);
+      sizes.trials.withdraw(i, leader);
   return classes.emplace(detail::size_class(size), std::move(sizes))
       .first->second;
 }
@@ -298,7 +295,7 @@ double SizeTuner::per_item_near(std::uint64_t size) const {
 Estimates SizeTuner::estimates_at(std::uint64_t size,
                                   double seconds_per_item) const {
   const unsigned index = detail::size_class(size);
-  Estimates estimates(guesses, static_cast<double>(size), seconds_per_item);
+  Estimates estimates(models, static_cast<double>(size), seconds_per_item);
   for (const auto &[other, sizes] : classes)
     if (other != index && classes_between(index, other) <= farthest_neighbour)
       estimates.add(sizes.corrections, classes_between(index, other));

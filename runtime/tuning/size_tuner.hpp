@@ -1,9 +1,9 @@
-// Learns which alternative is fastest at which problem size: one contest for
+// Learns which alternative is fastest at which problem size: one race for
 // each size class, each informed by the others. Not thread-safe.
 #pragma once
 
-#include "tuning/exploration.hpp"
 #include "tuning/step.hpp"
+#include "tuning/trial_budget.hpp"
 
 #include <cmath>
 #include <cstddef>
@@ -18,7 +18,7 @@ namespace apollo::runtime {
 struct Finding {
   struct Entry {
     std::size_t alternative;
-    double handicap; ///< Its cost over the winner's.
+    double ratio; ///< Its cost over the winner's.
     unsigned trials;
   };
 
@@ -36,7 +36,7 @@ void add_missing(std::vector<Finding> &known, std::vector<Finding> more);
 class SizeTuner {
 public:
   /// `seconds_per_item` is a guess at the work's own seconds for one item.
-  SizeTuner(std::vector<CostModel> guesses, double seconds_per_item);
+  SizeTuner(std::vector<CostModel> models, double seconds_per_item);
 
   /// A run that takes longer than `longest_granted` is granted by itself.
   Step next(std::uint64_t size, double longest_granted = HUGE_VAL);
@@ -46,9 +46,9 @@ public:
   void start_from(const Finding &finding);
   /// Takes what others have found about alternatives that it has not tried in
   /// that class. A class that has never run is dropped, to be started anew.
-  void hear(const Finding &finding);
+  void merge(const Finding &finding);
   /// What was measured may no longer hold.
-  void doubt();
+  void invalidate();
 
   /// The alternative cannot run at any size. One must remain.
   void withdraw(std::size_t alternative);
@@ -56,7 +56,7 @@ public:
   void withdraw(std::size_t alternative, std::uint64_t size);
   /// It cannot win at this size, for the time being.
   void rule_out(std::size_t alternative, std::uint64_t size) {
-    class_of(size).contest.rule_out(alternative);
+    class_of(size).trials.rule_out(alternative);
   }
 
   /// Nothing if its class has not been met.
@@ -67,8 +67,8 @@ public:
 
 private:
   struct SizeClass {
-    Contest contest;
-    /// The size to which the contest's costs are scaled.
+    Trials trials;
+    /// The size to which the trials' costs are scaled.
     double items;
     double seconds_per_item;
     double least_per_item = seconds_per_item;
@@ -77,7 +77,7 @@ private:
     std::uint64_t largest = 0;
     std::vector<Correction> corrections = {};
     /// What was only assumed is no finding.
-    std::vector<unsigned> trials = {};
+    std::vector<unsigned> trial_counts = {};
     std::uint32_t unmeasured = 0;
     double review_at = 0;
   };
@@ -87,15 +87,15 @@ private:
                        double seconds_per_item);
   double per_item_near(std::uint64_t size) const;
   Estimates estimates_at(std::uint64_t size, double seconds_per_item) const;
-  void excuse_betters_of(std::size_t tried, SizeClass &sizes) const;
+  void retry_faster_models(std::size_t tried, SizeClass &sizes) const;
   void review(SizeClass &sizes, std::uint64_t size);
   std::uint32_t runs_until_next_sample(const SizeClass &sizes);
   void withdraw(std::size_t alternative, SizeClass &sizes);
 
-  std::vector<CostModel> guesses;
+  std::vector<CostModel> models;
   double guessed_per_item;
   std::vector<bool> withdrawn;
-  Exploration exploration;
+  TrialBudget budget;
   std::map<unsigned, SizeClass> classes;
   double jitter = 0;
 };

@@ -1,11 +1,12 @@
 // Decides whether short runs may use threads at all. Not thread-safe.
 //
 // A run on threads leaves its data in other cores' caches, and the runs after
-// it pay for that. So threads can win each kernel's contest while the program
+// it pay for that. So threads can win each kernel's race while the program
 // loses. Only a trial of all kernels together shows it: a window of runs as
 // they are, a while for the data to move, and a window of them the other way.
 #pragma once
 
+#include "tuning/trials.hpp"
 #include "tuning/window.hpp"
 
 #include <cstddef>
@@ -25,7 +26,7 @@ public:
   /// The same, apart from any trial.
   double settled_limit() const { return settled; }
   /// If so, it must hear of every run.
-  bool is_in_trial() const { return phase != Phase::resting; }
+  bool is_in_trial() const { return phase != Phase::idle; }
 
   /// Short runs have used threads for this long, or have been kept from them.
   void earn(double seconds);
@@ -34,19 +35,22 @@ public:
   void count_run();
 
 private:
-  enum class Phase : std::uint8_t { resting, leader, changing, challenger };
+  enum class Phase : std::uint8_t { idle, leader, changing, challenger };
 
   Window &window();
   double scale() const;
   void advance();
   void judge();
-  double rest_after_trial(double handicap) const;
+  double wait_after_trial(double ratio) const;
 
-  Phase phase = Phase::resting;
+  std::size_t challenger_of_race() const { return 1 - race.leader(); }
+
+  /// Of threads, which lead at first, and one thread.
+  Race race{2, 0, {Trials::rules.winning_ratio, 1}};
+  Phase phase = Phase::idle;
   double settled = 0;
   double earned = 0;
   double next_trial_at = 0;
-  unsigned defeats = 0;
   bool has_just_won = false;
   /// Grows until a window holds the program's cycle of kernels.
   double window_scale = 1;

@@ -24,7 +24,7 @@ public:
 
   struct Comparison {
     /// This window's time over the other's, for the same work.
-    double handicap;
+    double ratio;
     /// The longest usual run of that work, in either.
     double longest;
   };

@@ -1,7 +1,6 @@
 target_sources(apollo-mpi-objects PRIVATE
-  drift.cpp
-  experience.cpp
   findings.cpp
+  operation_history.cpp
   operation_planner.cpp
   plan.cpp
   policy.cpp

@@ -14,16 +14,16 @@ constexpr std::uint64_t calls_for_search = 148;
 constexpr std::uint64_t calls_for_screening = 84;
 constexpr std::uint64_t probing_visit = 4;
 constexpr std::uint64_t screening_visit = 3;
-constexpr std::uint64_t playoff_visit = 4;
+constexpr std::uint64_t race_visit = 4;
 constexpr std::uint64_t longest_visit = 16;
 constexpr double seconds_for_long_visit = 100e-6;
 constexpr std::size_t screened_together = 8;
 constexpr std::size_t most_finalists = 6;
 constexpr double finalist_factor = 1.5;
-constexpr double margin_over_holder = 0.03;
+constexpr double margin_over_incumbent = 0.03;
 constexpr std::size_t most_challengers = 2;
 constexpr std::size_t visits_for_challenge = 16;
-constexpr double handicap_for_lost_challenge = 1.2;
+constexpr double penalty_for_lost_challenge = 1.2;
 /// Of the settled calls so far.
 constexpr double share_for_rivals = 0.004;
 
@@ -68,7 +68,7 @@ OperationPlanner::OperationPlanner(const Subject &subject, Findings start,
       challenges_lost(known.entries.size()) {}
 
 Plan OperationPlanner::first() {
-  return known.is_trusted ? stay_quiet() : probe();
+  return known.is_trusted ? stay_settled() : probe();
 }
 
 Plan OperationPlanner::next(const Outcome &outcome) {
@@ -83,9 +83,9 @@ Plan OperationPlanner::next(const Outcome &outcome) {
       screening->tell(running[i], outcome.costs[i]);
     return screen();
   }
-  if (stage == Stage::playoff && playoff) {
-    playoff->tell(outcome.costs);
-    return play();
+  if (stage == Stage::race && race) {
+    race->tell(outcome.costs);
+    return next_round();
   }
   if (!is_available(known.winner))
     return start_search();
@@ -147,7 +147,7 @@ Plan OperationPlanner::screen() {
     favourite.reset();
   }
   if (batch.empty())
-    return start_playoff();
+    return start_race();
   Plan plan = measure(batch, screening_visit);
   for (const std::size_t finalist : best)
     plan.kept.push_back({finalist});
@@ -166,27 +166,28 @@ Batch OperationPlanner::finalists() const {
   return best;
 }
 
-Plan OperationPlanner::start_playoff() {
-  Batch field = finalists();
-  if (field.empty() || !screening)
+Plan OperationPlanner::start_race() {
+  Batch contenders = finalists();
+  if (contenders.empty() || !screening)
     return {};
   // What was passed over for its earlier cost stays known to be slow.
   for (std::size_t i = 0; i < known.entries.size(); ++i)
-    known.entries[i] = {screening->cost(i) / screening->cost(field.front()),
-                        screening->is_measured(i) ||
-                            known.entries[i].is_measured};
-  const auto holder = holder_among(field);
-  calls_per_visit = playoff_visit;
+    known.entries[i] = {
+        screening->cost(i) / screening->cost(contenders.front()),
+        screening->is_measured(i) || known.entries[i].is_measured};
+  const runtime::Race::Rules rules = put_incumbent_first(contenders);
+  calls_per_visit = race_visit;
   const std::uint64_t calls_left =
       calls_for_search - std::min(search_calls, calls_for_search);
-  playoff.emplace(field, field.size() + (calls_left / calls_per_visit), holder);
+  race.emplace(contenders, contenders.size() + (calls_left / calls_per_visit),
+               rules);
   // The screening counts as the first round.
   std::vector<double> costs;
-  for (const std::size_t finalist : playoff->plan())
+  for (const std::size_t finalist : race->ask())
     costs.push_back(screening->cost(finalist));
-  playoff->tell(costs);
+  race->tell(costs);
   screening.reset();
-  return play();
+  return next_round();
 }
 
 Plan OperationPlanner::start_challenge() {
@@ -195,47 +196,46 @@ Plan OperationPlanner::start_challenge() {
     if (const auto [ratio, is_measured] = known.entries[i];
         i != known.winner && is_measured && ratio < affordable_ratio())
       rivals.emplace_back(
-          ratio * std::pow(handicap_for_lost_challenge, challenges_lost[i]), i);
+          ratio * std::pow(penalty_for_lost_challenge, challenges_lost[i]), i);
   std::sort(rivals.begin(), rivals.end());
   rivals.resize(std::min(rivals.size(), most_challengers));
 
-  Batch field{known.winner};
+  Batch contenders{known.winner};
   for (const auto &[rank, rival] : rivals) {
-    field.push_back(rival);
+    contenders.push_back(rival);
     ++challenges_lost[rival];
   }
-  const auto holder = holder_among(field);
-  calls_per_visit = static_cast<std::uint64_t>(
-      std::clamp<double>(seconds_for_long_visit / (known.cost * work),
-                         playoff_visit, longest_visit));
-  playoff.emplace(field, visits_for_challenge, holder);
-  return play();
+  const runtime::Race::Rules rules = put_incumbent_first(contenders);
+  calls_per_visit = static_cast<std::uint64_t>(std::clamp<double>(
+      seconds_for_long_visit / (known.cost * work), race_visit, longest_visit));
+  race.emplace(contenders, visits_for_challenge, rules);
+  return next_round();
 }
 
-/// Adds the holder to the field if it is missing.
-std::optional<runtime::Holder>
-OperationPlanner::holder_among(Batch &field) const {
-  if (subject.ties_go_to_usual && is_available(subject.usual)) {
-    if (std::count(field.begin(), field.end(), subject.usual) == 0)
-      field.push_back(subject.usual);
-    return {{subject.usual, margin_over_holder}};
-  }
-  if (known.is_trusted)
-    return {{known.winner, margin_over_holder}};
-  return std::nullopt;
+/// The incumbent is the usual one if ties go to it, or else a trusted winner.
+runtime::Race::Rules
+OperationPlanner::put_incumbent_first(Batch &contenders) const {
+  const bool is_usual = subject.ties_go_to_usual && is_available(subject.usual);
+  if (!is_usual && !known.is_trusted)
+    return runtime::Rounds::no_incumbent;
+  const std::size_t incumbent = is_usual ? subject.usual : known.winner;
+  contenders.erase(std::remove(contenders.begin(), contenders.end(), incumbent),
+                   contenders.end());
+  contenders.insert(contenders.begin(), incumbent);
+  return runtime::Rounds::with_incumbent(margin_over_incumbent);
 }
 
-Plan OperationPlanner::play() {
-  stage = Stage::playoff;
-  const Batch round = playoff ? playoff->plan() : Batch();
+Plan OperationPlanner::next_round() {
+  stage = Stage::race;
+  const Batch round = race ? race->ask() : Batch();
   return round.empty() ? conclude() : measure(round, calls_per_visit);
 }
 
 Plan OperationPlanner::conclude() {
-  const auto winner = playoff ? playoff->winner() : std::nullopt;
+  const auto winner = race ? race->winner() : std::nullopt;
   if (!winner)
     return start_search();
-  const auto ratios = playoff->ratios();
+  const auto ratios = race->ratios();
   if (const auto former = ratios.find(known.winner); former != ratios.end())
     for (Findings::Entry &entry : known.entries)
       entry.ratio *= former->second;
@@ -244,23 +244,23 @@ Plan OperationPlanner::conclude() {
 
   const bool is_unchanged = *winner == known.winner;
   known.winner = *winner;
-  known.cost = playoff->winning_cost();
-  if (known.is_trusted && watch.has_drifted(known.cost))
+  known.cost = race->winning_cost();
+  if (known.is_trusted && interval.has_drifted(known.cost))
     return start_search();
   if (!known.is_trusted || !is_unchanged) {
-    watch.settle({known.winner}, known.cost);
+    interval.settle({known.winner}, known.cost);
     known.is_trusted = true;
     learnt(known);
   }
-  return stay_quiet();
+  return stay_settled();
 }
 
-Plan OperationPlanner::stay_quiet() {
-  stage = Stage::quiet;
+Plan OperationPlanner::stay_settled() {
+  stage = Stage::settled;
   running = {known.winner};
-  const std::uint64_t calls = watch.quiet_calls(std::exchange(set_up, 0) /
-                                                ((known.cost * work) + pause));
-  quiet_calls += calls;
+  const std::uint64_t calls =
+      interval.calls(std::exchange(set_up, 0) / ((known.cost * work) + pause));
+  settled_calls += calls;
   return settled_plan(running, calls);
 }
 
@@ -275,7 +275,7 @@ Plan OperationPlanner::measure(const Batch &batch, std::uint64_t calls) {
 
 /// How slow an alternative may be for a check to try it.
 double OperationPlanner::affordable_ratio() const {
-  return share_for_rivals * static_cast<double>(quiet_calls) / probing_visit;
+  return share_for_rivals * static_cast<double>(settled_calls) / probing_visit;
 }
 
 bool OperationPlanner::is_available(std::size_t alternative) const {

@@ -1,18 +1,18 @@
 // Decides what one operation runs.
 //
-//   probe -> screening -> playoff -> quiet -> probe -> challenge
-//                ^                     ^___________________|
-//                |_____________________________ drift _____|
+//   probe -> screening -> race -> settled -> probe -> challenge
+//                ^                   ^____________________|
+//                |____________________________ drift _____|
 //
-// A probe finds out whether timed calls need barriers. A challenge is a playoff
-// of the winner against a few rivals, which also mends an unlucky search or a
+// A probe finds out whether timed calls need barriers. A challenge is a race of
+// the winner against a few rivals, which also corrects an unlucky search or a
 // wrong prediction.
 #pragma once
 
-#include "mpi/tuning/drift.hpp"
+#include "mpi/tuning/check_interval.hpp"
 #include "mpi/tuning/findings.hpp"
 #include "mpi/tuning/plan.hpp"
-#include "tuning/search/playoff.hpp"
+#include "tuning/rounds.hpp"
 #include "tuning/search/screening.hpp"
 
 #include <functional>
@@ -33,41 +33,41 @@ public:
   const Findings &findings() const { return known; }
 
 private:
-  enum class Stage : std::uint8_t { probe, screening, playoff, quiet };
+  enum class Stage : std::uint8_t { probe, screening, race, settled };
 
   Plan probe();
   Plan after_probe(const Outcome &outcome);
   Plan start_search();
   Plan screen();
-  Plan start_playoff();
+  Plan start_race();
   Plan start_challenge();
-  Plan play();
+  Plan next_round();
   Plan conclude();
-  Plan stay_quiet();
+  Plan stay_settled();
   Plan measure(const runtime::Batch &batch, std::uint64_t calls);
   runtime::Batch finalists() const;
-  std::optional<runtime::Holder> holder_among(runtime::Batch &field) const;
+  runtime::Race::Rules put_incumbent_first(runtime::Batch &contenders) const;
   double affordable_ratio() const;
   bool is_available(std::size_t alternative) const;
 
   const Subject &subject;
   Findings known;
   Learnt learnt;
-  DriftWatch watch;
+  CheckInterval interval;
 
   Stage stage = Stage::probe;
   runtime::Batch running; ///< What the latest plan visits.
   std::optional<runtime::Screening> screening;
   std::optional<std::size_t> favourite; ///< Until its second look.
-  std::optional<runtime::Playoff> playoff;
+  std::optional<runtime::Rounds> race;
   std::uint64_t search_calls = 0;
-  std::uint64_t quiet_calls = 0;
-  std::uint64_t calls_per_visit = 0; ///< Of the playoff.
+  std::uint64_t settled_calls = 0;
+  std::uint64_t calls_per_visit = 0; ///< Of the race.
   std::vector<unsigned> challenges_lost;
   bool is_synchronised = false;
   double work = 1;
   double pause = 0;
-  double set_up = 0; ///< Since the last quiet plan began.
+  double set_up = 0; ///< Since the last settled plan began.
 };
 
 } // namespace apollo::mpi::detail

@@ -1,7 +1,8 @@
 #include "mpi/tuning/plan.hpp"
 
+#include "tuning/statistics.hpp"
+
 #include <algorithm>
-#include <numeric>
 
 namespace apollo::mpi::detail {
 
@@ -54,13 +55,7 @@ double cost_of_visit(std::vector<double> times) {
   if (times.size() < 2)
     return least_cost;
   times.erase(times.begin());
-  std::sort(times.begin(), times.end());
-  const auto disturbed =
-      std::upper_bound(times.begin(), times.end(),
-                       disturbed_factor * times[(times.size() - 1) / 2]);
-  const auto kept = std::max<std::ptrdiff_t>(disturbed - times.begin(), 1);
-  return std::max(std::accumulate(times.begin(), times.begin() + kept, 0.0) /
-                      static_cast<double>(kept),
+  return std::max(runtime::mean_without_outliers(times, disturbed_factor).mean,
                   least_cost);
 }
 

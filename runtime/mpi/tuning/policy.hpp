@@ -1,7 +1,7 @@
 // Turns the settings of rank 0 into the planner of an operation.
 #pragma once
 
-#include "mpi/tuning/experience.hpp"
+#include "mpi/tuning/operation_history.hpp"
 #include "mpi/tuning/plan.hpp"
 
 #include <map>

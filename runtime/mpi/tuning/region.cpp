@@ -10,8 +10,8 @@
 namespace apollo::mpi {
 namespace detail {
 
-/// Which operations it tunes changes only at a census, which all ranks take at
-/// the same call, and only if they all find the same.
+/// Which operations it tunes is updated only at certain calls, the same on all
+/// ranks, and only if they all find the same.
 class RegionState {
 public:
   explicit RegionState(MPI_Comm original)
@@ -24,8 +24,8 @@ public:
       raise_here("region", "MPI has been finalised");
     if (members.is_open())
       raise_here("region", "the last begin() has had no end()");
-    if (members.calls() == next_census)
-      take_census();
+    if (members.calls() == next_update)
+      update_members();
     if (schedule)
       schedule->begin();
     members.open();
@@ -46,32 +46,33 @@ public:
 private:
   using Members = std::vector<std::shared_ptr<Member>>;
 
-  static constexpr std::uint64_t shortest_census_interval = 16;
+  static constexpr std::uint64_t shortest_update_interval = 16;
   /// Operations that seldom run may need much longer to settle.
   static constexpr std::uint64_t longest_wait = 192;
 
-  void take_census() {
+  void update_members() {
     const Untimed untimed;
-    Members ripe;
+    Members settled;
     is_waiting = false;
-    for (const auto &[entry, enlisted_in] : members.entries()) {
+    for (const auto &[entry, added_in] : members.entries()) {
       const auto member = entry.lock();
-      const std::uint64_t age = members.calls() - enlisted_in + 1;
+      const std::uint64_t age = members.calls() - added_in + 1;
       // One that is made anew for each step is left to itself.
-      if (age < shortest_census_interval)
+      if (age < shortest_update_interval)
         continue;
       if (member->has_settled_alone())
-        ripe.push_back(member);
+        settled.push_back(member);
       else if (age < longest_wait)
         is_waiting = true;
     }
-    std::sort(ripe.begin(), ripe.end(), [](const auto &one, const auto &other) {
-      return one->identity() < other->identity();
-    });
+    std::sort(settled.begin(), settled.end(),
+              [](const auto &one, const auto &other) {
+                return one->identity() < other->identity();
+              });
 
     std::vector<std::uint64_t> found;
-    found.reserve(ripe.size());
-    for (const auto &member : ripe)
+    found.reserve(settled.size());
+    for (const auto &member : settled)
       found.push_back(member->identity());
     std::vector<std::uint64_t> of_first = found;
     broadcast_words(comm.handle(), of_first);
@@ -79,15 +80,15 @@ private:
         !holds_everywhere(comm.handle(), !is_waiting && found == of_first);
     if (!is_waiting && found != identities) {
       identities = found;
-      start_search(ripe);
+      start_search(settled);
     }
-    census_interval =
-        is_settled() ? std::min(2 * census_interval, DriftWatch::first_interval)
-                     : shortest_census_interval;
-    next_census += census_interval;
+    update_interval =
+        is_settled() ? std::min(2 * update_interval, CheckInterval::shortest)
+                     : shortest_update_interval;
+    next_update += update_interval;
   }
 
-  void start_search(const Members &ripe) {
+  void start_search(const Members &settled) {
     for (const auto &entry : tuned)
       if (const auto member = entry.lock())
         member->pin.reset();
@@ -95,7 +96,7 @@ private:
     schedule.reset();
 
     std::vector<Shortlist> shortlists;
-    for (const auto &member : ripe)
+    for (const auto &member : settled)
       if (Shortlist shortlist = member->shortlist(); shortlist.size() > 1) {
         tuned.push_back(member);
         shortlists.push_back(std::move(shortlist));
@@ -124,8 +125,8 @@ private:
   std::vector<std::weak_ptr<Member>> tuned; ///< Those that have a choice.
   std::optional<Schedule> schedule;
   bool is_waiting = true;
-  std::uint64_t census_interval = shortest_census_interval;
-  std::uint64_t next_census = shortest_census_interval;
+  std::uint64_t update_interval = shortest_update_interval;
+  std::uint64_t next_update = shortest_update_interval;
 };
 
 } // namespace detail

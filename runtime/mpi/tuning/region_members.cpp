@@ -16,10 +16,10 @@ RegionMembers::RegionMembers(MPI_Comm comm)
 
 RegionMembers::~RegionMembers() {
   close();
-  for (const Entry &entry : enlisted)
+  for (const Entry &entry : added)
     if (const auto member = entry.member.lock()) {
       member->pin.reset();
-      member->is_enlisted = false;
+      member->is_in_region = false;
     }
 }
 
@@ -41,17 +41,17 @@ void RegionMembers::close() {
 }
 
 const std::vector<RegionMembers::Entry> &RegionMembers::entries() {
-  enlisted.erase(
-      std::remove_if(enlisted.begin(), enlisted.end(),
+  added.erase(
+      std::remove_if(added.begin(), added.end(),
                      [](const Entry &entry) { return entry.member.expired(); }),
-      enlisted.end());
-  return enlisted;
+      added.end());
+  return added;
 }
 
 bool RegionMembers::is_any_open() { return innermost_members != nullptr; }
 
 bool RegionMembers::has_ranks_of(Member &member) const {
-  auto &unlike = member.unlike_members;
+  auto &unlike = member.unlike_regions;
   if (std::find(unlike.begin(), unlike.end(), serial) != unlike.end())
     return false;
   int relation = MPI_UNEQUAL;
@@ -63,12 +63,12 @@ bool RegionMembers::has_ranks_of(Member &member) const {
   return false;
 }
 
-void RegionMembers::enlist(const std::shared_ptr<Member> &member) {
+void RegionMembers::add_member(const std::shared_ptr<Member> &member) {
   for (RegionMembers *members = innermost_members; members != nullptr;
        members = members->outer)
     if (members->has_ranks_of(*member)) {
-      member->is_enlisted = true;
-      return members->enlisted.push_back({member, members->openings});
+      member->is_in_region = true;
+      return members->added.push_back({member, members->openings});
     }
 }
 

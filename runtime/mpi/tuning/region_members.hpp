@@ -11,7 +11,7 @@
 
 namespace apollo::mpi::detail {
 
-/// A region's order to a member, in place of the member's own plans.
+/// What a region has a member run, in place of the member's own plans.
 struct Pin {
   std::size_t running;
   std::size_t best;
@@ -30,10 +30,10 @@ public:
   virtual Shortlist shortlist() = 0;
 
   std::optional<Pin> pin;
-  bool is_enlisted = false;
-  /// The serials of the latest rosters that had other ranks, which saves each
+  bool is_in_region = false;
+  /// The serials of the latest regions that had other ranks, which saves each
   /// call in those a comparison of communicators.
-  std::array<std::uint64_t, 8> unlike_members{};
+  std::array<std::uint64_t, 8> unlike_regions{};
 };
 
 /// The operations that have run in a region, on the same ranks as it.
@@ -41,7 +41,7 @@ class RegionMembers {
 public:
   struct Entry {
     std::weak_ptr<Member> member;
-    std::uint64_t enlisted_in; ///< The number of the region's call.
+    std::uint64_t added_in; ///< The number of the region's call.
   };
 
   explicit RegionMembers(MPI_Comm comm);
@@ -62,14 +62,14 @@ public:
   /// In this thread.
   static bool is_any_open();
   /// In the innermost open one that has the member's ranks, if there is one.
-  static void enlist(const std::shared_ptr<Member> &member);
+  static void add_member(const std::shared_ptr<Member> &member);
 
 private:
   bool has_ranks_of(Member &member) const;
 
   MPI_Comm comm;
   std::uint64_t serial;
-  std::vector<Entry> enlisted;
+  std::vector<Entry> added;
   std::uint64_t openings = 0;
   bool is_entered = false;
   RegionMembers *outer = nullptr;

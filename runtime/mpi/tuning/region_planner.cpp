@@ -1,6 +1,7 @@
 #include "mpi/tuning/region_planner.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace apollo::mpi::detail {
 namespace {
@@ -24,73 +25,73 @@ RegionPlanner::RegionPlanner(std::vector<Shortlist> lists)
 Plan RegionPlanner::first() { return measure_best(Stage::probe); }
 
 Plan RegionPlanner::next(const Outcome &outcome) {
-  if (stage == Stage::playoff && playoff) {
-    playoff->tell(outcome.costs);
-    return play();
+  if (stage == Stage::race && race) {
+    race->tell(outcome.costs);
+    return next_round();
   }
-  if (stage == Stage::quiet)
+  if (stage == Stage::settled)
     return measure_best(Stage::check);
   cost = outcome.costs.front();
-  if (stage == Stage::check && !watch.has_drifted(cost))
-    return stay_quiet();
+  if (stage == Stage::check && !interval.has_drifted(cost))
+    return stay_settled();
   is_synchronised = needs_barriers(outcome.pause, cost);
   steps = 0;
-  fruitless_steps = 0;
+  steps_without_gain = 0;
   return start_step();
 }
 
 Plan RegionPlanner::start_step() {
   const std::size_t varied = steps % (best.size() + 1);
-  field = {best};
+  contenders = {best};
   if (varied < best.size()) {
     Combination moved = best;
     for (const Listed &listed : shortlists[varied]) {
       moved[varied] = listed.alternative;
-      add_to_field(moved);
+      add_contender(moved);
     }
   } else {
     add_alike_moves();
     add_pair_moves();
   }
-  runtime::Batch numbers(field.size());
-  for (std::size_t i = 0; i < numbers.size(); ++i)
-    numbers[i] = i;
-  playoff.emplace(numbers,
-                  (visits_for_each_combination * field.size()) +
-                      visits_for_final_rounds,
-                  runtime::Holder{0, margin_over_best});
-  return play();
+  runtime::Batch numbers(contenders.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  race.emplace(numbers,
+               (visits_for_each_combination * contenders.size()) +
+                   visits_for_final_rounds,
+               runtime::Rounds::with_incumbent(margin_over_best));
+  return next_round();
 }
 
-Plan RegionPlanner::play() {
-  stage = Stage::playoff;
+Plan RegionPlanner::next_round() {
+  stage = Stage::race;
   Plan plan{{}, {best}, true, is_synchronised};
-  if (playoff)
-    for (const std::size_t number : playoff->plan())
-      plan.visits.push_back({field[number], region_visit});
+  if (race)
+    for (const std::size_t number : race->ask())
+      plan.visits.push_back({contenders[number], region_visit});
   return plan.visits.empty() ? end_step() : plan;
 }
 
 Plan RegionPlanner::end_step() {
   const std::size_t steps_in_pass = best.size() + 1;
-  if (playoff) {
+  if (race) {
     if (const std::size_t varied = steps % steps_in_pass; varied < best.size())
-      for (const auto &[number, ratio] : playoff->ratios())
-        ratios[varied][field[number][varied]] = ratio;
-    const std::size_t winner = playoff->winner().value_or(0);
-    fruitless_steps = winner == 0 ? fruitless_steps + 1 : 1;
-    best = field[winner];
-    cost = playoff->winning_cost();
+      for (const auto &[number, ratio] : race->ratios())
+        ratios[varied][contenders[number][varied]] = ratio;
+    const std::size_t winner = race->winner().value_or(0);
+    steps_without_gain = winner == 0 ? steps_without_gain + 1 : 1;
+    best = contenders[winner];
+    cost = race->winning_cost();
   }
-  if (++steps < most_passes * steps_in_pass && fruitless_steps < steps_in_pass)
+  if (++steps < most_passes * steps_in_pass &&
+      steps_without_gain < steps_in_pass)
     return start_step();
-  watch.settle(best, cost);
-  return stay_quiet();
+  interval.settle(best, cost);
+  return stay_settled();
 }
 
-Plan RegionPlanner::stay_quiet() {
-  stage = Stage::quiet;
-  return settled_plan(best, watch.quiet_calls(0));
+Plan RegionPlanner::stay_settled() {
+  stage = Stage::settled;
+  return settled_plan(best, interval.calls(0));
 }
 
 Plan RegionPlanner::measure_best(Stage purpose) {
@@ -114,7 +115,7 @@ void RegionPlanner::add_alike_moves() {
     }
   for (const auto &[name, move] : moves)
     if (move.second > 1)
-      add_to_field(move.first);
+      add_contender(move.first);
 }
 
 /// Two change at once, each to what lost least when it changed alone.
@@ -142,12 +143,12 @@ void RegionPlanner::add_pair_moves() {
   std::sort(moves.begin(), moves.end());
   moves.resize(std::min(moves.size(), most_pair_moves));
   for (const auto &[ratio, moved] : moves)
-    add_to_field(moved);
+    add_contender(moved);
 }
 
-void RegionPlanner::add_to_field(const Combination &combination) {
-  if (std::count(field.begin(), field.end(), combination) == 0)
-    field.push_back(combination);
+void RegionPlanner::add_contender(const Combination &combination) {
+  if (std::count(contenders.begin(), contenders.end(), combination) == 0)
+    contenders.push_back(combination);
 }
 
 } // namespace apollo::mpi::detail

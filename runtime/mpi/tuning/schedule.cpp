@@ -1,6 +1,7 @@
 #include "mpi/tuning/schedule.hpp"
 
-#include <algorithm>
+#include "tuning/statistics.hpp"
+
 #include <cmath>
 #include <utility>
 
@@ -10,11 +11,6 @@ namespace {
 thread_local double untimed_seconds = 0;
 
 double timed_seconds() { return MPI_Wtime() - untimed_seconds; }
-
-double median_pause(std::vector<double> pauses) {
-  std::sort(pauses.begin(), pauses.end());
-  return pauses.empty() ? 0 : pauses[pauses.size() / 2];
-}
 
 } // namespace
 
@@ -75,8 +71,9 @@ bool Schedule::next_visit() {
 void Schedule::next_plan() {
   std::vector<double> own = std::exchange(costs, {});
   const std::size_t visits = own.size();
-  own.insert(own.end(), {work, median_pause(std::exchange(pauses, {})),
-                         std::exchange(set_up, 0)});
+  const double pause =
+      pauses.empty() ? 0 : runtime::lower_median(std::exchange(pauses, {}));
+  own.insert(own.end(), {work, pause, std::exchange(set_up, 0)});
   std::vector<double> most(own.size());
   MPI_Reduce(own.data(), most.data(), static_cast<int>(own.size()), MPI_DOUBLE,
              MPI_MAX, 0, comm.handle());

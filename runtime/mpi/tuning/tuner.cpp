@@ -80,7 +80,7 @@ struct Tuner::State final : Member {
   }
 
   /// What the region asks for, unless that is no longer available.
-  std::size_t obey(const Pin &order) {
+  std::size_t run_pinned(const Pin &order) {
     if (order.is_settled && preparations.is_alone(order.running))
       return order.running;
     const Untimed untimed;
@@ -171,13 +171,13 @@ std::size_t Tuner::begin() {
   const runtime::Untrapped untrapped;
   State &self = *state;
   ++self.calls;
-  if (!self.is_enlisted && RegionMembers::is_any_open())
-    RegionMembers::enlist(state);
+  if (!self.is_in_region && RegionMembers::is_any_open())
+    RegionMembers::add_member(state);
 
   self.is_call_scheduled = !self.pin;
   if (self.pin) {
     self.searching_calls += self.pin->is_settled ? 0 : 1;
-    return self.obey(*self.pin);
+    return self.run_pinned(*self.pin);
   }
   if (!self.schedule->begin())
     self.raise_unavailable();

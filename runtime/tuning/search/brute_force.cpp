@@ -15,29 +15,29 @@ constexpr double noticeable_gain = 0.015;
 } // namespace
 
 Batch BruteForce::plan() {
-  const auto leader = evidence.best();
+  const auto leader = measured.best();
   Batch round;
   // A former loser returns if the leader falls back or is withdrawn.
   for (const std::size_t contender : contenders) {
-    const std::size_t samples = evidence.samples(contender);
-    if (!evidence.is_withdrawn(contender) && contender != leader &&
+    const std::size_t samples = measured.samples(contender);
+    if (!measured.is_withdrawn(contender) && contender != leader &&
         (!leader || samples < fewest_samples ||
          (samples < most_samples && can_beat(contender, *leader))))
       round.push_back(contender);
   }
   // The leader runs too, so that all meet the same conditions.
-  if (leader && evidence.samples(*leader) <
+  if (leader && measured.samples(*leader) <
                     (round.empty() ? fewest_samples : most_samples))
     round.push_back(*leader);
   return round;
 }
 
 bool BruteForce::can_beat(std::size_t contender, std::size_t leader) const {
-  const double own = evidence.error(contender);
-  const double other = evidence.error(leader);
+  const double own = measured.error(contender);
+  const double other = measured.error(leader);
   const double doubt =
       standard_errors_of_doubt * std::sqrt((own * own) + (other * other));
-  return evidence.cost(contender) / evidence.cost(leader) <
+  return measured.cost(contender) / measured.cost(leader) <
          1 + doubt - noticeable_gain;
 }
 

@@ -10,15 +10,15 @@ namespace apollo::runtime {
 
 class BruteForce final : public Strategy {
 public:
-  BruteForce(const Measurements &evidence, Batch contenders)
-      : evidence(evidence), contenders(std::move(contenders)) {}
+  BruteForce(const Measurements &measured, Batch contenders)
+      : measured(measured), contenders(std::move(contenders)) {}
 
   Batch plan() override;
 
 private:
   bool can_beat(std::size_t contender, std::size_t leader) const;
 
-  const Measurements &evidence;
+  const Measurements &measured;
   Batch contenders;
 };
 

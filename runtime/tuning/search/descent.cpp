@@ -18,9 +18,9 @@ constexpr std::uint64_t scattering_prime = 2654435761;
 
 } // namespace
 
-Descent::Descent(const Space &space, const Measurements &evidence,
+Descent::Descent(const Space &space, const Measurements &measured,
                  const std::size_t &budget, const std::vector<double> &weights)
-    : space(space), evidence(evidence), budget(budget), standings(space) {
+    : space(space), measured(measured), budget(budget), scores(space) {
   const auto weight = [&](std::size_t attribute) {
     return weights.empty() ? 1 : weights[attribute];
   };
@@ -36,7 +36,7 @@ Descent::Descent(const Space &space, const Measurements &evidence,
 }
 
 Batch Descent::plan() {
-  if (starts == 0 || !evidence.best())
+  if (starts == 0 || !measured.best())
     return start();
   while (stage != Stage::finals && budget > runs_for_finals) {
     Batch batch = explore();
@@ -47,9 +47,9 @@ Batch Descent::plan() {
     if (!batch.empty())
       return batch;
   }
-  Batch best = evidence.ranking();
+  Batch best = measured.ranking();
   best.resize(std::min(best.size(), finalists));
-  return BruteForce(evidence, std::move(best)).plan();
+  return BruteForce(measured, std::move(best)).plan();
 }
 
 /// The centre. If that fails, its neighbours may too, so the next is far away.
@@ -61,7 +61,7 @@ Batch Descent::start() {
     point = space.point(starts * scattering_prime % space.size());
   ++starts;
   const auto found = space.nearest(point, [&](std::size_t alternative) {
-    return !evidence.is_withdrawn(alternative);
+    return !measured.is_withdrawn(alternative);
   });
   return found ? Batch{*found} : Batch{};
 }
@@ -71,21 +71,21 @@ Batch Descent::explore() {
     if (Batch batch = group->plan(); !batch.empty())
       return batch;
     if (stage != Stage::rivals)
-      standings.count_votes(*group, evidence.noise());
+      scores.count_votes(*group, measured.noise());
     group.reset();
   }
   if (steps.empty())
-    return next_stage(evidence.ranking().front());
+    return next_stage(measured.ranking().front());
   open_group(steps.front());
   steps.pop_front();
   return {};
 }
 
 Batch Descent::next_stage(std::size_t best) {
-  const double clear_gain = 1 + (deviations_of_clear_gain * evidence.noise());
+  const double clear_gain = 1 + (deviations_of_clear_gain * measured.noise());
   const bool has_gained =
-      stage == Stage::coarse || evidence.is_withdrawn(best_before_stage) ||
-      clear_gain * evidence.cost(best) < evidence.cost(best_before_stage);
+      stage == Stage::coarse || measured.is_withdrawn(best_before_stage) ||
+      clear_gain * measured.cost(best) < measured.cost(best_before_stage);
   best_before_stage = best;
   stage = has_gained ? Stage::near
                      : static_cast<Stage>(static_cast<int>(stage) + 1);
@@ -101,15 +101,15 @@ Batch Descent::next_stage(std::size_t best) {
 
 Batch Descent::untried_pairs(const Point &best) const {
   Batch batch;
-  for (const std::size_t alternative : standings.pair_moves(best))
-    if (batch.size() < most_pair_moves && evidence.samples(alternative) == 0 &&
-        !evidence.is_withdrawn(alternative))
+  for (const std::size_t alternative : scores.pair_moves(best))
+    if (batch.size() < most_pair_moves && measured.samples(alternative) == 0 &&
+        !measured.is_withdrawn(alternative))
       batch.push_back(alternative);
   return batch;
 }
 
 void Descent::queue_rivals(const Point &best) {
-  auto rivals = standings.rivals(best);
+  auto rivals = scores.rivals(best);
   rivals.resize(std::min(rivals.size(), most_rivals));
   for (const Move &rival : rivals)
     for (const std::size_t attribute : order)
@@ -118,7 +118,7 @@ void Descent::queue_rivals(const Point &best) {
 }
 
 std::size_t Descent::anchor_of(const Step &step) const {
-  const auto ranking = evidence.ranking();
+  const auto ranking = measured.ranking();
   if (step.rival)
     for (const std::size_t alternative : ranking)
       if (space.point(alternative)[step.rival->attribute] == step.rival->value)
@@ -135,11 +135,11 @@ void Descent::open_group(const Step &step) {
   const std::size_t samples = stage == Stage::near ? 2 : 1;
 
   AttributeGroup &added =
-      group.emplace(space, evidence, anchor, step.attribute);
+      group.emplace(space, measured, anchor, step.attribute);
   added.include(current, samples);
   if (!axis.is_ordered) {
     for (std::size_t value = 0; value <= last; ++value)
-      if (stage == Stage::wide || !standings.is_beaten(step.attribute, value))
+      if (stage == Stage::wide || !scores.is_beaten(step.attribute, value))
         added.include(value, samples);
   } else if (stage == Stage::near || stage == Stage::rivals) {
     added.include(current - std::min(stride_of(axis), current), samples);

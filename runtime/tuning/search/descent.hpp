@@ -22,7 +22,7 @@ public:
   /// `budget` counts down the runs that are left. `weights` holds, if it is
   /// known, the share of the variation that each attribute has a part in. The
   /// heaviest go first, and the lightest stay fixed in the first sweep.
-  Descent(const Space &space, const Measurements &evidence,
+  Descent(const Space &space, const Measurements &measured,
           const std::size_t &budget, const std::vector<double> &weights = {});
 
   Batch plan() override;
@@ -52,10 +52,10 @@ private:
   void open_group(const Step &step);
 
   const Space &space;
-  const Measurements &evidence;
+  const Measurements &measured;
   const std::size_t &budget;
   std::vector<std::size_t> order; ///< Of the attributes that vary.
-  AttributeScores standings;
+  AttributeScores scores;
   std::uint64_t starts = 0;
   Stage stage = Stage::coarse;
   std::size_t best_before_stage = 0;

@@ -15,9 +15,9 @@ constexpr std::size_t repeated_corners = 4;
 
 } // namespace
 
-Factorial::Factorial(const Space &space, const Measurements &evidence,
+Factorial::Factorial(const Space &space, const Measurements &measured,
                      const std::size_t &budget)
-    : space(space), evidence(evidence), budget(budget) {
+    : space(space), measured(measured), budget(budget) {
   for (std::size_t i = 0; i < space.attributes().size(); ++i)
     if (space.attributes()[i].values > 1)
       factors.push_back(i);
@@ -45,7 +45,7 @@ std::optional<std::size_t> Factorial::stand_in(const Levels &levels,
     corner[factors[i]] = levels[i] > 0 ? last - steps : steps;
   }
   return space.nearest(corner, [&](std::size_t alternative) {
-    return !evidence.is_withdrawn(alternative);
+    return !measured.is_withdrawn(alternative);
   });
 }
 
@@ -53,7 +53,7 @@ Batch Factorial::usable_corners() {
   Batch corners;
   for (std::size_t run = 0; run < design.size(); ++run) {
     auto &[alternative, tries] = chosen[run];
-    if (alternative && evidence.is_withdrawn(*alternative))
+    if (alternative && measured.is_withdrawn(*alternative))
       alternative.reset();
     if (!alternative && tries < tries_per_corner)
       alternative = stand_in(design[run], tries++);
@@ -67,18 +67,18 @@ Batch Factorial::usable_corners() {
 Batch Factorial::unsure(Batch corners) const {
   Batch batch;
   for (const std::size_t corner : corners)
-    if (evidence.samples(corner) == 0)
+    if (measured.samples(corner) == 0)
       batch.push_back(corner);
   if (!batch.empty())
     return batch;
 
   std::sort(corners.begin(), corners.end(), [&](auto one, auto other) {
-    return std::pair(-evidence.cost(one), one) <
-           std::pair(-evidence.cost(other), other);
+    return std::pair(-measured.cost(one), one) <
+           std::pair(-measured.cost(other), other);
   });
   corners.resize(std::min(corners.size(), repeated_corners));
   for (const std::size_t corner : corners)
-    if (evidence.samples(corner) == 1)
+    if (measured.samples(corner) == 1)
       batch.push_back(corner);
   return batch;
 }
@@ -94,7 +94,7 @@ void Factorial::analyse(const Batch &corners) {
           static_cast<double>(space.attributes()[factor].values - 1);
       levels.push_back((2 * value / last) - 1);
     }
-    costs.push_back(evidence.cost(corner));
+    costs.push_back(measured.cost(corner));
   }
   // In a fraction of the corners, interactions cannot be told from each other.
   const bool is_full =
@@ -108,7 +108,7 @@ void Factorial::analyse(const Batch &corners) {
       attribute = factors[attribute];
       weights[attribute] += share.share;
     }
-  descent.emplace(space, evidence, budget, weights);
+  descent.emplace(space, measured, budget, weights);
 }
 
 } // namespace apollo::runtime

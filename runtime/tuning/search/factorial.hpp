@@ -13,7 +13,7 @@ namespace apollo::runtime {
 class Factorial final : public Strategy {
 public:
   /// `budget` counts down the runs that are left.
-  Factorial(const Space &space, const Measurements &evidence,
+  Factorial(const Space &space, const Measurements &measured,
             const std::size_t &budget);
 
   Batch plan() override;
@@ -27,7 +27,7 @@ private:
   void analyse(const Batch &corners);
 
   const Space &space;
-  const Measurements &evidence;
+  const Measurements &measured;
   const std::size_t &budget;
   std::vector<std::size_t> factors; ///< The attributes that vary.
   std::vector<Levels> design;

@@ -12,17 +12,17 @@ void AttributeGroup::include(std::size_t value, std::size_t samples) {
   point[varied] = value;
   const auto member = space.nearest(point, [&](std::size_t alternative) {
     return space.point(alternative)[varied] == value &&
-           !evidence.is_withdrawn(alternative);
+           !measured.is_withdrawn(alternative);
   });
   if (member && members.emplace(value, *member).second &&
-      evidence.samples(*member) < samples)
+      measured.samples(*member) < samples)
     waiting.push_back(*member);
 }
 
 Batch AttributeGroup::plan() {
   // One more try only, because the value itself may be at fault.
   for (const auto &[value, member] : std::map(members))
-    if (evidence.is_withdrawn(member) && failed.insert(value).second) {
+    if (measured.is_withdrawn(member) && failed.insert(value).second) {
       members.erase(value);
       include(value, 1);
       members.emplace(value, member);
@@ -43,8 +43,8 @@ std::map<std::size_t, double> AttributeGroup::ratios() const {
 }
 
 double AttributeGroup::cost(std::size_t member) const {
-  return evidence.is_withdrawn(member) ? std::numeric_limits<double>::infinity()
-                                       : evidence.cost(member);
+  return measured.is_withdrawn(member) ? std::numeric_limits<double>::infinity()
+                                       : measured.cost(member);
 }
 
 void AttributeGroup::close_in() {

@@ -12,9 +12,9 @@ namespace apollo::runtime {
 
 class AttributeGroup {
 public:
-  AttributeGroup(const Space &space, const Measurements &evidence, Point anchor,
+  AttributeGroup(const Space &space, const Measurements &measured, Point anchor,
                  std::size_t attribute)
-      : space(space), evidence(evidence), anchor(std::move(anchor)),
+      : space(space), measured(measured), anchor(std::move(anchor)),
         varied(attribute) {}
 
   std::size_t attribute() const { return varied; }
@@ -33,7 +33,7 @@ private:
   void close_in();
 
   const Space &space;
-  const Measurements &evidence;
+  const Measurements &measured;
   Point anchor;
   std::size_t varied;
   std::map<std::size_t, std::size_t> members; ///< By value.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace apollo::runtime {
 namespace {
@@ -13,30 +12,19 @@ constexpr double outlier_factor = 1.3;
 constexpr double median_difference = 0.954;
 constexpr double least_noise = 0.002;
 
-void insert_sorted(std::vector<double> &sorted, double value) {
-  sorted.insert(std::upper_bound(sorted.begin(), sorted.end(), value), value);
-}
-
-double lower_median(const std::vector<double> &sorted) {
-  return sorted[(sorted.size() - 1) / 2];
-}
-
 } // namespace
 
 void Measurements::add(std::size_t alternative, double cost) {
   Measured &entry = measured[alternative];
-  if (!entry.sorted.empty())
-    insert_sorted(differences,
-                  std::abs(cost - entry.latest) / std::max(cost, entry.latest));
-  entry.latest = cost;
-  insert_sorted(entry.sorted, cost);
-
-  const auto first = entry.sorted.begin();
-  const auto outliers = std::upper_bound(
-      first, entry.sorted.end(), outlier_factor * lower_median(entry.sorted));
-  entry.kept = static_cast<std::size_t>(outliers - first);
-  entry.mean =
-      std::accumulate(first, outliers, 0.0) / static_cast<double>(entry.kept);
+  if (!entry.costs.empty()) {
+    const double latest = entry.costs.back();
+    const double change = std::abs(cost - latest) / std::max(cost, latest);
+    differences.insert(
+        std::upper_bound(differences.begin(), differences.end(), change),
+        change);
+  }
+  entry.costs.push_back(cost);
+  entry.average = mean_without_outliers(entry.costs, outlier_factor);
 }
 
 void Measurements::withdraw(std::size_t alternative) {
@@ -46,20 +34,21 @@ void Measurements::withdraw(std::size_t alternative) {
 
 std::size_t Measurements::samples(std::size_t alternative) const {
   const auto found = measured.find(alternative);
-  return found == measured.end() ? 0 : found->second.sorted.size();
+  return found == measured.end() ? 0 : found->second.costs.size();
 }
 
 double Measurements::cost(std::size_t alternative) const {
-  return measured.at(alternative).mean;
+  return measured.at(alternative).average.mean;
 }
 
 double Measurements::error(std::size_t alternative) const {
   return noise() /
-         std::sqrt(static_cast<double>(measured.at(alternative).kept));
+         std::sqrt(static_cast<double>(measured.at(alternative).average.count));
 }
 
 double Measurements::noise() const {
-  return std::max(lower_median(differences) / median_difference, least_noise);
+  const double median = differences[(differences.size() - 1) / 2];
+  return std::max(median / median_difference, least_noise);
 }
 
 double Measurements::cautious_cost(std::size_t alternative) const {

@@ -1,6 +1,8 @@
 // What a search has measured so far.
 #pragma once
 
+#include "tuning/statistics.hpp"
+
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -34,10 +36,8 @@ public:
 
 private:
   struct Measured {
-    std::vector<double> sorted;
-    double latest = 0;
-    double mean = 0;
-    std::size_t kept = 0;
+    std::vector<double> costs;
+    TrimmedMean average{};
   };
 
   double cautious_cost(std::size_t alternative) const;

@@ -33,15 +33,15 @@ std::size_t budget_for(const Space &space, SearchMethod method) {
 }
 
 std::unique_ptr<Strategy> make_strategy(SearchMethod method, const Space &space,
-                                        const Measurements &evidence,
+                                        const Measurements &measured,
                                         const std::size_t &budget) {
   if (method == SearchMethod::by_attribute)
-    return std::make_unique<Descent>(space, evidence, budget);
+    return std::make_unique<Descent>(space, measured, budget);
   if (method == SearchMethod::factorial)
-    return std::make_unique<Factorial>(space, evidence, budget);
+    return std::make_unique<Factorial>(space, measured, budget);
   Batch all(space.size());
   std::iota(all.begin(), all.end(), 0);
-  return std::make_unique<BruteForce>(evidence, std::move(all));
+  return std::make_unique<BruteForce>(measured, std::move(all));
 }
 
 } // namespace

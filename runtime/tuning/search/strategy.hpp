@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tuning/rounds.hpp"
 #include "tuning/search/measurements.hpp"
 #include "tuning/search/space.hpp"
 
@@ -8,9 +9,6 @@
 #include <vector>
 
 namespace apollo::runtime {
-
-/// Alternatives to measure once each, in order.
-using Batch = std::vector<std::size_t>;
 
 /// How much of the variation between costs a factor explains, from 0 to 1.
 struct Share {

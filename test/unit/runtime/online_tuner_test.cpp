@@ -65,7 +65,7 @@ TEST(OnlineTuner, AsksNoQuestionAboutFeaturesThatDoNotMatter) {
       feature.number = patch;
       return false;
     });
-    EXPECT_FALSE(machine.tuner.asks_questions());
+    EXPECT_FALSE(machine.tuner.has_splits());
   });
 }
 
@@ -74,7 +74,7 @@ TEST(OnlineTuner, TakesAChangeOverTimeForDrift) {
   int launches = 0;
   run_patches(machine, 400,
               [&](int, FeatureView &) { return ++launches > 200; });
-  EXPECT_FALSE(machine.tuner.asks_questions());
+  EXPECT_FALSE(machine.tuner.has_splits());
   EXPECT_EQ(machine.winner(100000), serial);
 }
 

@@ -214,7 +214,7 @@ Machine misled_machine() {
 TEST(SizeTuner, TriesAtOnceWhatOthersFoundBetter) {
   Machine machine = misled_machine();
   EXPECT_EQ(machine.run({20000}, 20).runs[threads], 0);
-  machine.sizes().hear({20000, 20000, threads, 0.35e-9, {{serial, 2.9, 2}}});
+  machine.sizes().merge({20000, 20000, threads, 0.35e-9, {{serial, 2.9, 2}}});
   EXPECT_EQ(machine.winner(20000), serial);
   machine.run({20000}, 20);
   EXPECT_EQ(machine.winner(20000), threads);
@@ -224,9 +224,9 @@ TEST(SizeTuner, ItsOwnTrialOutweighsWhatOthersFound) {
   Machine machine = misled_machine();
   machine.run({100}, 20);
   const Finding elsewhere{100, 100, threads, 0.5e-9, {{serial, 2, 2}}};
-  machine.sizes().hear(elsewhere);
+  machine.sizes().merge(elsewhere);
   EXPECT_GT(machine.run({100}, 20).runs[threads], 0);
-  machine.sizes().hear(elsewhere);
+  machine.sizes().merge(elsewhere);
   EXPECT_EQ(machine.run({100}, 40).runs[threads], 0);
   EXPECT_EQ(machine.winner(100), serial);
 }
@@ -235,7 +235,7 @@ TEST(SizeTuner, SparesTrialsThatOthersLostAndClaimsNone) {
   Machine alone;
   alone.run({2000}, 1);
   Machine told = alone;
-  told.sizes().hear(
+  told.sizes().merge(
       {2000, 2000, serial, 1e-9, {{threads, 1.25, 3}, {device, 25, 3}}});
   EXPECT_GT(alone.run({2000}, 60).runs[threads], 0);
   EXPECT_EQ(told.run({2000}, 60).runs[threads], 0);

@@ -25,19 +25,19 @@ struct CycleOfKernels {
   }
 
   double launch(std::uintptr_t kernel, double work) {
-    restraint.count_run();
+    threshold.count_run();
     const double seconds =
-        work * (work < restraint.limit() ? 1 : cost_on_threads);
-    if (restraint.is_in_trial()) {
-      restraint.record({kernel, 100, noise.distort(0, seconds)});
+        work * (work < threshold.limit() ? 1 : cost_on_threads);
+    if (threshold.is_in_trial()) {
+      threshold.record({kernel, 100, noise.distort(0, seconds)});
       ++timed;
     } else {
-      restraint.earn(seconds);
+      threshold.earn(seconds);
     }
     return seconds;
   }
 
-  ThreadingThreshold restraint;
+  ThreadingThreshold threshold;
   Noise noise;
   double cost_on_threads = 1;
   std::uintptr_t kernels = 8;
@@ -51,8 +51,8 @@ TEST(ThreadingThreshold, KeepsShortRunsOnOneThreadWhereThreadsLose) {
     CycleOfKernels program(seed, interrupted);
     program.cost_on_threads = 1.3;
     EXPECT_LT(program.run_for(1), 1.02);
-    EXPECT_GT(program.restraint.settled_limit(), 16e-6);
-    EXPECT_LT(program.restraint.settled_limit(), 100e-6);
+    EXPECT_GT(program.threshold.settled_limit(), 16e-6);
+    EXPECT_LT(program.threshold.settled_limit(), 100e-6);
   });
 }
 
@@ -62,7 +62,7 @@ TEST(ThreadingThreshold, CostsLittleWhereThreadsWin) {
       CycleOfKernels program(seed, interrupted);
       program.cost_on_threads = cost;
       EXPECT_LT(program.run_for(2 / cost) / cost, 1.02);
-      EXPECT_EQ(program.restraint.settled_limit(), 0);
+      EXPECT_EQ(program.threshold.settled_limit(), 0);
       EXPECT_LT(program.timed, program.launches / 20);
     });
 }
@@ -74,7 +74,7 @@ TEST(ThreadingThreshold, EndsWhenThreadsBeginToWin) {
     program.run_for(0.5);
     program.cost_on_threads = 0.7;
     program.run_for(1);
-    EXPECT_EQ(program.restraint.settled_limit(), 0);
+    EXPECT_EQ(program.threshold.settled_limit(), 0);
   });
 }
 
@@ -84,18 +84,18 @@ TEST(ThreadingThreshold, WidensItsWindowsToHoldALongCycle) {
     program.kernels = 800;
     program.cost_on_threads = 1.3;
     program.run_for(2);
-    EXPECT_GT(program.restraint.settled_limit(), 0);
+    EXPECT_GT(program.threshold.settled_limit(), 0);
   });
 }
 
 TEST(ThreadingThreshold, EndsATrialInWhichNoShortRunComes) {
-  ThreadingThreshold restraint;
-  restraint.earn(1);
-  ASSERT_TRUE(restraint.is_in_trial());
+  ThreadingThreshold threshold;
+  threshold.earn(1);
+  ASSERT_TRUE(threshold.is_in_trial());
   for (int run = 0; run < 10000; ++run)
-    restraint.count_run();
-  EXPECT_FALSE(restraint.is_in_trial());
-  EXPECT_EQ(restraint.limit(), 0);
+    threshold.count_run();
+  EXPECT_FALSE(threshold.is_in_trial());
+  EXPECT_EQ(threshold.limit(), 0);
 }
 
 Window window_of(std::initializer_list<TimedRun> runs) {
@@ -105,21 +105,21 @@ Window window_of(std::initializer_list<TimedRun> runs) {
   return window;
 }
 
-double handicap_of(const Window &window, const Window &other) {
-  return window.compare_with(other).value_or(Window::Comparison{}).handicap;
+double ratio_of(const Window &window, const Window &other) {
+  return window.compare_with(other).value_or(Window::Comparison{}).ratio;
 }
 
 TEST(Window, ComparesTheSameWorkWhateverTheMix) {
   EXPECT_DOUBLE_EQ(
-      handicap_of(window_of({{1, 10, 2e-6}, {2, 10, 20e-6}, {2, 20, 40e-6}}),
-                  window_of({{2, 10, 10e-6}, {1, 10, 1e-6}, {1, 10, 1e-6}})),
+      ratio_of(window_of({{1, 10, 2e-6}, {2, 10, 20e-6}, {2, 20, 40e-6}}),
+               window_of({{2, 10, 10e-6}, {1, 10, 1e-6}, {1, 10, 1e-6}})),
       2);
 }
 
 TEST(Window, DiscountsAnInterruption) {
   EXPECT_DOUBLE_EQ(
-      handicap_of(window_of({{1, 10, 1e-6}, {1, 10, 1}, {1, 10, 1e-6}}),
-                  window_of({{1, 10, 1e-6}})),
+      ratio_of(window_of({{1, 10, 1e-6}, {1, 10, 1}, {1, 10, 1e-6}}),
+               window_of({{1, 10, 1e-6}})),
       2);
 }
 

@@ -1,4 +1,4 @@
-#include "mpi/tuning/experience.hpp"
+#include "mpi/tuning/operation_history.hpp"
 
 #include "mpi/job/history.hpp"
 #include "support/immortal.hpp"
@@ -33,7 +33,7 @@ runtime::SubjectKey key_of(const Layout &layout, const Subject &subject) {
 }
 
 /// The stored histories, with this run's records in the place of older ones.
-struct Experience {
+struct Histories {
   runtime::History &history(const runtime::SubjectKey &key) {
     const auto [entry, is_new] = histories.try_emplace({key.id, key.version});
     if (is_new)
@@ -49,10 +49,10 @@ struct Experience {
 
 Findings recall(const Layout &layout, const Subject &subject,
                 const runtime::Problem &problem) {
-  auto &experience = runtime::immortal<Experience>();
-  const std::lock_guard lock(experience.mutex);
+  auto &all = runtime::immortal<Histories>();
+  const std::lock_guard lock(all.mutex);
   return recall_findings(subject, problem,
-                         experience.history(key_of(layout, subject)));
+                         all.history(key_of(layout, subject)));
 }
 
 void learn(const Layout &layout, const Subject &subject,
@@ -61,9 +61,9 @@ void learn(const Layout &layout, const Subject &subject,
   std::vector<runtime::Record> records{record_of(subject, problem, findings)};
   remember(key, records.front());
 
-  auto &experience = runtime::immortal<Experience>();
-  const std::lock_guard lock(experience.mutex);
-  runtime::History &history = experience.history(key);
+  auto &all = runtime::immortal<Histories>();
+  const std::lock_guard lock(all.mutex);
+  runtime::History &history = all.history(key);
   for (const runtime::Record &other : history.records())
     if (!(other.problem == problem) &&
         records.size() < runtime::most_records_per_subject)

@@ -14,7 +14,7 @@ namespace apollo::runtime {
 using FeatureViews = std::vector<FeatureView>;
 
 /// Is the feature this text, or if there is none, at most this number?
-struct Question {
+struct Split {
   std::size_t feature;
   FeatureView value;
 
@@ -22,12 +22,12 @@ struct Question {
 };
 
 /// The latest runs of one alternative.
-class Observations {
+class SplitFinder {
 public:
-  /// Now and then looks for a question that tells cheap runs from costly ones.
+  /// Now and then looks for a split that tells cheap runs from costly ones.
   /// One whose answer changes only rarely is not returned: that is drift.
-  std::optional<Question> add(unsigned size_class, double seconds_per_item,
-                              const FeatureViews &features);
+  std::optional<Split> add(unsigned size_class, double seconds_per_item,
+                           const FeatureViews &features);
 
 private:
   struct Run {
@@ -37,8 +37,8 @@ private:
   };
 
   std::vector<double> residuals() const;
-  std::vector<Question> questions() const;
-  double share_explained(const Question &question,
+  std::vector<Split> splits() const;
+  double share_explained(const Split &split,
                          const std::vector<double> &residuals) const;
 
   std::vector<Run> runs; ///< The oldest first.

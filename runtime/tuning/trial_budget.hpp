@@ -1,8 +1,8 @@
 // Decides which trials are worth their cost.
 #pragma once
 
-#include "tuning/contest.hpp"
 #include "tuning/estimates.hpp"
+#include "tuning/trials.hpp"
 
 #include <cstddef>
 #include <optional>
@@ -11,9 +11,9 @@
 namespace apollo::runtime {
 
 /// One budget for all sizes, so that long runs pay for trials on short ones.
-class Exploration {
+class TrialBudget {
 public:
-  explicit Exploration(const std::vector<CostModel> &guesses);
+  explicit TrialBudget(const std::vector<CostModel> &models);
 
   /// The leader has run for this long.
   void earn(double seconds);
@@ -22,16 +22,16 @@ public:
   void note_run(std::size_t alternative) { has_run[alternative] = true; }
 
   /// The most promising trial that is due and affordable.
-  std::optional<Contest::Trial> next_trial(const Contest &contest,
-                                           const Estimates &estimates,
-                                           double least_per_item) const;
+  std::optional<Trials::Trial> next_trial(const Trials &trials,
+                                          const Estimates &estimates,
+                                          double least_per_item) const;
 
 private:
   /// Lets short runs explore from the start.
-  double seconds_in_hand = 100e-6;
+  double seconds_available = 100e-6;
   std::vector<bool> has_run;
-  /// No guess tells the alternatives apart, so each must run once.
-  bool is_blind;
+  /// No model tells the alternatives apart, so each must run once.
+  bool are_models_alike;
 };
 
 } // namespace apollo::runtime

@@ -1,4 +1,4 @@
-#include "tuning/observations.hpp"
+#include "tuning/feature_splits.hpp"
 
 #include <algorithm>
 #include <array>
@@ -17,7 +17,7 @@ constexpr double least_share_explained = 0.7;
 
 // Comparisons here are quiet, because applications trap on invalid ones.
 
-bool is_below(const Question &one, const Question &other) {
+bool is_below(const Split &one, const Split &other) {
   if (one.value.text != other.value.text)
     return std::less<>()(one.value.text, other.value.text);
   return std::isless(one.value.number, other.value.number);
@@ -25,7 +25,7 @@ bool is_below(const Question &one, const Question &other) {
 
 } // namespace
 
-bool Question::holds(const FeatureViews &features) const {
+bool Split::holds(const FeatureViews &features) const {
   if (feature >= features.size())
     return false;
   return value.text != nullptr
@@ -33,9 +33,9 @@ bool Question::holds(const FeatureViews &features) const {
              : std::islessequal(features[feature].number, value.number);
 }
 
-std::optional<Question> Observations::add(unsigned size_class,
-                                          double seconds_per_item,
-                                          const FeatureViews &features) {
+std::optional<Split> SplitFinder::add(unsigned size_class,
+                                      double seconds_per_item,
+                                      const FeatureViews &features) {
   if (++added <= look_at)
     return std::nullopt;
   runs.push_back({size_class, std::log(seconds_per_item), features});
@@ -45,13 +45,13 @@ std::optional<Question> Observations::add(unsigned size_class,
   const std::vector<double> residual = residuals();
   const auto [lowest, highest] =
       std::minmax_element(residual.begin(), residual.end());
-  std::optional<Question> best;
+  std::optional<Split> best;
   double best_share = least_share_explained;
   if (*highest - *lowest >= std::log(least_cost_factor)) {
-    for (const Question &question : questions()) {
-      if (const double share = share_explained(question, residual);
+    for (const Split &split : splits()) {
+      if (const double share = share_explained(split, residual);
           share > best_share) {
-        best = question;
+        best = split;
         best_share = share;
       }
     }
@@ -62,7 +62,7 @@ std::optional<Question> Observations::add(unsigned size_class,
 }
 
 /// Each cost beside the mean of its size class, with outliers cut back.
-std::vector<double> Observations::residuals() const {
+std::vector<double> SplitFinder::residuals() const {
   std::map<unsigned, std::pair<double, double>> sum_and_count;
   for (const Run &run : runs) {
     sum_and_count[run.size_class].first += run.log_cost;
@@ -84,11 +84,11 @@ std::vector<double> Observations::residuals() const {
   return result;
 }
 
-std::vector<Question> Observations::questions() const {
-  std::vector<Question> all;
+std::vector<Split> SplitFinder::splits() const {
+  std::vector<Split> all;
   for (std::size_t feature = 0; feature < runs.back().features.size();
        ++feature) {
-    std::vector<Question> seen;
+    std::vector<Split> seen;
     for (const Run &run : runs)
       if (feature < run.features.size() &&
           (run.features[feature].text != nullptr ||
@@ -104,15 +104,15 @@ std::vector<Question> Observations::questions() const {
 
 /// Of the residuals' variance. Zero if the sides differ too little to matter.
 double
-Observations::share_explained(const Question &question,
-                              const std::vector<double> &residuals) const {
+SplitFinder::share_explained(const Split &split,
+                             const std::vector<double> &residuals) const {
   std::array<double, 2> sum{};
   std::array<double, 2> count{};
   double squares = 0;
   unsigned alternations = 0;
-  bool previous = question.holds(runs.front().features);
+  bool previous = split.holds(runs.front().features);
   for (std::size_t i = 0; i < runs.size(); ++i) {
-    const bool holds = question.holds(runs[i].features);
+    const bool holds = split.holds(runs[i].features);
     sum[holds ? 1 : 0] += residuals[i];
     ++count[holds ? 1 : 0];
     squares += residuals[i] * residuals[i];
