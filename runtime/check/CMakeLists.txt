@@ -1,7 +1,6 @@
 target_sources(apollo-runtime-objects PRIVATE
   checked_kernels.cpp resident_check.cpp restart.cpp start.cpp summary.cpp
   results/comparison.cpp
-  results/copy_blocks.cpp
   results/coverage.cpp
   results/data_copy.cpp
   results/elements.cpp

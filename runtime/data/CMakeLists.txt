@@ -4,7 +4,6 @@ target_sources(apollo-runtime-objects PRIVATE
   extents/current_data.cpp
   extents/extent_cache.cpp
   extents/independence.cpp
-  extents/index_bounds.cpp
   extents/inspection.cpp
   extents/known_extents.cpp
   residency/blocks.cpp

@@ -37,9 +37,8 @@ void LaunchData::add(const OpenExtents &extents) {
 }
 
 void LaunchData::check_assumptions(const std::vector<AccessRange> &ranges) {
-  for (const AccessRange &access : ranges)
-    if (access.use != Use::read && assumed.overlaps(access.bytes))
-      obstacle = "it may overwrite a value that all its iterations read";
+  if (stores_to(ranges, assumed))
+    obstacle = "it may overwrite a value that all its iterations read";
 }
 
 } // namespace apollo::runtime

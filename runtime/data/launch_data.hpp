@@ -11,11 +11,11 @@ struct LaunchData : Layout {
   std::vector<char> whole_closure;
   /// A device's copies must be aligned as the host's are, up to this.
   std::size_t alignment = 1;
-  /// The touches are right only while these bytes keep their values.
+  /// The accesses are right only while these bytes keep their values.
   ByteRanges assumed;
   /// The application's mappings that hold any of the above.
   std::vector<Mapping> mapped;
-  /// Why the touches cannot be relied on, or null.
+  /// Why the accesses cannot be relied on, or null.
   const char *obstacle = nullptr;
 
   std::size_t list_array() const { return inputs.size(); }

@@ -65,16 +65,6 @@ void ReadablePages::add_around(ByteRange bytes) {
   known.add({bytes.begin & ~within, (bytes.end + within) & ~within});
 }
 
-ByteRange ReadablePages::run_around(ByteRange bytes) const {
-  const auto *run =
-      std::partition_point(known.begin(), known.end(), [&](ByteRange one) {
-        return one.end <= bytes.begin;
-      });
-  return run != known.end() && !bytes.empty() && run->contains(bytes)
-             ? *run
-             : ByteRange{};
-}
-
 ByteRange ReadablePages::find_around(ByteRange bytes) {
   const auto page_size = static_cast<std::uintptr_t>(getpagesize());
   // From further down at first, for a loop that goes backwards.
@@ -89,7 +79,8 @@ ByteRange ReadablePages::find_around(ByteRange bytes) {
     known.add(more);
     next = more.end;
   }
-  return run_around(bytes);
+  const ByteRange *run = find_containing(known, bytes);
+  return run != nullptr ? *run : ByteRange{};
 }
 
 void read_unobserved(char *to, ByteRange from) {

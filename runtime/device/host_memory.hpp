@@ -17,13 +17,13 @@ class ReadablePages {
 public:
   /// For bytes that the loop surely reads.
   void add_around(ByteRange bytes);
-  bool contain(ByteRange bytes) const { return !run_around(bytes).empty(); }
+  bool contain(ByteRange bytes) const {
+    return find_containing(known, bytes) != nullptr;
+  }
   /// Asks the system if it has to. Empty if `bytes` cannot be read.
   ByteRange find_around(ByteRange bytes);
 
 private:
-  ByteRange run_around(ByteRange bytes) const;
-
   ByteRanges known;
 };
 

@@ -72,29 +72,26 @@ std::vector<Mapping> Mappings::find(ByteRange bytes) {
   std::vector<Mapping> found;
   const std::lock_guard lock(mutex);
   for (auto &[listed_device, ranges] : by_device) {
-    for (auto at = first_overlap(ranges, bytes);
-         at != ranges.end() && at->first < bytes.end; ++at) {
+    for (const auto &[begin, mapped] : overlapping(ranges, bytes)) {
       const int device = listed_device == every_device
                              ? omp_get_default_device()
                              : listed_device;
       // An `exit data nowait` takes effect after its call has returned.
-      if (is_present(device, at->first))
-        found.push_back({device, {at->first, at->second}});
+      if (is_present(device, begin))
+        found.push_back({device, mapped.bytes});
     }
   }
   for (auto &[device, ranges] : device_memory)
-    for (auto at = first_overlap(ranges, bytes);
-         at != ranges.end() && at->first < bytes.end; ++at)
-      found.push_back({device, {at->first, at->second}, true});
+    for (const auto &[begin, range] : overlapping(ranges, bytes))
+      found.push_back({device, range, true});
   find_cuda_memory(bytes, found);
   return found.empty() && !sees_calls ? ask_libomptarget(bytes) : found;
 }
 
 void Mappings::find_cuda_memory(ByteRange bytes, std::vector<Mapping> &found) {
-  for (auto at = first_overlap(cuda_memory, bytes);
-       at != cuda_memory.end() && at->first < bytes.end;) {
+  for (auto [at, last] = overlapping(cuda_memory, bytes); at != last;) {
     const auto now = cuda::allocation_around(at->first);
-    if (now && now->bytes == ByteRange{at->first, at->second}) {
+    if (now && now->bytes == at->second) {
       found.push_back({now->device, now->bytes, true, true});
       ++at;
     } else {
@@ -110,12 +107,11 @@ void Mappings::look_for_cuda_memory(std::uintptr_t address) {
   const ByteRange bytes = allocation->bytes;
   const std::lock_guard lock(mutex);
   for (auto &[device, ranges] : device_memory)
-    if (const auto at = first_overlap(ranges, bytes);
-        at != ranges.end() && at->first < bytes.end)
+    if (!overlapping(ranges, bytes).empty())
       return; // It is OpenMP's.
-  cuda_memory.erase(first_overlap(cuda_memory, bytes),
-                    cuda_memory.lower_bound(bytes.end));
-  cuda_memory.emplace(bytes.begin, bytes.end);
+  const auto freed = overlapping(cuda_memory, bytes);
+  cuda_memory.erase(freed.first, freed.last);
+  cuda_memory.emplace(bytes.begin, bytes);
   expect_cuda_memory();
   publish();
 }
@@ -131,39 +127,36 @@ void Mappings::add(int device, ByteRange bytes) {
     return;
   const std::lock_guard lock(mutex);
   // Ranges that overlap are parts of one mapping: libomptarget allows no other.
-  EndByBegin &ranges = by_device[device];
-  auto at = first_overlap(ranges, bytes);
-  while (at != ranges.end() && at->first < bytes.end) {
-    bytes = hull(bytes, {at->first, at->second});
-    at = forget(device, at);
-  }
-  ranges.emplace(bytes.begin, bytes.end);
+  MappedRanges &ranges = by_device[device];
+  for (auto [at, last] = overlapping(ranges, bytes); at != last;
+       at = forget(device, at))
+    bytes = hull(bytes, at->second.bytes);
+  MappedRange &added = ranges[bytes.begin] = {bytes};
 
   const auto copy = reinterpret_cast<std::uintptr_t>(
       device != every_device
           ? libomptarget()->mapped_pointer(to_pointer(bytes.begin), device)
           : nullptr);
-  EndByBegin &memory = device_memory[device];
-  const auto known = first_overlap(memory, {copy, copy + 1});
+  RangeMap<ByteRange> &memory = device_memory[device];
   // An associated pointer's copy lies in memory that is listed already.
   if (copy != 0 && copy != bytes.begin &&
-      (known == memory.end() || known->first > copy)) {
-    memory.emplace(copy, copy + bytes.size());
-    copies[{device, bytes.begin}] = copy;
+      overlapping(memory, {copy, copy + 1}).empty()) {
+    memory[copy] = {copy, copy + bytes.size()};
+    added.copy = copy;
   }
   publish();
 }
 
-Mappings::EndByBegin::iterator Mappings::forget(int device,
-                                                EndByBegin::iterator mapping) {
-  if (const auto copy = copies.extract({device, mapping->first}))
-    device_memory[device].erase(copy.mapped());
+Mappings::MappedRanges::iterator
+Mappings::forget(int device, MappedRanges::iterator mapping) {
+  if (mapping->second.copy != 0)
+    device_memory[device].erase(mapping->second.copy);
   return by_device[device].erase(mapping);
 }
 
 void Mappings::add_device_memory(int device, ByteRange bytes) {
   const std::lock_guard lock(mutex);
-  device_memory[device][bytes.begin] = bytes.end;
+  device_memory[device][bytes.begin] = bytes;
   publish();
 }
 
@@ -179,23 +172,14 @@ void Mappings::prune(ByteRange bytes) {
   for (auto &[device, ranges] : by_device) {
     if (device == every_device)
       continue;
-    auto at = first_overlap(ranges, bytes);
-    while (at != ranges.end() && at->first < bytes.end)
+    for (auto [at, last] = overlapping(ranges, bytes); at != last;)
       at = is_present(device, at->first) ? std::next(at) : forget(device, at);
   }
   publish();
 }
 
-Mappings::EndByBegin::iterator Mappings::first_overlap(EndByBegin &ranges,
-                                                       ByteRange bytes) {
-  const auto after = ranges.upper_bound(bytes.begin);
-  if (after != ranges.begin() && std::prev(after)->second > bytes.begin)
-    return std::prev(after);
-  return after;
-}
-
 void Mappings::publish() {
-  const auto has_ranges = [](const std::map<int, EndByBegin> &lists) {
+  const auto has_ranges = [](const auto &lists) {
     return std::any_of(lists.begin(), lists.end(),
                        [](const auto &entry) { return !entry.second.empty(); });
   };

@@ -2,7 +2,7 @@
 // slowly, whether one address is present, so we keep our own list of ranges.
 #pragma once
 
-#include "footprint/byte_ranges.hpp"
+#include "footprint/range_map.hpp"
 
 #include <atomic>
 #include <cstdint>
@@ -51,11 +51,14 @@ public:
   void expect_cuda_memory();
 
 private:
-  using EndByBegin = std::map<std::uintptr_t, std::uintptr_t>;
+  struct MappedRange {
+    ByteRange bytes;
+    /// Its copy's key in `device_memory`. Zero if that has none for it.
+    std::uintptr_t copy = 0;
+  };
+  using MappedRanges = RangeMap<MappedRange>;
 
-  static EndByBegin::iterator first_overlap(EndByBegin &ranges,
-                                            ByteRange bytes);
-  EndByBegin::iterator forget(int device, EndByBegin::iterator mapping);
+  MappedRanges::iterator forget(int device, MappedRanges::iterator mapping);
   void find_cuda_memory(ByteRange bytes, std::vector<Mapping> &found);
   void publish();
 
@@ -64,13 +67,11 @@ private:
   std::atomic<bool> has_any{false};
   std::atomic<bool> expects_cuda_memory{false};
   std::mutex mutex;
-  std::map<int, EndByBegin> by_device;
+  std::map<int, MappedRanges> by_device;
   /// What the application allocated, and the copies of what it mapped.
-  std::map<int, EndByBegin> device_memory;
+  std::map<int, RangeMap<ByteRange>> device_memory;
   /// Some of it may have been freed since.
-  EndByBegin cuda_memory;
-  /// By device and host address.
-  std::map<std::pair<int, std::uintptr_t>, std::uintptr_t> copies;
+  RangeMap<ByteRange> cuda_memory;
 };
 
 Mappings &mappings();

@@ -6,5 +6,6 @@ target_sources(apollo-runtime-objects PRIVATE
   extent.cpp
   footprint.cpp
   interval.cpp
+  layout.cpp
   range_tree.cpp
   rows.cpp)

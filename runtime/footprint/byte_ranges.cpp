@@ -4,15 +4,6 @@
 #include <utility>
 
 namespace apollo::runtime {
-namespace {
-
-auto first_ending_after(const ByteRanges &set, std::uintptr_t address) {
-  return std::partition_point(set.begin(), set.end(), [&](ByteRange known) {
-    return known.end <= address;
-  });
-}
-
-} // namespace
 
 ByteRange intersect(ByteRange one, ByteRange other) {
   return one.overlaps(other) ? ByteRange{std::max(one.begin, other.begin),
@@ -28,8 +19,7 @@ ByteRange hull(ByteRange one, ByteRange other) {
 
 ByteRanges::ByteRanges(std::vector<ByteRange> parts) {
   // In order, each lands at the end.
-  std::sort(parts.begin(), parts.end(),
-            [](ByteRange a, ByteRange b) { return a.begin < b.begin; });
+  sort_by_address(parts);
   for (const ByteRange part : parts)
     add(part);
 }

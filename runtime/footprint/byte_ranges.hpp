@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -35,6 +36,34 @@ ByteRange hull(ByteRange one, ByteRange other);
 
 inline char *to_pointer(std::uintptr_t address) {
   return reinterpret_cast<char *>(address); // NOLINT(performance-no-int-to-ptr)
+}
+
+// An item in what follows is a ByteRange, or has one as its `bytes`.
+inline ByteRange range_of(ByteRange range) { return range; }
+template <class Item> ByteRange range_of(const Item &item) {
+  return item.bytes;
+}
+
+template <class Item> void sort_by_address(std::vector<Item> &items) {
+  std::sort(items.begin(), items.end(), [](const Item &one, const Item &other) {
+    return range_of(one).begin < range_of(other).begin;
+  });
+}
+
+/// The items are sorted and do not overlap.
+template <class Items>
+auto first_ending_after(Items &items, std::uintptr_t address) {
+  return std::partition_point(
+      items.begin(), items.end(),
+      [&](const auto &item) { return range_of(item).end <= address; });
+}
+
+/// Likewise. Null if no item holds all of `bytes`, or if that is empty.
+template <class Items> auto *find_containing(Items &items, ByteRange bytes) {
+  const auto at = first_ending_after(items, bytes.begin);
+  return !bytes.empty() && at != items.end() && range_of(*at).contains(bytes)
+             ? &*at
+             : nullptr;
 }
 
 /// A set of addresses, as sorted ranges that neither overlap nor touch.

@@ -20,6 +20,12 @@ struct Copy {
     return {Direction::to_host, reinterpret_cast<std::uintptr_t>(to), from,
             size};
   }
+  /// An upload or a download.
+  static Copy between(void *host, std::uintptr_t device, std::size_t size,
+                      Direction direction) {
+    return direction == Direction::to_device ? upload(device, host, size)
+                                             : download(host, device, size);
+  }
   static Copy on_device(std::uintptr_t to, std::uintptr_t from,
                         std::size_t size) {
     return {Direction::on_device, to, from, size};

@@ -79,21 +79,20 @@ void list_nodes(const Description &description, Access &access) {
 
 namespace apollo::detail {
 
+using namespace runtime;
+
 Term Footprint::index() {
-  return {this, runtime::intern(description, {Op::index, {}, 0})};
+  return {this, intern(description, {Op::index, {}, 0})};
 }
 
 Term Footprint::counter(Term last) {
-  return {this, runtime::fresh(description, Op::counter,
-                               runtime::node_of(description, last))};
+  return {this, fresh(description, Op::counter, node_of(description, last))};
 }
 
-Term Footprint::maybe() {
-  return {this, runtime::fresh(description, Op::maybe)};
-}
+Term Footprint::maybe() { return {this, fresh(description, Op::maybe)}; }
 
 Term Footprint::closure() {
-  return {this, runtime::intern(description, {Op::input, {}, 0})};
+  return {this, intern(description, {Op::input, {}, 0})};
 }
 
 void Footprint::whole_closure(std::int64_t size) {
@@ -101,23 +100,20 @@ void Footprint::whole_closure(std::int64_t size) {
 }
 
 Term Footprint::global(const void *address, std::int64_t size, Link link) {
-  return {this,
-          runtime::add_input(description,
-                             {0, 0, sizeof(void *), true, Address::valid,
-                              address, static_cast<std::size_t>(size), link})};
+  return {this, add_input(description,
+                          {0, 0, sizeof(void *), true, Address::valid, address,
+                           static_cast<std::size_t>(size), link})};
 }
 
 Term Footprint::pointer(Term parent, std::int64_t offset, Address address) {
-  return {this, runtime::add_input(description,
-                                   {runtime::input_of(description, parent),
-                                    offset, sizeof(void *), true, address})};
+  return {this, add_input(description, {input_of(description, parent), offset,
+                                        sizeof(void *), true, address})};
 }
 
 Term Footprint::scalar(Term parent, std::int64_t offset, int size,
                        Address address) {
-  return {this, runtime::add_input(description,
-                                   {runtime::input_of(description, parent),
-                                    offset, size, false, address})};
+  return {this, add_input(description, {input_of(description, parent), offset,
+                                        size, false, address})};
 }
 
 Term Footprint::pointers_in(Term array) {
@@ -127,34 +123,31 @@ Term Footprint::pointers_in(Term array) {
 }
 
 void Footprint::attach(Term pointer) {
-  description.inputs[runtime::input_of(description, pointer)].is_attached =
-      true;
+  description.inputs[input_of(description, pointer)].is_attached = true;
 }
 
 void Footprint::relate(Term pointer, Term other) {
-  description.related.emplace_back(runtime::input_of(description, pointer),
-                                   runtime::input_of(description, other));
+  description.related.emplace_back(input_of(description, pointer),
+                                   input_of(description, other));
 }
 
 void Footprint::access(Use use, Term array, Term offset, Term size,
                        Term guard) {
-  runtime::Access access{};
+  Access access{};
   access.use = use;
-  access.array = runtime::input_of(description, array);
-  access.first = runtime::node_of(description, offset);
+  access.array = input_of(description, array);
+  access.first = node_of(description, offset);
   const Term first{this, access.first};
-  access.end = runtime::node_of(description, first + size);
+  access.end = node_of(description, first + size);
   if (size.owner != nullptr)
     guard = guard && size > 0;
-  runtime::split_conditions(description, runtime::node_of(description, guard),
-                            access.conditions);
-  runtime::list_nodes(description, access);
+  split_conditions(description, node_of(description, guard), access.conditions);
+  list_nodes(description, access);
   description.accesses.push_back(std::move(access));
 }
 
 void Footprint::unbounded(Use use, Term array) {
-  description.unbounded.emplace_back(use,
-                                     runtime::input_of(description, array));
+  description.unbounded.emplace_back(use, input_of(description, array));
 }
 
 void Footprint::holds(Term array, Term size) {
@@ -168,7 +161,7 @@ void Footprint::aligned(std::int64_t alignment) {
 }
 
 void Footprint::atomics(Term array, AtomicUse how, int size) {
-  auto &input = description.inputs[runtime::input_of(description, array)];
+  auto &input = description.inputs[input_of(description, array)];
   input.atomics = how;
   input.atomic_size = size;
 }
@@ -177,15 +170,13 @@ void Footprint::inspector(Inspector slice, std::initializer_list<Term> needs,
                           std::initializer_list<Term> loads) {
   description.inspector = slice;
   for (const Term input : needs)
-    description.inspector_needs.push_back(
-        runtime::input_of(description, input));
+    description.inspector_needs.push_back(input_of(description, input));
   for (const Term array : loads)
-    description.inspector_loads.push_back(
-        runtime::input_of(description, array));
+    description.inspector_loads.push_back(input_of(description, array));
 }
 
 void Footprint::stored_early(Term array) {
-  description.stored_early.push_back(runtime::input_of(description, array));
+  description.stored_early.push_back(input_of(description, array));
 }
 
 void Footprint::incomplete() { description.is_complete = false; }
@@ -202,12 +193,11 @@ Term Footprint::apply(Op op, Term first, Term second, Term third) {
   Footprint *graph = first.owner != nullptr ? first.owner : second.owner;
   if (graph == nullptr)
     graph = third.owner;
-  runtime::Description &into = graph->description;
-  return {graph, runtime::intern(into, {op,
-                                        {runtime::node_of(into, first),
-                                         runtime::node_of(into, second),
-                                         runtime::node_of(into, third)},
-                                        0})};
+  Description &into = graph->description;
+  return {graph, intern(into, {op,
+                               {node_of(into, first), node_of(into, second),
+                                node_of(into, third)},
+                               0})};
 }
 
 } // namespace apollo::detail

@@ -37,6 +37,9 @@ struct AccessRange {
   }
 };
 
+bool stores_to(const std::vector<AccessRange> &accesses,
+               const ByteRanges &bytes);
+
 /// A place in memory where the kernel finds the origin of an array.
 struct Slot {
   std::uintptr_t address;
@@ -50,6 +53,12 @@ struct Layout {
   std::vector<Slot> slots;
   std::vector<std::pair<std::size_t, std::size_t>> related;
 };
+
+/// For each array, the one that stands for all that it is related to.
+std::vector<std::size_t> find_groups(const Layout &layout);
+/// One range for each set of arrays that overlap, sorted. Arrays that only
+/// touch stay apart, so that each can lie in a mapping of its own.
+std::vector<ByteRange> merge_overlapping(std::vector<ByteRange> arrays);
 
 /// What the accesses without a closed form add to a layout.
 struct OpenExtents : Layout {

@@ -1,12 +1,11 @@
 #include "check/results/data_copy.hpp"
 
-#include "check/results/cannot_check.hpp"
 #include "data/residency/residency.hpp"
 
 #include <sys/mman.h>
 
-#include <algorithm>
 #include <cstring>
+#include <map>
 
 namespace apollo::runtime {
 namespace {
@@ -18,6 +17,48 @@ std::size_t alignment_of_copy(std::size_t size) {
   while (alignment < size && alignment < page)
     alignment *= 2;
   return alignment;
+}
+
+const CopyBlock &block_around(const std::vector<CopyBlock> &blocks, Slot slot) {
+  if (const CopyBlock *block = find_containing(
+          blocks, {slot.address, slot.address + sizeof(void *)}))
+    return *block;
+  throw CannotCheck(no_extent);
+}
+
+/// In the order of their addresses.
+std::vector<CopyBlock> find_blocks(const TouchedData &touched) {
+  // A pointer that two inputs load has only one new value.
+  Layout layout{touched.data.origins, {}, {}, touched.data.related};
+  std::map<std::uintptr_t, std::size_t> by_slot;
+  for (const auto [address, array] : touched.slots)
+    layout.related.emplace_back(
+        array, by_slot.try_emplace(address, array).first->second);
+  const std::vector<std::size_t> group = find_groups(layout);
+  std::vector<ByteRange> groups(group.size());
+  for (std::size_t i = 0; i < group.size(); ++i)
+    for (const ByteRange bytes : touched.arrays[i].needed)
+      groups[group[i]] = hull(groups[group[i]], bytes);
+
+  std::vector<CopyBlock> blocks;
+  for (const ByteRange bytes : merge_overlapping(groups))
+    blocks.push_back({bytes, {}});
+  const auto block_of = [&](std::size_t array) {
+    return find_containing(blocks, groups[group[array]]);
+  };
+  const std::vector<Input> &inputs = touched.description.inputs;
+  for (std::size_t i = 0; i < group.size(); ++i)
+    if (CopyBlock *block = block_of(i)) {
+      block->arrays.push_back(i);
+      block->is_in_place |= i < inputs.size() && inputs[i].global != nullptr;
+    }
+  for (bool has_changed = true; std::exchange(has_changed, false);)
+    for (const Slot &slot : touched.slots)
+      if (CopyBlock *target = block_of(slot.array);
+          target != nullptr && !target->is_in_place &&
+          block_around(blocks, slot).is_in_place)
+        has_changed = target->is_in_place = true;
+  return blocks;
 }
 
 } // namespace
@@ -49,8 +90,8 @@ DataCopy::DataCopy(const TouchedData &original)
     : segment(original.launch.segment),
       original_body(original.arrays.front().origin),
       shifts(original.arrays.size()) {
-  const CopyBlocks blocks(original);
-  place(blocks.all);
+  const std::vector<CopyBlock> blocks = find_blocks(original);
+  place(blocks);
   find_written(original);
   fill(original, blocks);
   if (segment.list != nullptr)
@@ -98,7 +139,8 @@ void DataCopy::find_written(const TouchedData &original) {
                       "kernels; capture a pointer instead");
 }
 
-void DataCopy::fill(const TouchedData &original, const CopyBlocks &blocks) {
+void DataCopy::fill(const TouchedData &original,
+                    const std::vector<CopyBlock> &blocks) {
   std::vector<ByteRange> all;
   for (std::size_t i = 0; i < shifts.size(); ++i) {
     for (const ByteRange bytes : original.arrays[i].needed) {
@@ -115,7 +157,7 @@ void DataCopy::fill(const TouchedData &original, const CopyBlocks &blocks) {
   readable = ByteRanges(std::move(all));
 
   for (const Slot &slot : original.slots) {
-    const std::size_t holder = blocks.around(slot).arrays.front();
+    const std::size_t holder = block_around(blocks, slot).arrays.front();
     const std::uintptr_t origin = original.arrays[slot.array].origin;
     const std::uintptr_t moved = origin != 0 ? origin + shifts[slot.array] : 0;
     if (!is_in_place(holder))
@@ -125,10 +167,7 @@ void DataCopy::fill(const TouchedData &original, const CopyBlocks &blocks) {
 
 bool DataCopy::holds(const AccessRange &access) const {
   const ByteRanges &allowed = access.use == Use::read ? readable : writable;
-  const ByteRange *around = std::partition_point(
-      allowed.begin(), allowed.end(),
-      [&](ByteRange range) { return range.end <= access.bytes.begin; });
-  return around != allowed.end() && around->contains(access.bytes);
+  return find_containing(allowed, access.bytes) != nullptr;
 }
 
 } // namespace apollo::runtime

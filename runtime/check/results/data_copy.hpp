@@ -6,7 +6,7 @@
 // allowed only where it would store anyway: others may be filling the gaps.
 #pragma once
 
-#include "check/results/copy_blocks.hpp"
+#include "check/results/touched_data.hpp"
 
 #include <memory>
 #include <vector>
@@ -26,6 +26,14 @@ using CopiedSections = std::vector<CopiedSection>;
 using Snapshot = std::vector<char>;
 Snapshot snapshot_of(const CopiedSections &sections);
 void restore(const CopiedSections &sections, const Snapshot &snapshot);
+
+/// Arrays that overlap or are compared, and so must keep their distances.
+struct CopyBlock {
+  ByteRange bytes;
+  std::vector<std::size_t> arrays;
+  /// It holds a global, or a pointer that stays in place leads to it.
+  bool is_in_place = false;
+};
 
 class DataCopy {
 public:
@@ -52,7 +60,7 @@ private:
   };
 
   void place(const std::vector<CopyBlock> &blocks);
-  void fill(const TouchedData &original, const CopyBlocks &blocks);
+  void fill(const TouchedData &original, const std::vector<CopyBlock> &blocks);
   void find_written(const TouchedData &original);
 
   detail::Segment segment;

@@ -1,7 +1,5 @@
 #include "check/results/private_totals.hpp"
 
-#include "check/results/cannot_check.hpp"
-
 #include <apollo/detail/image.hpp>
 
 #include <algorithm>

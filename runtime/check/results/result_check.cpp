@@ -1,7 +1,6 @@
 #include "check/results/result_check.hpp"
 
 #include "check/common/verdicts.hpp"
-#include "check/results/cannot_check.hpp"
 #include "check/results/comparison.hpp"
 #include "check/results/coverage.hpp"
 #include "kernel/kernel_state.hpp"

@@ -1,6 +1,5 @@
 #include "check/results/touched_data.hpp"
 
-#include "check/results/cannot_check.hpp"
 #include "check/results/numbers.hpp"
 #include "data/extents/closed_forms.hpp"
 #include "data/extents/current_data.hpp"
@@ -68,9 +67,7 @@ void TouchedData::find_extents() {
       (is_mapped_at_all(data.assumed) || is_mapped_at_all(loaded)))
     throw CannotCheck("it runs on the host, and its subscripts or captures lie "
                       "in data that the application mapped");
-  for (const AccessRange &access : data.accesses)
-    may_change_subscripts |=
-        access.use != Use::read && loaded.overlaps(access.bytes);
+  may_change_subscripts = stores_to(data.accesses, loaded);
 }
 
 void TouchedData::find_bytes() {

@@ -5,10 +5,16 @@
 #include "data/launch_data.hpp"
 #include "data/residency/placement.hpp"
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace apollo::runtime {
+
+/// The launch goes ahead unchecked, and the summary gives this reason.
+struct CannotCheck : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 struct TouchedArray : TypedArray {
   /// Whole objects and elements, from which optimised code may load ahead.

@@ -13,7 +13,9 @@ std::optional<ByteRange> kept_on_device(std::uintptr_t origin) {
   const ByteRange first_byte{origin, origin + 1};
   if (const auto mapped = mappings().find(first_byte); !mapped.empty())
     return mapped.front().bytes;
-  return residency().array_around(first_byte);
+  const auto held = residency().lock();
+  const TrackedArray *array = residency().array_around(first_byte);
+  return array != nullptr ? std::optional(array->bytes) : std::nullopt;
 }
 
 /// The pointer passes to the kernel as it is, so nothing rests on the extent.
@@ -95,9 +97,8 @@ std::optional<OpenExtents> guess_extents(const Description &description,
           return std::nullopt;
     }
   }
-  for (const AccessRange &access : result.accesses)
-    if (access.use != Use::read && data.assumed.overlaps(access.bytes))
-      return std::nullopt;
+  if (stores_to(result.accesses, data.assumed))
+    return std::nullopt;
   result.need_check = result.are_guessed = true;
   return result;
 }

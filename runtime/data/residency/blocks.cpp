@@ -16,48 +16,50 @@ namespace {
 
 using detail::BlockedArray;
 using detail::Towards;
-using StridedBlocks = std::vector<StridedBlock>;
 
 ByteRange bytes_of(const BlockedArray &array) {
   return ByteRange::at(array.data, array.size);
 }
 
-/// Calls `visit(row, where it is when packed)`.
-template <class Byte, class Visit>
-void for_each_row(const BlockedArray &array, const StridedBlocks &blocks,
-                  Byte *packed, Visit visit) {
-  for (const StridedBlock &block : blocks)
-    for (std::size_t plane = 0; plane < block.planes; ++plane)
-      for (std::size_t row = 0; row < block.rows; ++row) {
-        visit(ByteRange::at(array.data + block.offset +
-                                (plane * block.plane_stride) +
-                                (row * block.row_stride),
-                            block.row_size),
-              packed);
-        packed += block.row_size;
-      }
-}
+/// Some blocks of one array.
+struct Selection {
+  /// Calls `visit(row, its offset when packed)`.
+  template <class Visit> void for_each_row(Visit visit) const {
+    std::size_t offset = 0;
+    for (const StridedBlock &block : blocks)
+      for (std::size_t plane = 0; plane < block.planes; ++plane)
+        for (std::size_t row = 0; row < block.rows; ++row) {
+          visit(ByteRange::at(array.data + block.offset +
+                                  (plane * block.plane_stride) +
+                                  (row * block.row_stride),
+                              block.row_size),
+                offset);
+          offset += block.row_size;
+        }
+  }
 
-ByteRange span_of(const BlockedArray &array, const StridedBlock &block) {
-  return ByteRange::at(array.data + block.offset,
-                       ((block.planes - 1) * block.plane_stride) +
-                           ((block.rows - 1) * block.row_stride) +
-                           block.row_size);
-}
+  ByteRange span_of(const StridedBlock &block) const {
+    return ByteRange::at(array.data + block.offset,
+                         ((block.planes - 1) * block.plane_stride) +
+                             ((block.rows - 1) * block.row_stride) +
+                             block.row_size);
+  }
 
-bool any_overlaps(const BlockedArray &array, const StridedBlocks &blocks,
-                  const RangeTree &bytes) {
-  return std::any_of(blocks.begin(), blocks.end(), [&](const auto &block) {
-    return bytes.overlaps(span_of(array, block));
-  });
-}
+  bool may_overlap(const RangeTree &bytes) const {
+    return std::any_of(blocks.begin(), blocks.end(), [&](const auto &block) {
+      return bytes.overlaps(span_of(block));
+    });
+  }
+
+  const BlockedArray &array;
+  const std::vector<StridedBlock> &blocks;
+};
 
 /// The blocks in the device's copy of an array. Needs the residency's lock.
-class DeviceBlocks {
+class DeviceBlocks : Selection {
 public:
-  DeviceBlocks(const BlockedArray &array, const StridedBlocks &blocks,
-               const DeviceBuffer &copy)
-      : array(array), blocks(blocks), copy(copy), device(copy.device()) {
+  DeviceBlocks(Selection selection, const DeviceBuffer &copy)
+      : Selection(selection), copy(copy), device(copy.device()) {
     for (const StridedBlock &block : blocks)
       size += block.size();
   }
@@ -67,9 +69,9 @@ public:
     if (there != 0 && run_kernels(there, Towards::packed))
       return device.transfer({Copy::download(packed, there, size)});
     Copies rows;
-    for_each_row(array, blocks, packed, [&](ByteRange row, std::byte *to) {
+    for_each_row([&](ByteRange row, std::size_t at) {
       rows.push_back(
-          Copy::download(to, copy.address_of(row.begin), row.size()));
+          Copy::download(packed + at, copy.address_of(row.begin), row.size()));
     });
     device.transfer(rows);
   }
@@ -80,9 +82,9 @@ public:
         run_kernels(there, Towards::array, {Copy::upload(there, packed, size)}))
       return;
     Copies rows;
-    for_each_row(array, blocks, packed, [&](ByteRange row, const auto *from) {
+    for_each_row([&](ByteRange row, std::size_t at) {
       rows.push_back(
-          Copy::upload(copy.address_of(row.begin), from, row.size()));
+          Copy::upload(copy.address_of(row.begin), packed + at, row.size()));
     });
     device.transfer(rows);
   }
@@ -132,36 +134,23 @@ private:
     return false;
   }
 
-  const BlockedArray &array;
-  const StridedBlocks &blocks;
   const DeviceBuffer &copy;
   const Device &device;
   std::size_t size = 0;
 };
 
-void gather_on_host(const BlockedArray &array, const StridedBlocks &blocks,
-                    std::byte *packed) {
-  for (const StridedBlock &block : blocks) {
-    pack_block(packed, array.data, block);
-    packed += block.size();
-  }
-}
-
-void gather_tracked(const BlockedArray &array, const StridedBlocks &blocks,
-                    std::byte *packed, const TrackedArray &tracked) {
-  if (!tracked.has_copy() ||
-      !any_overlaps(array, blocks, tracked.stale_on(Side::host)))
-    return gather_on_host(array, blocks, packed);
-
-  DeviceBlocks(array, blocks, *tracked.device_copy()).download(packed);
+/// Fetches the blocks from the device, but for the bytes that are stale there.
+void gather_from_device(Selection selection, const TrackedArray &tracked,
+                        std::byte *packed) {
+  DeviceBlocks(selection, *tracked.device_copy()).download(packed);
   const RangeTree &newer_on_host = tracked.stale_on(Side::device);
-  if (!any_overlaps(array, blocks, newer_on_host))
+  if (!selection.may_overlap(newer_on_host))
     return;
-  for_each_row(array, blocks, packed, [&](ByteRange row, std::byte *to) {
+  selection.for_each_row([&](ByteRange row, std::size_t at) {
     if (newer_on_host.overlaps(row))
       for (const ByteRange part : newer_on_host &ByteRanges(row))
-        std::memcpy(to + (part.begin - row.begin), to_pointer(part.begin),
-                    part.size());
+        std::memcpy(packed + at + (part.begin - row.begin),
+                    to_pointer(part.begin), part.size());
   });
 }
 
@@ -174,15 +163,15 @@ bool lives_on_host(const TrackedArray &tracked, ByteRange bytes) {
 }
 
 /// After the host's copy has been written.
-void scatter_tracked(const BlockedArray &array, const StridedBlocks &blocks,
-                     const std::byte *packed, TrackedArray &tracked) {
-  if (lives_on_host(tracked, bytes_of(array))) {
+void scatter_tracked(Selection selection, TrackedArray &tracked,
+                     const std::byte *packed) {
+  if (lives_on_host(tracked, bytes_of(selection.array))) {
     ByteRanges written;
-    for (const StridedBlock &block : blocks)
-      written.add(span_of(array, block));
+    for (const StridedBlock &block : selection.blocks)
+      written.add(selection.span_of(block));
     return tracked.note_written(Side::host, written);
   }
-  DeviceBlocks(array, blocks, *tracked.device_copy()).upload(packed);
+  DeviceBlocks(selection, *tracked.device_copy()).upload(packed);
   tracked.version = new_version();
 }
 
@@ -206,13 +195,18 @@ void gather_blocks(const BlockedArray &array,
                    std::byte *packed) try {
   using namespace runtime;
   const auto held = residency().lock();
-  const auto tracked = residency().arrays_in(bytes_of(array));
-  if (!tracked.empty() && tracked.front()->bytes.contains(bytes_of(array)))
-    return gather_tracked(array, blocks, packed, *tracked.front());
-  for_each_row(array, blocks, packed, [](ByteRange row, std::byte *) {
-    residency().refresh_host(row);
-  });
-  gather_on_host(array, blocks, packed);
+  const Selection selection{array, blocks};
+  const TrackedArray *tracked = residency().array_around(bytes_of(array));
+  if (tracked == nullptr)
+    selection.for_each_row(
+        [](ByteRange row, std::size_t) { residency().refresh_host(row); });
+  else if (tracked->has_copy() &&
+           selection.may_overlap(tracked->stale_on(Side::host)))
+    return gather_from_device(selection, *tracked, packed);
+  for (const StridedBlock &block : blocks) {
+    pack_block(packed, array.data, block);
+    packed += block.size();
+  }
 } catch (const runtime::OffloadFailure &failure) {
   runtime::fail_to_move_halo(failure);
 }
@@ -227,12 +221,11 @@ void scatter_blocks(const BlockedArray &array,
     unpack_block(array.data, block, next);
     next += block.size();
   }
-  const auto tracked = residency().arrays_in(bytes_of(array));
-  if (!tracked.empty() && tracked.front()->bytes.contains(bytes_of(array)))
-    return scatter_tracked(array, blocks, packed, *tracked.front());
-  for_each_row(array, blocks, packed, [](ByteRange row, const std::byte *) {
-    residency().host_changed(row);
-  });
+  const Selection selection{array, blocks};
+  if (TrackedArray *tracked = residency().array_around(bytes_of(array)))
+    return scatter_tracked(selection, *tracked, packed);
+  selection.for_each_row(
+      [](ByteRange row, std::size_t) { residency().host_changed(row); });
 } catch (const runtime::OffloadFailure &failure) {
   runtime::fail_to_move_halo(failure);
 }

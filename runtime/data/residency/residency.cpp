@@ -25,28 +25,12 @@ std::unique_lock<std::recursive_mutex> Residency::lock() {
   return std::unique_lock(mutex);
 }
 
-/// The first that ends after `bytes` begin.
-Residency::Arrays::iterator Residency::first_array_from(ByteRange bytes) {
-  const auto at = arrays.upper_bound(bytes.begin);
-  return at != arrays.begin() && std::prev(at)->second.bytes.overlaps(bytes)
-             ? std::prev(at)
-             : at;
-}
-
-template <class Visit>
-void Residency::for_each_array(ByteRange bytes, Visit visit) {
-  for (auto at = first_array_from(bytes);
-       at != arrays.end() && at->first < bytes.end; ++at)
-    visit(at->second);
-}
-
 Residency::Uses Residency::uses(const std::vector<AccessRange> &accesses) {
   std::vector<std::pair<TrackedArray *, const AccessRange *>> met;
   met.reserve(accesses.size());
   for (const AccessRange &access : accesses)
-    for_each_array(access.bytes, [&](TrackedArray &array) {
+    for (auto &[begin, array] : overlapping(arrays, access.bytes))
       met.emplace_back(&array, &access);
-    });
   std::sort(met.begin(), met.end(), [](const auto &one, const auto &other) {
     return one.first->bytes.begin < other.first->bytes.begin;
   });
@@ -109,11 +93,11 @@ void Residency::release(ByteRange block) {
   const auto last = handles.lower_bound(block.end);
   for (auto at = first; at != last; ++at) {
     const ByteRange bytes{at->first, at->second.end};
-    for_each_array(bytes, [&](TrackedArray &array) {
+    for (auto &[begin, array] : overlapping(arrays, bytes)) {
       if (array.stale_on(Side::host).overlaps(bytes))
         losses[at->second.number] = {bytes, std::this_thread::get_id()};
       array.discard(ByteRanges(bytes));
-    });
+    }
   }
   for (auto at = first; at != last;)
     erase(at++);
@@ -131,10 +115,9 @@ void Residency::require_nothing_lost() {
 /// Hands the arrays that overlap `bytes` back to the host, and forms them anew.
 void Residency::rebuild(ByteRange bytes) {
   ByteRange affected = bytes;
-  auto above = first_array_from(bytes);
-  for (; above != arrays.end() && above->first < bytes.end;
-       above = arrays.erase(above)) {
-    TrackedArray &array = above->second;
+  const auto [first, above] = overlapping(arrays, bytes);
+  for (auto at = first; at != above; at = arrays.erase(at)) {
+    TrackedArray &array = at->second;
     affected = hull(affected, array.bytes);
     array.refresh(Side::host, ByteRanges(array.bytes));
     copied.erase(&array);
@@ -199,56 +182,49 @@ void Residency::refresh_host(ByteRange bytes) {
   if (!has_changing_copies())
     return;
   const auto held = lock();
-  for_each_array(bytes, [&](TrackedArray &array) {
+  for (auto &[begin, array] : overlapping(arrays, bytes))
     array.refresh(Side::host, ByteRanges(bytes));
-  });
 }
 
 ByteRange Residency::refresh_around(ByteRange bytes) {
   if (!has_changing_copies())
     return {0, UINTPTR_MAX};
   const auto held = lock();
-  for_each_array(bytes, [&](TrackedArray &array) {
+  const auto met = overlapping(arrays, bytes);
+  for (auto &[begin, array] : met)
     array.refresh(Side::host, ByteRanges(array.bytes));
-  });
-  const auto above = arrays.lower_bound(bytes.end);
-  auto below = std::make_reverse_iterator(above);
-  while (below != arrays.rend() && below->second.bytes.overlaps(bytes))
-    ++below;
-  return {below != arrays.rend() ? below->second.bytes.end : 0,
-          above != arrays.end() ? above->first : UINTPTR_MAX};
+  return {met.first != arrays.begin() ? std::prev(met.first)->second.bytes.end
+                                      : 0,
+          met.last != arrays.end() ? met.last->first : UINTPTR_MAX};
 }
 
-std::optional<ByteRange> Residency::array_around(ByteRange bytes) {
-  std::optional<ByteRange> found;
+TrackedArray *Residency::array_around(ByteRange bytes) {
   const auto held = lock();
-  for_each_array(bytes, [&](const TrackedArray &array) {
+  for (auto &[begin, array] : overlapping(arrays, bytes))
     if (array.bytes.contains(bytes))
-      found = array.bytes;
-  });
-  return found;
+      return &array;
+  return nullptr;
 }
 
 std::vector<TrackedArray *> Residency::arrays_in(ByteRange bytes) {
   std::vector<TrackedArray *> found;
   const auto held = lock();
-  for_each_array(bytes, [&](TrackedArray &array) { found.push_back(&array); });
+  for (auto &[begin, array] : overlapping(arrays, bytes))
+    found.push_back(&array);
   return found;
 }
 
 std::optional<std::uint64_t> Residency::version_of(ByteRange bytes) {
-  std::optional<std::uint64_t> found;
   const auto held = lock();
-  for_each_array(bytes, [&](const TrackedArray &array) {
-    if (!array.bytes.contains(bytes))
-      return;
-    if (array.is_constant)
-      found = array.version;
-    else if (is_watching(detail::watch_residents) &&
-             !is_pinned(array, {ByteRanges(bytes), {}}))
-      found = std::max(array.version, version_of_all);
-  });
-  return found;
+  const TrackedArray *array = array_around(bytes);
+  if (array == nullptr)
+    return std::nullopt;
+  if (array->is_constant)
+    return array->version;
+  if (!is_watching(detail::watch_residents) ||
+      is_pinned(*array, {ByteRanges(bytes), {}}))
+    return std::nullopt;
+  return std::max(array->version, version_of_all);
 }
 
 std::vector<TransferCost>
@@ -309,17 +285,13 @@ void Residency::note_written(const LaunchData &data,
   for (const AccessRange &access : data.accesses) {
     if (access.use == Use::read)
       continue;
-    for_each_array(access.bytes, [&](TrackedArray &array) {
-      const auto at = std::partition_point(
-          persistent.begin(), persistent.end(),
-          [&](const DeviceAllocation &allocation) {
-            return allocation.bytes.begin < array.bytes.begin;
-          });
+    for (auto &[begin, array] : overlapping(arrays, access.bytes)) {
+      const auto *allocation = find_containing(persistent, array.bytes);
       const bool is_persistent =
-          at != persistent.end() && at->bytes == array.bytes;
+          allocation != nullptr && allocation->bytes == array.bytes;
       array.note_written(is_persistent ? Side::device : Side::host,
                          ByteRanges(intersect(access.bytes, array.bytes)));
-    });
+    }
   }
 }
 
@@ -374,12 +346,7 @@ void Residency::give_host_everything() {
 void Residency::widen_pins_that_assume(
     const std::vector<AccessRange> &accesses) {
   for (Pin &pin : pins) {
-    if (pin.holds_everything ||
-        std::none_of(accesses.begin(), accesses.end(),
-                     [&](const AccessRange &access) {
-                       return access.use != Use::read &&
-                              pin.assumed.overlaps(access.bytes);
-                     }))
+    if (pin.holds_everything || !stores_to(accesses, pin.assumed))
       continue;
     pin.holds_everything = true;
     give_host_everything();

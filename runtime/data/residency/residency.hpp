@@ -7,6 +7,7 @@
 
 #include "data/launch_data.hpp"
 #include "data/residency/tracked_array.hpp"
+#include "footprint/range_map.hpp"
 
 #include <apollo/detail/residency.hpp>
 
@@ -25,6 +26,8 @@ namespace apollo::runtime {
 
 class Residency {
 public:
+  // What the application reports: through Resident, or by freeing memory.
+
   /// Ranges may overlap. They are then kept as one array.
   std::uint64_t add(ByteRange bytes, bool is_constant);
   /// `number` is what `add` returned.
@@ -39,6 +42,9 @@ public:
   void host_changed(ByteRange bytes);
   void discard(ByteRange bytes);
 
+  // For the runtime's own reads and decisions, which count as no use of an
+  // array.
+
   /// A device launch holds it from its first look at the data to its last.
   std::unique_lock<std::recursive_mutex> lock();
   bool has_arrays() const { return array_count != 0; }
@@ -47,14 +53,18 @@ public:
   void refresh_host(ByteRange bytes);
   /// Returns a range around `bytes` in which the host is current.
   ByteRange refresh_around(ByteRange bytes);
-  std::optional<ByteRange> array_around(ByteRange bytes);
-  /// Those that overlap `bytes`. Valid while the lock is held.
-  std::vector<TrackedArray *> arrays_in(ByteRange bytes);
   /// Nothing unless every change to these bytes would change it.
   std::optional<std::uint64_t> version_of(ByteRange bytes);
-  /// Valid while the lock is held.
+
+  // The results of these three are valid while the lock is held.
+  /// Null unless one array holds all of `bytes`.
+  TrackedArray *array_around(ByteRange bytes);
+  /// Those that overlap `bytes`.
+  std::vector<TrackedArray *> arrays_in(ByteRange bytes);
   std::vector<TransferCost>
   transfer_costs(const std::vector<AccessRange> &accesses);
+
+  // A launch on a device.
 
   /// Makes the device current for a launch, and says where the arrays are.
   std::vector<DeviceAllocation> allocate(const Device &device,
@@ -63,6 +73,8 @@ public:
   /// After that launch has run, with what `allocate` returned.
   void note_written(const LaunchData &data,
                     const std::vector<DeviceAllocation> &persistent);
+
+  // A launch on the host.
 
   struct Pin {
     bool holds_everything = false;
@@ -79,7 +91,6 @@ public:
   void unpin(PinHandle pin);
 
 private:
-  using Arrays = std::map<std::uintptr_t, TrackedArray>;
   using Uses = std::vector<std::pair<TrackedArray *, ArrayUse>>;
   struct Handle {
     std::uintptr_t end;
@@ -92,8 +103,6 @@ private:
     std::thread::id thread;
   };
 
-  Arrays::iterator first_array_from(ByteRange bytes);
-  template <class Visit> void for_each_array(ByteRange bytes, Visit visit);
   /// In the order of their addresses.
   Uses uses(const std::vector<AccessRange> &accesses);
   void erase(Handles::iterator handle);
@@ -108,7 +117,7 @@ private:
   std::unordered_map<std::uint64_t, Handles::iterator> by_number;
   /// By the number of the handle that was dropped.
   std::map<std::uint64_t, Loss> losses;
-  Arrays arrays;
+  RangeMap<TrackedArray> arrays;
   /// The arrays that can change and have a copy on a device.
   std::set<TrackedArray *> copied;
   /// What the host must claim again before code that nobody analysed runs: the

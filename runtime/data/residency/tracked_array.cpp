@@ -72,13 +72,12 @@ void TrackedArray::add_copies(Side side, const ByteRanges &ranges,
   const DeviceBuffer &copy = *device_copy();
   if (check && side == Side::host)
     check->before_download(copy, ranges);
-  for (const ByteRange range : ranges) {
-    char *const here = to_pointer(range.begin);
-    const std::uintptr_t there = copy.address_of(range.begin);
-    copies.push_back(side == Side::device
-                         ? Copy::upload(there, here, range.size())
-                         : Copy::download(here, there, range.size()));
-  }
+  const auto direction = side == Side::device ? Copy::Direction::to_device
+                                              : Copy::Direction::to_host;
+  for (const ByteRange range : ranges)
+    copies.push_back(Copy::between(to_pointer(range.begin),
+                                   copy.address_of(range.begin), range.size(),
+                                   direction));
 }
 
 void TrackedArray::refresh(Side side, Wanted wanted) {

@@ -34,44 +34,37 @@ ByteUses ByteUses::operator-(const ByteRanges &persistent) const {
 
 Block::Block(ByteRange host, std::vector<DeviceAllocation> allocations,
              const std::vector<AccessRange> &accesses)
-    : whole(host), allocations(std::move(allocations)),
+    : bytes(host), allocations(std::move(allocations)),
       place{host, 0, Presence::own_address},
       persistent(bytes_of(this->allocations)), all(accesses),
       from_host(all - persistent) {
   for (const DeviceAllocation &allocation : this->allocations)
-    if (allocation.bytes.contains(whole) && !allocation.is_misaligned)
-      home = allocation;
+    if (allocation.bytes.contains(bytes) && !allocation.is_misaligned) {
+      place = allocation;
+      is_in_allocation = true;
+    }
 }
 
 std::optional<std::uintptr_t> Block::clause_address(std::uintptr_t host) const {
-  const Presence presence = home.value_or(place).presence;
-  if (presence == Presence::none)
+  if (place.presence == Presence::none)
     return std::nullopt;
-  return presence == Presence::host_address ? host : device_address(host);
+  return place.presence == Presence::host_address ? host : device_address(host);
 }
 
-/// One part for each lodging, because those are apart on the device.
-template <class Visit>
-void Block::for_each_persistent(const ByteRanges &ranges, Visit visit) const {
+/// One copy for each allocation, because those are apart on the device.
+void Block::copy_persistent(Copies &before_kernel, Copies &after_kernel) const {
   if (!needs_room())
     return;
-  for (const DeviceAllocation &allocation : allocations)
-    for (const ByteRange part : ByteRanges(allocation.bytes) & ranges)
-      visit(place.address_of(part.begin), allocation.address_of(part.begin),
-            part.size());
-}
-
-void Block::gather_persistent(Copies &copies) const {
-  for_each_persistent(all.needed, [&](auto here, auto there, std::size_t size) {
-    copies.push_back(Copy::on_device(here, there, size));
-  });
-}
-
-void Block::scatter_persistent(Copies &copies) const {
-  for_each_persistent(all.written,
-                      [&](auto here, auto there, std::size_t size) {
-                        copies.push_back(Copy::on_device(there, here, size));
-                      });
+  for (const DeviceAllocation &allocation : allocations) {
+    for (const ByteRange part : ByteRanges(allocation.bytes) & all.needed)
+      before_kernel.push_back(Copy::on_device(place.address_of(part.begin),
+                                              allocation.address_of(part.begin),
+                                              part.size()));
+    for (const ByteRange part : ByteRanges(allocation.bytes) & all.written)
+      after_kernel.push_back(Copy::on_device(allocation.address_of(part.begin),
+                                             place.address_of(part.begin),
+                                             part.size()));
+  }
 }
 
 } // namespace apollo::runtime

@@ -32,13 +32,12 @@ public:
   Block(ByteRange host, std::vector<DeviceAllocation> allocations,
         const std::vector<AccessRange> &accesses);
 
-  ByteRange bytes() const { return whole; }
-  /// If not, one lodging holds all of it, and the kernel works there.
-  bool needs_room() const { return !home; }
+  /// If not, one allocation holds all of it, and the kernel works there.
+  bool needs_room() const { return !is_in_allocation; }
   void place_at(std::uintptr_t room) { place.device_begin = room; }
 
   std::uintptr_t device_address(std::uintptr_t host) const {
-    return home.value_or(place).address_of(host);
+    return place.address_of(host);
   }
   ByteRange on_device(ByteRange host) const {
     return {device_address(host.begin), device_address(host.end)};
@@ -48,22 +47,17 @@ public:
 
   /// Of the bytes whose current copy is the host's.
   const ByteUses &staged() const { return from_host; }
-  bool is_persistent(ByteRange bytes) const {
-    return persistent.overlaps(bytes);
-  }
+  bool is_persistent(ByteRange part) const { return persistent.overlaps(part); }
   bool writes_persistent() const { return persistent.overlaps(all.written); }
-  /// The copies between its lodgings and its room.
-  void gather_persistent(Copies &copies) const;
-  void scatter_persistent(Copies &copies) const;
+  /// Adds the copies from its allocations to its room, and those back.
+  void copy_persistent(Copies &before_kernel, Copies &after_kernel) const;
+
+  const ByteRange bytes;
 
 private:
-  template <class Visit>
-  void for_each_persistent(const ByteRanges &ranges, Visit visit) const;
-
-  ByteRange whole;
   std::vector<DeviceAllocation> allocations;
-  std::optional<DeviceAllocation> home;
   DeviceAllocation place;
+  bool is_in_allocation = false;
   ByteRanges persistent;
   ByteUses all;
   ByteUses from_host;

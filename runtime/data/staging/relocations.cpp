@@ -42,15 +42,14 @@ Relocations::Relocations(const Layout &layout, const Staging &staging,
       all.push_back({block, bytes, value});
   }
 
-  std::sort(all.begin(), all.end(), [](const auto &a, const auto &b) {
-    return a.slot.begin < b.slot.begin;
-  });
-  all.erase(std::unique(
-                all.begin(), all.end(),
-                [](const auto &a, const auto &b) { return a.slot == b.slot; }),
+  sort_by_address(all);
+  all.erase(std::unique(all.begin(), all.end(),
+                        [](const auto &a, const auto &b) {
+                          return a.bytes == b.bytes;
+                        }),
             all.end());
   for (const Relocation &one : all)
-    (one.block->is_persistent(one.slot) ? persistent : staged).push_back(one);
+    (one.block->is_persistent(one.bytes) ? persistent : staged).push_back(one);
 }
 
 template <class Edit> void RelocatedOnDevice::edit_slots(Edit edit) {

@@ -10,7 +10,7 @@
 namespace apollo::runtime {
 
 struct Relocation {
-  ByteRange on_device() const { return block->on_device(slot); }
+  ByteRange on_device() const { return block->on_device(bytes); }
 
   // These take a copy of the slot.
   void set(char *copy);
@@ -18,7 +18,7 @@ struct Relocation {
   void put_back(char *copy) const;
 
   const Block *block;
-  ByteRange slot; ///< On the host.
+  ByteRange bytes; ///< Of its slot, on the host.
   std::uintptr_t value;
   std::uintptr_t old_value = 0;
 };

@@ -3,46 +3,12 @@
 #include "data/staging/transfer_buffer.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace apollo::runtime {
 namespace {
 
 /// Pointers that are compared move together, with all that lies between them.
 constexpr std::size_t widest_staged_gap = std::size_t{1} << 28U;
-
-/// For each array, the one that stands for all that it is related to.
-std::vector<std::size_t> find_groups(const Layout &layout) {
-  std::vector<std::size_t> group(layout.origins.size());
-  std::iota(group.begin(), group.end(), 0);
-  const auto root_of = [&](std::size_t array) {
-    while (group[array] != array)
-      array = group[array] = group[group[array]];
-    return array;
-  };
-  for (const auto &[one, other] : layout.related)
-    if (layout.origins[one] != 0 && layout.origins[other] != 0)
-      group[root_of(one)] = root_of(other);
-  for (std::size_t array = 0; array < group.size(); ++array)
-    group[array] = root_of(array);
-  return group;
-}
-
-/// One range for each set of arrays that overlap. Arrays that only touch stay
-/// apart, so that each can lie in a mapping of its own.
-std::vector<ByteRange> merge_overlapping(std::vector<ByteRange> arrays) {
-  std::sort(arrays.begin(), arrays.end(),
-            [](ByteRange a, ByteRange b) { return a.begin < b.begin; });
-  std::vector<ByteRange> merged;
-  merged.reserve(arrays.size());
-  for (const ByteRange array : arrays) {
-    if (!merged.empty() && merged.back().overlaps(array))
-      merged.back() = hull(merged.back(), array);
-    else if (!array.empty())
-      merged.push_back(array);
-  }
-  return merged;
-}
 
 /// Gives each of the sorted `ranges` the items that overlap it.
 template <class Item>
@@ -51,10 +17,8 @@ distribute(const std::vector<Item> &items,
            const std::vector<ByteRange> &ranges) {
   std::vector<std::vector<Item>> shares(ranges.size());
   for (const Item &item : items) {
-    auto at = std::partition_point(
-        ranges.begin(), ranges.end(),
-        [&](ByteRange range) { return range.end <= item.bytes.begin; });
-    for (; at != ranges.end() && at->overlaps(item.bytes); ++at)
+    for (auto at = first_ending_after(ranges, item.bytes.begin);
+         at != ranges.end() && at->overlaps(item.bytes); ++at)
       shares[at - ranges.begin()].push_back(item);
   }
   return shares;
@@ -64,7 +28,7 @@ distribute(const std::vector<Item> &items,
 enum class Flow : std::uint8_t { large, up, both, down };
 
 Flow flow_of(const Block &block) {
-  if (block.bytes().size() > small_section)
+  if (block.bytes.size() > small_section)
     return Flow::large;
   if (block.staged().written.empty())
     return Flow::up;
@@ -126,9 +90,9 @@ void Staging::allocate(const Device &device, std::size_t alignment) {
     for (Block &block : all_blocks) {
       if (!block.needs_room() || flow_of(block) != flow)
         continue;
-      size += (block.bytes().begin - size) % alignment;
+      size += (block.bytes.begin - size) % alignment;
       offsets.emplace_back(&block, size);
-      size += block.bytes().size();
+      size += block.bytes.size();
     }
   if (offsets.empty())
     return;
@@ -136,16 +100,6 @@ void Staging::allocate(const Device &device, std::size_t alignment) {
       arena.emplace(device, ByteRange{0, size}, alignment);
   for (const auto &[block, offset] : offsets)
     block->place_at(room.address_of(offset));
-}
-
-const Block *Staging::block_around(ByteRange bytes) const {
-  const auto found = std::partition_point(
-      all_blocks.begin(), all_blocks.end(),
-      [&](const Block &one) { return one.bytes().end <= bytes.begin; });
-  return !bytes.empty() && found != all_blocks.end() &&
-                 found->bytes().contains(bytes)
-             ? &*found
-             : nullptr;
 }
 
 } // namespace apollo::runtime

@@ -24,7 +24,9 @@ public:
     return host + by_array[array].device_origin - origins[array];
   }
   /// Null if the launch does not touch these bytes.
-  const Block *block_around(ByteRange bytes) const;
+  const Block *block_around(ByteRange bytes) const {
+    return find_containing(all_blocks, bytes);
+  }
 
   /// In the order of their addresses on the host.
   const std::vector<Block> &blocks() const { return all_blocks; }
@@ -33,7 +35,7 @@ private:
   void allocate(const Device &device, std::size_t alignment);
 
   const std::vector<std::uintptr_t> &origins;
-  /// One allocation holds all blocks that have no home on the device.
+  /// One allocation holds all blocks that are not on the device already.
   std::optional<DeviceBuffer> arena;
   std::vector<Block> all_blocks;
   std::vector<detail::Section> by_array;

@@ -13,8 +13,7 @@ constexpr std::size_t run_alignment = 64;
 TransferBuffer::TransferBuffer(std::vector<ByteRange> sections,
                                Copy::Direction direction)
     : direction(direction) {
-  std::sort(sections.begin(), sections.end(),
-            [](ByteRange a, ByteRange b) { return a.begin < b.begin; });
+  sort_by_address(sections);
   ByteRange last;
   for (const ByteRange section : sections) {
     const ByteRange gap{last.end, section.begin};
@@ -45,11 +44,8 @@ void TransferBuffer::place(char *memory) {
 }
 
 char *TransferBuffer::find(ByteRange bytes) const {
-  const auto run =
-      std::partition_point(runs.begin(), runs.end(), [&](const Run &one) {
-        return one.bytes.end <= bytes.begin;
-      });
-  if (run == runs.end() || !run->bytes.contains(bytes))
+  const Run *run = find_containing(runs, bytes);
+  if (run == nullptr)
     return nullptr;
   return base + run->offset + (bytes.begin - run->bytes.begin);
 }
@@ -57,9 +53,7 @@ char *TransferBuffer::find(ByteRange bytes) const {
 void TransferBuffer::add_copies(Copies &copies) const {
   for (const auto &[bytes, offset] : runs)
     copies.push_back(
-        direction == Copy::Direction::to_device
-            ? Copy::upload(bytes.begin, base + offset, bytes.size())
-            : Copy::download(base + offset, bytes.begin, bytes.size()));
+        Copy::between(base + offset, bytes.begin, bytes.size(), direction));
 }
 
 } // namespace apollo::runtime

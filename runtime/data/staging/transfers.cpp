@@ -18,7 +18,7 @@ std::vector<ByteRange> on_device(const Sections &sections) {
   std::vector<ByteRange> ranges;
   ranges.reserve(sections.size());
   for (const auto &section : sections)
-    ranges.push_back(section.on_device());
+    ranges.push_back(section.block->on_device(section.bytes));
   return ranges;
 }
 
@@ -28,7 +28,7 @@ Transfers::Transfers(const Device &device, const Staging &staging,
                      std::vector<Relocation> pointers)
     : device(device), pointers(std::move(pointers)) {
   for (const Relocation &pointer : this->pointers)
-    pointer_slots.add(pointer.slot);
+    pointer_slots.add(pointer.bytes);
   std::size_t room_up = room_for_packing;
   std::size_t room_down = room_for_packing;
   for (const Block &block : staging.blocks()) {
@@ -54,18 +54,16 @@ Transfers::Transfers(const Device &device, const Staging &staging,
   uploads.add_copies(before_kernel);
   before_kernel.insert(before_kernel.end(), direct.begin(), direct.end());
   downloads.add_copies(with_kernel);
-  for (const Block &block : staging.blocks()) {
-    block.gather_persistent(before_kernel);
-    block.scatter_persistent(after_kernel);
-  }
+  for (const Block &block : staging.blocks())
+    block.copy_persistent(before_kernel, after_kernel);
 }
 
-/// LLVM's x86-64 device gains nothing, and is stricter if it sees each source.
-bool Transfers::takes_room(const Section &section, std::size_t &room) const {
-  const std::size_t size = section.bytes.size();
-  if (!device.is_nvidia_gpu() || size > std::max(room, small_section))
-    return false;
-  room -= std::min(size, room);
+/// Packing is faster on a GPU. LLVM's x86-64 device gains nothing, and is
+/// stricter if it sees each source, so there only a pointer to set forces it.
+bool Transfers::is_packed_whole(ByteRange bytes, std::size_t &room) const {
+  if (!device.is_nvidia_gpu() || bytes.size() > std::max(room, small_section))
+    return pointer_slots.overlaps(bytes);
+  room -= std::min(bytes.size(), room);
   return true;
 }
 
@@ -73,9 +71,8 @@ void Transfers::route_uploads(const Block &block, std::size_t &room) {
   const ByteUses &uses = block.staged();
   const ByteRanges uncertain = uses.needed - uses.certain;
   for (const ByteRange bytes : uses.needed) {
-    const Section section{&block, bytes};
-    if (takes_room(section, room) || pointer_slots.overlaps(bytes)) {
-      sent.push_back(section);
+    if (is_packed_whole(bytes, room)) {
+      sent.push_back({&block, bytes});
       continue;
     }
     const ByteRanges direct = ByteRanges(bytes) - uncertain - uses.with_gaps;
@@ -91,9 +88,8 @@ void Transfers::route_uploads(const Block &block, std::size_t &room) {
 void Transfers::route_downloads(const Block &block, std::size_t &room) {
   const ByteUses &uses = block.staged();
   for (const ByteRange bytes : uses.written) {
-    const Section section{&block, bytes};
-    if (takes_room(section, room) || pointer_slots.overlaps(bytes)) {
-      fetched.push_back(section);
+    if (is_packed_whole(bytes, room)) {
+      fetched.push_back({&block, bytes});
       continue;
     }
     for (const ByteRange part : ByteRanges(bytes) - uses.with_gaps)

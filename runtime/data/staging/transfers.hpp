@@ -32,13 +32,11 @@ private:
   struct Section {
     const Block *block;
     ByteRange bytes;
-
-    ByteRange on_device() const { return block->on_device(bytes); }
   };
 
   void route_uploads(const Block &block, std::size_t &room);
   void route_downloads(const Block &block, std::size_t &room);
-  bool takes_room(const Section &section, std::size_t &room) const;
+  bool is_packed_whole(ByteRange bytes, std::size_t &room) const;
   void pack();
   void unpack(const std::vector<AtomicBytes> &atomics) const;
   void merge(const AtomicBytes &atomics) const;

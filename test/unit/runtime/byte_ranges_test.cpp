@@ -1,4 +1,5 @@
 #include "footprint/byte_ranges.hpp"
+#include "footprint/range_map.hpp"
 #include "footprint/range_tree.hpp"
 
 #include <gtest/gtest.h>
@@ -102,6 +103,31 @@ TEST(ByteRanges, OverlapMatchesABitset) {
     for (const ByteRange range : all_ranges_below(addresses))
       ASSERT_EQ(set.ranges.overlaps(range), (set.bits & bits_of(range)).any())
           << set.bits << ", " << range.begin << '-' << range.end;
+  }
+}
+
+TEST(ByteRanges, SearchesMatchALinearScan) {
+  std::mt19937 random(4);
+  for (int trial = 0; trial < 50; ++trial) {
+    const ByteRanges set = random_set(random).ranges;
+    RangeMap<ByteRange> map;
+    for (const ByteRange range : set)
+      map[range.begin] = range;
+    for (const ByteRange asked : all_ranges_below(addresses)) {
+      std::vector<ByteRange> met;
+      const ByteRange *around = nullptr;
+      for (const ByteRange &range : set) {
+        if (range.overlaps(asked))
+          met.push_back(range);
+        if (range.overlaps(asked) && range.contains(asked))
+          around = &range;
+      }
+      std::vector<ByteRange> found;
+      for (const auto &[begin, range] : overlapping(map, asked))
+        found.push_back(range);
+      ASSERT_EQ(found, met);
+      ASSERT_EQ(find_containing(set, asked), around);
+    }
   }
 }
 
