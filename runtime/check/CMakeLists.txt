@@ -1,5 +1,5 @@
 target_sources(apollo-runtime-objects PRIVATE
-  checked_kernels.cpp resident_check.cpp restart.cpp start.cpp summary.cpp
+  device_coverage.cpp resident_check.cpp restart.cpp start.cpp
   results/comparison.cpp
   results/coverage.cpp
   results/data_copy.cpp
@@ -14,11 +14,10 @@ target_sources(apollo-runtime-objects PRIVATE
 add_library(strict-device SHARED
   strict/allocation.cpp
   strict/arena.cpp
-  strict/faults.cpp
-  strict/guard.cpp
+  strict/cross_memory_attach.cpp
+  strict/heap_protection.cpp
   strict/modules.cpp
-  strict/peers.cpp
-  strict/tool.cpp
+  strict/ompt_tool.cpp
   strict/violation.cpp)
 target_include_directories(strict-device PRIVATE ..)
 # It defines malloc, which other models of thread-local storage would call.

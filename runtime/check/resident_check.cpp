@@ -1,7 +1,7 @@
 #include "check/resident_check.hpp"
 
-#include "check/checked_kernels.hpp"
-#include "check/common/verdicts.hpp"
+#include "check/common/errors.hpp"
+#include "check/device_coverage.hpp"
 
 #include <algorithm>
 #include <array>
@@ -76,74 +76,66 @@ public:
       : bytes(bytes), stale(stale) {}
 
   void before_device_use(const DeviceBuffer &copy,
-                         const ByteRanges &used) override;
-  void before_download(const DeviceBuffer &copy,
-                       const ByteRanges &lost) const override;
-  void before_host_changed(const ByteRanges &claimed) const override;
+                         const ByteRanges &used) override {
+    const ByteRanges on_device = stale[Side::host] & used;
+    before_download(copy, on_device);
+    for (const ByteRange range :
+         used - on_device - (stale[Side::device] & used) - (discarded & used))
+      if (const auto changed = first_unlike_copy(copy, range))
+        report(
+            "the host changed a Resident array without host_changed(), so the "
+            "device's copy is out of date",
+            "the first change", *changed);
+    last_on_device = launching_kernel();
+  }
 
-  void note_written(Side side, const ByteRanges &written) override;
+  void before_download(const DeviceBuffer &copy,
+                       const ByteRanges &lost) const override {
+    for (const ByteRange range : lost)
+      if (const auto changed = first_lost_store(copy, range))
+        report("the host changed a Resident array without to_host() and "
+               "host_changed(), so the change would be lost",
+               "the first change", *changed);
+  }
+
+  void before_host_changed(const ByteRanges &claimed) const override {
+    for (const ByteRange range : stale[Side::host] & claimed)
+      if (const auto missing = first_marked_word(range))
+        report(
+            "host_changed() was called on a Resident array without to_host() "
+            "or discard(), so the device's values would be lost",
+            "the first lost value", *missing);
+  }
+
+  void note_written(Side side, const ByteRanges &written) override {
+    discarded.remove(written);
+    if (side == Side::device)
+      std::for_each(written.begin(), written.end(), mark_as_stale);
+  }
+
   void note_discarded(const ByteRanges &dead) override { discarded.add(dead); }
 
 private:
   [[noreturn]] void report(const std::string &fault, const char *finding,
-                           std::uintptr_t address) const;
+                           std::uintptr_t address) const {
+    std::ostringstream text;
+    text << fault << "\n  " << finding << " is at offset "
+         << address - bytes.begin << " of the array of " << bytes.size()
+         << " bytes at " << static_cast<void *>(to_pointer(bytes.begin));
+    if (last_on_device != nullptr)
+      text << "\n  it was last used on the device by the kernel at "
+           << last_on_device;
+    if (launching_kernel() != nullptr)
+      text << "\n  this was found at a launch of the kernel at "
+           << launching_kernel();
+    report_violation(text.str());
+  }
 
   ByteRange bytes;
   const BySide<RangeTree> &stale;
   RangeTree discarded;
-  const CheckedKernel *last_on_device = nullptr;
+  const char *last_on_device = nullptr;
 };
-
-void ResidentCheck::before_device_use(const DeviceBuffer &copy,
-                                      const ByteRanges &used) {
-  const ByteRanges on_device = stale[Side::host] & used;
-  before_download(copy, on_device);
-  for (const ByteRange range :
-       used - on_device - (stale[Side::device] & used) - (discarded & used))
-    if (const auto changed = first_unlike_copy(copy, range))
-      report("the host changed a Resident array without host_changed(), so the "
-             "device's copy is out of date",
-             "the first change", *changed);
-  last_on_device = launching_kernel();
-}
-
-void ResidentCheck::before_download(const DeviceBuffer &copy,
-                                    const ByteRanges &lost) const {
-  for (const ByteRange range : lost)
-    if (const auto changed = first_lost_store(copy, range))
-      report("the host changed a Resident array without to_host() and "
-             "host_changed(), so the change would be lost",
-             "the first change", *changed);
-}
-
-void ResidentCheck::before_host_changed(const ByteRanges &claimed) const {
-  for (const ByteRange range : stale[Side::host] & claimed)
-    if (const auto missing = first_marked_word(range))
-      report("host_changed() was called on a Resident array without to_host() "
-             "or discard(), so the device's values would be lost",
-             "the first lost value", *missing);
-}
-
-void ResidentCheck::note_written(Side side, const ByteRanges &written) {
-  discarded.remove(written);
-  if (side == Side::device)
-    std::for_each(written.begin(), written.end(), mark_as_stale);
-}
-
-void ResidentCheck::report(const std::string &fault, const char *finding,
-                           std::uintptr_t address) const {
-  std::ostringstream text;
-  text << fault << "\n  " << finding << " is at offset "
-       << address - bytes.begin << " of the array of " << bytes.size()
-       << " bytes at " << static_cast<void *>(to_pointer(bytes.begin));
-  if (last_on_device != nullptr)
-    text << "\n  it was last used on the device by the kernel at "
-         << last_on_device->name;
-  if (launching_kernel() != nullptr)
-    text << "\n  this was found at a launch of the kernel at "
-         << launching_kernel()->name;
-  report_violation(text.str());
-}
 
 } // namespace
 

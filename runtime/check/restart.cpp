@@ -1,7 +1,7 @@
 #include "check/restart.hpp"
 
-#include "check/common/verdicts.hpp"
-#include "support/own_folder.hpp"
+#include "check/common/errors.hpp"
+#include "device/loader/loaded_objects.hpp"
 
 #include <apollo/detail/kernel.hpp>
 
@@ -36,7 +36,7 @@ std::string preloaded_libraries() {
 bool came_with_the_program() {
   Dl_info exported{};
   return dladdr(&detail::watching, &exported) != 0 &&
-         dlsym(dlopen(nullptr, RTLD_LAZY), exported.dli_sname) != nullptr;
+         global_symbol(exported.dli_sname) != nullptr;
 }
 
 void require_usual_allocator(const void *expected_library) {
@@ -120,7 +120,7 @@ strict::Attach &load_strict_device() {
     return *reinterpret_cast<strict::Attach *>(attach);
   }
 
-  const std::string library = own_folder() / strict::library_name;
+  const std::string library = path_beside_runtime(strict::library_name);
   if (has_restarted)
     refuse_to_check(library + " did not load, or is of another version");
   require_usual_allocator(dlsym(dlopen(LIBC_SO, RTLD_LAZY), "malloc"));

@@ -1,10 +1,9 @@
 // Turns checking on, before any code that uses Apollo can run.
-#include "check/checked_kernels.hpp"
+#include "check/device_coverage.hpp"
 #include "check/resident_check.hpp"
 #include "check/restart.hpp"
 #include "check/results/coverage.hpp"
 #include "check/results/result_check.hpp"
-#include "check/summary.hpp"
 #include "support/settings.hpp"
 #include "support/watch.hpp"
 
@@ -23,11 +22,10 @@ namespace {
   }
   if (check != Check::strict_device)
     return;
-  const strict::Attachment &device = attach_strict_device(load_strict_device());
+  attach_strict_device(load_strict_device());
   // libomptarget reports to a tool only if it can open libomp by this name,
   // which its search path may lack. Ours has it, and the loader remembers.
   dlopen("libomp.so", RTLD_LAZY | RTLD_NOLOAD);
-  summarise_at_exit(device);
   is_checking = true;
   observe_launch = count_launch;
   observe_array = check_resident;

@@ -1,5 +1,7 @@
 #include "device/host_memory.hpp"
 
+#include "support/scope_exit.hpp"
+
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -21,27 +23,6 @@ bool is_missing(std::uintptr_t page) {
   return mincore(to_pointer(page), 1, &resident) != 0 && errno == ENOMEM;
 }
 
-bool copy_existing_pages(char *to, ByteRange from) {
-  const auto page_size = static_cast<std::uintptr_t>(getpagesize());
-  int missing_pages = 0;
-  while (!from.empty()) {
-    const iovec local{to, from.size()};
-    const iovec remote{to_pointer(from.begin), from.size()};
-    const ssize_t copied = process_vm_readv(getpid(), &local, 1, &remote, 1, 0);
-    auto done = static_cast<std::size_t>(copied);
-    if (copied <= 0) {
-      const std::uintptr_t page = from.begin - (from.begin % page_size);
-      if (!is_missing(page) || ++missing_pages > most_missing_pages)
-        return false;
-      done = std::min(page + page_size - from.begin, from.size());
-      std::memset(to, 0, done);
-    }
-    to += done;
-    from.begin += done;
-  }
-  return true;
-}
-
 constexpr std::size_t probed_pages = 16;
 
 /// Those from `first` up to one that cannot be read.
@@ -51,10 +32,9 @@ ByteRange probe_pages(std::uintptr_t first, std::uintptr_t page_size) {
   for (std::size_t i = 0; i < probed_pages; ++i)
     remote[i] = {to_pointer(first + (i * page_size)), 1};
   const iovec local{bytes.data(), bytes.size()};
-  const int applications_errno = errno;
+  const auto kept_errno = preserve_errno();
   const ssize_t count =
       process_vm_readv(getpid(), &local, 1, remote.data(), remote.size(), 0);
-  errno = applications_errno;
   return {first, first + (std::max<ssize_t>(count, 0) * page_size)};
 }
 
@@ -90,10 +70,25 @@ void read_unobserved(char *to, ByteRange from) {
 }
 
 bool read_speculatively(char *to, ByteRange from) {
-  const int applications_errno = errno;
-  const bool succeeded = copy_existing_pages(to, from);
-  errno = applications_errno;
-  return succeeded;
+  const auto kept_errno = preserve_errno();
+  const auto page_size = static_cast<std::uintptr_t>(getpagesize());
+  int missing_pages = 0;
+  while (!from.empty()) {
+    const iovec local{to, from.size()};
+    const iovec remote{to_pointer(from.begin), from.size()};
+    const ssize_t copied = process_vm_readv(getpid(), &local, 1, &remote, 1, 0);
+    auto done = static_cast<std::size_t>(copied);
+    if (copied <= 0) {
+      const std::uintptr_t page = from.begin - (from.begin % page_size);
+      if (!is_missing(page) || ++missing_pages > most_missing_pages)
+        return false;
+      done = std::min(page + page_size - from.begin, from.size());
+      std::memset(to, 0, done);
+    }
+    to += done;
+    from.begin += done;
+  }
+  return true;
 }
 
 bool mostly_exists(ByteRange range) {
@@ -101,12 +96,9 @@ bool mostly_exists(ByteRange range) {
                          ((range.end / margin) - 1) * margin};
   if (range.size() < 3 * margin)
     return true;
-  const int applications_errno = errno;
+  const auto kept_errno = preserve_errno();
   // This does nothing, but fails where a page is not mapped.
-  const bool exists =
-      msync(to_pointer(inside.begin), inside.size(), MS_ASYNC) == 0;
-  errno = applications_errno;
-  return exists;
+  return msync(to_pointer(inside.begin), inside.size(), MS_ASYNC) == 0;
 }
 
 void store_changes(char *host, const char *before, const char *after,

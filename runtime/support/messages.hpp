@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <string>
 
 namespace apollo::runtime {
@@ -7,6 +8,6 @@ namespace apollo::runtime {
 void warn(const std::string &message);
 
 /// For when going on would give a wrong answer.
-[[noreturn]] void fail(const std::string &message);
+[[noreturn]] void fail(const std::string &message, int status = EXIT_FAILURE);
 
 } // namespace apollo::runtime

@@ -1,6 +1,7 @@
 #include "check/results/perturbation.hpp"
 
 #include "check/results/numbers.hpp"
+#include "support/scope_exit.hpp"
 
 #include <algorithm>
 #include <cfenv>
@@ -23,9 +24,9 @@ bool is_plain_floats(const ResultInfo &info, const TypedArray &array) {
 
 } // namespace
 
-Perturbation::Perturbation(const TouchedData &original, const DataCopy &copy,
-                           int rounding, unsigned seed)
-    : usual_rounding(std::fegetround()) {
+void with_perturbed_inputs(const TouchedData &original, const DataCopy &copy,
+                           int rounding, unsigned seed,
+                           const std::function<void()> &run) {
   // A `double *` may stride over an array of structs, past integers and
   // pointers.
   std::vector<ByteRange> of_other_types;
@@ -40,6 +41,7 @@ Perturbation::Perturbation(const TouchedData &original, const DataCopy &copy,
   const ByteRanges written(std::move(stores));
 
   CopiedSections nudged;
+  CopiedSections only_read;
   for (const AccessRange &access : original.data.accesses) {
     if (access.use != Use::read || !access.is_exact ||
         copy.is_in_place(access.array))
@@ -56,7 +58,11 @@ Perturbation::Perturbation(const TouchedData &original, const DataCopy &copy,
     for (const ByteRange part : bytes - written)
       only_read.push_back(section(part));
   }
-  exact_values = snapshot_of(only_read);
+  const Snapshot exact_values = snapshot_of(only_read);
+  const ScopeExit undo([&, usual_rounding = std::fegetround()] {
+    std::fesetround(usual_rounding);
+    restore(only_read, exact_values);
+  });
 
   std::minstd_rand random(seed);
   std::uniform_int_distribution units(-most_nudged_units, most_nudged_units);
@@ -68,11 +74,7 @@ Perturbation::Perturbation(const TouchedData &original, const DataCopy &copy,
                 units(random));
         });
   std::fesetround(rounding);
-}
-
-Perturbation::~Perturbation() {
-  std::fesetround(usual_rounding);
-  restore(only_read, exact_values);
+  run();
 }
 
 } // namespace apollo::runtime

@@ -8,19 +8,9 @@
 
 namespace apollo::runtime {
 
-/// Lives for one run. It leaves what the kernel stored.
-class Perturbation {
-public:
-  Perturbation(const TouchedData &original, const DataCopy &copy, int rounding,
-               unsigned seed);
-  Perturbation(const Perturbation &) = delete;
-  Perturbation &operator=(const Perturbation &) = delete;
-  ~Perturbation();
-
-private:
-  CopiedSections only_read;
-  Snapshot exact_values;
-  int usual_rounding;
-};
+/// The inputs are exact again afterwards. What `run` stored is left.
+void with_perturbed_inputs(const TouchedData &original, const DataCopy &copy,
+                           int rounding, unsigned seed,
+                           const std::function<void()> &run);
 
 } // namespace apollo::runtime

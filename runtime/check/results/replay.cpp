@@ -5,6 +5,7 @@
 #include "data/extents/closed_forms.hpp"
 #include "data/extents/inspection.hpp"
 #include "kernel/runner.hpp"
+#include "support/scope_exit.hpp"
 
 #include <omp.h>
 
@@ -12,12 +13,6 @@
 
 namespace apollo::runtime {
 namespace {
-
-template <class Action> struct AtScopeEnd {
-  ~AtScopeEnd() { action(); }
-  Action action;
-};
-template <class Action> AtScopeEnd(Action) -> AtScopeEnd<Action>;
 
 /// Given one iteration at a time, any variant is the serial loop.
 detail::HostVariant plainest_variant(const detail::Kernel &kernel) {
@@ -28,7 +23,7 @@ detail::HostVariant plainest_variant(const detail::Kernel &kernel) {
 auto on_one_thread() {
   const int threads = omp_get_max_threads();
   omp_set_num_threads(1);
-  return AtScopeEnd{[threads] { omp_set_num_threads(threads); }};
+  return ScopeExit([threads] { omp_set_num_threads(threads); });
 }
 
 } // namespace
@@ -43,7 +38,7 @@ Replay::Replay(detail::Kernel &kernel, const Launch &launch, Side source)
 }
 
 template <class Work> Results Replay::results_of(Work work) {
-  const AtScopeEnd undo{[&] { restore(copy.written, initial); }};
+  const ScopeExit undo([&] { restore(copy.written, initial); });
   totals.reset();
   work();
   Results results{snapshot_of(copy.written), {}};
@@ -136,8 +131,8 @@ std::optional<Results> Replay::run_perturbed(int rounding, unsigned seed) try {
     guard = evaluate_launch(original.description, copy.launch());
   const auto serial = on_one_thread();
   return results_of([&] {
-    const Perturbation perturbation(original, copy, rounding, seed);
-    iterate(0, original.launch.trips(), 1);
+    with_perturbed_inputs(original, copy, rounding, seed,
+                          [&] { iterate(0, original.launch.trips(), 1); });
   });
 } catch (const StrayAccess &) {
   return std::nullopt;

@@ -1,14 +1,14 @@
 #include "check/results/result_check.hpp"
 
-#include "check/common/verdicts.hpp"
+#include "check/common/errors.hpp"
 #include "check/results/comparison.hpp"
 #include "check/results/coverage.hpp"
 #include "kernel/kernel_state.hpp"
 #include "support/offload_failure.hpp"
+#include "support/scope_exit.hpp"
 #include "support/settings.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cfenv>
 #include <exception>
 #include <memory>
@@ -16,25 +16,13 @@
 namespace apollo::runtime {
 namespace {
 
-/// The check neither traps nor leaves a flag or an errno behind.
-class KeptEnvironment {
-public:
-  KeptEnvironment() { std::feholdexcept(&floating_point); }
-  KeptEnvironment(const KeptEnvironment &) = delete;
-  KeptEnvironment &operator=(const KeptEnvironment &) = delete;
-  ~KeptEnvironment() {
-    std::fesetenv(&floating_point);
-    errno = error_number;
-  }
-
-private:
-  int error_number = errno;
-  std::fenv_t floating_point{};
-};
-
-/// A check that cannot be made does not stop the launch.
+/// A check that cannot be made does not stop the launch. It neither traps nor
+/// leaves a flag or an errno behind.
 template <class Work> void try_to_check(const KernelTuning &kernel, Work work) {
-  const KeptEnvironment kept;
+  const auto kept_errno = preserve_errno();
+  std::fenv_t environment{};
+  std::feholdexcept(&environment);
+  const ScopeExit undo([&] { std::fesetenv(&environment); });
   try {
     work();
   } catch (const std::bad_alloc &) {

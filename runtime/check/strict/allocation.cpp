@@ -1,9 +1,10 @@
 // Stands in for the allocation functions. The application's blocks go to the
 // arena, and all others to the C library.
 #include "check/strict/arena.hpp"
-#include "check/strict/guard.hpp"
+#include "check/strict/heap_protection.hpp"
 #include "check/strict/modules.hpp"
 #include "check/strict/violation.hpp"
+#include "support/scope_exit.hpp"
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -30,7 +31,7 @@ namespace {
 
 constexpr std::size_t usual_alignment = alignof(std::max_align_t);
 
-/// Whom the operator new that is running on this thread serves.
+/// The caller of the operator new that is running on this thread.
 thread_local const void *caller_of_new = nullptr;
 
 bool is_power_of_two(std::size_t number) {
@@ -38,7 +39,7 @@ bool is_power_of_two(std::size_t number) {
 }
 
 void *allocate_watched(Request request) {
-  start_guard();
+  start_protection();
   if (caller_of_new != nullptr)
     request.site = caller_of_new;
   // What a kernel allocates is the device's.
@@ -81,10 +82,8 @@ void *forward_new(const char *symbol, const void *caller,
                   Arguments... arguments) {
   static const auto next =
       reinterpret_cast<Function *>(dlsym(RTLD_NEXT, symbol));
-  const struct Scope {
-    const void *outer;
-    ~Scope() { caller_of_new = outer; }
-  } scope{caller_of_new};
+  const runtime::ScopeExit undo(
+      [outer = caller_of_new] { caller_of_new = outer; });
   // One form of the operator calls another.
   if (caller_of_new == nullptr)
     caller_of_new = caller;

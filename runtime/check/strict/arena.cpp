@@ -25,7 +25,7 @@ void *map_addresses(std::size_t size) {
 }
 
 /// Arrays that all began on a power of two would share their cache sets.
-std::size_t stagger(std::size_t slot, std::size_t spare) {
+std::size_t cache_offset(std::size_t slot, std::size_t spare) {
   return slot * 448 % std::min<std::size_t>(spare + 1, 4096) / gap * gap;
 }
 
@@ -87,7 +87,7 @@ void *Arena::allocate(const Request &request) {
     return nullptr;
 
   char *begin =
-      start_of(place) + stagger(place.slot, place.slot_size() - needed);
+      start_of(place) + cache_offset(place.slot, place.slot_size() - needed);
   begin += -reinterpret_cast<std::uintptr_t>(begin) & (request.alignment - 1);
   HeapBlock &block = record_of(place);
   if (request.fill == Fill::zeros && block.begin != nullptr &&

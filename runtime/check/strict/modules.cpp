@@ -1,6 +1,6 @@
 #include "check/strict/modules.hpp"
 
-#include <link.h>
+#include "support/program_headers.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -25,21 +25,15 @@ bool is_named(const void *code,
 // Unlike dladdr, this searches no symbols and does not wait for a dlopen.
 Module module_of(const void *code) {
   Module found{nullptr, reinterpret_cast<std::uintptr_t>(code)};
-  dl_iterate_phdr(
-      [](dl_phdr_info *file, std::size_t, void *result) {
-        Module &module = *static_cast<Module *>(result);
-        const std::uintptr_t offset = module.offset - file->dlpi_addr;
-        for (unsigned i = 0; i < file->dlpi_phnum; ++i) {
-          const auto &segment = file->dlpi_phdr[i];
-          if (segment.p_type == PT_LOAD &&
-              offset - segment.p_vaddr < segment.p_memsz) {
-            module = {file->dlpi_name, offset};
-            return 1;
-          }
-        }
-        return 0;
-      },
-      &found);
+  runtime::find_loaded_object([&](const dl_phdr_info &file) {
+    const std::uintptr_t offset = found.offset - file.dlpi_addr;
+    for (unsigned i = 0; i < file.dlpi_phnum; ++i)
+      if (const auto &segment = file.dlpi_phdr[i];
+          segment.p_type == PT_LOAD &&
+          offset - segment.p_vaddr < segment.p_memsz)
+        found = {file.dlpi_name, offset};
+    return found.path != nullptr;
+  });
   return found;
 }
 

@@ -47,13 +47,13 @@ public:
         module.offset);
   }
 
-  void add_culprit(const Culprit &culprit) {
-    if (culprit.kernel != nullptr)
-      return add("the kernel at %s", culprit.kernel);
-    if (culprit.region == nullptr)
+  void add_site(const LaunchSite &site) {
+    if (site.kernel != nullptr)
+      return add("the kernel at %s", site.kernel);
+    if (site.region == nullptr)
       return add("the program");
     add("the target construct at ");
-    add_call(culprit.region);
+    add_call(site.region);
   }
 
   void add_allocation(const void *address) {
@@ -82,18 +82,18 @@ private:
 
 } // namespace
 
-void report_access(const Culprit &culprit, const void *address) {
+void report_access(const LaunchSite &site, const void *address) {
   Message message;
-  message.add_culprit(culprit);
+  message.add_site(site);
   message.add(" touched host memory");
   message.add_allocation(address);
   message.end_program(violation_status);
 }
 
-void report_transfer(const Culprit &culprit, const void *address,
+void report_transfer(const LaunchSite &site, const void *address,
                      std::size_t size) {
   Message message;
-  message.add_culprit(culprit);
+  message.add_site(site);
   message.add(" transfers %zu bytes that are not within one host allocation",
               size);
   message.add_allocation(address);

@@ -1,14 +1,14 @@
 // The messages with which the strict device ends a program.
 #pragma once
 
-#include "check/strict/guard.hpp"
+#include "check/strict/heap_protection.hpp"
 
 #include <cstddef>
 
 namespace apollo::strict {
 
-[[noreturn]] void report_access(const Culprit &culprit, const void *address);
-[[noreturn]] void report_transfer(const Culprit &culprit, const void *address,
+[[noreturn]] void report_access(const LaunchSite &site, const void *address);
+[[noreturn]] void report_transfer(const LaunchSite &site, const void *address,
                                   std::size_t size);
 [[noreturn]] void report_bad_free(const void *address);
 

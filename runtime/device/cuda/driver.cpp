@@ -1,6 +1,6 @@
 #include "device/cuda/driver.hpp"
 
-#include "support/own_folder.hpp"
+#include "device/loader/loaded_objects.hpp"
 
 #include <dlfcn.h>
 
@@ -59,7 +59,7 @@ std::string describe_driver() {
 }
 
 std::string load_shim(const Driver &hooks) {
-  void *shim = dlopen((own_folder() / APOLLO_CUDA_SHIM).c_str(), RTLD_LAZY);
+  void *shim = dlopen(path_beside_runtime(APOLLO_CUDA_SHIM).c_str(), RTLD_LAZY);
   void *slot = shim != nullptr ? dlsym(shim, hooks_symbol) : nullptr;
   if (slot == nullptr)
     return dlerror();

@@ -16,10 +16,6 @@ constexpr const char *how_to_link =
     "link -lapollo before libomptarget, into the program too, or preload "
     "libapollo.so";
 
-void *first_definition_of(const char *symbol) {
-  return dlsym(dlopen(nullptr, RTLD_LAZY), symbol);
-}
-
 /// Of the program, if `path` is empty.
 bool calls_past_wrapper(const std::string &path, const char *symbol) {
   const std::unique_ptr<void, int (*)(void *)> handle(
@@ -32,7 +28,7 @@ bool calls_past_wrapper(const std::string &path, const char *symbol) {
       !names_symbol(*object, symbol) || has_offload_binary(object->l_ld))
     return false;
   void *const own = dlsym(handle.get(), symbol);
-  void *const first = first_definition_of(symbol);
+  void *const first = global_symbol(symbol);
   return own != nullptr && object_around(own) != object &&
          (first != nullptr ? first : own) == find_in_libomptarget(symbol);
 }
@@ -43,7 +39,7 @@ bool wrappers_come_first() {
   static const bool come_first = [] {
     constexpr const char *entry = "__tgt_target_data_begin_mapper";
     void *real = find_in_libomptarget(entry);
-    void *first = first_definition_of(entry);
+    void *first = global_symbol(entry);
     return real == nullptr || (first != nullptr && first != real);
   }();
   return come_first;

@@ -1,6 +1,10 @@
 #include "device/loader/loaded_objects.hpp"
 
+#include "support/program_headers.hpp"
+
 #include <dlfcn.h>
+
+#include <filesystem>
 
 namespace apollo::runtime {
 
@@ -27,25 +31,19 @@ bool names_symbol(const link_map &object, std::string_view part) {
 }
 
 std::vector<ByteRange> constant_segments_of(const link_map &object) {
-  struct Search {
-    ElfW(Addr) base;
-    std::vector<ByteRange> found;
-  } search{object.l_addr, {}};
-  dl_iterate_phdr(
-      [](dl_phdr_info *info, std::size_t /*size*/, void *state) {
-        auto &[base, found] = *static_cast<Search *>(state);
-        if (info->dlpi_addr != base)
-          return 0;
-        for (const ElfW(Phdr) *part = info->dlpi_phdr;
-             part != info->dlpi_phdr + info->dlpi_phnum; ++part)
-          if (part->p_type == PT_LOAD &&
-              (part->p_flags & (PF_R | PF_W)) == PF_R)
-            found.push_back(ByteRange::at(to_pointer(base + part->p_vaddr),
-                                          part->p_filesz));
-        return 1;
-      },
-      &search);
-  return search.found;
+  std::vector<ByteRange> found;
+  find_loaded_object([&](const dl_phdr_info &file) {
+    if (file.dlpi_addr != object.l_addr)
+      return false;
+    for (unsigned i = 0; i < file.dlpi_phnum; ++i)
+      if (const auto &segment = file.dlpi_phdr[i];
+          segment.p_type == PT_LOAD &&
+          (segment.p_flags & (PF_R | PF_W)) == PF_R)
+        found.push_back(ByteRange::at(
+            to_pointer(object.l_addr + segment.p_vaddr), segment.p_filesz));
+    return true;
+  });
+  return found;
 }
 
 void keep_loaded(const link_map &object) {
@@ -56,24 +54,31 @@ void keep_loaded(const link_map &object) {
 
 std::vector<std::string> paths_of_loaded_objects() {
   std::vector<std::string> paths;
-  dl_iterate_phdr(
-      [](dl_phdr_info *info, std::size_t /*size*/, void *all) {
-        static_cast<decltype(paths) *>(all)->emplace_back(info->dlpi_name);
-        return 0;
-      },
-      &paths);
+  find_loaded_object([&](const dl_phdr_info &file) {
+    paths.emplace_back(file.dlpi_name);
+    return false;
+  });
   return paths;
 }
 
 unsigned long long count_loads() {
   unsigned long long loads = 0;
-  dl_iterate_phdr(
-      [](dl_phdr_info *info, std::size_t /*size*/, void *count) {
-        *static_cast<unsigned long long *>(count) = info->dlpi_adds;
-        return 1;
-      },
-      &loads);
+  find_loaded_object([&](const dl_phdr_info &file) {
+    loads = file.dlpi_adds;
+    return true;
+  });
   return loads;
+}
+
+std::string path_beside_runtime(const char *name) {
+  Dl_info own{};
+  dladdr(reinterpret_cast<const void *>(&path_beside_runtime), &own);
+  std::error_code error;
+  return std::filesystem::canonical(own.dli_fname, error).parent_path() / name;
+}
+
+void *global_symbol(const char *name) {
+  return dlsym(dlopen(nullptr, RTLD_LAZY), name);
 }
 
 } // namespace apollo::runtime

@@ -23,5 +23,9 @@ void keep_loaded(const link_map &object);
 std::vector<std::string> paths_of_loaded_objects();
 /// Of any library, since the process began.
 unsigned long long count_loads();
+/// For the libraries that libapollo.so loads itself, which lie in its folder.
+std::string path_beside_runtime(const char *name);
+/// The first definition in the program and its global libraries, or null.
+void *global_symbol(const char *name);
 
 } // namespace apollo::runtime

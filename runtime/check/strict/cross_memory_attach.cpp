@@ -1,7 +1,7 @@
 // MPI copies a large message straight from or to its peer's heap. Without
 // protection keys that fails while the peer runs a kernel, so the copy is then
 // made through /proc, which takes no notice of protection.
-#include "check/strict/guard.hpp"
+#include "check/strict/heap_protection.hpp"
 
 #include <fcntl.h>
 #include <sys/syscall.h>

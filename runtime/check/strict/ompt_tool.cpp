@@ -5,7 +5,7 @@
 // makes that device as unforgiving as a discrete GPU: see docs/checking.md.
 #include "check/common/interface.hpp"
 #include "check/strict/arena.hpp"
-#include "check/strict/guard.hpp"
+#include "check/strict/heap_protection.hpp"
 #include "check/strict/violation.hpp"
 
 #include <omp-tools.h>
@@ -28,7 +28,7 @@ KernelNamer *kernel_namer = nullptr;
 
 thread_local const void *open_construct = nullptr;
 
-Culprit culprit_here() {
+LaunchSite current_site() {
   return {kernel_namer != nullptr ? kernel_namer() : nullptr, open_construct};
 }
 
@@ -49,12 +49,12 @@ void on_launch(ompt_scope_endpoint_t endpoint, ompt_data_t *, ompt_id_t *,
   if (endpoint == ompt_scope_end)
     return end_kernel();
   ++launches;
-  thread_local Culprit launched;
-  launched = culprit_here();
+  thread_local LaunchSite launched;
+  launched = current_site();
   begin_kernel(launched);
 }
 
-/// Teams, too, begin so. Their threads work for whatever kernel this one does.
+/// Teams, too, begin so. Their threads belong to the same kernel as this one.
 void on_parallel(ompt_data_t *, const ompt_frame_t *, ompt_data_t *region,
                  unsigned, int, const void *) {
   region->ptr = current_kernel();
@@ -63,11 +63,12 @@ void on_parallel(ompt_data_t *, const ompt_frame_t *, ompt_data_t *region,
 void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *region,
                       ompt_data_t *task, unsigned, unsigned, int) {
   if (endpoint == ompt_scope_end)
-    return work_for(static_cast<Culprit *>(task->ptr));
+    return set_current_kernel(static_cast<LaunchSite *>(task->ptr));
   task->ptr = current_kernel();
   // libomp loses the data of a league of one team, which stays on its thread.
   const bool is_marked = region != nullptr && region->ptr != nullptr;
-  work_for(static_cast<Culprit *>(is_marked ? region->ptr : task->ptr));
+  set_current_kernel(
+      static_cast<LaunchSite *>(is_marked ? region->ptr : task->ptr));
 }
 
 void check_host_range(const void *pointer, std::size_t size) {
@@ -77,7 +78,7 @@ void check_host_range(const void *pointer, std::size_t size) {
   const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(pointer) -
                                 reinterpret_cast<std::uintptr_t>(block.begin);
   if (!block.is_live || offset > block.size || size > block.size - offset)
-    report_transfer(culprit_here(), pointer, size);
+    report_transfer(current_site(), pointer, size);
 }
 
 void on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *, ompt_data_t *,
@@ -126,7 +127,7 @@ extern "C" {
 
 [[gnu::visibility("default")]] ompt_start_tool_result_t *
 ompt_start_tool(unsigned, const char *) {
-  start_guard();
+  start_protection();
   static ompt_start_tool_result_t tool{
       register_callbacks, [](ompt_data_t *) {}, {}};
   return &tool;
@@ -134,7 +135,7 @@ ompt_start_tool(unsigned, const char *) {
 
 [[gnu::visibility("default")]] const Attachment *
 apollo_strict_attach_v1(KernelNamer *namer) {
-  start_guard();
+  start_protection();
   kernel_namer = namer;
   static const Attachment attachment{[] { return launches.load(); },
                                      smallest_watched_block(),

@@ -4,8 +4,6 @@
 #include "check/common/interface.hpp"
 #include "support/messages.hpp"
 
-#include <cstdio>
-#include <cstdlib>
 #include <string>
 
 namespace apollo::runtime {
@@ -21,9 +19,7 @@ inline std::string counted(std::uint64_t count, const char *one,
 }
 
 [[noreturn]] inline void report_violation(const std::string &message) {
-  std::fprintf(stderr, "apollo: error: %s\n", message.c_str());
-  std::fflush(nullptr);
-  std::_Exit(strict::violation_status);
+  fail(message, strict::violation_status);
 }
 
 } // namespace apollo::runtime
