@@ -45,7 +45,7 @@ Device::Device(int number)
     throw NoDevice("the program was linked without an offload target");
   if (settings().offload_is_disabled)
     throw NoDevice("OMP_TARGET_OFFLOAD is disabled");
-  const int count = api->device_count();
+  const int count = api->omp_get_num_devices();
   if (count == 0) {
     const std::string *cause = cuda::why_no_gpu();
     throw NoDevice("no offload device is available" +
@@ -106,11 +106,12 @@ void Device::transfer(const Copies &copies) const {
     return;
   if (gpu != nullptr)
     return gpu->transfer(copies);
-  const int host = api->host_device();
+  const int host = api->omp_get_initial_device();
   for (const auto &[direction, to, from, size] : copies)
-    if (api->copy(to_pointer(to), to_pointer(from), size, 0, 0,
-                  direction == Copy::Direction::to_host ? host : id,
-                  direction == Copy::Direction::to_device ? host : id) != 0)
+    if (api->omp_target_memcpy(
+            to_pointer(to), to_pointer(from), size, 0, 0,
+            direction == Copy::Direction::to_host ? host : id,
+            direction == Copy::Direction::to_device ? host : id) != 0)
       throw OffloadFailure("a transfer to or from the device failed");
 }
 
@@ -121,7 +122,7 @@ char *Device::pinned_buffer(std::size_t size) const {
 void *Device::allocate(std::size_t size) const {
   if (gpu != nullptr)
     return to_pointer(gpu->allocate(size));
-  if (void *memory = api->allocate(size, id))
+  if (void *memory = api->omp_target_alloc(size, id))
     return memory;
   throw OffloadFailure("the device has no memory for " + std::to_string(size) +
                        " bytes");
@@ -131,7 +132,7 @@ void Device::release(void *memory) const {
   if (gpu != nullptr)
     gpu->release(reinterpret_cast<std::uintptr_t>(memory));
   else
-    api->free(memory, id);
+    api->omp_target_free(memory, id);
 }
 
 DeviceAllocation Device::allocation_of(const Mapping &mapping) const {
@@ -139,7 +140,7 @@ DeviceAllocation Device::allocation_of(const Mapping &mapping) const {
     gpu->wait_for_all_streams();
   if (mapping.is_device_memory)
     return {mapping.bytes, mapping.bytes.begin, Presence::none};
-  void *mapped = api->mapped_pointer(to_pointer(mapping.bytes.begin), id);
+  void *mapped = api->omp_get_mapped_ptr(to_pointer(mapping.bytes.begin), id);
   if (mapped == nullptr)
     throw OffloadFailure("its data was unmapped during the launch");
   return {mapping.bytes, reinterpret_cast<std::uintptr_t>(mapped),
@@ -160,13 +161,14 @@ std::uintptr_t Device::anchor() const {
 Association::Association(const Device &device, ByteRange host,
                          std::uintptr_t there)
     : device(device), host(host) {
-  if (device.api->associate(to_pointer(host.begin), to_pointer(there),
-                            host.size(), 0, device.id) != 0)
+  if (device.api->omp_target_associate_ptr(to_pointer(host.begin),
+                                           to_pointer(there), host.size(), 0,
+                                           device.id) != 0)
     throw OffloadFailure("libomptarget did not accept a device buffer");
 }
 
 Association::~Association() {
-  device.api->disassociate(to_pointer(host.begin), device.id);
+  device.api->omp_target_disassociate_ptr(to_pointer(host.begin), device.id);
 }
 
 // The margin at the end also lets a GPU update one byte through its whole word.

@@ -15,8 +15,8 @@ namespace {
 
 bool is_present(int device, std::uintptr_t address) {
   const Libomptarget *api = libomptarget();
-  return api != nullptr && device >= 0 && device < api->device_count() &&
-         api->is_present(to_pointer(address), device) != 0;
+  return api != nullptr && api->is_device(device) &&
+         api->omp_target_is_present(to_pointer(address), device) != 0;
 }
 
 /// The first address in `(from, to]` where `is_like_from` is false.
@@ -37,7 +37,7 @@ std::vector<Mapping> ask_libomptarget(ByteRange bytes) {
     if (!is_present(device, host))
       return 0;
     return reinterpret_cast<std::uintptr_t>(
-               libomptarget()->mapped_pointer(to_pointer(host), device)) -
+               libomptarget()->omp_get_mapped_ptr(to_pointer(host), device)) -
            host;
   };
   const std::uintptr_t last = bytes.end - 1;
@@ -135,7 +135,7 @@ void Mappings::add(int device, ByteRange bytes) {
 
   const auto copy = reinterpret_cast<std::uintptr_t>(
       device != every_device
-          ? libomptarget()->mapped_pointer(to_pointer(bytes.begin), device)
+          ? libomptarget()->omp_get_mapped_ptr(to_pointer(bytes.begin), device)
           : nullptr);
   RangeMap<ByteRange> &memory = device_memory[device];
   // An associated pointer's copy lies in memory that is listed already.

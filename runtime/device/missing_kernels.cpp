@@ -1,6 +1,7 @@
 #include "device/missing_kernels.hpp"
 
 #include "device/cuda/node.hpp"
+#include "device/loader/device_image.hpp"
 #include "device/loader/libomptarget.hpp"
 #include "device/loader/offload_binary.hpp"
 #include "support/messages.hpp"
@@ -12,16 +13,16 @@
 namespace apollo::runtime {
 namespace {
 
-/// Those that the device may have loaded. Of an NVIDIA GPU's, libomptarget
-/// takes the last that fits.
+/// Those that the device may have loaded.
 std::vector<std::size_t> images_for(const cuda::Gpu *gpu,
                                     const OffloadBinary &binary) {
   std::vector<std::size_t> found;
-  for (std::size_t i = 0; i < binary.images.size(); ++i) {
-    if (gpu != nullptr && gpu->can_run(binary.images[i]))
-      found = {i};
-    else if (gpu == nullptr && !cuda::architecture_of(binary.images[i]))
-      found.push_back(i);
+  if (gpu == nullptr) {
+    for (std::size_t i = 0; i < binary.images.size(); ++i)
+      if (!cuda_architecture_of(binary.images[i]))
+        found.push_back(i);
+  } else if (const auto chosen = gpu->choose_image(binary.images)) {
+    found.push_back(*chosen);
   }
   return found;
 }
@@ -45,7 +46,8 @@ bool skips_missing_kernel(int device, const void *region) {
     launch_failure->store(true);
     return true;
   }
-  if (is_lacking && has_devices() && device < libomptarget()->device_count())
+  if (is_lacking && has_devices() &&
+      device < libomptarget()->omp_get_num_devices())
     fail("a target region has no code for device " + std::to_string(device) +
          "; build all of the program for the same offload target");
   return false;

@@ -31,8 +31,9 @@ int device_of_rank() {
       (chosen != nullptr && *chosen != '\0'))
     return usual;
   const int rank = launched.value_or(noted_rank_on_node);
-  return rank != 0 && has_devices() ? rank % libomptarget()->device_count()
-                                    : usual;
+  return rank != 0 && has_devices()
+             ? rank % libomptarget()->omp_get_num_devices()
+             : usual;
 }
 
 } // namespace apollo::runtime

@@ -143,8 +143,7 @@ APOLLO_EXPORT int __tgt_target_kernel(void *location, std::int64_t device,
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 APOLLO_EXPORT void *omp_target_alloc(std::size_t size, int device) {
   void *memory = forward<&omp_target_alloc>(__func__, size, device);
-  if (memory != nullptr && device >= 0 &&
-      device < libomptarget()->device_count())
+  if (memory != nullptr && libomptarget()->is_device(device))
     mappings().add_device_memory(device, ByteRange::at(memory, size));
   return memory;
 }

@@ -1,10 +1,7 @@
 #include "device/cuda/gpu.hpp"
 
+#include "device/loader/device_image.hpp"
 #include "support/offload_failure.hpp"
-
-#include <elf.h>
-
-#include <cstring>
 
 namespace apollo::runtime::cuda {
 namespace {
@@ -25,16 +22,6 @@ constexpr int wanted_attributes[] = {2,
 constexpr std::size_t smallest_pinned_buffer = std::size_t{1} << 20U;
 
 } // namespace
-
-std::optional<int> architecture_of(ByteRange image) {
-  Elf64_Ehdr header{};
-  std::memcpy(&header, to_pointer(image.begin),
-              std::min(sizeof header, image.size()));
-  if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
-      header.e_machine != EM_CUDA)
-    return std::nullopt;
-  return header.e_flags & 0xFFU;
-}
 
 Gpu::Gpu(int ordinal) : ordinal(ordinal), handle(ordinal) {
   Status status = driver().cuDeviceGet(&handle, ordinal);
@@ -59,10 +46,14 @@ int Gpu::architecture() const {
          attribute(minor_attribute).value_or(0);
 }
 
-bool Gpu::can_run(ByteRange image) const {
-  const auto wanted = architecture_of(image);
-  return wanted && *wanted / 10 == architecture() / 10 &&
-         *wanted <= architecture();
+std::optional<std::size_t>
+Gpu::choose_image(const std::vector<ByteRange> &offered) const {
+  for (std::size_t i = offered.size(); i-- > 0;)
+    if (const auto wanted = cuda_architecture_of(offered[i]);
+        wanted && *wanted / 10 == architecture() / 10 &&
+        *wanted <= architecture())
+      return i;
+  return std::nullopt;
 }
 
 bool Gpu::reaches_pageable_memory() const {

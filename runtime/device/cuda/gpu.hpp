@@ -14,9 +14,6 @@
 
 namespace apollo::runtime::cuda {
 
-/// Of an image: 90 for sm_90. Nothing if it is not for an NVIDIA GPU.
-std::optional<int> architecture_of(ByteRange image);
-
 class Gpu {
 public:
   /// Asks the driver about it, which needs no context.
@@ -29,7 +26,9 @@ public:
   /// Nothing unless it was asked for at the start.
   std::optional<int> attribute(int number) const;
   int architecture() const;
-  bool can_run(ByteRange image) const;
+  /// The last that it can run, as libomptarget chooses.
+  std::optional<std::size_t>
+  choose_image(const std::vector<ByteRange> &offered) const;
   bool reaches_pageable_memory() const;
 
   /// Makes the context and the stream. It tries only once.

@@ -346,8 +346,8 @@ Driver make_hooks() {
 /// a new one comes back empty. It never keeps one of this size.
 void drop_placeholders(int device) {
   guard->starves_next_allocation = true;
-  libomptarget()->free(libomptarget()->allocate(std::size_t{1} << 40U, device),
-                       device);
+  libomptarget()->omp_target_free(
+      libomptarget()->omp_target_alloc(std::size_t{1} << 40U, device), device);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "device/cuda/device_memory.hpp"
 #include "device/cuda/hooks.hpp"
+#include "device/loader/device_image.hpp"
 #include "device/loader/libomptarget.hpp"
 #include "support/immortal.hpp"
 #include "support/launcher.hpp"
@@ -10,25 +11,18 @@
 #include "support/settings.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace apollo::runtime::cuda {
 namespace {
 
-bool is_for_gpu(ByteRange image) { return architecture_of(image).has_value(); }
-
-/// libomptarget takes the last that fits. Empty if none does.
-ByteRange image_for(const Gpu &gpu, const OffloadBinary &binary) {
-  const auto found =
-      std::find_if(binary.images.rbegin(), binary.images.rend(),
-                   [&](ByteRange image) { return gpu.can_run(image); });
-  return found != binary.images.rend() ? *found : ByteRange{};
+bool is_for_gpu(ByteRange image) {
+  return cuda_architecture_of(image).has_value();
 }
 
 std::string describe_mismatch(const Gpu &gpu, const OffloadBinary &binary) {
   std::string built;
   for (const ByteRange image : binary.images)
-    if (const auto architecture = architecture_of(image))
+    if (const auto architecture = cuda_architecture_of(image))
       built +=
           (built.empty() ? "sm_" : " and sm_") + std::to_string(*architecture);
   const std::string wanted = "sm_" + std::to_string(gpu.architecture());
@@ -41,39 +35,26 @@ std::string describe_mismatch(const Gpu &gpu, const OffloadBinary &binary) {
 std::string load(Gpu &gpu, const OffloadBinary &binary) {
   if (std::string failure = gpu.failure(); !failure.empty())
     return failure;
-  const ByteRange image = image_for(gpu, binary);
-  return image.empty() ? describe_mismatch(gpu, binary) : gpu.load(image);
+  const auto image = gpu.choose_image(binary.images);
+  return image ? gpu.load(binary.images[*image])
+               : describe_mismatch(gpu, binary);
 }
+
+struct Withheld {
+  const OffloadBinary *binary;
+  std::string reason;
+};
+
+struct Binaries {
+  std::vector<const OffloadBinary *> registered;
+  std::vector<Withheld> withheld;
+};
 
 /// Locks are taken only for short, and never around a call of the loader: a
 /// registration holds the loader's own.
-class Node {
-public:
-  bool register_binary(const OffloadBinary &binary,
-                       const std::function<void()> &registration);
-  Gpu *gpu_of_device(int device);
-  void prepare_launch(int device, const void *code);
-
-  std::optional<Allocation> allocation_around(std::uintptr_t address);
-
+struct NodeState {
   std::atomic<const std::string *> obstacle{nullptr};
   std::atomic<bool> has_gpus{false};
-
-private:
-  struct Withheld {
-    const OffloadBinary *binary;
-    std::string reason;
-  };
-  struct Binaries {
-    std::vector<const OffloadBinary *> registered;
-    std::vector<Withheld> withheld;
-  };
-
-  void find_gpus();
-  std::vector<Gpu *> gpus_for(const OffloadBinary &binary, std::string &reason);
-  void number_devices(const OffloadBinary &binary, int first,
-                      const std::vector<Gpu *> &added);
-  void withhold(const OffloadBinary &binary, const std::string &reason);
 
   // Only registrations change these, and the loader runs one at a time.
   std::once_flag has_looked;
@@ -88,9 +69,10 @@ private:
   std::map<int, std::size_t> loaded_binaries;
 };
 
-void Node::find_gpus() {
+void find_gpus() {
+  auto &node = immortal<NodeState>();
   if (!has_driver()) {
-    why_none = "the machine has no NVIDIA driver, libcuda.so.1";
+    node.why_none = "the machine has no NVIDIA driver, libcuda.so.1";
     return;
   }
   int count = 0;
@@ -98,36 +80,37 @@ void Node::find_gpus() {
   if (status == success)
     status = driver().cuDeviceGetCount(&count);
   for (int ordinal = 0; status == success && ordinal < count; ++ordinal)
-    gpus.emplace_back(ordinal);
+    node.gpus.emplace_back(ordinal);
 
   const char *visible = std::getenv("CUDA_VISIBLE_DEVICES");
   if (status != success && status != no_device)
-    why_none = describe_driver() + " does not start: " + describe(status);
+    node.why_none = describe_driver() + " does not start: " + describe(status);
   else if (visible != nullptr)
-    why_none = std::string("no GPU is visible, with CUDA_VISIBLE_DEVICES='") +
-               visible + "'";
+    node.why_none =
+        std::string("no GPU is visible, with CUDA_VISIBLE_DEVICES='") +
+        visible + "'";
   else
-    why_none = "no GPU is visible to this process";
+    node.why_none = "no GPU is visible to this process";
 
-  const std::string failure = install_hooks(gpus);
-  has_hooks = failure.empty();
-  if (!has_hooks) {
-    gpus.clear();
-    why_none = "Apollo's installation is incomplete";
-    warn("no GPU is used, because " + why_none + ": " + failure);
+  const std::string failure = install_hooks(node.gpus);
+  node.has_hooks = failure.empty();
+  if (!node.has_hooks) {
+    node.gpus.clear();
+    node.why_none = "Apollo's installation is incomplete";
+    warn("no GPU is used, because " + node.why_none + ": " + failure);
   }
-  has_gpus = !gpus.empty();
+  node.has_gpus = !node.gpus.empty();
 }
 
 /// Those to show to libomptarget. If there are none, `reason` says why.
-std::vector<Gpu *> Node::gpus_for(const OffloadBinary &binary,
-                                  std::string &reason) {
-  reason = why_none;
+std::vector<Gpu *> gpus_for(const OffloadBinary &binary, std::string &reason) {
+  auto &node = immortal<NodeState>();
+  reason = node.why_none;
   std::vector<Gpu *> fit;
-  for (Gpu &gpu : gpus) {
+  for (Gpu &gpu : node.gpus) {
     if (std::string failure = gpu.failure(); !failure.empty())
       reason = std::move(failure);
-    else if (image_for(gpu, binary).empty())
+    else if (!gpu.choose_image(binary.images))
       reason = describe_mismatch(gpu, binary);
     else
       fit.push_back(&gpu);
@@ -155,27 +138,33 @@ std::vector<Gpu *> Node::gpus_for(const OffloadBinary &binary,
 
 /// libomptarget numbers new devices in the order of the images, in which the
 /// linker has put those of one kind together.
-void Node::number_devices(const OffloadBinary &binary, int first,
-                          const std::vector<Gpu *> &added) {
+void number_devices(const OffloadBinary &binary, int first,
+                    const std::vector<Gpu *> &added) {
+  auto &node = immortal<NodeState>();
   if (!is_for_gpu(binary.images.front())) {
     if (!is_for_gpu(binary.images.back()))
       return;
-    first = libomptarget()->device_count() - static_cast<int>(added.size());
+    first =
+        libomptarget()->omp_get_num_devices() - static_cast<int>(added.size());
   }
-  const std::lock_guard lock(mutex);
+  const std::lock_guard lock(node.mutex);
   for (Gpu *gpu : added)
-    by_device[first++] = gpu;
+    node.by_device[first++] = gpu;
 }
 
-void Node::withhold(const OffloadBinary &binary, const std::string &reason) {
-  if (obstacle == nullptr)
-    obstacle = new std::string(reason);
-  const std::lock_guard lock(mutex);
-  binaries.withheld.push_back({&binary, reason});
+void withhold(const OffloadBinary &binary, const std::string &reason) {
+  auto &node = immortal<NodeState>();
+  if (node.obstacle == nullptr)
+    node.obstacle = new std::string(reason);
+  const std::lock_guard lock(node.mutex);
+  node.binaries.withheld.push_back({&binary, reason});
 }
 
-bool Node::register_binary(const OffloadBinary &binary,
-                           const std::function<void()> &registration) {
+} // namespace
+
+bool register_binary(const OffloadBinary &binary,
+                     const std::function<void()> &registration) {
+  auto &node = immortal<NodeState>();
   const auto &images = binary.images;
   const bool has_gpu_code =
       std::any_of(images.begin(), images.end(), is_for_gpu);
@@ -184,7 +173,7 @@ bool Node::register_binary(const OffloadBinary &binary,
   std::string reason = "OMP_TARGET_OFFLOAD is disabled";
   std::vector<Gpu *> shown;
   if (has_gpu_code && !offload_is_disabled()) {
-    std::call_once(has_looked, [&] { find_gpus(); });
+    std::call_once(node.has_looked, find_gpus);
     shown = gpus_for(binary, reason);
   }
   // libomptarget would run another binary's image in its place.
@@ -193,51 +182,56 @@ bool Node::register_binary(const OffloadBinary &binary,
     return false;
   }
 
-  if (has_hooks) {
-    const int first = libomptarget()->device_count();
+  if (node.has_hooks) {
+    const int first = libomptarget()->omp_get_num_devices();
     number_devices(binary, first, list_gpus(shown, registration));
   } else {
     registration();
   }
-  if (has_only_gpu_code && libomptarget()->device_count() == 0)
+  if (has_only_gpu_code && libomptarget()->omp_get_num_devices() == 0)
     withhold(binary, describe_driver() + " is too old for libomptarget");
-  const std::lock_guard lock(mutex);
-  binaries.registered.push_back(&binary);
+  const std::lock_guard lock(node.mutex);
+  node.binaries.registered.push_back(&binary);
   return true;
 }
 
-Gpu *Node::gpu_of_device(int device) {
-  const std::lock_guard lock(mutex);
-  const auto found = by_device.find(device);
-  return found != by_device.end() ? found->second : nullptr;
+Gpu *gpu_of_device(int device) {
+  auto &node = immortal<NodeState>();
+  const std::lock_guard lock(node.mutex);
+  const auto found = node.by_device.find(device);
+  return found != node.by_device.end() ? found->second : nullptr;
 }
 
-std::optional<Allocation> Node::allocation_around(std::uintptr_t address) {
-  const auto memory = has_gpus ? device_memory_around(address) : std::nullopt;
+std::optional<Allocation> allocation_around(std::uintptr_t address) {
+  auto &node = immortal<NodeState>();
+  const auto memory =
+      node.has_gpus ? device_memory_around(address) : std::nullopt;
   if (!memory)
     return std::nullopt;
   constexpr int unusable = -2;
-  for (Gpu &gpu : gpus)
+  for (Gpu &gpu : node.gpus)
     if (gpu.pool().owns(memory->bytes.begin))
       return std::nullopt;
-  const std::lock_guard lock(mutex);
-  for (const auto &[device, gpu] : by_device)
+  const std::lock_guard lock(node.mutex);
+  for (const auto &[device, gpu] : node.by_device)
     if (gpu->has_ordinal(memory->ordinal))
       return Allocation{device, memory->bytes};
   return Allocation{unusable, memory->bytes};
 }
 
-void Node::prepare_launch(int device, const void *code) {
+void prepare_launch(int device, const void *code) {
+  auto &node = immortal<NodeState>();
   Gpu *const gpu = gpu_of_device(device);
-  std::unique_lock lock(mutex);
-  const bool is_loaded = loaded_binaries[device] == binaries.registered.size();
-  const bool uses_gpus = !by_device.empty();
+  std::unique_lock lock(node.mutex);
+  const bool is_loaded =
+      node.loaded_binaries[device] == node.binaries.registered.size();
+  const bool uses_gpus = !node.by_device.empty();
   const Binaries known =
-      is_loaded && binaries.withheld.empty() ? Binaries{} : binaries;
+      is_loaded && node.binaries.withheld.empty() ? Binaries{} : node.binaries;
   lock.unlock();
 
   for (const auto &[binary, reason] : known.withheld)
-    if (binary->is_linked_with(code))
+    if (&binary->object == object_around(code))
       throw NoDevice(reason);
   if (gpu != nullptr)
     if (const std::string failure = gpu->failure(); !failure.empty())
@@ -266,30 +260,11 @@ void Node::prepare_launch(int device, const void *code) {
       gpu->retire(run.status, run.action);
   }
   lock.lock();
-  loaded_binaries[device] = known.registered.size();
+  node.loaded_binaries[device] = known.registered.size();
 }
 
-} // namespace
+bool has_gpus() { return immortal<NodeState>().has_gpus; }
 
-bool register_binary(const OffloadBinary &binary,
-                     const std::function<void()> &registration) {
-  return immortal<Node>().register_binary(binary, registration);
-}
-
-Gpu *gpu_of_device(int device) {
-  return immortal<Node>().gpu_of_device(device);
-}
-
-bool has_gpus() { return immortal<Node>().has_gpus; }
-
-std::optional<Allocation> allocation_around(std::uintptr_t address) {
-  return immortal<Node>().allocation_around(address);
-}
-
-const std::string *why_no_gpu() { return immortal<Node>().obstacle; }
-
-void prepare_launch(int device, const void *code) {
-  immortal<Node>().prepare_launch(device, code);
-}
+const std::string *why_no_gpu() { return immortal<NodeState>().obstacle; }
 
 } // namespace apollo::runtime::cuda

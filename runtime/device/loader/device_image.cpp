@@ -15,13 +15,26 @@ T element_of(ByteRange image, std::size_t offset, std::size_t index = 0) {
   return element;
 }
 
+/// Zeros, and so EM_NONE, if the image is no ELF file.
+Elf64_Ehdr header_of(ByteRange image) {
+  const auto file = element_of<Elf64_Ehdr>(image, 0);
+  return std::memcmp(file.e_ident, ELFMAG, SELFMAG) == 0 ? file : Elf64_Ehdr{};
+}
+
 } // namespace
 
+std::optional<int> cuda_architecture_of(ByteRange image) {
+  const Elf64_Ehdr file = header_of(image);
+  if (file.e_machine != EM_CUDA)
+    return std::nullopt;
+  return file.e_flags & 0xFFU;
+}
+
 DeviceImage::DeviceImage(ByteRange bytes) : bytes(bytes) {
-  const auto file = element_of<Elf64_Ehdr>(bytes, 0);
-  if (std::memcmp(file.e_ident, ELFMAG, SELFMAG) != 0)
-    return;
+  const Elf64_Ehdr file = header_of(bytes);
   machine = file.e_machine;
+  if (machine == EM_NONE)
+    return;
   // The loader, which opens the host device's image, sees no other symbols.
   const Elf64_Word wanted = machine == EM_CUDA ? SHT_SYMTAB : SHT_DYNSYM;
   const auto section = [&](std::size_t index) {

@@ -5,10 +5,14 @@
 
 #include <elf.h>
 
+#include <optional>
 #include <string_view>
 #include <unordered_set>
 
 namespace apollo::runtime {
+
+/// 90 for sm_90. Nothing if the image is not for an NVIDIA GPU.
+std::optional<int> cuda_architecture_of(ByteRange image);
 
 class DeviceImage {
 public:

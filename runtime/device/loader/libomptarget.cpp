@@ -8,27 +8,11 @@
 namespace apollo::runtime {
 namespace {
 
-template <class Function> void bind(Function *&function, const char *name) {
-  function = reinterpret_cast<Function *>(find_in_libomptarget(name));
-}
-
-Libomptarget bind_all() {
-  Libomptarget api{};
+Libomptarget bind_and_start() {
+  const Libomptarget api;
   // Otherwise only registering an image starts it, and there may be none. It
   // then never shuts down, nor releases what the driver gave it.
-  bind(api.start, "__tgt_rtl_init");
   api.start();
-
-  bind(api.update, "__tgt_target_data_update_mapper");
-  bind(api.device_count, "omp_get_num_devices");
-  bind(api.host_device, "omp_get_initial_device");
-  bind(api.allocate, "omp_target_alloc");
-  bind(api.free, "omp_target_free");
-  bind(api.copy, "omp_target_memcpy");
-  bind(api.is_present, "omp_target_is_present");
-  bind(api.mapped_pointer, "omp_get_mapped_ptr");
-  bind(api.associate, "omp_target_associate_ptr");
-  bind(api.disassociate, "omp_target_disassociate_ptr");
   return api;
 }
 
@@ -60,14 +44,14 @@ void *find_in_libomptarget(const char *name) {
 const Libomptarget *libomptarget() {
   if (!is_loaded())
     return nullptr;
-  static const Libomptarget api = bind_all();
+  static const Libomptarget api = bind_and_start();
   return &api;
 }
 
 bool has_devices() {
   const Libomptarget *api = libomptarget();
   return api != nullptr && !settings().offload_is_disabled &&
-         api->device_count() > 0;
+         api->omp_get_num_devices() > 0;
 }
 
 } // namespace apollo::runtime

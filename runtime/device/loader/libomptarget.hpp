@@ -2,7 +2,8 @@
 // program that does not offload loads neither it nor the LLVM that it needs.
 #pragma once
 
-#include <cstddef>
+#include <omp.h>
+
 #include <cstdint>
 
 namespace apollo::runtime {
@@ -10,7 +11,19 @@ namespace apollo::runtime {
 /// libomptarget's own definition, not our wrapper. Null if it is not loaded.
 void *find_in_libomptarget(const char *name);
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define APOLLO_ROUTINE(name)                                                   \
+  decltype(::name) *name = find<decltype(::name)>(#name)
+// NOLINTEND(bugprone-macro-parentheses)
+
 struct Libomptarget {
+  template <class Function> static Function *find(const char *name) {
+    return reinterpret_cast<Function *>(find_in_libomptarget(name));
+  }
+
+  bool is_device(int number) const {
+    return number >= 0 && number < omp_get_num_devices();
+  }
   /// It would otherwise load them in the first launch.
   void load_images(int device) const {
     update(nullptr, device, 0, nullptr, nullptr, nullptr, nullptr, nullptr,
@@ -18,23 +31,22 @@ struct Libomptarget {
   }
 
   /// It stays initialised until as many binaries have been unregistered.
-  void (*start)();
-  void (*update)(void *location, std::int64_t device, std::int32_t count,
-                 void *bases, void *pointers, void *sizes, void *types,
-                 void *names, void *mappers);
-  int (*device_count)();
-  int (*host_device)();
-  void *(*allocate)(std::size_t size, int device);
-  void (*free)(void *pointer, int device);
-  int (*copy)(void *to, const void *from, std::size_t size,
-              std::size_t to_offset, std::size_t from_offset, int to_device,
-              int from_device);
-  int (*is_present)(const void *host, int device);
-  void *(*mapped_pointer)(const void *host, int device);
-  int (*associate)(const void *host, const void *pointer, std::size_t size,
-                   std::size_t offset, int device);
-  int (*disassociate)(const void *host, int device);
+  void (*start)() = find<void()>("__tgt_rtl_init");
+  using Update = void(void *location, std::int64_t device, std::int32_t count,
+                      void *bases, void *pointers, void *sizes, void *types,
+                      void *names, void *mappers);
+  Update *update = find<Update>("__tgt_target_data_update_mapper");
+  APOLLO_ROUTINE(omp_get_num_devices);
+  APOLLO_ROUTINE(omp_get_initial_device);
+  APOLLO_ROUTINE(omp_target_alloc);
+  APOLLO_ROUTINE(omp_target_free);
+  APOLLO_ROUTINE(omp_target_memcpy);
+  APOLLO_ROUTINE(omp_target_is_present);
+  APOLLO_ROUTINE(omp_get_mapped_ptr);
+  APOLLO_ROUTINE(omp_target_associate_ptr);
+  APOLLO_ROUTINE(omp_target_disassociate_ptr);
 };
+#undef APOLLO_ROUTINE
 
 /// Null while it is not loaded.
 const Libomptarget *libomptarget();

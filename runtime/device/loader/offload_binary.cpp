@@ -1,12 +1,8 @@
 #include "device/loader/offload_binary.hpp"
 
-#include "device/loader/loaded_objects.hpp"
 #include "support/immortal.hpp"
 
 #include <apollo/detail/interface.hpp>
-
-#include <dlfcn.h>
-#include <link.h>
 
 #include <algorithm>
 #include <charconv>
@@ -35,15 +31,15 @@ void add_refusals(ByteRange bytes, std::set<std::uint64_t> &kernels) {
 
 struct KnownBinaries {
   std::mutex mutex;
-  std::list<std::pair<const link_map *, OffloadBinary>> all;
+  std::list<OffloadBinary> all;
   std::map<const link_map *, std::set<std::uint64_t>> refusals;
 };
 
 } // namespace
 
-OffloadBinary::OffloadBinary(const void *descriptor,
+OffloadBinary::OffloadBinary(const link_map &object,
                              const BinaryDescriptor &part)
-    : descriptor(descriptor) {
+    : object(object) {
   for (std::int32_t i = 0; i < part.image_count; ++i)
     images.push_back(part.images[i].bytes);
   if (part.has_versioned_entries())
@@ -75,26 +71,21 @@ void OffloadBinary::read_entries(const BinaryDescriptor &part) {
   }
 }
 
-bool OffloadBinary::is_linked_with(const void *code) const {
-  return object_around(code) == object_around(descriptor);
-}
-
 bool OffloadBinary::has_own_offloading() const {
-  const link_map &object = *object_around(descriptor);
   return has_own_kernels || !variables.empty() ||
          names_symbol(object, "__tgt_target_data_") ||
          names_symbol(object, "omp_target_");
 }
 
 bool OffloadBinary::uses_interop() const {
-  return names_symbol(*object_around(descriptor), "__tgt_interop_init");
+  return names_symbol(object, "__tgt_interop_init");
 }
 
 std::vector<const OffloadBinary *> binaries_with_kernel(const void *region) {
   auto &known = immortal<KnownBinaries>();
   const std::lock_guard lock(known.mutex);
   std::vector<const OffloadBinary *> found;
-  for (const auto &[holder, binary] : known.all)
+  for (const OffloadBinary &binary : known.all)
     if (binary.lists_kernel(region))
       found.push_back(&binary);
   return found;
@@ -106,10 +97,10 @@ const OffloadBinary &add_offload_binary(const void *descriptor,
   // libomptarget keeps pointers into a library after its dlclose. It reads them
   // when the next is opened, and loses the kernels of one at the same address.
   keep_loaded(*object);
-  OffloadBinary binary(descriptor, part);
+  OffloadBinary binary(*object, part);
   auto &known = immortal<KnownBinaries>();
   const std::lock_guard lock(known.mutex);
-  return known.all.emplace_back(object, std::move(binary)).second;
+  return known.all.emplace_back(std::move(binary));
 }
 
 bool has_offload_binary(const void *code) {
@@ -117,7 +108,7 @@ bool has_offload_binary(const void *code) {
   auto &known = immortal<KnownBinaries>();
   const std::lock_guard lock(known.mutex);
   return std::any_of(known.all.begin(), known.all.end(),
-                     [&](const auto &entry) { return entry.first == object; });
+                     [&](const auto &one) { return &one.object == object; });
 }
 
 bool is_refused_by_device_pass(const void *code, std::uint64_t kernel) {
@@ -131,8 +122,8 @@ bool is_refused_by_device_pass(const void *code, std::uint64_t kernel) {
   const auto [refusals, is_new] = known.refusals.try_emplace(object);
   if (is_new) {
     std::vector<ByteRange> images;
-    for (const auto &[holder, binary] : known.all)
-      if (holder == object)
+    for (const OffloadBinary &binary : known.all)
+      if (&binary.object == object)
         images.insert(images.end(), binary.images.begin(), binary.images.end());
     for (const ByteRange bytes : images.empty() ? places : images)
       add_refusals(bytes, refusals->second);

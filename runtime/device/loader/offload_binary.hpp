@@ -3,7 +3,7 @@
 #pragma once
 
 #include "device/loader/binary_descriptor.hpp"
-#include "footprint/byte_ranges.hpp"
+#include "device/loader/loaded_objects.hpp"
 
 #include <cstdint>
 #include <map>
@@ -13,11 +13,9 @@ namespace apollo::runtime {
 
 class OffloadBinary {
 public:
-  /// The argument of __tgt_register_lib, and one of its loadable parts.
-  OffloadBinary(const void *descriptor, const BinaryDescriptor &part);
+  /// One of the loadable parts of what `object` passed to __tgt_register_lib.
+  OffloadBinary(const link_map &object, const BinaryDescriptor &part);
 
-  /// Whether that code is of the same program or library.
-  bool is_linked_with(const void *code) const;
   /// Whether the application's own code uses devices: it has a target region,
   /// a variable or a data directive, or calls a device routine.
   bool has_own_offloading() const;
@@ -32,6 +30,8 @@ public:
     return kernels.at(listed_region)[image];
   }
 
+  /// The program or library that holds it.
+  const link_map &object;
   /// One for each target.
   std::vector<ByteRange> images;
   /// The `declare target` variables, which are present on every device.
@@ -40,7 +40,6 @@ public:
 private:
   template <class Entry> void read_entries(const BinaryDescriptor &part);
 
-  const void *descriptor;
   /// For each region, which of the images define it.
   std::map<const void *, std::vector<bool>> kernels;
   bool has_own_kernels = false;
