@@ -12,7 +12,7 @@ target_sources(apollo-runtime-objects PRIVATE
   residency/placement.cpp
   residency/residency.cpp
   residency/tracked_array.cpp
-  residency/watched_blocks.cpp
+  residency/watched_allocations.cpp
   staging/atomic_bytes.cpp
   staging/block.cpp
   staging/extent_check.cpp

@@ -20,10 +20,11 @@ namespace {
 constexpr const char *no_image =
     "the program has no image of it that the device can run";
 
-[[noreturn]] void raise(cuda::Gpu &gpu, const cuda::GuardedRun &run) try {
-  if (run.is_lasting)
-    gpu.retire(run.status, run.action);
-  gpu.raise(run.status, run.action);
+[[noreturn]] void throw_failure(cuda::Gpu &gpu,
+                                const cuda::GuardedRun &run) try {
+  if (run.is_permanent)
+    gpu.disable(run.status, run.action);
+  gpu.throw_failure(run.status, run.action);
 } catch (const OffloadFailure &failure) {
   if (run.has_started_kernel)
     throw KernelFailure(failure.what());
@@ -90,7 +91,7 @@ void Device::launch_here(const Copies &before, const Regions &regions,
     const cuda::GuardedRun run = cuda::run_guarded(
         *gpu, id, before, [&] { regions(has_failed); }, after, has_failed);
     if (run.status != cuda::success)
-      raise(*gpu, run);
+      throw_failure(*gpu, run);
   } else {
     transfer(before);
     regions(has_failed);

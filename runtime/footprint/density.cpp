@@ -14,7 +14,7 @@ constexpr std::size_t most_digits = 4;
 using PerDigit = std::array<Wide, most_digits>;
 
 /// Products and sums of such numbers fit a Wide.
-bool is_modest(Wide value) {
+bool is_small(Wide value) {
   constexpr Wide limit = Wide{1} << 60U;
   return -limit < value && value < limit;
 }
@@ -32,8 +32,8 @@ std::optional<Linear> plus(Linear one, Wide factor, const Linear &other) {
   one.constant += factor * other.constant;
   for (std::size_t k = 0; k < most_digits; ++k)
     one.steps[k] += factor * other.steps[k];
-  if (is_modest(one.constant) &&
-      std::all_of(one.steps.begin(), one.steps.end(), is_modest))
+  if (is_small(one.constant) &&
+      std::all_of(one.steps.begin(), one.steps.end(), is_small))
     return one;
   return std::nullopt;
 }
@@ -147,7 +147,7 @@ bool covers_its_extent(const Description &description, const Access &access,
     const auto &right = forms[node.operands[1]];
     if (node.op == Op::index)
       forms[id] = digits->index;
-    else if (!node.varies && value.is_point() && is_modest(value.low))
+    else if (!node.varies && value.is_point() && is_small(value.low))
       forms[id] = Linear{value.low, {}};
     else if (left && right)
       forms[id] = digits->apply(node.op, *left, *right);

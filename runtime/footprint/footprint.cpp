@@ -21,7 +21,7 @@ NodeId intern(Description &description, Node node) {
 }
 
 /// For a node that equals no other, whatever its operands.
-NodeId fresh(Description &description, Op op, NodeId operand = 0) {
+NodeId add_unique(Description &description, Op op, NodeId operand = 0) {
   return intern(description, {op, {operand}, description.nodes.size()});
 }
 
@@ -86,10 +86,11 @@ Term Footprint::index() {
 }
 
 Term Footprint::counter(Term last) {
-  return {this, fresh(description, Op::counter, node_of(description, last))};
+  return {this,
+          add_unique(description, Op::counter, node_of(description, last))};
 }
 
-Term Footprint::maybe() { return {this, fresh(description, Op::maybe)}; }
+Term Footprint::maybe() { return {this, add_unique(description, Op::maybe)}; }
 
 Term Footprint::closure() {
   return {this, intern(description, {Op::input, {}, 0})};

@@ -10,32 +10,33 @@ namespace {
 constexpr Wide longest_row = Wide{1} << detail::described_index_bits;
 
 /// A node that goes up by one every `period` indices, from 0 at `origin`.
-struct Staircase {
+struct StepFunction {
   Wide period;
   Wide origin;
 };
 
-std::optional<Staircase> staircase_of(const Description &description, NodeId id,
-                                      const Unguarded &values) {
+std::optional<StepFunction> step_function_of(const Description &description,
+                                             NodeId id,
+                                             const Unguarded &values) {
   const Node &node = description.nodes[id];
   const auto [left, right, unused] = node.operands;
   if (node.op == Op::index)
-    return Staircase{1, 0};
+    return StepFunction{1, 0};
   const Interval fixed = values.overall[right];
   if (!node.varies || description.nodes[right].varies ||
       fixed.low < -longest_row || fixed.low > longest_row)
     return std::nullopt;
-  const auto inner = staircase_of(description, left, values);
+  const auto inner = step_function_of(description, left, values);
   if (!inner || is_wrap(node.op))
     return inner;
   const Wide steps = inner->period * fixed.low;
   if (node.op == Op::add || node.op == Op::subtract)
-    return Staircase{inner->period,
-                     inner->origin + (node.op == Op::add ? -steps : steps)};
+    return StepFunction{inner->period,
+                        inner->origin + (node.op == Op::add ? -steps : steps)};
   // A remainder starts again where its quotient goes up.
   if ((node.op == Op::divide || node.op == Op::remainder) && steps > 0 &&
       steps < longest_row)
-    return Staircase{steps, inner->origin};
+    return StepFunction{steps, inner->origin};
   return std::nullopt;
 }
 
@@ -57,7 +58,7 @@ Rows find_rows(const Description &description, const Access &access,
     const Op op = description.nodes[id].op;
     if (op != Op::divide && op != Op::remainder)
       continue;
-    if (const auto steps = staircase_of(description, id, values)) {
+    if (const auto steps = step_function_of(description, id, values)) {
       if (rows.lengths.empty())
         rows.origin = steps->origin;
       rows.lengths.push_back(steps->period);

@@ -11,9 +11,9 @@ namespace {
 using Role = PrivateTotals::Part::Role;
 
 /// Units in the last place that pass without a second look.
-constexpr long double few_units = 64;
+constexpr long double few_ulps = 64;
 /// Of an array's largest value, where noise cannot be measured.
-constexpr long double many_units = 1024;
+constexpr long double many_ulps = 1024;
 /// A few runs only sample the noise.
 constexpr long double noise_margin = 16;
 
@@ -119,7 +119,7 @@ Comparison::Verdict Comparison::judge(const Pair &pair, Inexact inexact) {
       const auto trips =
           static_cast<long double>(replay.original.launch.trips());
       if (!std::isfinite(terms) ||
-          distance <= (trips + few_units) * epsilon * terms)
+          distance <= (trips + few_ulps) * epsilon * terms)
         return Verdict::rounding;
       may_round = true;
     }
@@ -134,27 +134,27 @@ Comparison::Verdict Comparison::judge(const Pair &pair, Inexact inexact) {
   const auto is_within = [&](long double units, long double size) {
     return std::isfinite(size) && distance <= units * epsilon * size;
   };
-  const auto size_in = [&](const Sizes &sizes) {
+  const auto size_in = [&](const Magnitudes &sizes) {
     const auto found = sizes.find(pair.key());
     return found != sizes.end() ? found->second : 0;
   };
   // Each term of an atomic sum may have been rounded away.
   const auto roundings = static_cast<long double>(
       may_be_atomic ? replay.original.launch.trips() : 0);
-  if (is_within(few_units + roundings,
+  if (is_within(few_ulps + roundings,
                 std::abs(value_of(pair.number, pair.serial))))
     return Verdict::rounding;
-  if (const std::optional<Sizes> &moves = noise())
+  if (const std::optional<Magnitudes> &moves = noise())
     return distance <= noise_margin * size_in(*moves) ? Verdict::rounding
                                                       : Verdict::wrong;
-  return is_within(many_units, size_in(largest_values())) ? Verdict::rounding
-                                                          : Verdict::unsure;
+  return is_within(many_ulps, size_in(largest_values())) ? Verdict::rounding
+                                                         : Verdict::unsure;
 }
 
-const std::optional<Comparison::Sizes> &Comparison::noise() {
+const std::optional<Comparison::Magnitudes> &Comparison::noise() {
   if (std::exchange(has_measured_noise, true))
     return measured_noise;
-  Sizes moves;
+  Magnitudes moves;
   unsigned seed = 0;
   for (const int rounding :
        {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST}) {
@@ -169,10 +169,10 @@ const std::optional<Comparison::Sizes> &Comparison::noise() {
   return measured_noise = std::move(moves);
 }
 
-const Comparison::Sizes &Comparison::largest_values() {
+const Comparison::Magnitudes &Comparison::largest_values() {
   if (largest)
     return *largest;
-  Sizes sizes;
+  Magnitudes sizes;
   for_each_result(
       replay, [](std::size_t, std::size_t) { return true; },
       [&](const CopiedSection &, const Member &member, std::uintptr_t,

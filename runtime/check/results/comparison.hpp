@@ -39,21 +39,21 @@ private:
   struct Pair;
   enum class Verdict : std::uint8_t { rounding, unsure, wrong };
   /// By Member or by part of a total.
-  using Sizes = std::map<const void *, long double>;
+  using Magnitudes = std::map<const void *, long double>;
 
   template <class Visit>
   void for_each_unlike(const Results &other, Visit visit) const;
   Verdict judge(const Pair &pair, Inexact inexact);
   /// How far perturbed runs move each, if the kernel can be perturbed.
-  const std::optional<Sizes> &noise();
-  const Sizes &largest_values();
+  const std::optional<Magnitudes> &noise();
+  const Magnitudes &largest_values();
 
   Replay &replay;
   std::vector<long double> magnitudes;
   const Results serial;
   bool has_measured_noise = false;
-  std::optional<Sizes> measured_noise;
-  std::optional<Sizes> largest;
+  std::optional<Magnitudes> measured_noise;
+  std::optional<Magnitudes> largest;
 };
 
 } // namespace apollo::runtime

@@ -83,7 +83,7 @@ bool are_identical(Number type, const char *one, const char *other) {
          (first == second && std::signbit(first) == std::signbit(second));
 }
 
-void nudge(Number type, char *bytes, int units) {
+void perturb(Number type, char *bytes, int units) {
   visit_number(type, bytes, [&](auto value) {
     using Type = decltype(value);
     if constexpr (std::is_floating_point_v<Type>) {

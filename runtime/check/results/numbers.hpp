@@ -23,6 +23,6 @@ bool are_identical(Number type, const char *one, const char *other);
 
 /// Moves a normal floating-point number by about so many units of its last
 /// place.
-void nudge(Number type, char *bytes, int units);
+void perturb(Number type, char *bytes, int units);
 
 } // namespace apollo::runtime

@@ -10,7 +10,7 @@
 namespace apollo::runtime {
 namespace {
 
-constexpr int most_nudged_units = 4;
+constexpr int most_perturbed_ulps = 4;
 
 bool is_plain_floats(const ResultInfo &info, const TypedArray &array) {
   return array.pointee != nullptr &&
@@ -40,7 +40,7 @@ void with_perturbed_inputs(const TouchedData &original, const DataCopy &copy,
   const ByteRanges not_floats(std::move(of_other_types));
   const ByteRanges written(std::move(stores));
 
-  CopiedSections nudged;
+  CopiedSections perturbed;
   CopiedSections only_read;
   for (const AccessRange &access : original.data.accesses) {
     if (access.use != Use::read || !access.is_exact ||
@@ -54,7 +54,7 @@ void with_perturbed_inputs(const TouchedData &original, const DataCopy &copy,
                            copy.address_of(access.array, part.begin)};
     };
     for (const ByteRange part : bytes)
-      nudged.push_back(section(part));
+      perturbed.push_back(section(part));
     for (const ByteRange part : bytes - written)
       only_read.push_back(section(part));
   }
@@ -65,13 +65,14 @@ void with_perturbed_inputs(const TouchedData &original, const DataCopy &copy,
   });
 
   std::minstd_rand random(seed);
-  std::uniform_int_distribution units(-most_nudged_units, most_nudged_units);
-  for (const CopiedSection &section : nudged)
+  std::uniform_int_distribution units(-most_perturbed_ulps,
+                                      most_perturbed_ulps);
+  for (const CopiedSection &section : perturbed)
     for_each_number(
         original.info, original.arrays[section.array], section.bytes,
         [&](const Member &member, std::uintptr_t address) {
-          nudge(member.number, copy.address_of(section.array, address),
-                units(random));
+          perturb(member.number, copy.address_of(section.array, address),
+                  units(random));
         });
   std::fesetround(rounding);
   run();

@@ -66,16 +66,16 @@ void Replay::require_within_copy(const detail::Segment &iteration,
   const auto found =
       inspect(original.description, {iteration, copy.launch().body}, copied);
   if (!found)
-    throw StrayAccess{"an array"};
+    throw OutOfBoundsAccess{"an array"};
   for (const AccessRange &access : found->accesses) {
     if (copy.holds(access))
       continue;
     if (access.array >= copied.inputs.size())
-      throw StrayAccess{"an array"};
+      throw OutOfBoundsAccess{"an array"};
     const TypedArray array{original.arrays[access.array].pointee,
                            copied.inputs[access.array]};
-    throw StrayAccess{original.name_of(access.array) +
-                      path_to(array, nullptr, access.bytes.end - 1)};
+    throw OutOfBoundsAccess{original.name_of(access.array) +
+                            path_to(array, nullptr, access.bytes.end - 1)};
   }
 }
 
@@ -134,7 +134,7 @@ std::optional<Results> Replay::run_perturbed(int rounding, unsigned seed) try {
     with_perturbed_inputs(original, copy, rounding, seed,
                           [&] { iterate(0, original.launch.trips(), 1); });
   });
-} catch (const StrayAccess &) {
+} catch (const OutOfBoundsAccess &) {
   return std::nullopt;
 }
 

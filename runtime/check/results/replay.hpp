@@ -25,7 +25,7 @@ enum class Interleaving : std::uint8_t {
 
 /// An iteration was about to leave the sections that were found before the
 /// launch. So one of its subscripts depends on what another has stored.
-struct StrayAccess {
+struct OutOfBoundsAccess {
   std::string element;
 };
 

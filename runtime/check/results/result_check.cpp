@@ -78,9 +78,9 @@ public:
       comparison = std::make_unique<Comparison>(replay);
       if (parallel.kind != VariantKind::seq)
         check_interleavings(parallel);
-    } catch (const StrayAccess &stray) {
+    } catch (const OutOfBoundsAccess &access) {
       report(parallel,
-             "it touches " + stray.element +
+             "it touches " + access.element +
                  " only because of what another iteration has stored",
              "following its subscripts", dependence_advice);
     }
@@ -182,13 +182,13 @@ private:
   std::unique_ptr<Comparison> comparison;
 };
 
-class AwaitedResults final : public LaunchObserver {
+class ResultObserver final : public LaunchObserver {
 public:
-  explicit AwaitedResults(std::unique_ptr<SampledLaunch> sampled)
+  explicit ResultObserver(std::unique_ptr<SampledLaunch> sampled)
       : sampled(std::move(sampled)) {}
-  AwaitedResults(const AwaitedResults &) = delete;
-  AwaitedResults &operator=(const AwaitedResults &) = delete;
-  ~AwaitedResults() override {
+  ResultObserver(const ResultObserver &) = delete;
+  ResultObserver &operator=(const ResultObserver &) = delete;
+  ~ResultObserver() override {
     try_to_check(sampled->tuning,
                  [&] { std::exchange(sampled, {})->check_application(); });
   }
@@ -215,7 +215,7 @@ std::unique_ptr<LaunchObserver> check_results(detail::Kernel &kernel,
     auto sampled =
         std::make_unique<SampledLaunch>(kernel, launch, variant, number);
     sampled->check_on_copy();
-    observer = std::make_unique<AwaitedResults>(std::move(sampled));
+    observer = std::make_unique<ResultObserver>(std::move(sampled));
   });
   return observer;
 }

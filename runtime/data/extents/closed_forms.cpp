@@ -10,7 +10,7 @@ namespace {
 
 constexpr Wide address_limit = Wide{1} << 57U;
 /// A bound that is far too wide must not get as far as being allocated.
-constexpr std::size_t widest_blind_guess = std::size_t{1} << 26U;
+constexpr std::size_t largest_unverified_extent = std::size_t{1} << 26U;
 
 template <class Index> Interval scan_list(const Launch &launch) {
   const auto *list = static_cast<const Index *>(launch.segment.list);
@@ -139,7 +139,7 @@ private:
         -limit < indices.low && !indices.is_empty() && indices.high < limit;
     if (!is_described) {
       for (const Access &access : description.accesses)
-        lose_track_of(access.array);
+        note_no_extent(access.array);
       return;
     }
     const auto extents = find_all_extents(description, data.inputs, indices);
@@ -159,16 +159,16 @@ private:
     if (origin == 0 && !extent.is_exact)
       return; // An optional array: the data will keep the kernel away from it.
     if (extent.first <= -origin || extent.end >= address_limit - origin)
-      return lose_track_of(access.array);
+      return note_no_extent(access.array);
 
     const ByteRange bytes{static_cast<std::uintptr_t>(origin + extent.first),
                           static_cast<std::uintptr_t>(origin + extent.end)};
     // A view's origin may lie outside its allocation.
     if (data.accesses.empty() || data.accesses.back().array != access.array)
       mappings().look_for_cuda_memory(bytes.begin + (bytes.size() / 2));
-    if (!extent.is_exact && bytes.size() > widest_blind_guess &&
+    if (!extent.is_exact && bytes.size() > largest_unverified_extent &&
         mappings().find(bytes).empty() && !mostly_exists(bytes))
-      return lose_track_of(access.array);
+      return note_no_extent(access.array);
     // Atomic updates are merged with the host's, which needs the old values.
     const bool is_atomic =
         description.inputs[access.array].atomics != AtomicUse::none;
@@ -179,7 +179,7 @@ private:
     data.note_mappings(bytes);
   }
 
-  void lose_track_of(std::size_t array) {
+  void note_no_extent(std::size_t array) {
     data.obstacle = no_extent;
     data.note_mappings(ByteRange::at(to_pointer(data.inputs[array]), 1));
   }

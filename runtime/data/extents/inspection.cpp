@@ -33,8 +33,8 @@ ByteRange clear_of(ByteRange window, ByteRange wanted, ByteRange other) {
 }
 
 /// Whether the inspector may load a value that the kernel would have replaced.
-/// That shows only at the end, and until then its subscripts may be wild.
-bool may_go_astray(const Description &description) {
+/// That shows only at the end, and until then its subscripts may be invalid.
+bool may_load_stale_values(const Description &description) {
   return !description.is_complete ||
          std::any_of(description.unbounded.begin(), description.unbounded.end(),
                      [&](const auto &access) {
@@ -50,7 +50,8 @@ public:
   Inspection(const Description &description, const Launch &launch,
              const LaunchData &data)
       : description(description), launch(launch), data(data),
-        is_wary(may_go_astray(description)), of_inputs(data.inputs.size()) {
+        checks_addresses(may_load_stale_values(description)),
+        of_inputs(data.inputs.size()) {
     for (std::size_t i = 0; i < of_inputs.size(); ++i) {
       of_inputs[i].origin = data.inputs[i];
       of_inputs[i].number = of_inputs[i].input = i;
@@ -72,15 +73,16 @@ public:
 
   bool open_window(HostReach &reach, ByteRange wanted) {
     if (reach.number == 0)
-      return show(reach, ByteRange::at(launch.body, data.whole_closure.size()),
-                  data.whole_closure.data(), wanted);
+      return set_window(reach,
+                        ByteRange::at(launch.body, data.whole_closure.size()),
+                        data.whole_closure.data(), wanted);
 
     ByteRange window = residency().refresh_around(wanted);
     for (const AccessRange &access : data.accesses)
       if (access.use != Use::read && is_unseen(access.array, reach.input))
         window = clear_of(window, wanted, access.bytes);
     if (!mappings().may_exist() || description.is_written_for_host)
-      return show_host(reach, window, wanted);
+      return set_host_window(reach, window, wanted);
 
     const ByteRange chunk{wanted.begin / chunk_size * chunk_size,
                           ((wanted.end / chunk_size) + 1) * chunk_size};
@@ -91,9 +93,9 @@ public:
         continue;
       }
       window = intersect(window, mapping.bytes);
-      return show(reach, window, fetch(window), wanted);
+      return set_window(reach, window, fetch(window), wanted);
     }
-    return show_host(reach, window, wanted);
+    return set_host_window(reach, window, wanted);
   }
 
   Place follow(HostReach &holder, std::uintptr_t slot) {
@@ -104,7 +106,7 @@ public:
     if (known == nullptr) {
       std::uintptr_t origin = 0;
       read_current(&origin, bytes, Content::pointer,
-                   !is_wary || !readable.find_around(bytes).empty()
+                   !checks_addresses || !readable.find_around(bytes).empty()
                        ? detail::Address::valid
                        : detail::Address::unchecked,
                    description.is_written_for_host ? std::vector<Mapping>()
@@ -143,17 +145,17 @@ private:
     return *known;
   }
 
-  static bool show(HostReach &reach, ByteRange window, const char *copy,
-                   ByteRange wanted) {
+  static bool set_window(HostReach &reach, ByteRange window, const char *copy,
+                         ByteRange wanted) {
     reach.window = {window.begin, window.end};
     reach.shift = reinterpret_cast<std::uintptr_t>(copy) - window.begin;
     return window.contains(wanted);
   }
 
-  bool show_host(HostReach &reach, ByteRange window, ByteRange wanted) {
-    if (is_wary)
+  bool set_host_window(HostReach &reach, ByteRange window, ByteRange wanted) {
+    if (checks_addresses)
       window = intersect(window, readable.find_around(wanted));
-    return show(reach, window, to_pointer(window.begin), wanted);
+    return set_window(reach, window, to_pointer(window.begin), wanted);
   }
 
   const char *fetch(ByteRange bytes) {
@@ -214,7 +216,7 @@ private:
   const Description &description;
   const Launch &launch;
   const LaunchData &data;
-  const bool is_wary;
+  const bool checks_addresses;
   ReadablePages readable;
   std::vector<HostReach> of_inputs;
   std::deque<HostReach> of_pointers;

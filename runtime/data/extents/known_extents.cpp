@@ -49,8 +49,8 @@ std::optional<ByteRange> whole_object_of(std::size_t array,
 
 /// False if `whole_of` does not know some array.
 template <class WholeOf>
-bool touch_whole_arrays(const Description &description, const LaunchData &data,
-                        OpenExtents &result, WholeOf whole_of) {
+bool add_whole_arrays(const Description &description, const LaunchData &data,
+                      OpenExtents &result, WholeOf whole_of) {
   bool knows_all = true;
   for (const auto &[use, array] : description.unbounded) {
     const bool is_indirect = description.inputs[array].is_indirect;
@@ -77,7 +77,7 @@ std::optional<OpenExtents> guess_extents(const Description &description,
                                          const LaunchData &data) {
   OpenExtents result;
   if (!description.inspector || follows_loaded_pointers(description) ||
-      !touch_whole_arrays(description, data, result, [&](std::size_t array) {
+      !add_whole_arrays(description, data, result, [&](std::size_t array) {
         return kept_on_device(data.inputs[array]);
       }))
     return std::nullopt;
@@ -107,7 +107,7 @@ std::optional<OpenExtents> known_extents(const Description &description,
                                          const LaunchData &data) {
   OpenExtents result;
   if (follows_loaded_pointers(description) ||
-      !touch_whole_arrays(description, data, result, [&](std::size_t array) {
+      !add_whole_arrays(description, data, result, [&](std::size_t array) {
         const auto whole = whole_object_of(array, description, data);
         return whole ? whole : device_memory_at(data.inputs[array]);
       }))
@@ -118,7 +118,7 @@ std::optional<OpenExtents> known_extents(const Description &description,
 OpenExtents rough_extents(const Description &description,
                           const LaunchData &data) {
   OpenExtents result;
-  touch_whole_arrays(description, data, result, [&](std::size_t array) {
+  add_whole_arrays(description, data, result, [&](std::size_t array) {
     const auto kept = kept_on_device(data.inputs[array]);
     return kept ? kept : whole_object_of(array, description, data);
   });

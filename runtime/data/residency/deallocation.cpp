@@ -2,7 +2,7 @@
 // outlives its array. It would write to freed memory, and pass for the next
 // array there.
 #include "data/residency/residency.hpp"
-#include "data/residency/watched_blocks.hpp"
+#include "data/residency/watched_allocations.hpp"
 
 #include <apollo/detail/interface.hpp>
 
@@ -16,9 +16,9 @@ namespace apollo::runtime {
 namespace {
 
 /// The definition that ours hides.
-template <class Function> class Hidden {
+template <class Function> class NextDefinition {
 public:
-  constexpr explicit Hidden(const char *symbol) : symbol(symbol) {}
+  constexpr explicit NextDefinition(const char *symbol) : symbol(symbol) {}
 
   Function *get() {
     Function *known = function.load(std::memory_order_relaxed);
@@ -35,11 +35,11 @@ private:
   std::atomic<Function *> function{nullptr};
 };
 
-Hidden<void(void *)> next_free("free");
-Hidden<void *(void *, std::size_t)> next_realloc("realloc");
-Hidden<void(void *)> next_delete("_ZdlPv");
-Hidden<void(void *, std::size_t)> next_sized_delete("_ZdlPvm");
-Hidden<void(void *, std::size_t, std::align_val_t)>
+NextDefinition<void(void *)> next_free("free");
+NextDefinition<void *(void *, std::size_t)> next_realloc("realloc");
+NextDefinition<void(void *)> next_delete("_ZdlPv");
+NextDefinition<void(void *, std::size_t)> next_sized_delete("_ZdlPvm");
+NextDefinition<void(void *, std::size_t, std::align_val_t)>
     next_aligned_delete("_ZdlPvmSt11align_val_t");
 
 std::atomic<bool> is_looking_for_free{false};
@@ -65,16 +65,16 @@ std::size_t (*usable_size)(void *) = nullptr;
 
 /// Empty unless it holds a Resident array.
 ByteRange watched_malloc_block(void *memory) {
-  if (memory == nullptr || !watches_any_block())
+  if (memory == nullptr || !watches_any_allocation())
     return {};
   const ByteRange block =
       ByteRange::at(memory, usable_size != nullptr ? usable_size(memory) : 1);
-  return is_watched_block(block) ? block : ByteRange{};
+  return is_watched_allocation(block) ? block : ByteRange{};
 }
 
 void before_delete(void *memory, std::size_t size) {
   if (const ByteRange block = ByteRange::at(memory, size);
-      watches_any_block() && is_watched_block(block))
+      watches_any_allocation() && is_watched_allocation(block))
     residency().release(block);
 }
 

@@ -18,16 +18,16 @@ struct Preparations {
   std::vector<void (*)()> pending;
 };
 
-/// An exception skips a loop's end. Its lease then keeps all data on the host.
-struct NestOfLoops {
+/// An exception skips a loop's end. Its pin then keeps all data on the host.
+struct LoopNest {
   bool is_announced = false;
   unsigned depth = 0;
   /// Of the outermost loop that was not announced.
-  void *lease = nullptr;
-  unsigned depth_of_lease = 0;
+  void *pin = nullptr;
+  unsigned depth_of_pin = 0;
 };
 
-thread_local NestOfLoops nest;
+thread_local LoopNest nest;
 
 } // namespace
 
@@ -60,21 +60,21 @@ void announce_library_loop(bool is_announced) {
 }
 
 void begin_library_loop() {
-  runtime::NestOfLoops &nest = runtime::nest;
+  runtime::LoopNest &nest = runtime::nest;
   ++nest.depth;
-  if (!nest.is_announced && nest.lease == nullptr) {
-    nest.lease = begin_unplanned_loop();
-    nest.depth_of_lease = nest.depth;
+  if (!nest.is_announced && nest.pin == nullptr) {
+    nest.pin = begin_unplanned_loop();
+    nest.depth_of_pin = nest.depth;
   }
 }
 
 void end_library_loop() {
-  runtime::NestOfLoops &nest = runtime::nest;
+  runtime::LoopNest &nest = runtime::nest;
   // It may have begun before its library started to report.
   if (nest.depth == 0)
     return;
-  if (nest.depth-- == nest.depth_of_lease && nest.lease != nullptr)
-    end_unplanned_loop(std::exchange(nest.lease, nullptr));
+  if (nest.depth-- == nest.depth_of_pin && nest.pin != nullptr)
+    end_unplanned_loop(std::exchange(nest.pin, nullptr));
 }
 
 } // namespace APOLLO_INTERFACE

@@ -14,23 +14,21 @@ constexpr std::size_t short_transfer = 16384;
 
 constexpr double fastest_device_launch = 5e-6;
 // The host's variants race first, and a device's first launch loads its image.
-constexpr BySide<unsigned> runs_to_know{{6, 2}};
+constexpr BySide<unsigned> runs_to_measure{{6, 2}};
 
-// A probe of the other side costs about 1/probe_patience of the time before it.
-constexpr double patience_when_unknown = 4;
-constexpr double probe_patience = 50;
+// The time between probes of the other side, in multiples of a probe's cost.
+constexpr double first_probe_interval = 4;
+constexpr double probe_interval = 50;
 constexpr unsigned most_probe_doublings = 6;
 
-void vote(const std::vector<TransferCost> &transfer_costs, Side side,
-          double saving) {
+void vote(const std::vector<TransferCost> &arrays, Side side, double saving) {
   double total = 0;
-  for (const TransferCost &transfer_cost : transfer_costs)
-    total += transfer_cost.weight[side];
+  for (const TransferCost &array : arrays)
+    total += array.weight[side];
   // A kernel that saves more than the transfers cost needs no array's help.
   const double share = total > 0 ? std::min(saving / total, 1.0) : 0;
-  for (const TransferCost &transfer_cost : transfer_costs)
-    transfer_cost.affinity->vote(side, share * transfer_cost.weight[side],
-                                 transfer_cost.round_trip);
+  for (const TransferCost &array : arrays)
+    array.affinity->vote(side, share * array.weight[side], array.round_trip);
 }
 
 } // namespace
@@ -53,8 +51,9 @@ void TransferModel::record(std::size_t bytes, double seconds) {
 
 void Affinity::vote(Side side, double seconds, double round_trip) {
   if (side == Side::device && seconds > 0)
-    demanded_by_host = 0;
-  // With twice the price in hand, one stay on the host does not move it.
+    forced_by_host = 0;
+  // Up to two round trips are saved, so that one use on the host does not move
+  // it.
   saved_on_device =
       std::clamp(saved_on_device + (side == Side::device ? seconds : -seconds),
                  0.0, 2 * round_trip);
@@ -64,42 +63,41 @@ void Affinity::vote(Side side, double seconds, double round_trip) {
     lives_on = Side::host;
 }
 
-void Affinity::demand(Side side, double seconds, double round_trip) {
+void Affinity::vote_forced(Side side, double seconds, double round_trip) {
   if (side == Side::host) {
-    seconds = std::min(seconds, std::max(round_trip - demanded_by_host, 0.0));
-    demanded_by_host += seconds;
+    seconds = std::min(seconds, std::max(round_trip - forced_by_host, 0.0));
+    forced_by_host += seconds;
   }
   vote(side, seconds, round_trip);
 }
 
-void Affinity::settle(Side side, double round_trip) {
+void Affinity::set_home(Side side, double round_trip) {
   lives_on = side;
   saved_on_device = side == Side::device ? round_trip : 0;
 }
 
-Side Placement::choose(const std::vector<TransferCost> &transfer_costs,
+Side Placement::choose(const std::vector<TransferCost> &arrays,
                        std::uint64_t items) {
   if (!has_device)
     return latest = Side::host;
   const BySide<double> compute = estimate(static_cast<double>(items));
   const double saving = compute[Side::host] - compute[Side::device];
-  vote(transfer_costs, saving > 0 ? Side::device : Side::host,
-       std::abs(saving));
-  if (probed && timings[*probed].runs < runs_to_know[*probed])
+  vote(arrays, saving > 0 ? Side::device : Side::host, std::abs(saving));
+  if (probed && timings[*probed].runs < runs_to_measure[*probed])
     return *probed;
   probed.reset();
 
   BySide<double> cost = compute;
-  for (const TransferCost &transfer_cost : transfer_costs) {
-    const Side away = other(transfer_cost.affinity->home());
-    cost[away] += transfer_cost.visit[away];
+  for (const TransferCost &array : arrays) {
+    const Side away = other(array.affinity->home());
+    cost[away] += array.seconds[away];
   }
   const Side best =
       cost[Side::device] < cost[Side::host] ? Side::device : Side::host;
   if (std::exchange(latest, best) != best)
     seconds_since_probe = 0;
   const Side idle = other(best);
-  if (!is_due_for_probe(idle, cost[idle] * runs_to_know[idle]))
+  if (!is_due_for_probe(idle, cost[idle] * runs_to_measure[idle]))
     return best;
 
   ++probes;
@@ -111,7 +109,7 @@ Side Placement::choose(const std::vector<TransferCost> &transfer_costs,
 
 void Placement::record(Side side, std::uint64_t items, double seconds) {
   timings[side].per_item.add(seconds / static_cast<double>(items));
-  timings[side].runs = std::min(timings[side].runs + 1, runs_to_know[side]);
+  timings[side].runs = std::min(timings[side].runs + 1, runs_to_measure[side]);
   if (!probed)
     seconds_since_probe += seconds;
 }
@@ -124,17 +122,17 @@ std::optional<double> Placement::seconds_to_beat(std::uint64_t items) const {
 
 void Placement::rule_out_device(std::uint64_t items, double seconds) {
   timings[Side::device].per_item.add(seconds / static_cast<double>(items));
-  timings[Side::device].runs = runs_to_know[Side::device];
+  timings[Side::device].runs = runs_to_measure[Side::device];
   latest = Side::host;
 }
 
 std::optional<double> Placement::measured(Side side, double items) const {
-  if (timings[side].runs < runs_to_know[side])
+  if (timings[side].runs < runs_to_measure[side])
     return std::nullopt;
   return timings[side].per_item.lowest() * items;
 }
 
-/// An untried device gets the benefit of the doubt, or it would never be tried.
+/// An untried device is assumed to be fast, or it would never be tried.
 BySide<double> Placement::estimate(double items) const {
   const auto host = measured(Side::host, items);
   const double device =
@@ -143,11 +141,11 @@ BySide<double> Placement::estimate(double items) const {
 }
 
 bool Placement::is_due_for_probe(Side side, double cost) const {
-  if (timings[side].runs < runs_to_know[side])
+  if (timings[side].runs < runs_to_measure[side])
     return side == Side::host &&
-           seconds_since_probe > patience_when_unknown * cost;
+           seconds_since_probe > first_probe_interval * cost;
   return seconds_since_probe >
-         std::ldexp(probe_patience * cost,
+         std::ldexp(probe_interval * cost,
                     static_cast<int>(std::min(probes, most_probe_doublings)));
 }
 

@@ -3,8 +3,9 @@
 // Each kernel alone would find the device too costly, because its neighbours
 // keep the data on the host. So kernels vote on where each array should live,
 // with the time that they would save there, and host code that needs the array
-// votes against. An array changes its home when the votes have paid for the
-// move. Moving home is then free, and only moving away counts against a launch.
+// votes against. An array's home is the side that it is assigned to, and
+// changes once the votes add up to the cost of moving it. A launch is charged
+// for the transfers of an array only if it runs away from that array's home.
 //
 // Knows nothing about devices or clocks; not thread-safe.
 #pragma once
@@ -52,14 +53,14 @@ public:
   void vote(Side side, double seconds, double round_trip);
   /// For code that had no choice. One stay on the host costs one round trip at
   /// most, however much runs in it.
-  void demand(Side side, double seconds, double round_trip);
+  void vote_forced(Side side, double seconds, double round_trip);
   /// For an array that has no values yet, and so moves for nothing.
-  void settle(Side side, double round_trip);
+  void set_home(Side side, double round_trip);
 
 private:
   Side lives_on = Side::host;
   double saved_on_device = 0;
-  double demanded_by_host = 0;
+  double forced_by_host = 0;
 };
 
 /// One array's part in a launch. All costs are in seconds.
@@ -67,16 +68,16 @@ struct TransferCost {
   Affinity *affinity;
   double round_trip;
   /// To fetch what is stale on that side now, and send back what is written.
-  BySide<double> visit;
-  /// The same, had the array lived on the other side all along.
+  BySide<double> seconds;
+  /// The same, had the array been on the other side all along. A kernel's vote
+  /// is shared among its arrays in proportion to this.
   BySide<double> weight;
 };
 
 /// For one kernel at one size.
 class Placement {
 public:
-  Side choose(const std::vector<TransferCost> &transfer_costs,
-              std::uint64_t items);
+  Side choose(const std::vector<TransferCost> &arrays, std::uint64_t items);
   /// Without the time that went into moving arrays.
   void record(Side side, std::uint64_t items, double seconds);
   /// If the device has been chosen only to measure it, the seconds that it must

@@ -1,6 +1,6 @@
 #include "data/residency/residency.hpp"
 
-#include "data/residency/watched_blocks.hpp"
+#include "data/residency/watched_allocations.hpp"
 #include "device/loader/libomptarget.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
@@ -55,7 +55,7 @@ std::uint64_t Residency::add(ByteRange bytes, bool is_constant) {
   by_number.emplace(handle.number, handles.emplace(bytes.begin, handle));
   if (!is_constant) {
     ++changing_handles;
-    watch_block_around(bytes.begin);
+    watch_allocation_at(bytes.begin);
   }
   rebuild(bytes);
   return handle.number;
@@ -80,7 +80,7 @@ void Residency::erase(Handles::iterator handle) {
   const ByteRange bytes{handle->first, handle->second.end};
   if (!handle->second.is_constant) {
     --changing_handles;
-    unwatch_block_around(bytes.begin);
+    unwatch_allocation_at(bytes.begin);
   }
   by_number.erase(handle->second.number);
   handles.erase(handle);
@@ -121,7 +121,7 @@ void Residency::rebuild(ByteRange bytes) {
     affected = hull(affected, array.bytes);
     array.refresh(Side::host, ByteRanges(array.bytes));
     copied.erase(&array);
-    unclaimed.erase(&array);
+    needs_host_sync.erase(&array);
   }
 
   const auto last = handles.end();
@@ -174,7 +174,7 @@ void Residency::discard(ByteRange bytes) {
     if (is_pinned(*array, use))
       continue;
     array->discard(use.written);
-    unclaimed.insert(array);
+    needs_host_sync.insert(array);
   }
 }
 
@@ -234,9 +234,9 @@ Residency::transfer_costs(const std::vector<AccessRange> &accesses) {
     if (is_pinned(*array, use))
       continue;
     found.push_back(array->transfer_cost(use));
-    // The launch will vote, which the host's next claim must answer.
+    // The launch will vote, so unanalysed host code must vote again too.
     if (array->has_copy() && !array->is_constant)
-      unclaimed.insert(array);
+      needs_host_sync.insert(array);
   }
   return found;
 }
@@ -271,7 +271,7 @@ std::vector<DeviceAllocation> Residency::allocate(const Device &device,
     if (!array->is_constant && copied.insert(array).second)
       publish();
     if (!array->is_constant)
-      unclaimed.insert(array);
+      needs_host_sync.insert(array);
     array->check_device_use(use);
     array->note_use(Side::device, use, side_choice);
     on_device.emplace_back(array, std::move(use.needed));
@@ -320,7 +320,7 @@ Residency::PinHandle Residency::pin(const std::vector<AccessRange> &accesses,
 
 Residency::PinHandle Residency::pin_everything() {
   const auto held = lock();
-  give_host_everything();
+  sync_all_to_host();
   // It may change what the launches around it assumed.
   for (Pin &pin : pins)
     pin.holds_everything |= !pin.assumed.empty();
@@ -332,9 +332,9 @@ void Residency::unpin(PinHandle pin) {
   pins.erase(pin);
 }
 
-void Residency::give_host_everything() {
+void Residency::sync_all_to_host() {
   version_of_all = new_version();
-  for (TrackedArray *array : std::exchange(unclaimed, {})) {
+  for (TrackedArray *array : std::exchange(needs_host_sync, {})) {
     const ArrayUse all{ByteRanges(array->bytes), ByteRanges(array->bytes)};
     if (array->has_copy())
       array->note_use(Side::host, all, SideChoice::forced);
@@ -349,7 +349,7 @@ void Residency::widen_pins_that_assume(
     if (pin.holds_everything || !stores_to(accesses, pin.assumed))
       continue;
     pin.holds_everything = true;
-    give_host_everything();
+    sync_all_to_host();
   }
 }
 

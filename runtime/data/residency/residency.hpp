@@ -107,7 +107,7 @@ private:
   Uses uses(const std::vector<AccessRange> &accesses);
   void erase(Handles::iterator handle);
   void rebuild(ByteRange bytes);
-  void give_host_everything();
+  void sync_all_to_host();
   void widen_pins_that_assume(const std::vector<AccessRange> &accesses);
   bool is_pinned(const TrackedArray &array, const ArrayUse &use) const;
   void publish();
@@ -120,12 +120,12 @@ private:
   RangeMap<TrackedArray> arrays;
   /// The arrays that can change and have a copy on a device.
   std::set<TrackedArray *> copied;
-  /// What the host must claim again before code that nobody analysed runs: the
+  /// To be made current on the host before code that nobody analysed runs: the
   /// arrays that were wanted on a device or discarded since such code last ran.
-  std::set<TrackedArray *> unclaimed;
+  std::set<TrackedArray *> needs_host_sync;
   std::list<Pin> pins;
   TransferModel costs;
-  /// When some launch last had the run of all arrays.
+  /// When some launch could last have changed any array.
   std::uint64_t version_of_all = 0;
   std::uint64_t last_number = 0;
   std::size_t changing_handles = 0;

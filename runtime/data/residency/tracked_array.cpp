@@ -10,14 +10,14 @@
 namespace apollo::runtime {
 namespace {
 
-thread_local double moving = 0;
+thread_local double transfer_seconds = 0;
 
 template <class Move> double timed(Move move) {
   const auto start = std::chrono::steady_clock::now();
   move();
   const std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start;
-  moving += elapsed.count();
+  transfer_seconds += elapsed.count();
   return elapsed.count();
 }
 
@@ -51,7 +51,7 @@ TrackedArray::TrackedArray(ByteRange bytes, bool is_constant,
     check = observe_array(bytes, stale);
 }
 
-double TrackedArray::seconds_moving() { return moving; }
+double TrackedArray::seconds_moving() { return transfer_seconds; }
 
 DeviceAllocation TrackedArray::allocate_on(const Device &device,
                                            std::size_t alignment) {
@@ -105,8 +105,8 @@ void TrackedArray::refresh(Side side, Wanted wanted) {
 void TrackedArray::note_written(Side side, const ByteRanges &written) {
   if (written.empty())
     return;
-  if (std::exchange(age, Age::written) == Age::homeless)
-    affinity.settle(side, round_trip());
+  if (std::exchange(state, State::written) == State::unplaced)
+    affinity.set_home(side, round_trip());
   version = new_version();
   stale[side].remove(written);
   stale[other(side)].add(written);
@@ -118,8 +118,8 @@ void TrackedArray::discard(const ByteRanges &dead) {
   version = new_version();
   for (const Side side : {Side::host, Side::device})
     stale[side].remove(dead);
-  if (age == Age::fresh && dead.size() == bytes.size())
-    age = Age::homeless;
+  if (state == State::fresh && dead.size() == bytes.size())
+    state = State::unplaced;
   if (check)
     check->note_discarded(dead);
 }
@@ -139,15 +139,15 @@ void TrackedArray::check_host_changed(const ByteRanges &claimed) const {
 
 TransferCost TrackedArray::transfer_cost(const ArrayUse &use) {
   TransferCost result{&affinity, round_trip(), {}, {}};
-  if (age == Age::homeless)
+  if (state == State::unplaced)
     return result;
   const double way_back = costs.seconds(use.written.size());
   for (const Side side : {Side::host, Side::device}) {
-    result.visit[side] =
+    result.seconds[side] =
         costs.seconds((stale[side] & use.needed).size()) + way_back;
     // Two copies of an array that nobody changes are both current.
     result.weight[side] = version_when_wanted[side] == version
-                              ? result.visit[side]
+                              ? result.seconds[side]
                               : costs.seconds(use.needed.size()) + way_back;
   }
   return result;
@@ -157,7 +157,7 @@ void TrackedArray::note_use(Side side, const ArrayUse &use,
                             SideChoice side_choice) {
   if (side_choice == SideChoice::forced) {
     const TransferCost own = transfer_cost(use);
-    affinity.demand(side, own.weight[side], own.round_trip);
+    affinity.vote_forced(side, own.weight[side], own.round_trip);
   }
   version_when_wanted[side] = version;
 }

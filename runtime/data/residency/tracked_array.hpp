@@ -66,7 +66,7 @@ public:
 
 private:
   /// A new array that is discarded whole has no home until its first write.
-  enum class Age : std::uint8_t { fresh, homeless, written };
+  enum class State : std::uint8_t { fresh, unplaced, written };
 
   void add_copies(Side side, const ByteRanges &ranges, Copies &copies);
   double round_trip() const { return 2 * costs.seconds(bytes.size()); }
@@ -75,7 +75,7 @@ private:
   std::optional<DeviceBuffer> buffer;
   BySide<RangeTree> stale;
   Affinity affinity;
-  Age age = Age::fresh;
+  State state = State::fresh;
   BySide<std::uint64_t> version_when_wanted;
   /// Null unless checking.
   std::unique_ptr<ArrayObserver> check;

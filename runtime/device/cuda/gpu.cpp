@@ -153,18 +153,18 @@ std::string Gpu::describe_failure(Status status,
   return name() + " cannot " + action + ": " + describe(status);
 }
 
-void Gpu::retire(Status status, const std::string &action) {
+void Gpu::disable(Status status, const std::string &action) {
   const std::lock_guard lock(mutex);
   if (first_failure.empty())
     first_failure = describe_failure(status, action);
   throw NoDevice(first_failure);
 }
 
-void Gpu::raise(Status status, const std::string &action) {
+void Gpu::throw_failure(Status status, const std::string &action) {
   if (primary != nullptr &&
       (status == out_of_memory || status == out_of_resources))
     throw OffloadFailure(describe_failure(status, action));
-  retire(status, action);
+  disable(status, action);
 }
 
 Address Gpu::allocate(std::size_t size) {
@@ -174,7 +174,8 @@ Address Gpu::allocate(std::size_t size) {
                             ? current.status
                             : memory.allocate(&allocated, size);
   if (status != success)
-    raise(status, "allocate " + std::to_string(size) + " bytes of memory");
+    throw_failure(status,
+                  "allocate " + std::to_string(size) + " bytes of memory");
   return allocated;
 }
 
@@ -230,7 +231,7 @@ void Gpu::transfer(const Copies &copies) {
     status = status != success ? status : waited;
   }
   if (status != success)
-    raise(status, "copy data");
+    throw_failure(status, "copy data");
 }
 
 void Gpu::wait_for_all_streams() {
@@ -238,7 +239,7 @@ void Gpu::wait_for_all_streams() {
   const Status status =
       current.status == success ? driver().cuCtxSynchronize() : current.status;
   if (status != success)
-    raise(status, "finish the application's work");
+    throw_failure(status, "finish the application's work");
 }
 
 } // namespace apollo::runtime::cuda

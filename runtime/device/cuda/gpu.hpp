@@ -63,9 +63,9 @@ public:
   /// fetched.
   std::string failure();
   /// Makes a call that failed its `failure`, and throws NoDevice.
-  [[noreturn]] void retire(Status status, const std::string &action);
+  [[noreturn]] void disable(Status status, const std::string &action);
   /// The same, but a call that only lacked resources throws OffloadFailure.
-  [[noreturn]] void raise(Status status, const std::string &action);
+  [[noreturn]] void throw_failure(Status status, const std::string &action);
 
   Address allocate(std::size_t size);
   void release(Address allocated);

@@ -10,7 +10,7 @@
 namespace apollo::runtime::cuda {
 namespace {
 
-struct Listing {
+struct Enumeration {
   const std::vector<Gpu *> &shown;
   std::vector<Gpu *> added;
 };
@@ -20,7 +20,7 @@ struct Guard : GuardedRun {
       : gpu(gpu), after(after), has_failed(has_failed) {}
 
   /// For a call whose failure leaves nothing behind.
-  void note_harmless(Status result, const char *attempted) {
+  void note_recoverable(Status result, const char *attempted) {
     if (result == success || status != success)
       return;
     status = result;
@@ -29,8 +29,8 @@ struct Guard : GuardedRun {
   }
 
   void note(Status result, const char *attempted) {
-    note_harmless(result, attempted);
-    is_lasting |= result != success;
+    note_recoverable(result, attempted);
+    is_permanent |= result != success;
   }
 
   Gpu &gpu;
@@ -40,11 +40,11 @@ struct Guard : GuardedRun {
   /// The stand-ins for device memory that libomptarget has not freed.
   int placeholders = 0;
   /// Makes the next allocation come back empty, with no error to print.
-  bool starves_next_allocation = false;
+  bool fails_next_allocation = false;
 };
 
 std::deque<Gpu> *all_gpus = nullptr;
-thread_local Listing *listing = nullptr;
+thread_local Enumeration *enumeration = nullptr;
 thread_local Guard *guard = nullptr;
 /// The one whose context libomptarget last asked for on this thread.
 thread_local Gpu *selected = nullptr;
@@ -110,33 +110,33 @@ Status pass_on(Arguments... arguments) {
   return success;
 }
 
-// Listing. The answers are those that the runtime had, so nothing can fail.
+// Enumeration. The answers are those that the runtime had, so nothing can fail.
 
-void hook_listing(Driver &hooks) {
+void hook_enumeration(Driver &hooks) {
   hooks.cuInit = [](unsigned flags) {
-    if (listing == nullptr)
+    if (enumeration == nullptr)
       return driver().cuInit(flags);
     return all_gpus->empty() ? no_device : success;
   };
   hooks.cuDeviceGetCount = [](int *count) {
     *count = static_cast<int>(all_gpus->size());
-    return listing != nullptr ? success : driver().cuDeviceGetCount(count);
+    return enumeration != nullptr ? success : driver().cuDeviceGetCount(count);
   };
   hooks.cuDeviceGet = [](int *device, int ordinal) {
-    if (listing == nullptr)
+    if (enumeration == nullptr)
       return driver().cuDeviceGet(device, ordinal);
     *device = (*all_gpus)[ordinal].device();
     return success;
   };
   // With a compute capability of zero, a GPU fits no image.
   hooks.cuDeviceGetAttribute = [](int *value, int attribute, int device) {
-    if (listing == nullptr)
+    if (enumeration == nullptr)
       return driver().cuDeviceGetAttribute(value, attribute, device);
     Gpu &gpu = gpu_with(device);
-    const auto known =
-        std::count(listing->shown.begin(), listing->shown.end(), &gpu) != 0
-            ? gpu.attribute(attribute)
-            : 0;
+    const auto known = std::count(enumeration->shown.begin(),
+                                  enumeration->shown.end(), &gpu) != 0
+                           ? gpu.attribute(attribute)
+                           : 0;
     *value = known.value_or(0);
     return known ? success
                  : driver().cuDeviceGetAttribute(value, attribute, device);
@@ -144,7 +144,7 @@ void hook_listing(Driver &hooks) {
   // libomptarget leaves the flags of an active context alone.
   hooks.cuDevicePrimaryCtxGetState = [](int device, unsigned *flags,
                                         int *is_active) {
-    if (listing == nullptr)
+    if (enumeration == nullptr)
       return driver().cuDevicePrimaryCtxGetState(device, flags, is_active);
     *flags = 0;
     *is_active = 1;
@@ -152,48 +152,48 @@ void hook_listing(Driver &hooks) {
   };
 }
 
-bool is_listing_closed_gpu() {
-  return listing != nullptr && selected->context() == nullptr;
+bool is_enumerating_closed_gpu() {
+  return enumeration != nullptr && selected->context() == nullptr;
 }
 
 void hook_contexts(Driver &hooks) {
   hooks.cuDevicePrimaryCtxRetain = [](Context *context, int device) {
-    if (listing == nullptr)
+    if (enumeration == nullptr)
       return driver().cuDevicePrimaryCtxRetain(context, device);
-    Gpu &gpu = *listing->added.emplace_back(&gpu_with(device));
+    Gpu &gpu = *enumeration->added.emplace_back(&gpu_with(device));
     *context = gpu.context() != nullptr ? gpu.context()
                                         : reinterpret_cast<Context>(&gpu);
     return success;
   };
   hooks.cuCtxSetCurrent = [](Context context) {
     selected = gpu_with(context);
-    if (guard != nullptr || is_listing_closed_gpu())
+    if (guard != nullptr || is_enumerating_closed_gpu())
       return success;
     const Status status = call<&Driver::cuCtxSetCurrent>(context);
-    return listing != nullptr ? success : status;
+    return enumeration != nullptr ? success : status;
   };
   // libomptarget only reports the limits that it reads.
   hooks.cuCtxGetLimit = [](std::size_t *value, int limit) {
-    if (listing == nullptr)
+    if (enumeration == nullptr)
       return driver().cuCtxGetLimit(value, limit);
     *value = 0;
     return success;
   };
   hooks.cuCtxSetLimit = [](int limit, std::size_t value) {
-    if (is_listing_closed_gpu()) {
+    if (is_enumerating_closed_gpu()) {
       selected->set_limit(limit, value);
       return success;
     }
     const Status status = driver().cuCtxSetLimit(limit, value);
-    return listing != nullptr ? success : status;
+    return enumeration != nullptr ? success : status;
   };
 }
 
 template <auto Call, class Handle> Status create(Handle *made, unsigned flags) {
-  const bool can_wait = guard != nullptr || is_listing_closed_gpu();
+  const bool can_wait = guard != nullptr || is_enumerating_closed_gpu();
   if (!can_wait) {
     const Status status = (driver().*Call)(made, flags);
-    if (status == success || listing == nullptr)
+    if (status == success || enumeration == nullptr)
       return status;
   }
   *made = immortal<DeferredHandles<Handle>>().add(flags);
@@ -239,11 +239,11 @@ void hook_modules(Driver &hooks) {
 Status allocate_in_guard(Address *memory, std::size_t size) {
   static std::atomic<Address> next_placeholder{first_placeholder};
   *memory = 0;
-  if (std::exchange(guard->starves_next_allocation, false))
+  if (std::exchange(guard->fails_next_allocation, false))
     return success;
   if (guard->status == success)
-    guard->note_harmless(guard->gpu.pool().allocate(memory, size),
-                         "allocate the memory that a launch needs");
+    guard->note_recoverable(guard->gpu.pool().allocate(memory, size),
+                            "allocate the memory that a launch needs");
   if (guard->status != success) {
     *memory = next_placeholder += 256;
     ++guard->placeholders;
@@ -258,7 +258,7 @@ void hook_memory(Driver &hooks) {
     const Status status = driver().cuMemAlloc(memory, size);
     // What Apollo keeps must never cost the application its own memory.
     if (status == out_of_memory && selected != nullptr &&
-        selected->pool().give_back())
+        selected->pool().trim())
       return driver().cuMemAlloc(memory, size);
     return status;
   };
@@ -301,8 +301,8 @@ Status launch_kernel(Function function, Geometry... geometry) {
     return success;
   }
   if (guard->status == success)
-    guard->note_harmless(call<&Driver::cuLaunchKernel>(function, geometry...),
-                         "start a kernel");
+    guard->note_recoverable(
+        call<&Driver::cuLaunchKernel>(function, geometry...), "start a kernel");
   if (guard->status != success)
     return success;
   guard->has_started_kernel = true;
@@ -327,7 +327,7 @@ Driver make_hooks() {
   hooks.name = pass_on<&Driver::name>;
   APOLLO_HOOKED_DRIVER_CALLS(APOLLO_PASS_ON)
 #undef APOLLO_PASS_ON
-  hook_listing(hooks);
+  hook_enumeration(hooks);
   hook_contexts(hooks);
   hook_modules(hooks);
   hook_memory(hooks);
@@ -345,7 +345,7 @@ Driver make_hooks() {
 /// libomptarget keeps small allocations for reuse, and drops them all only when
 /// a new one comes back empty. It never keeps one of this size.
 void drop_placeholders(int device) {
-  guard->starves_next_allocation = true;
+  guard->fails_next_allocation = true;
   libomptarget()->omp_target_free(
       libomptarget()->omp_target_alloc(std::size_t{1} << 40U, device), device);
 }
@@ -358,12 +358,12 @@ std::string install_hooks(std::deque<Gpu> &gpus) {
   return load_shim(hooks);
 }
 
-std::vector<Gpu *> list_gpus(const std::vector<Gpu *> &shown,
-                             const std::function<void()> &registration) {
-  Listing own{shown, {}};
-  listing = &own;
+std::vector<Gpu *> enumerate_gpus(const std::vector<Gpu *> &shown,
+                                  const std::function<void()> &registration) {
+  Enumeration own{shown, {}};
+  enumeration = &own;
   registration();
-  listing = nullptr;
+  enumeration = nullptr;
   return std::move(own.added);
 }
 

@@ -21,15 +21,15 @@ std::string install_hooks(std::deque<Gpu> &gpus);
 
 /// Runs `registration`, in which libomptarget finds only the `shown` GPUs and
 /// opens none. Returns those that it has added to its devices, in order.
-std::vector<Gpu *> list_gpus(const std::vector<Gpu *> &shown,
-                             const std::function<void()> &registration);
+std::vector<Gpu *> enumerate_gpus(const std::vector<Gpu *> &shown,
+                                  const std::function<void()> &registration);
 
 struct GuardedRun {
   Status status = success;
   /// What the GPU could not do.
   const char *action = nullptr;
-  /// libomptarget now believes what is not so, or the context is broken.
-  bool is_lasting = false;
+  /// libomptarget's state is now wrong, or the context is broken.
+  bool is_permanent = false;
   bool has_started_kernel = false;
 };
 

@@ -74,7 +74,7 @@ bool MemoryPool::owns(Address memory) {
                      [&](Buffer buffer) { return buffer.memory == memory; });
 }
 
-bool MemoryPool::give_back() {
+bool MemoryPool::trim() {
   const std::lock_guard lock(mutex);
   const bool has_any = !kept.empty();
   shrink_to(0);

@@ -22,7 +22,7 @@ public:
   /// Whether it allocated the buffer that starts there. Needs no context.
   bool owns(Address memory);
   /// Frees all that it keeps. False if that was nothing.
-  bool give_back();
+  bool trim();
 
 private:
   struct Buffer {

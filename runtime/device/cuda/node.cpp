@@ -40,14 +40,14 @@ std::string load(Gpu &gpu, const OffloadBinary &binary) {
                : describe_mismatch(gpu, binary);
 }
 
-struct Withheld {
+struct UnusableBinary {
   const OffloadBinary *binary;
   std::string reason;
 };
 
 struct Binaries {
   std::vector<const OffloadBinary *> registered;
-  std::vector<Withheld> withheld;
+  std::vector<UnusableBinary> unusable;
 };
 
 /// Locks are taken only for short, and never around a call of the loader: a
@@ -152,12 +152,12 @@ void number_devices(const OffloadBinary &binary, int first,
     node.by_device[first++] = gpu;
 }
 
-void withhold(const OffloadBinary &binary, const std::string &reason) {
+void mark_unusable(const OffloadBinary &binary, const std::string &reason) {
   auto &node = immortal<NodeState>();
   if (node.obstacle == nullptr)
     node.obstacle = new std::string(reason);
   const std::lock_guard lock(node.mutex);
-  node.binaries.withheld.push_back({&binary, reason});
+  node.binaries.unusable.push_back({&binary, reason});
 }
 
 } // namespace
@@ -178,18 +178,18 @@ bool register_binary(const OffloadBinary &binary,
   }
   // libomptarget would run another binary's image in its place.
   if (has_only_gpu_code && shown.empty()) {
-    withhold(binary, reason);
+    mark_unusable(binary, reason);
     return false;
   }
 
   if (node.has_hooks) {
     const int first = libomptarget()->omp_get_num_devices();
-    number_devices(binary, first, list_gpus(shown, registration));
+    number_devices(binary, first, enumerate_gpus(shown, registration));
   } else {
     registration();
   }
   if (has_only_gpu_code && libomptarget()->omp_get_num_devices() == 0)
-    withhold(binary, describe_driver() + " is too old for libomptarget");
+    mark_unusable(binary, describe_driver() + " is too old for libomptarget");
   const std::lock_guard lock(node.mutex);
   node.binaries.registered.push_back(&binary);
   return true;
@@ -208,7 +208,7 @@ std::optional<Allocation> allocation_around(std::uintptr_t address) {
       node.has_gpus ? device_memory_around(address) : std::nullopt;
   if (!memory)
     return std::nullopt;
-  constexpr int unusable = -2;
+  constexpr int no_number = -2;
   for (Gpu &gpu : node.gpus)
     if (gpu.pool().owns(memory->bytes.begin))
       return std::nullopt;
@@ -216,7 +216,7 @@ std::optional<Allocation> allocation_around(std::uintptr_t address) {
   for (const auto &[device, gpu] : node.by_device)
     if (gpu->has_ordinal(memory->ordinal))
       return Allocation{device, memory->bytes};
-  return Allocation{unusable, memory->bytes};
+  return Allocation{no_number, memory->bytes};
 }
 
 void prepare_launch(int device, const void *code) {
@@ -227,10 +227,10 @@ void prepare_launch(int device, const void *code) {
       node.loaded_binaries[device] == node.binaries.registered.size();
   const bool uses_gpus = !node.by_device.empty();
   const Binaries known =
-      is_loaded && node.binaries.withheld.empty() ? Binaries{} : node.binaries;
+      is_loaded && node.binaries.unusable.empty() ? Binaries{} : node.binaries;
   lock.unlock();
 
-  for (const auto &[binary, reason] : known.withheld)
+  for (const auto &[binary, reason] : known.unusable)
     if (&binary->object == object_around(code))
       throw NoDevice(reason);
   if (gpu != nullptr)
@@ -257,7 +257,7 @@ void prepare_launch(int device, const void *code) {
         has_failed);
     // It does not try again, so not even a lack of memory will pass.
     if (run.status != success)
-      gpu->retire(run.status, run.action);
+      gpu->disable(run.status, run.action);
   }
   lock.lock();
   node.loaded_binaries[device] = known.registered.size();

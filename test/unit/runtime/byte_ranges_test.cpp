@@ -1,4 +1,5 @@
 #include "footprint/byte_ranges.hpp"
+#include "footprint/layout.hpp"
 #include "footprint/range_map.hpp"
 #include "footprint/range_tree.hpp"
 
@@ -129,6 +130,18 @@ TEST(ByteRanges, SearchesMatchALinearScan) {
       ASSERT_EQ(find_containing(set, asked), around);
     }
   }
+}
+
+TEST(Layout, ArraysThatOverlapMergeButThoseThatTouchDoNot) {
+  EXPECT_EQ(merge_overlapping({{8, 12}, {}, {2, 6}, {4, 8}, {3, 4}}),
+            (std::vector<ByteRange>{{2, 8}, {8, 12}}));
+}
+
+TEST(Layout, RelationsAreTransitiveButNotThroughANullPointer) {
+  const auto group = find_groups(
+      {{8, 16, 24, 0, 32}, {}, {}, {{0, 1}, {2, 1}, {2, 3}, {3, 4}}});
+  EXPECT_EQ(group[0], group[2]);
+  EXPECT_NE(group[2], group[4]);
 }
 
 TEST(RangeTree, ChangesAsABitsetDoes) {

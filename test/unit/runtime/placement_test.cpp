@@ -42,7 +42,7 @@ public:
   /// As to_host() and host_changed() do.
   void change_on_host(std::size_t number) {
     Array &array = arrays[number];
-    array.affinity.demand(Side::host, 2 * transfer, 2 * transfer);
+    array.affinity.vote_forced(Side::host, 2 * transfer, 2 * transfer);
     fetch(array, Side::host);
     overwrite(array, Side::host);
   }
@@ -82,7 +82,7 @@ private:
   static TransferCost transfer_cost_of(Array &array, bool is_written) {
     TransferCost transfer_cost{&array.affinity, 2 * transfer, {}, {}};
     for (const Side side : {Side::host, Side::device}) {
-      transfer_cost.visit[side] =
+      transfer_cost.seconds[side] =
           transfer * (array.is_stale[side] + is_written);
       transfer_cost.weight[side] =
           transfer * (array.has_changed[side] + is_written);

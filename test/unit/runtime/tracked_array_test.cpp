@@ -7,17 +7,17 @@ namespace {
 
 constexpr ByteRange array_bytes{4096, 4096 + 800000};
 
-TEST(TrackedArray, ANewDiscardedArraySettlesWhereItIsFirstWritten) {
+TEST(TrackedArray, ANewDiscardedArrayHasItsHomeWhereItIsFirstWritten) {
   TransferModel costs;
   const ArrayUse all{ByteRanges(array_bytes), ByteRanges(array_bytes)};
   for (const Side first : {Side::host, Side::device}) {
     TrackedArray array(array_bytes, false, costs);
     array.discard(all.written);
-    EXPECT_EQ(array.transfer_cost(all).visit[first], 0);
+    EXPECT_EQ(array.transfer_cost(all).seconds[first], 0);
 
     array.note_written(first, all.written);
     EXPECT_EQ(array.transfer_cost(all).affinity->home(), first);
-    EXPECT_GT(array.transfer_cost(all).visit[other(first)], 0);
+    EXPECT_GT(array.transfer_cost(all).seconds[other(first)], 0);
 
     array.discard(all.written);
     array.note_written(other(first), all.written);
@@ -25,7 +25,7 @@ TEST(TrackedArray, ANewDiscardedArraySettlesWhereItIsFirstWritten) {
   }
 }
 
-TEST(TrackedArray, AnArrayWithValuesMustEarnItsMove) {
+TEST(TrackedArray, AnArrayWithValuesKeepsItsHomeWhenWrittenElsewhere) {
   TransferModel costs;
   const ByteRanges part(ByteRange{4096, 8192});
   TrackedArray array(array_bytes, false, costs);

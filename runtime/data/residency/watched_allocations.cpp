@@ -1,4 +1,4 @@
-#include "data/residency/watched_blocks.hpp"
+#include "data/residency/watched_allocations.hpp"
 
 #include "support/immortal.hpp"
 
@@ -38,7 +38,7 @@ std::atomic<std::uint32_t> &count_at(std::uintptr_t address) {
 
 bool may_be_watched(ByteRange block) {
   if (block.size() > largest_filtered_block)
-    return watches_any_block();
+    return watches_any_allocation();
   for (auto at = block.begin / granule * granule; at < block.end; at += granule)
     if (count_at(at) != 0)
       return true;
@@ -47,7 +47,7 @@ bool may_be_watched(ByteRange block) {
 
 } // namespace
 
-void watch_block_around(std::uintptr_t address) {
+void watch_allocation_at(std::uintptr_t address) {
   Addresses &all = immortal<Watched>().addresses;
   Addresses added{address};
   const std::lock_guard lock(watched_mutex);
@@ -56,7 +56,7 @@ void watch_block_around(std::uintptr_t address) {
   ++watched_count;
 }
 
-void unwatch_block_around(std::uintptr_t address) {
+void unwatch_allocation_at(std::uintptr_t address) {
   Addresses::node_type freed_after_lock;
   const std::lock_guard lock(watched_mutex);
   freed_after_lock = immortal<Watched>().addresses.extract(address);
@@ -64,9 +64,9 @@ void unwatch_block_around(std::uintptr_t address) {
   --watched_count;
 }
 
-bool watches_any_block() { return watched_count != 0; }
+bool watches_any_allocation() { return watched_count != 0; }
 
-bool is_watched_block(ByteRange block) {
+bool is_watched_allocation(ByteRange block) {
   if (!may_be_watched(block))
     return false;
   const Addresses &all = immortal<Watched>().addresses;

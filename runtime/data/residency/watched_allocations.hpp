@@ -9,11 +9,11 @@
 namespace apollo::runtime {
 
 /// Each takes the first byte of an array. They nest.
-void watch_block_around(std::uintptr_t address);
-void unwatch_block_around(std::uintptr_t address);
+void watch_allocation_at(std::uintptr_t address);
+void unwatch_allocation_at(std::uintptr_t address);
 
 // These work before the runtime's constructors have run.
-bool watches_any_block();
-bool is_watched_block(ByteRange block);
+bool watches_any_allocation();
+bool is_watched_allocation(ByteRange block);
 
 } // namespace apollo::runtime
