@@ -1,32 +1,26 @@
 target_sources(apollo-mpi-objects PRIVATE
+  accumulator.cpp
   algorithm.cpp
   allgatherv.cpp
   allreduce.cpp
   alltoall.cpp
-  arguments.cpp
-  arithmetic.cpp
   bcast.cpp
-  borrowed_op.cpp
   buffers.cpp
-  combiner.cpp
-  element_type.cpp
-  engine.cpp
-  exchange.cpp
-  fold.cpp
-  gathering.cpp
-  grouping.cpp
-  number_kind.cpp
+  datatype.cpp
+  executor.cpp
   operation.cpp
   partial_results.cpp
   plan.cpp
-  program.cpp
   redistribution.cpp
   reduce.cpp
+  reduce_kernels.cpp
   reduction.cpp
-  runner.cpp
-  signature.cpp
-  staged_result.cpp
-  tree.cpp)
+  result_staging.cpp
+  retained_op.cpp
+  schedule.cpp
+  schedule_runner.cpp
+  tree.cpp
+  type_signature.cpp)
 # A fused multiply-add would keep a complex product from commuting.
-set_source_files_properties(arithmetic.cpp TARGET_DIRECTORY apollo-mpi-objects
+set_source_files_properties(reduce_kernels.cpp TARGET_DIRECTORY apollo-mpi-objects
   PROPERTIES COMPILE_OPTIONS "-fno-fast-math;-ffp-contract=off")

@@ -4,24 +4,24 @@
 
 namespace apollo::mpi::detail::collectives {
 
-void Buffers::fetch(const Shape &shape) const {
-  const Span read = is_in_place() ? shape.received : shape.sent;
+void Buffers::fetch(const BufferLayout &layout) const {
+  const ByteRange read = is_in_place() ? layout.received : layout.sent;
   apollo::detail::bring_to_host(
       displaced(is_in_place() ? receive : send, read.begin), read.size());
-  claim_received(shape);
+  prepare_to_receive(layout);
 }
 
-void Buffers::claim_received(const Shape &shape) const {
-  if (!shape.is_filled)
-    apollo::detail::bring_to_host(displaced(receive, shape.received.begin),
-                                  shape.received.size());
+void Buffers::prepare_to_receive(const BufferLayout &layout) const {
+  if (!layout.is_dense)
+    apollo::detail::bring_to_host(displaced(receive, layout.received.begin),
+                                  layout.received.size());
   // Or a fetch before the call has ended would overwrite what has arrived.
-  mark_received(shape);
+  mark_received(layout);
 }
 
-void Buffers::mark_received(const Shape &shape) const {
-  apollo::detail::note_host_change(displaced(receive, shape.received.begin),
-                                   shape.received.size());
+void Buffers::mark_received(const BufferLayout &layout) const {
+  apollo::detail::note_host_change(displaced(receive, layout.received.begin),
+                                   layout.received.size());
 }
 
 } // namespace apollo::mpi::detail::collectives

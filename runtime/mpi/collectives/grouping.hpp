@@ -4,13 +4,13 @@
 //   ((0 + 1) + (2 + 3)) + (4 + 5)
 //
 // This is what recursive doubling and binomial trees do anyway. A *term* is a
-// run of ranks that has a pair of brackets to itself, or a single rank.
+// range of ranks that has a pair of brackets to itself, or a single rank.
 #pragma once
 
 #include "mpi/collectives/pairing.hpp"
 
 #include <cstdint>
-#include <vector>
+#include <utility>
 
 namespace apollo::mpi::detail::collectives {
 
@@ -21,7 +21,7 @@ enum class Order : std::uint8_t {
   by_rank  ///< The grouping, with the lower ranks on the left.
 };
 
-struct RankRun {
+struct RankRange {
   int begin;
   int end;
 
@@ -33,17 +33,32 @@ public:
   explicit Grouping(int ranks)
       : pairing(Pairing::to_power_of_two(ranks)), whole{0, ranks} {}
 
-  /// Where the right operand begins, in a term of several ranks.
-  int middle_of(RankRun term) const;
-  bool is_term(RankRun run) const;
-  /// The fewest terms that make up the run, from left to right.
-  std::vector<RankRun> terms_of(RankRun run) const;
+  /// The two operands of a term of several ranks, the one with `rank` first.
+  std::pair<RankRange, RankRange> split(RankRange term, int rank) const {
+    const int first = pairing.group_of(term.begin);
+    const int last = pairing.group_of(term.end - 1);
+    const int middle = first == last
+                           ? term.begin + 1
+                           : pairing.leader_of((first + last + 1) / 2);
+    const RankRange left{term.begin, middle};
+    const RankRange right{middle, term.end};
+    return rank < middle ? std::pair(left, right) : std::pair(right, left);
+  }
+
+  /// The longest term that the range begins with.
+  RankRange first_term(RankRange range) const {
+    RankRange term = whole;
+    while (term.begin != range.begin || term.end > range.end)
+      term = split(term, range.begin).first;
+    return term;
+  }
+  bool is_term(RankRange range) const {
+    return first_term(range).end == range.end;
+  }
 
 private:
-  void add_terms(RankRun run, RankRun term, std::vector<RankRun> &terms) const;
-
   Pairing pairing;
-  RankRun whole;
+  RankRange whole;
 };
 
 } // namespace apollo::mpi::detail::collectives

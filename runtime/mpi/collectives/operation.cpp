@@ -1,26 +1,51 @@
 #include "mpi/collectives/operation.hpp"
 
-#include "mpi/collectives/runner.hpp"
-#include "mpi/support/agreement.hpp"
-
 #include <cstring>
 
 namespace apollo::mpi::detail::collectives {
 
+std::string type_error(const std::string &name, MPI_Datatype type) {
+  return type == MPI_DATATYPE_NULL ? name + " is MPI_DATATYPE_NULL" : "";
+}
+
+std::string count_error(const std::string &name, int count) {
+  return count < 0 ? name + " is " + std::to_string(count) : "";
+}
+
+Operation::Operation(const char *name, MPI_Comm original)
+    : name(name), communicator(std::make_shared<Communicator>(original)) {
+  require_same(comm, name, "the operation", name);
+}
+
+void Operation::check(std::initializer_list<std::string> errors) const {
+  for (const std::string &error : errors)
+    if (!error.empty())
+      return raise_any_error(comm, name, error);
+  raise_any_error(comm, name, "");
+}
+
+void Operation::check_root(int root) const {
+  check({0 <= root && root < ranks
+             ? ""
+             : "root is " + std::to_string(root) + ", but the last rank is " +
+                   std::to_string(ranks - 1)});
+  require_same(comm, name, {{"root", root}});
+}
+
 std::vector<Algorithm> Operation::algorithms(const std::string &forced) const {
   std::vector<Algorithm> all = own_algorithms();
-  if (is_library_safe && (is_library_alike || forced == "library"))
-    all.insert(all.begin(), {Method::library});
+  if (is_library_safe && (library_gives_same_bits || forced == "library"))
+    all.insert(all.begin(), {"library", nullptr});
   return all;
 }
 
 void Operation::copy_result(const void *from, void *to) const {
-  const auto copy_bytes = [&](Span span) {
-    std::memcpy(displaced(to, span.begin), displaced(from, span.begin),
-                span.size());
+  const auto copy_bytes = [&](ByteRange range) {
+    std::memcpy(displaced(to, range.begin), displaced(from, range.begin),
+                range.size());
   };
-  if (own_shape.is_filled)
-    return copy_bytes(own_shape.received);
+  if (own_layout.is_dense)
+    return copy_bytes(own_layout.received);
   for (const Block &block : result_blocks()) {
     const MPI_Datatype type = block.type->handle();
     if (block.type->has_gaps(block.count))
@@ -28,7 +53,7 @@ void Operation::copy_result(const void *from, void *to) const {
                    displaced(to, block.offset), block.count, type, rank, 0,
                    comm, MPI_STATUS_IGNORE);
     else
-      copy_bytes(block.span());
+      copy_bytes(block.range());
   }
 }
 

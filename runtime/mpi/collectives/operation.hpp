@@ -2,60 +2,59 @@
 #pragma once
 
 #include "mpi/collectives/algorithm.hpp"
-#include "mpi/collectives/program.hpp"
+#include "mpi/support/agreement.hpp"
 #include "mpi/support/communicator.hpp"
 
-#include <string>
-#include <vector>
+#include <memory>
 
 namespace apollo::mpi::detail::collectives {
 
-class Combiner;
+class ReduceOp;
 
 /// What a call does to this rank's buffers.
-struct Shape {
-  Span sent;
-  Span received;
+struct BufferLayout {
+  ByteRange sent;
+  ByteRange received;
   /// Whether the result leaves no gaps in `received`.
-  bool is_filled = false;
+  bool is_dense = false;
   /// Why a call must not pass MPI_IN_PLACE, or why it must. Else null.
-  const char *in_place_fault = nullptr;
-  const char *separate_fault = nullptr;
+  const char *in_place_error = nullptr;
+  const char *separate_error = nullptr;
   /// The size of the problem, which is the same on all ranks.
   MPI_Count bytes = 0;
 };
 
+/// Each describes the mistake in an argument, or is empty if there is none.
+std::string type_error(const std::string &name, MPI_Datatype type);
+std::string count_error(const std::string &name, int count);
+
 /// Constructors are collective, and throw on all ranks or on none.
 class Operation {
 public:
-  Operation(const Communicator &comm, std::string name)
-      : comm(comm.handle()), rank(comm.rank()), ranks(comm.size()),
-        own_name(std::move(name)) {}
-  Operation(const Operation &) = delete;
-  Operation &operator=(const Operation &) = delete;
+  Operation(const char *name, MPI_Comm original);
   virtual ~Operation() = default;
 
-  const std::string &name() const { return own_name; }
-  const Shape &shape() const { return own_shape; }
+  const char *const name;
+  /// Shared with the plan, whose tuners outlive MPI and this object.
+  const std::shared_ptr<Communicator> communicator;
 
-  /// The same on all ranks and for all shapes. The usual one is the first.
+  const BufferLayout &layout() const { return own_layout; }
+
+  /// The same on all ranks and for all counts. The usual one is the first.
   /// `forced` is the name that the plan's constructor was given.
   std::vector<Algorithm> algorithms(const std::string &forced) const;
   /// What bears on the best algorithm, apart from the size.
   virtual std::string tag() const = 0;
-  virtual const Combiner *combiner() const { return nullptr; }
+  virtual const ReduceOp *reduce_op() const { return nullptr; }
   /// Whether a call in place needs much more memory than another. MPI then has
   /// all ranks agree on which it is.
   virtual bool needs_copy_in_place() const { return false; }
 
   /// Of the receive buffer, on a rank that receives.
-  virtual std::vector<Block> result_blocks() const = 0;
+  virtual Blocks result_blocks() const = 0;
   /// Copies those from one such buffer to another, without their gaps.
   void copy_result(const void *from, void *to) const;
 
-  /// The messages do not depend on `is_in_place`.
-  virtual void write(Program &program, const Algorithm &algorithm,
-                     bool is_in_place) const = 0;
   /// Blocks unless there is a request to fill.
   virtual void call_library(const void *send, void *receive,
                             MPI_Request *request) const = 0;
@@ -64,28 +63,37 @@ protected:
   /// All but the library's. The first is good at most sizes.
   virtual std::vector<Algorithm> own_algorithms() const = 0;
 
+  /// For call_library(). The arguments are those before the communicator.
+  template <auto Blocking, auto Nonblocking, class... Arguments>
+  void call(MPI_Request *request, Arguments... arguments) const {
+    if (request == nullptr)
+      Blocking(arguments..., comm);
+    else
+      Nonblocking(arguments..., comm, request);
+  }
+
+  /// Collective. Throws on all ranks if any has an error that is not empty.
+  void check(std::initializer_list<std::string> errors) const;
+  void check_root(int root) const;
+
   /// Collective: leaves the library's algorithm out if it holds on any rank.
   void avoid_library_if(bool holds_here);
   /// Collective. Open MPI sizes its temporary buffers by the extent, and fails
   /// on a negative one.
-  void avoid_library_if_backwards(const ElementType &type) {
+  void avoid_library_if_extent_is_negative(const Datatype &type) {
     avoid_library_if(type.extent() < 0);
   }
   /// For one that works, but gives other bits than the rest.
-  void use_library_only_by_name() { is_library_alike = false; }
+  void use_library_only_by_name() { library_gives_same_bits = false; }
 
-  /// The rank so many places on, round the ring.
-  int shifted(int places) const { return (rank + places + ranks) % ranks; }
-
-  MPI_Comm comm;
-  int rank;
-  int ranks;
-  Shape own_shape;
+  const MPI_Comm comm = communicator->handle();
+  const int rank = communicator->rank();
+  const int ranks = communicator->size();
+  BufferLayout own_layout;
 
 private:
-  std::string own_name;
   bool is_library_safe = true;
-  bool is_library_alike = true;
+  bool library_gives_same_bits = true;
 };
 
 } // namespace apollo::mpi::detail::collectives

@@ -11,7 +11,7 @@
 
 namespace apollo::mpi::detail::collectives::operators {
 
-template <class Value, class Index> struct Located {
+template <class Value, class Index> struct ValueAndIndex {
   Value value;
   Index index;
 };
@@ -65,7 +65,7 @@ template <bool IsMaximum> struct Extremum : Exact {
 };
 
 /// Of equal values, or of NaNs, the one with the lower index wins.
-template <bool IsMaximum> struct LocatedExtremum : Exact {
+template <bool IsMaximum> struct ExtremumWithIndex : Exact {
   template <class Pair> static Pair apply(Pair a, Pair b) {
     const auto value = Extremum<IsMaximum>::apply(a.value, b.value);
     const auto has_it = [&](const Pair &pair) {
@@ -77,23 +77,14 @@ template <bool IsMaximum> struct LocatedExtremum : Exact {
   }
 };
 
-struct LogicalAnd : Exact {
-  template <class T> static T apply(T a, T b) { return a != 0 && b != 0; }
+template <class Function> struct Bitwise : Exact {
+  template <class T> static T apply(T a, T b) { return Function()(a, b); }
 };
-struct LogicalOr : Exact {
-  template <class T> static T apply(T a, T b) { return a != 0 || b != 0; }
-};
-struct LogicalXor : Exact {
-  template <class T> static T apply(T a, T b) { return (a != 0) != (b != 0); }
-};
-struct BitAnd : Exact {
-  template <class T> static T apply(T a, T b) { return a & b; }
-};
-struct BitOr : Exact {
-  template <class T> static T apply(T a, T b) { return a | b; }
-};
-struct BitXor : Exact {
-  template <class T> static T apply(T a, T b) { return a ^ b; }
+
+template <class Function> struct Logical : Exact {
+  template <class T> static T apply(T a, T b) {
+    return Function()(a != 0, b != 0);
+  }
 };
 
 } // namespace apollo::mpi::detail::collectives::operators

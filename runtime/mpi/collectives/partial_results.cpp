@@ -4,11 +4,12 @@
 
 namespace apollo::mpi::detail::collectives {
 
-PartialResults::PartialResults(Program &program, std::vector<Block> &slots,
-                               const Block &own, Order order, int rank,
-                               int ranks)
-    : program(program), slots(slots), own(own), order(order), grouping(ranks),
-      terms{{rank, {{rank, rank + 1}, std::nullopt}}} {}
+PartialResults::PartialResults(Schedule &schedule, Blocks &slots,
+                               const Block &own, Order order)
+    : schedule(schedule), slots(slots), own(own), order(order),
+      grouping(schedule.ranks) {
+  terms[schedule.rank] = {{schedule.rank, schedule.rank + 1}, std::nullopt};
+}
 
 Block PartialResults::value_of(const Term &term) const {
   return term.slot ? slots[*term.slot].part(0, own.count) : own;
@@ -20,20 +21,20 @@ std::size_t PartialResults::free_slot() {
                      [&](auto &entry) { return entry.second.slot == slot; }))
     ++slot;
   if (slot == slots.size())
-    slots.push_back(program.reserve(own.count, *own.type));
+    slots.push_back(schedule.reserve(own.count, *own.type));
   return slot;
 }
 
 PartialResults::Term PartialResults::combine(Term left, Term right) {
-  const RankRun both{left.ranks.begin, right.ranks.end};
+  const RankRange both{left.ranks.begin, right.ranks.end};
   // The right operand is overwritten.
   if (!right.slot && order != Order::by_rank) {
     std::swap(left, right);
   } else if (!right.slot) {
     right.slot = free_slot();
-    program.copy(own, value_of(right));
+    schedule.copy(own, value_of(right));
   }
-  program.combine(value_of(left), value_of(right));
+  schedule.combine(value_of(left), value_of(right));
   return {both, right.slot};
 }
 
@@ -50,19 +51,20 @@ bool PartialResults::combine_a_pair() {
   return false;
 }
 
-void PartialResults::take(int peer, RankRun run) {
-  for (const RankRun ranks : grouping.terms_of(run)) {
-    const Term term{ranks, free_slot()};
-    terms.emplace(ranks.begin, term);
-    program.receive(value_of(term), peer);
+void PartialResults::add(int peer, RankRange range) {
+  while (range.begin != range.end) {
+    const Term term{grouping.first_term(range), free_slot()};
+    terms.emplace(range.begin, term);
+    schedule.receive(value_of(term), peer);
+    range.begin = term.ranks.end;
   }
-  program.wait();
+  schedule.wait();
   while (combine_a_pair()) {
   }
 }
 
-std::vector<Block> PartialResults::values() const {
-  std::vector<Block> blocks;
+Blocks PartialResults::values() const {
+  Blocks blocks;
   blocks.reserve(terms.size());
   for (const auto &[first, term] : terms)
     blocks.push_back(value_of(term));

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "mpi/collectives/grouping.hpp"
-#include "mpi/collectives/program.hpp"
+#include "mpi/collectives/schedule.hpp"
 
 #include <map>
 #include <optional>
@@ -15,18 +15,18 @@ class PartialResults {
 public:
   /// `own` is only read. `slots` is scratch memory for blocks as long as that.
   /// It grows as needed, and can serve again once values() have been sent.
-  PartialResults(Program &program, std::vector<Block> &slots, const Block &own,
-                 Order order, int rank, int ranks);
+  PartialResults(Schedule &schedule, Blocks &slots, const Block &own,
+                 Order order);
 
-  /// Receives the values() of a peer that has collected this run. Waits for
-  /// every message of the program.
-  void take(int peer, RankRun run);
+  /// Receives the values() of a peer that has collected this range. Waits for
+  /// every message of the schedule.
+  void add(int peer, RankRange range);
   /// From left to right.
-  std::vector<Block> values() const;
+  Blocks values() const;
 
 private:
   struct Term {
-    RankRun ranks;
+    RankRange ranks;
     std::optional<std::size_t> slot; ///< None for the rank's own operand.
   };
 
@@ -35,8 +35,8 @@ private:
   Term combine(Term left, Term right);
   bool combine_a_pair();
 
-  Program &program;
-  std::vector<Block> &slots;
+  Schedule &schedule;
+  Blocks &slots;
   Block own;
   Order order;
   Grouping grouping;

@@ -1,7 +1,5 @@
 #include "mpi/collectives/plan.hpp"
 
-#include "mpi/support/agreement.hpp"
-
 #include <apollo/mpi/collectives.hpp>
 
 #include <cmath>
@@ -10,115 +8,115 @@ namespace apollo::mpi {
 namespace detail::collectives {
 namespace {
 
-double work_of(const Shape &shape) {
-  return static_cast<double>(std::max<MPI_Count>(shape.bytes, 1));
+double work_of(const BufferLayout &layout) {
+  return static_cast<double>(std::max<MPI_Count>(layout.bytes, 1));
 }
 
 } // namespace
 
-Plan::Plan(std::string name, MPI_Comm original, std::string forced,
-           const Maker &make_operation)
-    : name(std::move(name)), forced(std::move(forced)), comm(original) {
-  require_same(comm.handle(), this->name, "the operation", this->name);
-  engine = std::make_unique<Engine>(comm, make_operation(comm), this->forced);
+Plan::Plan(std::unique_ptr<Operation> operation, std::string forced)
+    : name(operation->name), forced(std::move(forced)),
+      comm(operation->communicator),
+      executor(std::make_unique<Executor>(std::move(operation), this->forced)) {
   select_tuner();
 }
 
 Subject Plan::subject() const {
-  const Operation &operation = engine->operation();
+  const Operation &operation = *executor->operation;
   Subject subject;
   subject.operation = name;
   for (const Algorithm &algorithm : operation.algorithms(forced))
-    subject.alternatives.push_back(describe(algorithm, comm.size()));
+    subject.alternatives.push_back(describe(algorithm, comm->size()));
   subject.ties_go_to_usual = true;
   subject.is_overlapped = is_overlapped;
   subject.tag = operation.tag();
-  subject.sizes = {work_of(operation.shape())};
-  subject.label = std::to_string(operation.shape().bytes) + " bytes";
+  subject.sizes = {work_of(operation.layout())};
+  subject.label = std::to_string(operation.layout().bytes) + " bytes";
   subject.forced = forced;
   return subject;
 }
 
 void Plan::select_tuner() {
-  const std::pair key(std::ilogb(work_of(engine->operation().shape())),
+  const std::pair key(std::ilogb(work_of(executor->operation->layout())),
                       is_overlapped);
   auto entry = tuners.find(key);
   if (entry == tuners.end()) {
     const auto prepare = [this](std::size_t algorithm) {
-      return !engine || has_memory_for([&] {
-        engine->prepare(algorithm, latest.is_in_place());
+      return !executor || has_memory_for([&] {
+        executor->prepare(algorithm, latest.is_in_place());
       });
     };
     const auto release = [this](std::size_t algorithm) {
-      if (engine)
-        engine->release(algorithm);
+      if (executor)
+        executor->release(algorithm);
     };
-    entry =
-        tuners.try_emplace(key, comm, subject(), SetUp{prepare, release}).first;
+    entry = tuners.try_emplace(key, *comm, subject(), SetUp{prepare, release})
+                .first;
   }
   tuner = &entry->second;
 }
 
 void Plan::require_idle() const {
-  if (!engine)
+  if (!executor)
     raise_here(name, "MPI has been finalised");
-  if (engine->is_in_flight())
+  if (executor->is_in_flight())
     raise_here(name, "start() has not been followed by wait()");
 }
 
 std::size_t Plan::begin(const Buffers &buffers, bool overlaps) {
   require_idle();
-  const Shape &shape = engine->operation().shape();
-  if (const char *fault = buffers.fault(shape))
-    raise_here(name, fault);
+  const BufferLayout &layout = executor->operation->layout();
+  if (const char *error = buffers.error(layout))
+    raise_here(name, error);
   latest = buffers;
   if (overlaps != is_overlapped) {
     is_overlapped = overlaps;
     select_tuner();
   }
   if (Buffers::may_be_resident())
-    buffers.fetch(shape);
+    buffers.fetch(layout);
   return tuner->begin();
 }
 
 void Plan::end() {
-  const Shape &shape = engine->operation().shape();
-  tuner->end(work_of(shape));
+  const BufferLayout &layout = executor->operation->layout();
+  tuner->end(work_of(layout));
   if (Buffers::may_be_resident())
-    latest.mark_received(shape);
+    latest.mark_received(layout);
 }
 
 /// The call is as the last one was, and nothing is to be done after it.
-bool Plan::is_routine(const Buffers &buffers) const {
-  return engine && !engine->is_in_flight() && !is_overlapped &&
+bool Plan::can_take_fast_path(const Buffers &buffers) const {
+  return executor && !executor->is_in_flight() && !is_overlapped &&
          buffers.is_in_place() == latest.is_in_place() &&
-         buffers.fault(engine->operation().shape()) == nullptr &&
+         buffers.error(executor->operation->layout()) == nullptr &&
          !Buffers::may_be_resident();
 }
 
 void Plan::run(Buffers buffers) {
   // A tail call, because returns are mispredicted after MPI's system calls.
-  if (is_routine(buffers))
-    if (const auto settled = tuner->pass(work_of(engine->operation().shape())))
-      return engine->run(*settled, buffers);
-  run_watched(buffers);
+  if (can_take_fast_path(buffers))
+    if (const auto settled =
+            tuner->pass(work_of(executor->operation->layout())))
+      return executor->run(*settled, buffers);
+  run_with_tuning(buffers);
 }
 
-[[gnu::noinline]] void Plan::run_watched(Buffers buffers) {
+[[gnu::noinline]] void Plan::run_with_tuning(Buffers buffers) {
   const std::size_t algorithm = begin(buffers, false);
-  engine->run(algorithm, buffers);
+  executor->run(algorithm, buffers);
   end();
 }
 
 void Plan::start(const Buffers &buffers) {
   const std::size_t algorithm = begin(buffers, true);
-  engine->start(algorithm, buffers);
+  executor->start(algorithm, buffers);
 }
 
 void Plan::wait() {
-  if (!engine || !engine->is_in_flight())
+  if (!executor || !executor->is_in_flight())
     raise_here(name, "wait() has no start() before it");
-  engine->wait();
+  executor->wait();
   end();
 }
 

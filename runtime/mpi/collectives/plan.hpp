@@ -1,10 +1,9 @@
-// An operation with its own communicator, and the tuners that choose for it.
+// An operation, and the tuners that choose for it.
 #pragma once
 
-#include "mpi/collectives/engine.hpp"
+#include "mpi/collectives/executor.hpp"
 #include "mpi/tuning/tuner.hpp"
 
-#include <functional>
 #include <map>
 #include <memory>
 
@@ -12,10 +11,7 @@ namespace apollo::mpi::detail::collectives {
 
 class Plan {
 public:
-  using Maker = std::function<std::unique_ptr<Operation>(const Communicator &)>;
-
-  Plan(std::string name, MPI_Comm original, std::string forced,
-       const Maker &make_operation);
+  Plan(std::unique_ptr<Operation> operation, std::string forced);
 
   void run(Buffers buffers);
   void start(const Buffers &buffers);
@@ -24,41 +20,37 @@ public:
 
   template <class Kind, class... Counts> void reshape(Counts... counts) {
     require_idle();
-    static_cast<Kind &>(engine->operation()).set_counts(counts...);
-    engine->forget_programs();
+    static_cast<Kind &>(*executor->operation).set_counts(counts...);
+    executor->drop_schedules();
     select_tuner();
   }
 
 private:
-  bool is_routine(const Buffers &buffers) const;
-  void run_watched(Buffers buffers);
+  bool can_take_fast_path(const Buffers &buffers) const;
+  void run_with_tuning(Buffers buffers);
   void require_idle() const;
   void select_tuner();
   Subject subject() const;
   std::size_t begin(const Buffers &buffers, bool overlaps);
   void end();
 
-  std::string name;
+  const char *name;
   std::string forced;
-  Communicator comm;
-  std::unique_ptr<Engine> engine; ///< Until MPI is finalised.
+  std::shared_ptr<Communicator> comm;
+  std::unique_ptr<Executor> executor; ///< Until MPI is finalised.
   /// By size class, and by whether the calls overlap computation.
   std::map<std::pair<int, bool>, Tuner> tuners;
   // Of the latest call.
   Tuner *tuner = nullptr;
   bool is_overlapped = false;
   Buffers latest;
-  Cleanup cleanup{[this] { engine.reset(); }};
+  Cleanup cleanup{[this] { executor.reset(); }};
 };
 
 template <class Kind, class... Arguments>
-std::unique_ptr<Plan> make_plan(const std::string &name, MPI_Comm comm,
-                                const std::string &forced,
+std::unique_ptr<Plan> make_plan(const std::string &forced,
                                 Arguments... arguments) {
-  return std::make_unique<Plan>(
-      name, comm, forced, [&](const Communicator &own) {
-        return std::make_unique<Kind>(own, name, arguments...);
-      });
+  return std::make_unique<Plan>(std::make_unique<Kind>(arguments...), forced);
 }
 
 } // namespace apollo::mpi::detail::collectives

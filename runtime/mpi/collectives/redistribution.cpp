@@ -1,15 +1,12 @@
 #include "mpi/collectives/redistribution.hpp"
 
-#include "mpi/collectives/arguments.hpp"
-#include "mpi/support/agreement.hpp"
-
 namespace apollo::mpi::detail::collectives {
 
-Span span_of(const Blocks &blocks) {
-  Span span;
+ByteRange range_of(const Blocks &blocks) {
+  ByteRange range;
   for (const Block &block : blocks)
-    span = span.with(block.span());
-  return span;
+    range = range.with(block.range());
+  return range;
 }
 
 MPI_Count bytes_of(const Blocks &blocks) {
@@ -19,31 +16,58 @@ MPI_Count bytes_of(const Blocks &blocks) {
   return bytes;
 }
 
-Redistribution::Redistribution(const Communicator &comm,
-                               const std::string &name, MPI_Datatype sendtype,
-                               MPI_Datatype recvtype)
-    : Operation(comm, name), is_only_in_place(sendtype == MPI_DATATYPE_NULL),
-      receive_type(ElementType::duplicate(checked(recvtype))),
-      other_type(is_only_in_place || sendtype == recvtype
-                     ? std::nullopt
-                     : std::optional(ElementType::duplicate(sendtype))),
-      send_type(other_type ? *other_type : receive_type),
-      sent_element(Signature::of(is_only_in_place ? recvtype : sendtype)),
-      received_element(Signature::of(recvtype)) {
-  avoid_library_if_backwards(send_type);
-  avoid_library_if_backwards(receive_type);
+Redistribution::Redistribution(const char *name, MPI_Comm original,
+                               MPI_Datatype sendtype, MPI_Datatype recvtype)
+    : Operation(name, original),
+      is_only_in_place(sendtype == MPI_DATATYPE_NULL) {
+  check({type_error("recvtype", recvtype)});
+  receive_type = Datatype::duplicate(recvtype);
+  send_type = is_only_in_place || sendtype == recvtype
+                  ? Datatype(receive_type.handle())
+                  : Datatype::duplicate(sendtype);
+  sent_element = TypeSignature::of(is_only_in_place ? recvtype : sendtype);
+  received_element = TypeSignature::of(recvtype);
+  avoid_library_if_extent_is_negative(send_type);
+  avoid_library_if_extent_is_negative(receive_type);
   if (is_only_in_place)
-    own_shape.separate_fault =
+    own_layout.separate_error =
         "sendtype was MPI_DATATYPE_NULL, so sendbuf must be MPI_IN_PLACE";
-}
-
-MPI_Datatype Redistribution::checked(MPI_Datatype recvtype) const {
-  raise_any_fault(comm, name(), type_fault("recvtype", recvtype));
-  return recvtype;
 }
 
 std::string Redistribution::tag() const {
   return send_type.has_gaps(2) || receive_type.has_gaps(2) ? "with gaps" : "";
+}
+
+std::string Redistribution::counts_error(const std::string &array,
+                                         const int *counts,
+                                         const int *displacements) const {
+  if (counts == nullptr || displacements == nullptr)
+    return array + " or its array of displacements is null";
+  for (int peer = 0; peer < ranks; ++peer)
+    if (counts[peer] < 0)
+      return count_error(array + "[" + std::to_string(peer) + "]",
+                         counts[peer]);
+  return "";
+}
+
+std::string
+Redistribution::receive_counts_error(const int *counts,
+                                     const int *displacements) const {
+  std::string error = counts_error("recvcounts", counts, displacements);
+  if (!error.empty())
+    return error;
+  std::vector<std::pair<std::int64_t, int>> starts;
+  for (int peer = 0; peer < ranks; ++peer)
+    if (counts[peer] != 0)
+      starts.emplace_back(displacements[peer], peer);
+  std::sort(starts.begin(), starts.end());
+  for (std::size_t i = 1; i < starts.size(); ++i) {
+    const auto [start, peer] = starts[i - 1];
+    if (start + counts[peer] > starts[i].first)
+      return "the blocks from ranks " + std::to_string(peer) + " and " +
+             std::to_string(starts[i].second) + " overlap";
+  }
+  return "";
 }
 
 Blocks Redistribution::lay_out(Buffer buffer, const int *counts,
@@ -56,20 +80,16 @@ Blocks Redistribution::lay_out(Buffer buffer, const int *counts,
   return blocks;
 }
 
-void Redistribution::require_fit(const Blocks &blocks,
-                                 const std::vector<Signature> &sent) const {
-  std::string fault;
-  for (int peer = 0; peer < ranks && fault.empty(); ++peer)
-    fault =
+void Redistribution::set_incoming(Blocks blocks,
+                                  const std::vector<TypeSignature> &sent) {
+  std::string error;
+  for (int peer = 0; peer < ranks && error.empty(); ++peer)
+    error =
         received_element.times(blocks[peer].count).mismatch(sent[peer], peer);
-  raise_any_fault(comm, name(), fault);
-}
-
-void Redistribution::set_blocks(Span sent, Blocks blocks) {
+  check({error});
   incoming = std::move(blocks);
-  own_shape.sent = sent;
-  own_shape.received = span_of(incoming);
-  own_shape.is_filled = own_shape.received.size() == bytes_of(incoming);
+  own_layout.received = range_of(incoming);
+  own_layout.is_dense = own_layout.received.size() == bytes_of(incoming);
 }
 
 } // namespace apollo::mpi::detail::collectives

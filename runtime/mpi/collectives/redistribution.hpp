@@ -2,47 +2,45 @@
 #pragma once
 
 #include "mpi/collectives/operation.hpp"
-#include "mpi/collectives/signature.hpp"
-
-#include <optional>
+#include "mpi/collectives/type_signature.hpp"
 
 namespace apollo::mpi::detail::collectives {
 
-using Blocks = std::vector<Block>;
-
-Span span_of(const Blocks &blocks);
+ByteRange range_of(const Blocks &blocks);
 MPI_Count bytes_of(const Blocks &blocks);
 
 class Redistribution : public Operation {
 public:
+  Redistribution(const char *name, MPI_Comm original, MPI_Datatype sendtype,
+                 MPI_Datatype recvtype);
+
   std::string tag() const override;
   Blocks result_blocks() const override { return incoming; }
 
 protected:
-  Redistribution(const Communicator &comm, const std::string &name,
-                 MPI_Datatype sendtype, MPI_Datatype recvtype);
+  /// As count_error(), for arrays. The second also finds blocks that overlap.
+  std::string counts_error(const std::string &array, const int *counts,
+                           const int *displacements) const;
+  std::string receive_counts_error(const int *counts,
+                                   const int *displacements) const;
 
   /// A block for each rank.
   Blocks lay_out(Buffer buffer, const int *counts,
                  const int *displacements) const;
-  /// Collective: throws unless each block fits what its rank sends here.
-  void require_fit(const Blocks &blocks,
-                   const std::vector<Signature> &sent) const;
-  void set_blocks(Span sent, Blocks blocks);
+  /// Collective. Throws, and changes nothing, unless each block fits what its
+  /// rank sends here.
+  void set_incoming(Blocks blocks, const std::vector<TypeSignature> &sent);
 
   /// It has no send arguments, so those of the receiving side stand in.
   bool is_only_in_place;
-  ElementType receive_type;
-  /// Left out if it is the same, so that a copy can tell.
-  std::optional<ElementType> other_type;
-  const ElementType &send_type;
-  Signature sent_element;
+  Datatype receive_type;
+  /// Has the same handle if it is the same, so that a copy can tell.
+  Datatype send_type;
+  TypeSignature sent_element;
   Blocks incoming;
 
 private:
-  MPI_Datatype checked(MPI_Datatype recvtype) const;
-
-  Signature received_element;
+  TypeSignature received_element;
 };
 
 } // namespace apollo::mpi::detail::collectives

@@ -1,8 +1,6 @@
-#include "mpi/collectives/arguments.hpp"
 #include "mpi/collectives/plan.hpp"
 #include "mpi/collectives/reduction.hpp"
 #include "mpi/collectives/tree.hpp"
-#include "mpi/support/agreement.hpp"
 
 #include <apollo/mpi/collectives.hpp>
 
@@ -18,48 +16,38 @@ constexpr bool is_mpich = false;
 
 class ReduceOperation final : public Reduction {
 public:
-  ReduceOperation(const Communicator &communicator, const std::string &name,
-                  int count, MPI_Datatype datatype, MPI_Op op, int root)
-      : Reduction(communicator, name, count, datatype, op), root(root) {
-    raise_any_fault(comm, name, root_fault(root, ranks));
-    require_same(comm, name, {{"root", root}});
+  ReduceOperation(int count, MPI_Datatype datatype, MPI_Op op, int root,
+                  MPI_Comm original)
+      : Reduction("reduce", original, count, datatype, op), root(root) {
+    check_root(root);
     if (rank != root) {
-      own_shape.received = {};
-      own_shape.in_place_fault = "only the root may pass MPI_IN_PLACE";
+      own_layout.received = {};
+      own_layout.in_place_error = "only the root may pass MPI_IN_PLACE";
     }
   }
 
   std::vector<Algorithm> own_algorithms() const override {
-    return tree_algorithms(ranks, own_shape.bytes);
-  }
-
-  void write(Program &program, const Algorithm &algorithm,
-             bool is_in_place) const override {
-    Tree(algorithm, order, root, rank, ranks)
-        .reduce(program, operand(is_in_place), result());
+    const auto build = [this](Schedule &schedule, TreeShape shape, int kib) {
+      tree_reduce(schedule, {shape, kib, root, order}, operand(schedule),
+                  result());
+    };
+    return tree_algorithms(ranks, own_layout.bytes, build);
   }
 
   void call_library(const void *send, void *receive,
                     MPI_Request *request) const override {
-    if (is_mpich && send == MPI_IN_PLACE && root != 0)
-      send = copy_of(receive);
-    if (request == nullptr)
-      MPI_Reduce(send, receive, count, type.handle(), op.handle(), root, comm);
-    else
-      MPI_Ireduce(send, receive, count, type.handle(), op.handle(), root, comm,
-                  request);
+    // MPICH 4.0 crashes on MPI_IN_PLACE at a root other than the first rank.
+    if (is_mpich && send == MPI_IN_PLACE && root != 0) {
+      run_or_fail_for_memory(
+          name, [&] { operand_copy.resize(type.padded_range(count).end + 1); });
+      copy_result(receive, operand_copy.data());
+      send = operand_copy.data();
+    }
+    call<MPI_Reduce, MPI_Ireduce>(request, send, receive, count, type.handle(),
+                                  op.handle(), root);
   }
 
 private:
-  /// MPICH 4.0 crashes on MPI_IN_PLACE at a root other than the first rank.
-  const void *copy_of(const void *operand) const {
-    run_or_fail_for_memory(
-        name(), [&] { operand_copy.resize(type.padded_span(count).end + 1); });
-    MPI_Sendrecv(operand, count, type.handle(), rank, 0, operand_copy.data(),
-                 count, type.handle(), rank, 0, comm, MPI_STATUS_IGNORE);
-    return operand_copy.data();
-  }
-
   int root;
   mutable std::vector<char> operand_copy;
 };
@@ -67,10 +55,11 @@ private:
 } // namespace
 } // namespace detail::collectives
 
+using namespace detail::collectives;
+
 Reduce::Reduce(int count, MPI_Datatype datatype, MPI_Op op, int root,
                MPI_Comm comm, const std::string &implementation)
-    : Collective(
-          detail::collectives::make_plan<detail::collectives::ReduceOperation>(
-              "reduce", comm, implementation, count, datatype, op, root)) {}
+    : Collective(make_plan<ReduceOperation>(implementation, count, datatype, op,
+                                            root, comm)) {}
 
 } // namespace apollo::mpi

@@ -1,8 +1,6 @@
 #include "mpi/collectives/reduction.hpp"
 
-#include "mpi/collectives/arguments.hpp"
-#include "mpi/collectives/signature.hpp"
-#include "mpi/support/agreement.hpp"
+#include "mpi/collectives/type_signature.hpp"
 
 namespace apollo::mpi::detail::collectives {
 namespace {
@@ -24,7 +22,7 @@ std::string name_of(MPI_Op op) {
                        : "user-defined and non-commutative";
 }
 
-std::string op_fault(MPI_Op op) {
+std::string op_error(MPI_Op op) {
   if (op == MPI_OP_NULL)
     return "op is MPI_OP_NULL";
   return op == MPI_REPLACE || op == MPI_NO_OP
@@ -35,29 +33,27 @@ std::string op_fault(MPI_Op op) {
 /// Collective. Libraries allow more pairs than the standard, so this asks, on a
 /// communicator where a refusal leaves no other rank waiting.
 bool library_accepts(MPI_Comm comm, int rank, MPI_Datatype type, MPI_Op op) {
-  MPI_Comm alone = try_to_derive(comm, [&](MPI_Comm *made) {
+  const OwnedComm alone = try_to_derive(comm, [&](MPI_Comm *made) {
     return MPI_Comm_split(comm, rank, 0, made);
   });
-  if (alone == MPI_COMM_NULL)
+  if (!alone)
     raise_here("communicator", "MPI has none left to check a reduction on");
-  MPI_Comm_set_errhandler(alone, MPI_ERRORS_RETURN);
+  MPI_Comm_set_errhandler(alone.get(), MPI_ERRORS_RETURN);
   const char operand = 0;
   char result = 0;
-  const int status = MPI_Reduce(&operand, &result, 0, type, op, 0, alone);
-  MPI_Comm_free(&alone);
-  return status == MPI_SUCCESS;
+  return MPI_Reduce(&operand, &result, 0, type, op, 0, alone.get()) ==
+         MPI_SUCCESS;
 }
 
 } // namespace
 
-Reduction::Reduction(const Communicator &comm, const std::string &name,
-                     int count, MPI_Datatype datatype, MPI_Op op)
-    : Operation(comm, name), count(count),
-      type(ElementType::borrow(checked(datatype, op))), op(op, datatype),
-      order(this->op.order_on(ranks)), op_name(name_of(op)) {
-  own_shape.sent = own_shape.received = result().span();
-  own_shape.is_filled = !type.has_gaps(count);
-  own_shape.bytes = result().bytes();
+Reduction::Reduction(const char *name, MPI_Comm original, int count,
+                     MPI_Datatype datatype, MPI_Op op)
+    : Operation(name, original), count(count), type(checked(datatype, op)),
+      op(op, datatype), order(this->op.order_on(ranks)), op_name(name_of(op)) {
+  own_layout.sent = own_layout.received = result().range();
+  own_layout.is_dense = !type.has_gaps(count);
+  own_layout.bytes = result().bytes();
   // Open MPI's ring overruns its temporary buffer on other types.
   avoid_library_if(!type.is_struct_like());
   // It groups the operands in its own way.
@@ -66,23 +62,18 @@ Reduction::Reduction(const Communicator &comm, const std::string &name,
 }
 
 MPI_Datatype Reduction::checked(MPI_Datatype datatype, MPI_Op given) const {
-  raise_any_fault(
-      comm, name(),
-      first_fault({count_fault("count", count),
-                   type_fault("datatype", datatype), op_fault(given)}));
-  const Signature element = Signature::of(datatype);
-  require_same(comm, name(),
+  check({count_error("count", count), type_error("datatype", datatype),
+         op_error(given)});
+  const TypeSignature element = TypeSignature::of(datatype);
+  require_same(comm, name,
                {{"count", count}, {"the size of datatype", element.bytes()}});
-  require_same(comm, name(), "op", name_of(given));
+  require_same(comm, name, "op", name_of(given));
 
-  Signature first = element;
-  MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, comm);
-  std::string fault;
-  if (!library_accepts(comm, rank, datatype, given))
-    fault = "datatype is not committed, or op is not defined on it";
-  else if (!element.matches(first))
-    fault = "datatype holds other basic types than on rank 0";
-  raise_any_fault(comm, name(), fault);
+  const bool is_accepted = library_accepts(comm, rank, datatype, given);
+  const bool matches = element.matches(broadcast_value(comm, element));
+  check({is_accepted ? ""
+                     : "datatype is not committed, or op is not defined on it",
+         matches ? "" : "datatype holds other basic types than on rank 0"});
   return datatype;
 }
 

@@ -1,30 +1,30 @@
 // What allreduce and reduce share.
 #pragma once
 
-#include "mpi/collectives/combiner.hpp"
-#include "mpi/collectives/fold.hpp"
 #include "mpi/collectives/operation.hpp"
+#include "mpi/collectives/reduce_op.hpp"
 
 namespace apollo::mpi::detail::collectives {
 
 class Reduction : public Operation {
 public:
-  std::string tag() const override;
-  const Combiner *combiner() const override { return &op; }
-  std::vector<Block> result_blocks() const override { return {result()}; }
-
-protected:
-  Reduction(const Communicator &comm, const std::string &name, int count,
+  Reduction(const char *name, MPI_Comm original, int count,
             MPI_Datatype datatype, MPI_Op op);
 
+  std::string tag() const override;
+  const ReduceOp *reduce_op() const override { return &op; }
+  Blocks result_blocks() const override { return {result()}; }
+
+protected:
   Block result() const { return {Buffer::receive, 0, count, &type}; }
-  Block operand(bool is_in_place) const {
-    return {is_in_place ? Buffer::receive : Buffer::send, 0, count, &type};
+  Block operand(const Schedule &schedule) const {
+    return {schedule.is_in_place ? Buffer::receive : Buffer::send, 0, count,
+            &type};
   }
 
   int count;
-  ElementType type;
-  Combiner op;
+  Datatype type;
+  ReduceOp op;
   Order order;
 
 private:

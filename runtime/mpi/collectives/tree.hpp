@@ -1,51 +1,31 @@
-// Reducing and broadcasting along a tree, a segment at a time.
+// Reducing and broadcasting along a tree, a segment at a time. The count and
+// the size of the type must be the same on all ranks.
 #pragma once
 
+#include "mpi/collectives/accumulator.hpp"
 #include "mpi/collectives/algorithm.hpp"
-#include "mpi/collectives/fold.hpp"
-
-#include <optional>
 
 namespace apollo::mpi::detail::collectives {
 
-/// One rank's place in a linear, binary, binomial or chain tree.
-class Tree {
-public:
-  /// Unless any order will do, every subtree is a run of ranks, wherever the
-  /// root is.
-  Tree(const Algorithm &algorithm, Order order, int root, int rank, int ranks);
+enum class TreeShape : std::uint8_t { binomial, linear, binary, chain };
 
-  // The count and the size of the type must be the same on all ranks.
-  /// Only the root uses `result`.
-  void reduce(Program &program, const Block &own, const Block &result) const;
-  void broadcast(Program &program, const Block &data) const;
-
-private:
-  struct Child {
-    int rank;
-    RankRun subtree;
-  };
-
-  /// The scratch memory for one segment.
-  using Slots = std::vector<Block>;
-
-  /// Each combines one segment, and returns what this rank passes on.
-  std::vector<Block> fold(Program &program, const Block &own,
-                          const Block &result, Slots &slots) const;
-  std::vector<Block> regroup(Program &program, const Block &own,
-                             Slots &slots) const;
-  int segment_length(const Block &whole) const;
-  void send_up(Program &program, const Block &segment, MPI_Aint number,
-               int to) const;
-
-  /// Whether the subtrees differ from the terms that have to be computed.
-  bool regroups;
-  MPI_Count segment_bytes;
+struct Tree {
+  TreeShape shape;
+  int segment_kib; ///< Zero for no segments.
+  int root;
+  /// Unless any will do, every subtree is a range of ranks, wherever the root
+  /// is.
   Order order;
-  int rank;
-  int ranks;
-  std::optional<int> parent;
-  std::vector<Child> children; ///< The nearest first.
 };
+
+/// Only the root uses `result`.
+void tree_reduce(Schedule &schedule, const Tree &tree, const Block &own,
+                 const Block &result);
+void tree_bcast(Schedule &schedule, const Tree &tree, const Block &data);
+
+/// Those of a reduce or a broadcast of so many bytes.
+std::vector<Algorithm> tree_algorithms(
+    int ranks, MPI_Count bytes,
+    const std::function<void(Schedule &, TreeShape, int segment_kib)> &build);
 
 } // namespace apollo::mpi::detail::collectives

@@ -1,20 +1,14 @@
 target_sources(apollo-mpi-objects PRIVATE
-  backing_folders.cpp
-  disposal.cpp
+  deferred_destruction.cpp
   entry_points.cpp
   exchanger.cpp
   field.cpp
   implementations.cpp
-  neighbourhood.cpp
-  node_memory.cpp
-  one_sided.cpp
   packing.cpp
   pattern.cpp
-  persistent.cpp
-  recipes.cpp
   shape.cpp
-  shared_memory.cpp
-  stand_in.cpp
-  two_sided.cpp
+  shared_segment.cpp
+  staging.cpp
+  transport_set.cpp
   window.cpp
-  window_trial.cpp)
+  window_probe.cpp)

@@ -1,5 +1,5 @@
 // What <apollo/mpi/halo.hpp> calls.
-#include "mpi/halo/disposal.hpp"
+#include "mpi/halo/deferred_destruction.hpp"
 #include "mpi/support/agreement.hpp"
 
 namespace apollo::mpi {
@@ -7,8 +7,9 @@ inline namespace APOLLO_INTERFACE {
 
 std::vector<std::string> halo_implementations() {
   std::vector<std::string> names;
-  for (const detail::HaloRecipe &recipe : detail::halo_recipes())
-    names.push_back(recipe.alternative.name);
+  for (const detail::HaloImplementation &implementation :
+       detail::implementation_table())
+    names.push_back(implementation.alternative.name);
   return names;
 }
 
@@ -23,7 +24,7 @@ UntypedHalo::UntypedHalo(MPI_Comm comm, const HaloShape &shape,
                          const std::string &implementation)
     : exchanger(
           new Exchanger(comm, shape, element_size, kernel, implementation)) {
-  destroy_leftovers(exchanger->handle());
+  destroy_deferred(exchanger->handle());
 }
 
 UntypedHalo &UntypedHalo::operator=(UntypedHalo &&other) noexcept {
@@ -34,7 +35,7 @@ UntypedHalo &UntypedHalo::operator=(UntypedHalo &&other) noexcept {
 
 UntypedHalo::~UntypedHalo() {
   if (exchanger != nullptr)
-    dispose_of(std::unique_ptr<Exchanger>(exchanger));
+    destroy_or_defer(std::unique_ptr<Exchanger>(exchanger));
 }
 
 Exchanger &UntypedHalo::get() const {

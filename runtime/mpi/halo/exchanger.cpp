@@ -14,8 +14,8 @@ namespace {
 Subject subject_of(const CheckedShape &shape) {
   Subject subject;
   subject.operation = halo_operation;
-  for (const HaloRecipe &recipe : halo_recipes())
-    subject.alternatives.push_back(recipe.alternative);
+  for (const HaloImplementation &implementation : implementation_table())
+    subject.alternatives.push_back(implementation.alternative);
 
   subject.tag = "cell=" + std::to_string(shape.cell_size);
   for (const HaloAxis &axis : shape.axes) {
@@ -51,29 +51,23 @@ std::unique_ptr<Tuner> Exchanger::make_tuner(bool is_overlapped) {
   subject.forced = forced.empty() && pattern.shifts.empty()
                        ? subject.alternatives[subject.usual].name
                        : forced;
-  HaloImplementations &all = resources->implementations;
+  TransportSet &all = resources->transports;
   return std::make_unique<Tuner>(
       comm, std::move(subject),
       SetUp{[&all](std::size_t index) { return all.prepare(index); },
             [&all](std::size_t index) { all.release(index); }});
 }
 
-HaloStandIn &Exchanger::stand_in() {
-  if (!resources->stand_in)
-    resources->stand_in = std::make_unique<HaloStandIn>(pattern);
-  return *resources->stand_in;
-}
-
-HaloField Exchanger::field_of(const BlockedArray &array) {
-  if (!may_leave_host(array))
-    return {array.data, &resources->layout};
-  return stand_in().load(array);
+HaloStaging &Exchanger::staging() {
+  if (!resources->staging)
+    resources->staging = std::make_unique<HaloStaging>(pattern);
+  return *resources->staging;
 }
 
 void Exchanger::start(void *data, bool is_overlapped) {
   if (!resources)
     raise_here(halo_operation, "MPI has been finalised");
-  if (flight)
+  if (pending)
     raise_here(halo_operation,
                "the last start() has had no wait(); arrays that are in flight "
                "together need a HaloExchange each");
@@ -84,70 +78,71 @@ void Exchanger::start(void *data, bool is_overlapped) {
   latest = is_overlapped ? overlapped.get() : blocking.get();
 
   const BlockedArray array{static_cast<std::byte *>(data), array_size, kernel};
-  HaloField field = field_of(array);
+  HaloField field = may_leave_host(array)
+                        ? staging().load(array)
+                        : HaloField{array.data, &resources->layout};
   const std::size_t implementation = latest->begin();
   // With datatypes, the halo arrives at any time. If the array became Resident
   // before wait(), a fetch could overwrite it.
   const bool may_lose_halo =
       is_overlapped && has_device_code && field.base == array.data &&
-      halo_recipes()[implementation].packing == PackingKind::datatype;
-  if (!has_memory_for([&] {
-        if (may_lose_halo)
-          field = stand_in().load(array);
-        resources->implementations.begin(implementation, field);
-      }))
-    fail_for_memory(halo_operation);
-  flight = {array, field, implementation};
+      implementation_table()[implementation].packing == PackingKind::datatype;
+  run_or_fail_for_memory(halo_operation, [&] {
+    if (may_lose_halo)
+      field = staging().load(array);
+    resources->transports.begin(implementation, field);
+  });
+  pending = {array, field, implementation};
   if (field.base == array.data)
     for (const BlockPair &wrap : pattern.wraps)
       runtime::copy_block(array.data, wrap.in, array.data, wrap.out);
 }
 
 void Exchanger::wait() {
-  if (!flight)
+  if (!pending)
     raise_here(halo_operation, "wait() without a start()");
-  const auto [array, field, implementation] = *flight;
-  flight.reset();
-  resources->implementations.finish(implementation, field);
+  const auto [array, field, implementation] = *pending;
+  pending.reset();
+  resources->transports.finish(implementation, field);
   const bool is_blocking = latest == blocking.get();
   if (is_blocking)
     latest->end();
   if (field.base != array.data)
-    stand_in().store(array);
+    staging().store(array);
   else if (!is_blocking && may_leave_host(array))
-    stand_in().store_from_host(array); // It has become Resident since start().
-  // With overlap, only some implementations may have needed the stand-in.
+    staging().store_from_host(array); // It has become Resident since start().
+  // With overlap, only some implementations may have needed the staging buffer.
   if (!is_blocking)
     latest->end();
 }
 
-void Exchanger::end_flight() {
-  if (!flight)
+void Exchanger::complete_pending() {
+  if (!pending)
     return;
   const UnwindingDeadline deadline(halo_operation);
   wait();
 }
 
-bool Exchanger::retire() {
-  end_flight();
-  if (!resources || !resources->implementations.has_mpi_window())
+bool Exchanger::shut_down() {
+  complete_pending();
+  if (!resources || !resources->transports.has_mpi_window())
     return true;
   // No region should go on tuning it.
   overlapped.reset();
   blocking.reset();
   const bool has_exception = std::uncaught_exceptions() != 0;
-  is_calm = has_exception ? 0 : 1;
-  MPI_Iallreduce(MPI_IN_PLACE, &is_calm, 1, MPI_INT, MPI_MIN, comm.handle(),
-                 &vote);
+  none_is_unwinding = has_exception ? 0 : 1;
+  MPI_Iallreduce(MPI_IN_PLACE, &none_is_unwinding, 1, MPI_INT, MPI_MIN,
+                 comm.handle(), &agreement);
   if (has_exception)
     return false;
-  MPI_Wait(&vote, MPI_STATUS_IGNORE);
-  return is_calm != 0;
+  MPI_Wait(&agreement, MPI_STATUS_IGNORE);
+  return none_is_unwinding != 0;
 }
 
 void Exchanger::close() {
-  end_flight();
-  MPI_Wait(&vote, MPI_STATUS_IGNORE);
+  complete_pending();
+  MPI_Wait(&agreement, MPI_STATUS_IGNORE);
   resources.reset();
 }
 

@@ -1,8 +1,8 @@
 // What is behind one HaloExchange.
 #pragma once
 
-#include "mpi/halo/implementations.hpp"
-#include "mpi/halo/stand_in.hpp"
+#include "mpi/halo/staging.hpp"
+#include "mpi/halo/transport_set.hpp"
 #include "mpi/tuning/tuner.hpp"
 
 #include <memory>
@@ -25,29 +25,28 @@ public:
   std::uint64_t identity() const { return blocking->identity(); }
   /// Collective, and only handle() may be called afterwards. False on all ranks
   /// if destroying it now would make a rank that has an exception wait.
-  bool retire();
+  bool shut_down();
 
 private:
-  /// All that has to go before MPI does.
+  /// All that has to be freed before MPI is finalised.
   struct Resources {
     Resources(Communicator &comm, const HaloPattern &pattern)
-        : layout(pattern.blocks), implementations(comm, pattern) {}
+        : layout(make_layout(pattern.blocks)), transports(comm, pattern) {}
 
     FieldLayout layout;
-    std::unique_ptr<HaloStandIn> stand_in;
-    HaloImplementations implementations;
+    std::unique_ptr<HaloStaging> staging;
+    TransportSet transports;
   };
 
-  struct Flight {
+  struct PendingExchange {
     BlockedArray array;
     HaloField field;
     std::size_t implementation;
   };
 
   std::unique_ptr<Tuner> make_tuner(bool is_overlapped);
-  HaloStandIn &stand_in();
-  HaloField field_of(const BlockedArray &array);
-  void end_flight();
+  HaloStaging &staging();
+  void complete_pending();
   void close();
 
   Communicator comm;
@@ -61,10 +60,10 @@ private:
   std::unique_ptr<Tuner> blocking;
   std::unique_ptr<Tuner> overlapped;
   Tuner *latest;
-  std::optional<Flight> flight;
-  /// Whether no rank had an exception when it retired, once the vote is over.
-  int is_calm = 1;
-  MPI_Request vote = MPI_REQUEST_NULL;
+  std::optional<PendingExchange> pending;
+  /// The outcome of shut_down(), once `agreement` is complete.
+  int none_is_unwinding = 1;
+  MPI_Request agreement = MPI_REQUEST_NULL;
   Cleanup cleanup{[this] { close(); }};
 };
 

@@ -2,12 +2,10 @@
 
 #include "data/residency/block_copy.hpp"
 
-#include <utility>
-
 namespace apollo::mpi::detail {
 namespace {
 
-MPI_Datatype datatype_of(const StridedBlock &block) {
+OwnedDatatype datatype_of(const StridedBlock &block) {
   MPI_Datatype plane = MPI_DATATYPE_NULL;
   MPI_Datatype whole = MPI_DATATYPE_NULL;
   MPI_Type_create_hvector(
@@ -17,29 +15,24 @@ MPI_Datatype datatype_of(const StridedBlock &block) {
                           static_cast<MPI_Aint>(block.plane_stride), plane,
                           &whole);
   MPI_Type_free(&plane);
-  MPI_Type_commit(&whole);
-  return whole;
+  return commit(whole);
 }
 
 } // namespace
 
-FieldLayout::FieldLayout(std::vector<BlockPair> blocks)
-    : pairs(std::move(blocks)) {
-  for (const BlockPair &pair : pairs)
-    types.push_back(datatype_of(pair.out));
+FieldLayout make_layout(const std::vector<BlockPair> &blocks) {
+  FieldLayout layout;
+  for (const BlockPair &pair : blocks)
+    layout.push_back({pair, datatype_of(pair.out)});
+  return layout;
 }
 
-FieldLayout::~FieldLayout() {
-  for (MPI_Datatype &type : types)
-    MPI_Type_free(&type);
+void HaloField::pack(int shift, std::byte *packed) const {
+  runtime::pack_block(packed, base, (*layout)[shift].blocks.out);
 }
 
-void HaloField::pack(std::size_t shift, std::byte *packed) const {
-  runtime::pack_block(packed, base, layout->blocks(shift).out);
-}
-
-void HaloField::unpack(std::size_t shift, const std::byte *packed) const {
-  runtime::unpack_block(base, layout->blocks(shift).in, packed);
+void HaloField::unpack(int shift, const std::byte *packed) const {
+  runtime::unpack_block(base, (*layout)[shift].blocks.in, packed);
 }
 
 } // namespace apollo::mpi::detail

@@ -2,27 +2,24 @@
 #pragma once
 
 #include "mpi/halo/pattern.hpp"
-
-#include <cstddef>
-#include <vector>
+#include "mpi/support/owned.hpp"
 
 namespace apollo::mpi::detail {
 
-/// Where each shift's cells lie.
-class FieldLayout {
-public:
-  explicit FieldLayout(std::vector<BlockPair> blocks);
-  FieldLayout(const FieldLayout &) = delete;
-  FieldLayout &operator=(const FieldLayout &) = delete;
-  ~FieldLayout();
+/// Where a shift's cells lie. The type describes both blocks, each from its
+/// first byte.
+struct ShiftLayout {
+  BlockPair blocks;
+  OwnedDatatype type;
+};
 
-  const BlockPair &blocks(std::size_t shift) const { return pairs[shift]; }
-  /// Describes both blocks, each from its first byte.
-  MPI_Datatype type(std::size_t shift) const { return types[shift]; }
+using FieldLayout = std::vector<ShiftLayout>;
+FieldLayout make_layout(const std::vector<BlockPair> &blocks);
 
-private:
-  std::vector<BlockPair> pairs;
-  std::vector<MPI_Datatype> types;
+struct HaloMessage {
+  std::byte *address;
+  int count;
+  MPI_Datatype type;
 };
 
 struct HaloField {
@@ -30,14 +27,17 @@ struct HaloField {
   const FieldLayout *layout;
 
   /// Copies what a shift sends, and what it has received.
-  void pack(std::size_t shift, std::byte *packed) const;
-  void unpack(std::size_t shift, const std::byte *packed) const;
+  void pack(int shift, std::byte *packed) const;
+  void unpack(int shift, const std::byte *packed) const;
 
-  std::byte *first_out(std::size_t shift) const {
-    return base + layout->blocks(shift).out.offset;
+  /// The same cells, where they lie.
+  HaloMessage outgoing(int shift) const {
+    const auto &[blocks, type] = (*layout)[shift];
+    return {base + blocks.out.offset, 1, type.get()};
   }
-  std::byte *first_in(std::size_t shift) const {
-    return base + layout->blocks(shift).in.offset;
+  HaloMessage incoming(int shift) const {
+    const auto &[blocks, type] = (*layout)[shift];
+    return {base + blocks.in.offset, 1, type.get()};
   }
 };
 

@@ -1,94 +1,85 @@
 #include "mpi/halo/implementations.hpp"
 
-#include "mpi/support/agreement.hpp"
-
-#include <numeric>
+#include "mpi/halo/neighbourhood.hpp"
+#include "mpi/halo/one_sided.hpp"
+#include "mpi/halo/persistent.hpp"
+#include "mpi/halo/shared_memory.hpp"
 
 namespace apollo::mpi::detail {
 namespace {
 
-std::vector<Round> rounds_of(const HaloPattern &pattern, bool is_all_at_once) {
-  Round all(pattern.shifts.size());
-  std::iota(all.begin(), all.end(), 0);
-  if (is_all_at_once)
-    return {all};
-  std::vector<Round> rounds;
-  rounds.reserve(all.size());
-  for (const std::size_t shift : all)
-    rounds.push_back({shift});
-  return rounds;
+// The values of the attributes. Each has a factor on the expected cost.
+
+struct Partners {
+  std::string name;
+  bool is_all_at_once;
+  double cost;
+};
+
+struct Packing {
+  std::string name;
+  PackingKind kind;
+  double cost;
+};
+
+struct Primitive {
+  std::string name;
+  TransportFactory make;
+  double cost;
+  std::vector<Partners> partners;
+  std::vector<Packing> packings;
+  std::optional<WindowKind> window = std::nullopt;
+};
+
+template <class Kind>
+std::unique_ptr<Transport> make(const TransportParts &parts) {
+  return std::make_unique<Kind>(parts);
+}
+
+std::vector<Primitive> primitives() {
+  const Partners aao{"aao", true, 1};
+  const Partners pair{"pair", false, 1.2};
+  const Packing hand{"hand", PackingKind::by_hand, 1};
+  const Packing datatype{"datatype", PackingKind::datatype, 1.1};
+  const Packing pack{"pack", PackingKind::mpi_pack, 1.2};
+  const std::vector<Packing> any{hand, datatype, pack};
+  const std::vector<Partners> both{aao, pair};
+  const WindowKind rma = WindowKind::one_sided;
+  return {
+      {"isend_irecv", make<PostedReceives<SendCall::isend>>, 1, both, any},
+      {"send_irecv", make<PostedReceives<SendCall::send>>, 1.1, both, any},
+      {"send_recv", make<BlockingShift<SendCall::send>>, 1.3, {pair}, any},
+      {"sendrecv", make<BlockingShift<SendCall::sendrecv>>, 1, {pair}, any},
+      {"fence_put", make<Put<FenceEpochs>>, 1.3, both, {datatype}, rma},
+      {"fence_get", make<Get<FenceEpochs>>, 1.3, both, {datatype}, rma},
+      {"post_put", make<Put<PostEpochs>>, 1.1, both, {datatype}, rma},
+      {"post_get", make<Get<PostEpochs>>, 1.1, both, {datatype}, rma},
+      {"persistent", make<PersistentRequests>, 1, {aao}, {hand, datatype}},
+      {"neighbor", make<NeighbourhoodCollective>, 1.2, {aao}, {hand, datatype}},
+      {"shared", make<SharedMemory>, 0.5, {aao}, {hand}, WindowKind::shared}};
+}
+
+std::vector<HaloImplementation> combine_attributes() {
+  std::vector<HaloImplementation> table;
+  for (const Primitive &primitive : primitives())
+    for (const Partners &partners : primitive.partners)
+      for (const Packing &packing : primitive.packings)
+        table.push_back(
+            {{primitive.name + "-" + partners.name + "-" + packing.name,
+              {primitive.name, partners.name, packing.name},
+              primitive.cost * partners.cost * packing.cost},
+             primitive.make,
+             primitive.window,
+             packing.kind,
+             partners.is_all_at_once});
+  return table;
 }
 
 } // namespace
 
-HaloImplementations::HaloImplementations(Communicator &comm,
-                                         const HaloPattern &pattern)
-    : comm(comm), pattern(pattern), prepared(halo_recipes().size()) {}
-
-std::shared_ptr<HaloPacking> HaloImplementations::packing_of(PackingKind kind) {
-  auto packing = packings[kind].lock();
-  if (!packing)
-    packings[kind] = packing = std::make_shared<HaloPacking>(kind, pattern);
-  return packing;
-}
-
-std::shared_ptr<HaloWindow> HaloImplementations::window_of(WindowKind kind) {
-  KnownWindow &known = windows[static_cast<std::size_t>(kind)];
-  auto window = known.window.lock();
-  if (!window && !known.is_refused)
-    known.window = window = HaloWindow::open(kind, comm, pattern);
-  known.is_refused = !window;
-  return window;
-}
-
-bool HaloImplementations::prepare(std::size_t index) {
-  Prepared &own = prepared[index];
-  ++own.users;
-  if (!own.rounds.empty() || pattern.shifts.empty())
-    return true;
-  const HaloRecipe &recipe = halo_recipes()[index];
-  const auto window = recipe.window ? window_of(*recipe.window) : nullptr;
-  if (recipe.window && !window)
-    return false;
-  // A rank that runs out of memory must not miss a collective, which includes
-  // freeing the window.
-  Rounds rounds;
-  const bool has_memory = has_memory_for([&] {
-    for (const Round &round : rounds_of(pattern, recipe.is_all_at_once))
-      rounds.push_back(recipe.make_transport(
-          {pattern, round, packing_of(recipe.packing), window}));
-  });
-  if (!holds_everywhere(comm.handle(), has_memory))
-    return false;
-  for (const auto &transport : rounds)
-    if (!transport->connect())
-      return false;
-  own.rounds = std::move(rounds);
-  return true;
-}
-
-void HaloImplementations::release(std::size_t index) {
-  if (--prepared[index].users == 0)
-    prepared[index].rounds.clear();
-}
-
-bool HaloImplementations::has_mpi_window() const {
-  return !windows[static_cast<std::size_t>(WindowKind::one_sided)]
-              .window.expired();
-}
-
-void HaloImplementations::begin(std::size_t index, HaloField field) {
-  if (!prepared[index].rounds.empty())
-    prepared[index].rounds.front()->begin(field);
-}
-
-void HaloImplementations::finish(std::size_t index, HaloField field) {
-  const auto &rounds = prepared[index].rounds;
-  for (std::size_t i = 0; i < rounds.size(); ++i) {
-    if (i != 0)
-      rounds[i]->begin(field);
-    rounds[i]->finish(field);
-  }
+const std::vector<HaloImplementation> &implementation_table() {
+  static const std::vector<HaloImplementation> table = combine_attributes();
+  return table;
 }
 
 } // namespace apollo::mpi::detail

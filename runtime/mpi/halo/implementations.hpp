@@ -1,52 +1,26 @@
-// The implementations that one exchange has set up. They share buffers and
-// windows, which go with the last one that needs them.
+// The implementations, each a combination of three attributes.
 #pragma once
 
-#include "mpi/halo/recipes.hpp"
+#include "mpi/halo/transport.hpp"
+#include "mpi/tuning/subject.hpp"
 
-#include <array>
-#include <map>
-#include <memory>
+#include <optional>
 #include <vector>
 
 namespace apollo::mpi::detail {
 
-/// Each is known by the index of its recipe. All members are collective.
-class HaloImplementations {
-public:
-  /// Both must outlive it.
-  HaloImplementations(Communicator &comm, const HaloPattern &pattern);
+using TransportFactory = std::unique_ptr<Transport> (*)(const TransportParts &);
 
-  /// False on all ranks if any cannot provide it. Calls are counted, failed
-  /// ones too, and it stays until each has been released.
-  bool prepare(std::size_t index);
-  void release(std::size_t index);
-  /// The same on all ranks, and does not communicate.
-  bool has_mpi_window() const;
-
-  /// Only the first round is under way between these.
-  void begin(std::size_t index, HaloField field);
-  void finish(std::size_t index, HaloField field);
-
-private:
-  using Rounds = std::vector<std::unique_ptr<Transport>>;
-  struct Prepared {
-    Rounds rounds;
-    int users = 0;
-  };
-  struct KnownWindow {
-    std::weak_ptr<HaloWindow> window;
-    bool is_refused = false;
-  };
-
-  std::shared_ptr<HaloPacking> packing_of(PackingKind kind);
-  std::shared_ptr<HaloWindow> window_of(WindowKind kind);
-
-  Communicator &comm;
-  const HaloPattern &pattern;
-  std::map<PackingKind, std::weak_ptr<HaloPacking>> packings;
-  std::array<KnownWindow, 2> windows; ///< By kind.
-  std::vector<Prepared> prepared;
+struct HaloImplementation {
+  Alternative alternative;
+  TransportFactory make_transport;
+  std::optional<WindowKind> window;
+  PackingKind packing;
+  /// One round of all shifts, or else a round for each.
+  bool is_all_at_once;
 };
+
+/// The first is the usual one, which any MPI library provides.
+const std::vector<HaloImplementation> &implementation_table();
 
 } // namespace apollo::mpi::detail

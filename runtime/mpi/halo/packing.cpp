@@ -8,52 +8,45 @@ HaloPacking::HaloPacking(PackingKind kind, const HaloPattern &pattern)
     return;
   std::size_t total = 0;
   for (const Shift &shift : pattern.shifts) {
-    int size = shift.size;
-    if (kind == PackingKind::mpi_pack)
-      MPI_Pack_size(shift.size, MPI_BYTE, comm, &size);
-    buffers.push_back({size, nullptr, nullptr});
-    total += size;
+    HaloMessage buffer{nullptr, shift.size, MPI_BYTE};
+    if (kind == PackingKind::mpi_pack) {
+      MPI_Pack_size(shift.size, MPI_BYTE, comm, &buffer.count);
+      buffer.type = MPI_PACKED;
+    }
+    send_buffers.push_back(buffer);
+    total += buffer.count;
   }
   memory.resize(2 * total);
   std::byte *next = memory.data();
-  for (Buffers &own : buffers) {
-    own.out = next;
-    own.in = next + total;
-    next += own.size;
+  for (HaloMessage &buffer : send_buffers) {
+    buffer.address = next;
+    receive_buffers.push_back({next + total, buffer.count, buffer.type});
+    next += buffer.count;
   }
 }
 
-HaloMessage HaloPacking::outgoing(HaloField field, std::size_t shift) const {
-  if (is_in_place())
-    return {field.first_out(shift), 1, field.layout->type(shift)};
-  return {buffers[shift].out, buffers[shift].size, unit()};
-}
-
-HaloMessage HaloPacking::incoming(HaloField field, std::size_t shift) const {
-  if (is_in_place())
-    return {field.first_in(shift), 1, field.layout->type(shift)};
-  return {buffers[shift].in, buffers[shift].size, unit()};
-}
-
-HaloMessage HaloPacking::pack(HaloField field, std::size_t shift) {
+HaloMessage HaloPacking::pack(HaloField field, int shift) {
   HaloMessage message = outgoing(field, shift);
   if (kind == PackingKind::by_hand) {
-    field.pack(shift, buffers[shift].out);
+    field.pack(shift, message.address);
   } else if (kind == PackingKind::mpi_pack) {
-    message.count = 0;
-    MPI_Pack(field.first_out(shift), 1, field.layout->type(shift),
-             message.address, buffers[shift].size, &message.count, comm);
+    const auto [cells, count, type] = field.outgoing(shift);
+    const int capacity = std::exchange(message.count, 0);
+    MPI_Pack(cells, count, type, message.address, capacity, &message.count,
+             comm);
   }
   return message;
 }
 
-void HaloPacking::unpack(HaloField field, std::size_t shift) {
+void HaloPacking::unpack(HaloField field, int shift) {
   if (kind == PackingKind::by_hand) {
-    field.unpack(shift, buffers[shift].in);
+    field.unpack(shift, receive_buffers[shift].address);
   } else if (kind == PackingKind::mpi_pack) {
+    const auto [cells, count, type] = field.incoming(shift);
+    const HaloMessage &packed = receive_buffers[shift];
     int position = 0;
-    MPI_Unpack(buffers[shift].in, buffers[shift].size, &position,
-               field.first_in(shift), 1, field.layout->type(shift), comm);
+    MPI_Unpack(packed.address, packed.count, &position, cells, count, type,
+               comm);
   }
 }
 

@@ -14,12 +14,6 @@ enum class PackingKind : std::uint8_t {
   by_hand
 };
 
-struct HaloMessage {
-  void *address;
-  int count;
-  MPI_Datatype type;
-};
-
 class HaloPacking {
 public:
   HaloPacking(PackingKind kind, const HaloPattern &pattern);
@@ -27,27 +21,22 @@ public:
   /// Whether the messages depend on the field.
   bool is_in_place() const { return kind == PackingKind::datatype; }
 
-  HaloMessage outgoing(HaloField field, std::size_t shift) const;
-  HaloMessage incoming(HaloField field, std::size_t shift) const;
+  HaloMessage outgoing(HaloField field, int shift) const {
+    return is_in_place() ? field.outgoing(shift) : send_buffers[shift];
+  }
+  HaloMessage incoming(HaloField field, int shift) const {
+    return is_in_place() ? field.incoming(shift) : receive_buffers[shift];
+  }
   /// Fills the outgoing message, and returns the part of it that is used.
-  HaloMessage pack(HaloField field, std::size_t shift);
-  void unpack(HaloField field, std::size_t shift);
+  HaloMessage pack(HaloField field, int shift);
+  void unpack(HaloField field, int shift);
 
 private:
-  struct Buffers {
-    int size;
-    std::byte *out;
-    std::byte *in;
-  };
-
-  MPI_Datatype unit() const {
-    return kind == PackingKind::mpi_pack ? MPI_PACKED : MPI_BYTE;
-  }
-
   PackingKind kind;
   MPI_Comm comm;
   std::vector<std::byte> memory;
-  std::vector<Buffers> buffers; ///< By shift.
+  std::vector<HaloMessage> send_buffers; ///< By shift.
+  std::vector<HaloMessage> receive_buffers;
 };
 
 } // namespace apollo::mpi::detail

@@ -87,16 +87,6 @@ const HaloAxis *crossed_axis(const CheckedShape &shape,
   return nullptr;
 }
 
-void pass_on(const HaloPattern &pattern, std::vector<MPI_Aint> &values,
-             int Shift::*to, int Shift::*from) {
-  for (int i = 0; i < static_cast<int>(values.size()); ++i) {
-    const MPI_Aint own = values[i];
-    MPI_Sendrecv(&own, 1, MPI_AINT, pattern.shifts[i].*to, i, &values[i], 1,
-                 MPI_AINT, pattern.shifts[i].*from, i, pattern.comm,
-                 MPI_STATUS_IGNORE);
-  }
-}
-
 } // namespace
 
 HaloPattern::HaloPattern(MPI_Comm comm, const CheckedShape &shape)
@@ -109,19 +99,12 @@ HaloPattern::HaloPattern(MPI_Comm comm, const CheckedShape &shape)
       continue;
     }
     blocks.push_back(pair);
-    shifts.push_back({neighbour_of(comm, shape, direction, 1),
+    shifts.push_back({static_cast<int>(shifts.size()),
+                      neighbour_of(comm, shape, direction, 1),
                       neighbour_of(comm, shape, direction, -1),
                       static_cast<int>(pair.out.size()),
                       crossed->coordinate % 2 == 0});
   }
-}
-
-void HaloPattern::ask_targets(std::vector<MPI_Aint> &values) const {
-  pass_on(*this, values, &Shift::from, &Shift::to);
-}
-
-void HaloPattern::ask_sources(std::vector<MPI_Aint> &values) const {
-  pass_on(*this, values, &Shift::to, &Shift::from);
 }
 
 } // namespace apollo::mpi::detail

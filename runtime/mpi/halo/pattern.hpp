@@ -10,7 +10,6 @@
 
 #include <apollo/detail/blocks.hpp>
 
-#include <cstdint>
 #include <vector>
 
 namespace apollo::mpi::detail {
@@ -25,9 +24,10 @@ struct BlockPair {
 };
 
 struct Shift {
-  int to;   ///< MPI_PROC_NULL at an open boundary.
-  int from; ///< Likewise.
-  int size; ///< In bytes.
+  int index; ///< In the pattern. It is also the tag of its messages.
+  int to;    ///< MPI_PROC_NULL at an open boundary.
+  int from;  ///< Likewise.
+  int size;  ///< In bytes.
   /// Every ring of ranks has some that send first and some that receive first.
   bool sends_first;
 
@@ -39,18 +39,12 @@ struct HaloPattern {
   HaloPattern(MPI_Comm comm, const CheckedShape &shape);
 
   /// The shift that goes the other way. It has the same size.
-  std::size_t opposite(std::size_t shift) const {
-    return shifts.size() - 1 - shift;
+  int opposite(const Shift &shift) const {
+    return static_cast<int>(shifts.size()) - 1 - shift.index;
   }
 
-  /// Collective. Replaces each shift's value by that of the rank it goes to, or
-  /// comes from.
-  void ask_targets(std::vector<MPI_Aint> &values) const;
-  void ask_sources(std::vector<MPI_Aint> &values) const;
-
   MPI_Comm comm;
-  /// Between ranks. The index is the tag of its messages.
-  std::vector<Shift> shifts;
+  std::vector<Shift> shifts;     ///< Between ranks.
   std::vector<BlockPair> blocks; ///< By shift.
   /// Around periodic axes of one rank. These are copies and need no MPI.
   std::vector<BlockPair> wraps;

@@ -11,7 +11,7 @@ namespace {
 
 using std::to_string;
 
-constexpr int most_axes = 3;
+constexpr int max_axes = 3;
 
 std::string along(std::size_t axis) { return " along axis " + to_string(axis); }
 
@@ -23,12 +23,12 @@ std::vector<HaloAxis> grid_of(MPI_Comm comm) {
                                "with MPI_Cart_create");
   int count = 0;
   MPI_Cartdim_get(comm, &count);
-  if (count < 1 || count > most_axes)
+  if (count < 1 || count > max_axes)
     raise_here(halo_operation, "the communicator has " + to_string(count) +
                                    " dimensions, not one to three");
-  std::array<int, most_axes> ranks{};
-  std::array<int, most_axes> periods{};
-  std::array<int, most_axes> coordinates{};
+  std::array<int, max_axes> ranks{};
+  std::array<int, max_axes> periods{};
+  std::array<int, max_axes> coordinates{};
   MPI_Cart_get(comm, count, ranks.data(), periods.data(), coordinates.data());
   std::vector<HaloAxis> axes(count);
   for (int i = 0; i < count; ++i)
@@ -40,7 +40,7 @@ std::int64_t width_of(const HaloShape &shape, std::size_t axis) {
   return shape.widths[shape.widths.size() == 1 ? 0 : axis];
 }
 
-std::string fault_in_numbers(const HaloShape &shape, std::size_t axes,
+std::string error_in_numbers(const HaloShape &shape, std::size_t axes,
                              std::size_t element_size) {
   const std::string for_axes = " for a communicator of " + to_string(axes) +
                                (axes == 1 ? " dimension" : " dimensions");
@@ -71,7 +71,7 @@ std::string fault_in_numbers(const HaloShape &shape, std::size_t axes,
 }
 
 /// No edge or corner is larger than a face, once no block is too thin.
-std::string fault_in_faces(const CheckedShape &shape) {
+std::string error_in_faces(const CheckedShape &shape) {
   for (std::size_t i = 0; i < shape.axes.size(); ++i) {
     const HaloAxis &axis = shape.axes[i];
     if (!axis.has_neighbours())
@@ -88,11 +88,11 @@ std::string fault_in_faces(const CheckedShape &shape) {
   return "";
 }
 
-std::string fault_with_neighbours(MPI_Comm comm, const CheckedShape &shape) {
-  std::array<std::uint64_t, most_axes> own{};
+std::string mismatch_with_neighbours(MPI_Comm comm, const CheckedShape &shape) {
+  std::array<std::uint64_t, max_axes> own{};
   std::transform(shape.axes.begin(), shape.axes.end(), own.begin(),
                  [](const HaloAxis &axis) { return axis.extent; });
-  std::string fault;
+  std::string error;
   for (std::size_t i = 0; i < shape.axes.size(); ++i) {
     if (!shape.axes[i].has_neighbours())
       continue;
@@ -100,15 +100,15 @@ std::string fault_with_neighbours(MPI_Comm comm, const CheckedShape &shape) {
     int above = MPI_PROC_NULL;
     MPI_Cart_shift(comm, static_cast<int>(i), 1, &below, &above);
     auto theirs = own;
-    MPI_Sendrecv(own.data(), most_axes, MPI_UINT64_T, above, 0, theirs.data(),
-                 most_axes, MPI_UINT64_T, below, 0, comm, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(own.data(), max_axes, MPI_UINT64_T, above, 0, theirs.data(),
+                 max_axes, MPI_UINT64_T, below, 0, comm, MPI_STATUS_IGNORE);
     for (std::size_t j = 0; j < own.size(); ++j)
-      if (j != i && own[j] != theirs[j] && fault.empty())
-        fault = "the extent" + along(j) + " is " + to_string(own[j]) +
+      if (j != i && own[j] != theirs[j] && error.empty())
+        error = "the extent" + along(j) + " is " + to_string(own[j]) +
                 ", but it is " + to_string(theirs[j]) + " on rank " +
                 to_string(below) + ", the neighbour" + along(i);
   }
-  return fault;
+  return error;
 }
 
 } // namespace
@@ -131,8 +131,8 @@ CheckedShape check_shape(MPI_Comm comm, const HaloShape &shape,
                          std::size_t element_size) {
   require_same(comm, halo_operation, "the operation", halo_operation);
   std::vector<HaloAxis> axes = grid_of(comm);
-  raise_any_fault(comm, halo_operation,
-                  fault_in_numbers(shape, axes.size(), element_size));
+  raise_any_error(comm, halo_operation,
+                  error_in_numbers(shape, axes.size(), element_size));
 
   std::vector<NamedValue> common{
       {"the size of an element", static_cast<std::int64_t>(element_size)},
@@ -147,9 +147,9 @@ CheckedShape check_shape(MPI_Comm comm, const HaloShape &shape,
                shape.corners ? "true" : "false");
 
   CheckedShape checked{axes, element_size * shape.components, shape.corners};
-  const std::string misfit = fault_with_neighbours(comm, checked);
-  raise_any_fault(comm, halo_operation,
-                  misfit.empty() ? fault_in_faces(checked) : misfit);
+  const std::string mismatch = mismatch_with_neighbours(comm, checked);
+  raise_any_error(comm, halo_operation,
+                  mismatch.empty() ? error_in_faces(checked) : mismatch);
   return checked;
 }
 

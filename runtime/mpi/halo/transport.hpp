@@ -1,31 +1,16 @@
-// The primitives by which halos travel. None is tied to the address of an
+// The primitives by which halos are sent. None is tied to the address of an
 // array, so that each rank may pass any array at any call.
 #pragma once
 
 #include "mpi/halo/packing.hpp"
-
-#include <memory>
-#include <vector>
+#include "mpi/halo/window.hpp"
 
 namespace apollo::mpi::detail {
 
 /// The shifts that are under way together.
-using Round = std::vector<std::size_t>;
+using Round = std::vector<Shift>;
 
-/// Carries out one round, again and again. Making it does not communicate. Each
-/// member may wait for other ranks to call the same.
-class Transport {
-public:
-  virtual ~Transport() = default;
-  /// Called once all ranks have made it. False on all if MPI refuses.
-  virtual bool connect() { return true; }
-  virtual void begin(HaloField field) = 0;
-  virtual void finish(HaloField field) = 0;
-};
-
-class HaloWindow;
-
-/// What a transport is made from. The pattern outlives it.
+/// What a transport is made from.
 struct TransportParts {
   const HaloPattern &pattern;
   Round round;
@@ -33,20 +18,33 @@ struct TransportParts {
   std::shared_ptr<HaloWindow> window; ///< Null unless it needs one.
 };
 
-std::unique_ptr<Transport> make_isend_irecv(TransportParts parts);
-std::unique_ptr<Transport> make_send_irecv(TransportParts parts);
-/// These two take a round of one shift.
-std::unique_ptr<Transport> make_send_recv(TransportParts parts);
-std::unique_ptr<Transport> make_sendrecv(TransportParts parts);
+/// Carries out one round, again and again. Making it does not communicate. Each
+/// member may wait for other ranks to call the same.
+class Transport {
+public:
+  explicit Transport(const TransportParts &parts)
+      : comm(parts.pattern.comm), packing(parts.packing), window(parts.window) {
+    for (const Shift &shift : parts.round) {
+      if (shift.sends())
+        sends.push_back(shift);
+      if (shift.receives())
+        receives.push_back(shift);
+    }
+  }
+  virtual ~Transport() = default;
 
-std::unique_ptr<Transport> make_fence_put(TransportParts parts);
-std::unique_ptr<Transport> make_fence_get(TransportParts parts);
-std::unique_ptr<Transport> make_post_put(TransportParts parts);
-std::unique_ptr<Transport> make_post_get(TransportParts parts);
+  /// Called once all ranks have made it. False on all if MPI refuses.
+  virtual bool connect() { return true; }
+  virtual void begin(HaloField field) = 0;
+  virtual void finish(HaloField field) = 0;
 
-/// These three take a round of all shifts, and no MPI_Pack.
-std::unique_ptr<Transport> make_persistent(TransportParts parts);
-std::unique_ptr<Transport> make_neighbourhood(TransportParts parts);
-std::unique_ptr<Transport> make_shared_memory(TransportParts parts);
+protected:
+  MPI_Comm comm;
+  std::shared_ptr<HaloPacking> packing;
+  std::shared_ptr<HaloWindow> window;
+  /// The shifts of the round in which this rank sends, and receives.
+  Round sends;
+  Round receives;
+};
 
 } // namespace apollo::mpi::detail

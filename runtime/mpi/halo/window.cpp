@@ -1,6 +1,6 @@
 #include "mpi/halo/window.hpp"
 
-#include "mpi/halo/window_trial.hpp"
+#include "mpi/halo/window_probe.hpp"
 #include "mpi/support/agreement.hpp"
 
 #include <sys/mman.h>
@@ -35,55 +35,28 @@ bool has_pages([[maybe_unused]] std::byte *begin,
 #endif
 }
 
-/// Before version 5, Open MPI names the file behind MPI_Win_allocate by the job
-/// and the communicator's number. Disjoint communicators can have the same
-/// number, and those that share a node would then share their windows.
-bool may_share_with_others([[maybe_unused]] MPI_Comm comm) {
-#if defined(OMPI_MAJOR_VERSION) && OMPI_MAJOR_VERSION < 5
-  int relation = MPI_UNEQUAL;
-  MPI_Comm_compare(comm, MPI_COMM_WORLD, &relation);
-  return relation == MPI_UNEQUAL;
-#else
-  return false;
-#endif
-}
-
-/// Collective. MPICH 4.0 aborts if it has no communicator left for a window.
-bool has_communicator_for_window([[maybe_unused]] MPI_Comm comm) {
-#ifdef MPICH_VERSION
-  MPI_Comm trial = try_to_derive(
-      comm, [comm](MPI_Comm *made) { return MPI_Comm_dup(comm, made); });
-  if (trial == MPI_COMM_NULL)
-    return false;
-  MPI_Comm_free(&trial);
-#endif
-  return true;
-}
-
 } // namespace
 
 std::byte *HaloWindow::allocate_one_sided(Communicator &comm,
                                           std::size_t size) {
   const MPI_Comm all = comm.handle();
-  if (may_share_with_others(all) || !has_room_for_window(comm, size) ||
-      !has_communicator_for_window(all))
+  if (!can_allocate_window(comm, size))
     return nullptr;
   MPI_Info hints = MPI_INFO_NULL;
   MPI_Info_create(&hints);
   MPI_Info_set(hints, "alloc_shared_noncontig", "true");
   MPI_Info_set(hints, "no_locks", "true");
-  int status = MPI_SUCCESS;
-  {
-    const ReturningErrors returning(all);
-    status = MPI_Win_allocate(static_cast<MPI_Aint>(size), 1, hints, all,
-                              static_cast<void *>(&base), &handle);
-  }
+  MPI_Win made = MPI_WIN_NULL;
+  const int status = with_errors_returned(all, [&] {
+    return MPI_Win_allocate(static_cast<MPI_Aint>(size), 1, hints, all,
+                            static_cast<void *>(&base), &made);
+  });
   MPI_Info_free(&hints);
-  if (succeeded_everywhere(all, status, "make a window"))
-    return base;
   // A window that only some ranks have cannot be freed.
-  handle = MPI_WIN_NULL;
-  return nullptr;
+  if (!succeeded_everywhere(all, status, "make a window"))
+    return nullptr;
+  handle = OwnedWindow(made);
+  return base;
 }
 
 std::byte *HaloWindow::allocate_shared(Communicator &comm, std::size_t size) {
@@ -101,9 +74,10 @@ std::shared_ptr<HaloWindow> HaloWindow::open(WindowKind kind,
   for (const Shift &shift : pattern.shifts)
     size += room_for(shift);
   std::shared_ptr<HaloWindow> window;
-  const bool has_memory = has_memory_for(
-      [&] { window = std::make_shared<HaloWindow>(pattern.shifts.size()); });
-  if (!holds_everywhere(comm.handle(), has_memory))
+  if (!has_memory_everywhere(comm.handle(), [&] {
+        window = std::make_shared<HaloWindow>();
+        window->offsets.resize(pattern.shifts.size());
+      }))
     return nullptr;
   std::byte *part = kind == WindowKind::shared
                         ? window->allocate_shared(comm, size)
@@ -113,25 +87,23 @@ std::shared_ptr<HaloWindow> HaloWindow::open(WindowKind kind,
     return nullptr;
 
   std::memset(part, 0, size);
-  std::size_t offset =
-      (part - window->base) +
-      (-reinterpret_cast<std::uintptr_t>(part) % slot_alignment);
-  for (std::size_t i = 0; i < pattern.shifts.size(); ++i) {
-    window->own[i] = window->at_target[i] = window->at_source[i] =
-        static_cast<MPI_Aint>(offset);
-    offset += room_for(pattern.shifts[i]);
-  }
   // Neighbours learn of a slot only after it has been cleared.
   std::atomic_thread_fence(std::memory_order_release);
-  pattern.ask_targets(window->at_target);
-  pattern.ask_sources(window->at_source);
+  std::byte *next =
+      part + (-reinterpret_cast<std::uintptr_t>(part) % slot_alignment);
+  for (const Shift &shift : pattern.shifts) {
+    auto &[own, at_target, at_source] = window->offsets[shift.index];
+    own = next - window->base;
+    next += room_for(shift);
+    MPI_Sendrecv(&own, 1, MPI_AINT, shift.from, shift.index, &at_target, 1,
+                 MPI_AINT, shift.to, shift.index, pattern.comm,
+                 MPI_STATUS_IGNORE);
+    MPI_Sendrecv(&own, 1, MPI_AINT, shift.to, shift.index, &at_source, 1,
+                 MPI_AINT, shift.from, shift.index, pattern.comm,
+                 MPI_STATUS_IGNORE);
+  }
   std::atomic_thread_fence(std::memory_order_acquire);
   return window;
-}
-
-HaloWindow::~HaloWindow() {
-  if (handle != MPI_WIN_NULL)
-    MPI_Win_free(&handle);
 }
 
 } // namespace apollo::mpi::detail

@@ -4,8 +4,8 @@
 // at once, whenever one of them passed another array.
 #pragma once
 
-#include "mpi/halo/node_memory.hpp"
 #include "mpi/halo/pattern.hpp"
+#include "mpi/halo/shared_segment.hpp"
 #include "mpi/support/communicator.hpp"
 
 #include <cstddef>
@@ -30,30 +30,29 @@ public:
   /// Null on all ranks if any cannot have it.
   static std::shared_ptr<HaloWindow> open(WindowKind kind, Communicator &comm,
                                           const HaloPattern &pattern);
-  explicit HaloWindow(std::size_t shifts)
-      : at_target(shifts), at_source(shifts), own(shifts) {}
-  HaloWindow(const HaloWindow &) = delete;
-  HaloWindow &operator=(const HaloWindow &) = delete;
-  ~HaloWindow();
 
-  std::byte *slot(std::size_t shift) const { return base + own[shift]; }
+  std::byte *slot(int shift) const { return base + offsets[shift].own; }
   /// In a shared one, a slot of any rank of the node.
   std::byte *slot_at(MPI_Aint offset) const { return base + offset; }
 
-  MPI_Win handle = MPI_WIN_NULL; ///< Of a one-sided one.
+  /// Where a shift's slot is here, and on the ranks it goes to and comes from.
+  struct SlotOffsets {
+    MPI_Aint own;
+    MPI_Aint at_target;
+    MPI_Aint at_source;
+  };
+
+  OwnedWindow handle;            ///< Of a one-sided one.
   MPI_Comm node = MPI_COMM_NULL; ///< Of a shared one.
-  /// By shift, where its slot is on the rank that it goes to and comes from.
-  std::vector<MPI_Aint> at_target;
-  std::vector<MPI_Aint> at_source;
+  std::vector<SlotOffsets> offsets;
 
 private:
   /// Both return where this rank's part begins, or null if it has none.
   std::byte *allocate_one_sided(Communicator &comm, std::size_t size);
   std::byte *allocate_shared(Communicator &comm, std::size_t size);
 
-  NodeMemory shared;
+  SharedSegment shared;
   std::byte *base = nullptr;
-  std::vector<MPI_Aint> own;
 };
 
 } // namespace apollo::mpi::detail

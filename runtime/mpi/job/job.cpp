@@ -14,7 +14,7 @@ namespace apollo::mpi::detail {
 namespace {
 
 /// MPI counts in ints.
-constexpr std::size_t longest_piece = std::size_t{1} << 30U;
+constexpr std::size_t max_chunk_size = std::size_t{1} << 30U;
 
 class MpiJobChannel final : public apollo::detail::JobChannel {
 public:
@@ -26,8 +26,9 @@ public:
   void send(int to, const std::string &packet) override {
     const std::uint64_t length = packet.size();
     MPI_Send(&length, 1, MPI_UINT64_T, to, 0, comm.handle());
-    for (std::size_t at = 0; at < length; at += longest_piece)
-      MPI_Send(&packet[at], piece(packet, at), MPI_BYTE, to, 0, comm.handle());
+    for (std::size_t at = 0; at < length; at += max_chunk_size)
+      MPI_Send(&packet[at], chunk_size(packet, at), MPI_BYTE, to, 0,
+               comm.handle());
   }
 
   std::string receive(int from) override {
@@ -35,9 +36,9 @@ public:
     MPI_Recv(&length, 1, MPI_UINT64_T, from, 0, comm.handle(),
              MPI_STATUS_IGNORE);
     std::string packet(length, '\0');
-    for (std::size_t at = 0; at < length; at += longest_piece)
-      MPI_Recv(&packet[at], piece(packet, at), MPI_BYTE, from, 0, comm.handle(),
-               MPI_STATUS_IGNORE);
+    for (std::size_t at = 0; at < length; at += max_chunk_size)
+      MPI_Recv(&packet[at], chunk_size(packet, at), MPI_BYTE, from, 0,
+               comm.handle(), MPI_STATUS_IGNORE);
     return packet;
   }
 
@@ -48,8 +49,8 @@ public:
   Communicator comm;
 
 private:
-  static int piece(const std::string &packet, std::size_t at) {
-    return static_cast<int>(std::min(packet.size() - at, longest_piece));
+  static int chunk_size(const std::string &packet, std::size_t at) {
+    return static_cast<int>(std::min(packet.size() - at, max_chunk_size));
   }
 };
 
@@ -66,9 +67,7 @@ public:
   }
 
   bool has_ranks_of(MPI_Comm other) const {
-    int likeness = MPI_UNEQUAL;
-    MPI_Comm_compare(channel.comm.handle(), other, &likeness);
-    return likeness != MPI_UNEQUAL;
+    return have_same_ranks(channel.comm.handle(), other);
   }
 
   /// Its callers' packets would not fit each other, so it checks first.
@@ -105,7 +104,7 @@ Job::Job(MPI_Comm comm) {
   auto &membership = detail::membership();
   const detail::Communicator given(comm);
   detail::require_same(given.handle(), "job", "the operation", "job");
-  detail::raise_any_fault(given.handle(), "job",
+  detail::raise_any_error(given.handle(), "job",
                           membership && !membership->has_ranks_of(comm)
                               ? "the process is in a job of other ranks"
                               : "");

@@ -27,37 +27,36 @@ bool holds_everywhere(MPI_Comm comm, bool holds_here) {
 bool succeeded_everywhere(MPI_Comm comm, int status, const char *task,
                           std::chrono::seconds limit) {
   int has_succeeded = status == MPI_SUCCESS ? 1 : 0;
-  MPI_Request vote = MPI_REQUEST_NULL;
+  MPI_Request request = MPI_REQUEST_NULL;
   MPI_Iallreduce(MPI_IN_PLACE, &has_succeeded, 1, MPI_INT, MPI_MIN, comm,
-                 &vote);
+                 &request);
   const auto end = std::chrono::steady_clock::now() + limit;
-  for (int is_over = 0; status != MPI_SUCCESS && is_over == 0;) {
+  for (int is_complete = 0; status != MPI_SUCCESS && is_complete == 0;) {
     if (std::chrono::steady_clock::now() > end)
       runtime::fail(std::string("MPI could not ") + task +
                     " on this rank, and the other ranks have not returned "
                     "from that call in " +
                     std::to_string(limit.count()) + " s");
     std::this_thread::yield();
-    MPI_Test(&vote, &is_over, MPI_STATUS_IGNORE);
+    MPI_Test(&request, &is_complete, MPI_STATUS_IGNORE);
   }
-  MPI_Wait(&vote, MPI_STATUS_IGNORE);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
   return has_succeeded != 0;
 }
 
 void broadcast_text(MPI_Comm comm, std::string &text, int root) {
-  int length = static_cast<int>(text.size());
-  MPI_Bcast(&length, 1, MPI_INT, root, comm);
+  const int length = broadcast_value(comm, static_cast<int>(text.size()), root);
   text.resize(length);
   if (length > 0)
     MPI_Bcast(text.data(), length, MPI_CHAR, root, comm);
 }
 
-void raise_any_fault(MPI_Comm comm, const std::string &operation,
-                     const std::string &fault) {
-  const int rank = lowest_rank_where(comm, !fault.empty());
+void raise_any_error(MPI_Comm comm, const std::string &operation,
+                     const std::string &error) {
+  const int rank = lowest_rank_where(comm, !error.empty());
   if (rank == no_rank)
     return;
-  std::string shared = fault;
+  std::string shared = error;
   broadcast_text(comm, shared, rank);
   raise_here(operation, "on rank " + std::to_string(rank) + ", " + shared);
 }
@@ -90,8 +89,8 @@ void require_same(MPI_Comm comm, const std::string &operation,
                             " on rank " + std::to_string(rank));
 }
 
-void raise_here(const std::string &operation, const std::string &fault) {
-  throw Error("apollo::mpi: " + operation + ": " + fault);
+void raise_here(const std::string &operation, const std::string &error) {
+  throw Error("apollo::mpi: " + operation + ": " + error);
 }
 
 void fail_for_memory(const std::string &operation) {

@@ -22,13 +22,19 @@ bool succeeded_everywhere(
     MPI_Comm comm, int status, const char *task,
     std::chrono::seconds limit = std::chrono::seconds(30));
 
+/// Returns the value that `root` passes, which must be plain data.
+template <class T> T broadcast_value(MPI_Comm comm, T value, int root = 0) {
+  MPI_Bcast(&value, sizeof value, MPI_BYTE, root, comm);
+  return value;
+}
+
 /// Gives every rank the text of `root`.
 void broadcast_text(MPI_Comm comm, std::string &text, int root = 0);
 
-/// `fault` is empty on a rank that has none. If any rank has one, all throw
-/// the Error "apollo::mpi: OPERATION: on rank N, FAULT" for the lowest.
-void raise_any_fault(MPI_Comm comm, const std::string &operation,
-                     const std::string &fault);
+/// `error` is empty on a rank that has none. If any rank has one, all throw
+/// the Error "apollo::mpi: OPERATION: on rank N, ERROR" for the lowest.
+void raise_any_error(MPI_Comm comm, const std::string &operation,
+                     const std::string &error);
 
 struct NamedValue {
   std::string name;
@@ -52,17 +58,22 @@ template <class Action> bool has_memory_for(const Action &action) {
   }
 }
 
+/// Runs such an action. False on all ranks if any runs out of memory.
+template <class Action>
+bool has_memory_everywhere(MPI_Comm comm, const Action &action) {
+  return holds_everywhere(comm, has_memory_for(action));
+}
+
 /// Not collective: for a mistake that leaves no way to tell the other ranks.
 [[noreturn]] void raise_here(const std::string &operation,
-                             const std::string &fault);
+                             const std::string &error);
 
 /// Ends the job. For a call that its tuner has counted: if this rank made it
 /// again, it would be out of step with the others.
 [[noreturn]] void fail_for_memory(const std::string &operation);
 
 template <class Action>
-void run_or_fail_for_memory(const std::string &operation,
-                            const Action &action) {
+void run_or_fail_for_memory(const char *operation, const Action &action) {
   if (!has_memory_for(action))
     fail_for_memory(operation);
 }

@@ -35,33 +35,40 @@ Communicator::Communicator(MPI_Comm original)
 }
 
 MPI_Comm Communicator::node() {
-  if (shared_memory == MPI_COMM_NULL)
+  if (!shared_memory)
     shared_memory = try_to_derive(duplicate, [this](MPI_Comm *made) {
       return MPI_Comm_split_type(duplicate, MPI_COMM_TYPE_SHARED, 0,
                                  MPI_INFO_NULL, made);
     });
-  return shared_memory;
+  return shared_memory ? shared_memory.get() : MPI_COMM_NULL;
 }
 
 void Communicator::free() {
-  if (shared_memory != MPI_COMM_NULL)
-    MPI_Comm_free(&shared_memory);
+  shared_memory = {};
   MPI_Comm_free(&duplicate);
 }
 
-MPI_Comm try_to_derive(MPI_Comm parent,
-                       const std::function<int(MPI_Comm *)> &make) {
+bool have_same_ranks(MPI_Comm one, MPI_Comm other) {
+  int relation = MPI_UNEQUAL;
+  MPI_Comm_compare(one, other, &relation);
+  return relation != MPI_UNEQUAL;
+}
+
+OwnedGroup group_of(MPI_Comm comm) {
+  MPI_Group group = MPI_GROUP_NULL;
+  MPI_Comm_group(comm, &group);
+  return OwnedGroup(group);
+}
+
+OwnedComm try_to_derive(MPI_Comm parent,
+                        const std::function<int(MPI_Comm *)> &make) {
   MPI_Comm made = MPI_COMM_NULL;
-  int status = MPI_SUCCESS;
-  {
-    const ReturningErrors returning(parent);
-    status = make(&made);
-  }
+  const int status = with_errors_returned(parent, [&] { return make(&made); });
   // One that only some ranks have cannot be freed.
   if (!succeeded_everywhere(parent, status, "make a communicator"))
-    return MPI_COMM_NULL;
+    return {};
   MPI_Comm_set_errhandler(made, MPI_ERRORS_ARE_FATAL);
-  return made;
+  return OwnedComm(made);
 }
 
 } // namespace apollo::mpi::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "mpi/support/lifetime.hpp"
+#include "mpi/support/owned.hpp"
 
 #include <mpi.h>
 
@@ -32,30 +33,29 @@ private:
   void free();
 
   MPI_Comm duplicate;
-  MPI_Comm shared_memory = MPI_COMM_NULL;
+  OwnedComm shared_memory;
   int own_rank = 0;
   int ranks = 0;
   Cleanup cleanup{[this] { free(); }};
 };
 
+/// In any order.
+bool have_same_ranks(MPI_Comm one, MPI_Comm other);
+OwnedGroup group_of(MPI_Comm comm);
+
+/// For finding out whether the MPI library can provide something: errors on
+/// the private communicator are not fatal during `call`. Returns its result.
+template <class Call>
+auto with_errors_returned(MPI_Comm comm, const Call &call) {
+  MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+  const auto result = call();
+  MPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL);
+  return result;
+}
+
 /// Collective. `make` is an MPI call on `parent` that makes a communicator.
-/// Returns that, with fatal errors, or MPI_COMM_NULL on all if it fails on any.
-MPI_Comm try_to_derive(MPI_Comm parent,
-                       const std::function<int(MPI_Comm *)> &make);
-
-/// While it lives, calls on the communicator return their errors: for finding
-/// out whether the MPI library can provide something.
-class ReturningErrors {
-public:
-  explicit ReturningErrors(MPI_Comm comm) : comm(comm) {
-    MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
-  }
-  ReturningErrors(const ReturningErrors &) = delete;
-  ReturningErrors &operator=(const ReturningErrors &) = delete;
-  ~ReturningErrors() { MPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL); }
-
-private:
-  MPI_Comm comm;
-};
+/// Returns that, with fatal errors, or none on all ranks if it fails on any.
+OwnedComm try_to_derive(MPI_Comm parent,
+                        const std::function<int(MPI_Comm *)> &make);
 
 } // namespace apollo::mpi::detail

@@ -10,7 +10,7 @@ UnwindingDeadline::UnwindingDeadline(const std::string &operation,
                                      std::chrono::seconds limit) {
   if (std::uncaught_exceptions() == 0)
     return;
-  watcher = std::async(
+  watchdog = std::async(
       std::launch::async, [operation, limit, over = done.get_future()] {
         if (over.wait_for(limit) == std::future_status::timeout)
           runtime::fail("an exception was thrown between start() and wait() "

@@ -22,7 +22,7 @@ public:
 
 private:
   std::promise<void> done;
-  std::future<void> watcher;
+  std::future<void> watchdog;
 };
 
 } // namespace apollo::mpi::detail

@@ -18,8 +18,8 @@ template <class Value> Value last_has(Value odd, Value usual) {
   return world_rank() == last_rank() ? odd : usual;
 }
 
-std::string on_last(const std::string &operation, const std::string &fault) {
-  return operation + ": on rank " + last_name() + ", " + fault;
+std::string on_last(const std::string &operation, const std::string &error) {
+  return operation + ": on rank " + last_name() + ", " + error;
 }
 
 std::string differs(const std::string &what, const std::string &usual,
@@ -181,7 +181,7 @@ TEST_F(Collectives, AFailedReshapeLeavesThePlanAsItWas) {
     EXPECT_EQ(values[ones.displacements[rank]], rank);
 }
 
-TEST_F(Collectives, LopsidedCountsCannotBeExchangedInPlace) {
+TEST_F(Collectives, AsymmetricCountsCannotBeExchangedInPlace) {
   if (world_size() == 1)
     GTEST_SKIP();
   Ones out;

@@ -51,7 +51,7 @@ const std::vector<MPI_Comm> &communicators() {
 
 void Collectives::SetUp() {
   MPI_Irecv(&received, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD,
-            &bystander);
+            &wildcard_receive);
 }
 
 void Collectives::TearDown() {
@@ -60,7 +60,7 @@ void Collectives::TearDown() {
   MPI_Barrier(MPI_COMM_WORLD);
   MPI_Send(&sent, 1, MPI_INT, world_rank(), tag, MPI_COMM_WORLD);
   MPI_Status status;
-  MPI_Wait(&bystander, &status);
+  MPI_Wait(&wildcard_receive, &status);
   EXPECT_EQ(status.MPI_TAG, tag);
   EXPECT_EQ(received, sent);
 }

@@ -129,7 +129,7 @@ class Collectives : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 
-  MPI_Request bystander = MPI_REQUEST_NULL;
+  MPI_Request wildcard_receive = MPI_REQUEST_NULL;
   int received = 0;
 };
 

@@ -83,35 +83,34 @@ TEST_F(Collectives, CountsThatKeepChangingStillSettle) {
   expect_agreed(plan.choice());
 }
 
-double guess_of_tree(const std::string &name, int ranks, MPI_Count bytes) {
+double cost_of_tree(const std::string &name, int ranks, MPI_Count bytes) {
   using namespace mpi::detail::collectives;
-  for (const Algorithm &algorithm : tree_algorithms(ranks, bytes))
+  for (const Algorithm &algorithm : tree_algorithms(ranks, bytes, nullptr))
     if (const auto alternative = describe(algorithm, ranks);
         alternative.name == name)
       return alternative.guess;
   return NAN;
 }
 
-TEST(ManyRanks, SlowTreesAreGuessedToBeSlow) {
+TEST(ManyRanks, SlowTreesAreExpectedToBeSlow) {
   constexpr int large = 1 << 26;
-  EXPECT_EQ(guess_of_tree("binomial", 50000, 8), 1);
-  EXPECT_GT(guess_of_tree("chain", 50000, 8), 1000);
-  EXPECT_GT(guess_of_tree("chain", 1000, large), 50);
-  EXPECT_EQ(guess_of_tree("chain_64k", 1000, large), 1);
-  EXPECT_LT(guess_of_tree("linear", 16, large), 8);
-  EXPECT_EQ(guess_of_tree("linear", 257, 8), HUGE_VAL);
-  EXPECT_EQ(guess_of_tree("linear_8k", 257, large), HUGE_VAL);
+  EXPECT_EQ(cost_of_tree("binomial", 50000, 8), 1);
+  EXPECT_GT(cost_of_tree("chain", 50000, 8), 1000);
+  EXPECT_GT(cost_of_tree("chain", 1000, large), 50);
+  EXPECT_EQ(cost_of_tree("chain_64k", 1000, large), 1);
+  EXPECT_LT(cost_of_tree("linear", 16, large), 8);
+  EXPECT_EQ(cost_of_tree("linear", 257, 8), HUGE_VAL);
+  EXPECT_EQ(cost_of_tree("linear_8k", 257, large), HUGE_VAL);
 }
 
 TEST(ManyRanks, ALeafRunsAtMostEightSegmentsAhead) {
   using namespace mpi::detail::collectives;
-  const ElementType type = ElementType::borrow(MPI_CHAR);
+  const Datatype type(MPI_CHAR);
   const Block whole{Buffer::send, 0, 20 * 8192, &type};
-  Program program;
-  Tree({Method::linear, 8}, Order::any, 0, 5, 100)
-      .reduce(program, whole, whole);
+  Schedule schedule(5, 100, false);
+  tree_reduce(schedule, {TreeShape::linear, 8, 0, Order::any}, whole, whole);
   std::string sends;
-  for (const Step &step : program.steps())
+  for (const Step &step : schedule.steps())
     if (step.action != Action::wait)
       sends += step.action == Action::send_synchronously ? 'S' : 's';
   EXPECT_EQ(sends, "sssssssSsssssssSssss");

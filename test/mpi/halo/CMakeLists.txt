@@ -1,4 +1,4 @@
-apollo_mpi_tests(halo SOURCES errors_test.cpp exchange_test.cpp library.cpp shortage_test.cpp
+apollo_mpi_tests(halo SOURCES errors_test.cpp exchange_test.cpp fault_injection.cpp resource_limits_test.cpp
   RANKS 1 2 3 4 8)
 # On 4 by 3 ranks, all eight neighbours differ.
 apollo_mpi_run(halo RANKS 12 COMMAND $<TARGET_FILE:mpi-halo-tests>

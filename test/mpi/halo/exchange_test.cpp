@@ -1,4 +1,4 @@
-#include "mpi/halo/library.hpp"
+#include "mpi/halo/fault_injection.hpp"
 #include "mpi/halo/mesh.hpp"
 #include "mpi/support/traffic.hpp"
 
@@ -145,7 +145,7 @@ TEST(SharedMemory, SendsMessagesOnlyToOtherNodes) {
   const Grid grid({0, 0, 0}, {1, 0, 1});
   const Mesh box(grid, {{2, 3, 2}, {1, 1, 1}, 300, true});
   for (const int ranks_on_node : {1, 2, 3, 8}) {
-    const PoorerLibrary library({false, false, ranks_on_node});
+    const ScopedLimits scoped({false, false, ranks_on_node});
     HaloExchange<Word> halo(grid.comm, box.shape, shared_memory);
     expect_right_halos(halo, box, 4);
 
@@ -241,7 +241,7 @@ TEST(TunedHalo, LeavesOutWhatOneNodeCannotProvide) {
     GTEST_SKIP() << "one rank needs no window";
   const Grid grid({0}, {1});
   const Mesh mesh(grid, {{5}, {2}, 7});
-  const PoorerLibrary library({true, world_rank() < 2, 2});
+  const ScopedLimits scoped({true, world_rank() < 2, 2});
   const int windows = open_windows();
   HaloExchange<Word> halo(grid.comm, mesh.shape);
   const std::string winner = settle(halo, mesh);
@@ -274,9 +274,9 @@ TEST(TunedHalo, LeavesOutWhatNeedsAnotherCommunicator) {
   if (world_size() == 1 || world_size() > 3)
     GTEST_SKIP() << "one rank needs none, and many add nothing";
   const Grid grid({0}, {1});
-  LibraryLimits limits;
+  ResourceLimits limits;
   limits.refuses_communicators = true;
-  const PoorerLibrary library(limits);
+  const ScopedLimits scoped(limits);
   expect_left_out({grid, {{2}, {1}, 11}}, grid,
                   {"neighbor-aao-datatype", shared_memory});
 }
@@ -305,10 +305,10 @@ TEST(TunedHalo, LeavesOutWhatOneRankHasNoMemoryFor) {
   const Grid grid({0}, {1});
   constexpr int components = 2000;
   // Rank 0's array has three cells, and the buffers for packing have four.
-  LibraryLimits limits;
+  ResourceLimits limits;
   if (world_rank() == 0)
     limits.largest_new = sizeof(Word) * 3 * components;
-  const PoorerLibrary library(limits);
+  const ScopedLimits scoped(limits);
   expect_left_out({grid, {{1}, {1}, components}}, grid,
                   {"isend_irecv-aao-hand", "neighbor-aao-hand", shared_memory});
 }

@@ -16,12 +16,12 @@ using test::world_size;
 TEST(Agreement, AFaultOnOneRankReachesAll) {
   const int last = world_size() - 1;
   EXPECT_EQ(error_of([&] {
-              raise_any_fault(MPI_COMM_WORLD, "halo",
+              raise_any_error(MPI_COMM_WORLD, "halo",
                               world_rank() == last ? "the width is -1" : "");
             }),
             "apollo::mpi: halo: on rank " + std::to_string(last) +
                 ", the width is -1");
-  EXPECT_EQ(error_of([] { raise_any_fault(MPI_COMM_WORLD, "halo", ""); }),
+  EXPECT_EQ(error_of([] { raise_any_error(MPI_COMM_WORLD, "halo", ""); }),
             "no error");
 }
 
