@@ -1,6 +1,6 @@
 # The plugin proper. Clang supplies the symbols.
 add_library(apollo-clang MODULE DeviceObjects.cpp Job.cpp Plugin.cpp PluginFile.cpp)
-target_link_libraries(apollo-clang PRIVATE apollo-frontend)
+target_link_libraries(apollo-clang PRIVATE apollo-compiler)
 
 # -fplugin=apollo opens a file of exactly that name, which loads the other. Build systems and
 # compiler caches watch only that file, so it holds a hash of the other, and of the headers that
@@ -23,7 +23,7 @@ execute_process(COMMAND "${APOLLO_CLANG}" -print-resource-dir
   OUTPUT_VARIABLE resource_dir OUTPUT_STRIP_TRAILING_WHITESPACE)
 add_executable(apollo-rewrite Rewrite.cpp)
 target_compile_definitions(apollo-rewrite PRIVATE APOLLO_RESOURCE_DIR="${resource_dir}")
-target_link_libraries(apollo-rewrite PRIVATE apollo-frontend "${APOLLO_LIBCLANG_CPP}" LLVM)
+target_link_libraries(apollo-rewrite PRIVATE apollo-compiler "${APOLLO_LIBCLANG_CPP}" LLVM)
 set_target_properties(apollo-rewrite PROPERTIES INSTALL_RPATH "${LLVM_LIBRARY_DIR}")
 
 install(TARGETS apollo-plugin apollo-clang LIBRARY DESTINATION lib)

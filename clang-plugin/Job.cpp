@@ -6,7 +6,6 @@
 #include "PluginFile.h"
 
 #include "Driver/Diagnose.h"
-#include "Lower/Passes.h"
 #include "Optimise/Pipeline.h"
 #include "Support/Versions.h"
 
@@ -48,11 +47,6 @@ bool restoreAction(CompilerInstance &Compiler) {
   const llvm::SaveAndRestore Restoring(IsRestoringAction, true);
   Compiler.LoadRequestedPlugins();
   return true;
-}
-
-void extendOptimiser(llvm::PassBuilder &Builder) {
-  addLoopPasses(Builder);
-  restrictOpenMPOpt(Builder);
 }
 
 /// Then Clang extends its optimiser through llvmGetPassPluginInfo.

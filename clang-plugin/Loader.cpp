@@ -17,8 +17,8 @@ namespace clang {
 namespace apollo {
 namespace {
 
-[[noreturn]] void stop(const std::string &Problem, const std::string &Mend) {
-  std::fprintf(stderr, "error: %s\nnote: %s\n", Problem.c_str(), Mend.c_str());
+[[noreturn]] void stop(const std::string &Problem, const std::string &Fix) {
+  std::fprintf(stderr, "error: %s\nnote: %s\n", Problem.c_str(), Fix.c_str());
   std::_Exit(EXIT_FAILURE);
 }
 

@@ -7,39 +7,62 @@ target_compile_options(apollo-llvm-headers INTERFACE
 
 # The stages that need no AST.
 add_library(apollo-ir STATIC
+  Support/LoopFilter.cpp
+  IR/Inline.cpp
+  IR/LibraryFunctions.cpp
+  IR/Passes.cpp
+  IR/RefusalCollector.cpp
+  Optimise/DeviceIterations.cpp
+  Optimise/Interleaving.cpp
+  Optimise/Internalise.cpp
+  Optimise/Invariants.cpp
+  Optimise/Lanes.cpp
+  Optimise/LinkedGlobals.cpp
+  Optimise/MaskedStores.cpp
+  Optimise/OpenMPOpt.cpp
+  Optimise/Pipeline.cpp
+  Optimise/Rounding.cpp
+  Optimise/Rows.cpp
+  Optimise/SharedIterations.cpp
+  Optimise/Stubs.cpp
+  Footprint/Density.cpp
+  Footprint/Footprint.cpp
+  Footprint/Polynomial.cpp
+  Footprint/Term.cpp
+  Normalise/DeviceCode.cpp
+  Normalise/ForwardLoads.cpp
+  Normalise/Inputs.cpp
+  Normalise/Normalise.cpp
+  Normalise/Paths.cpp
+  Normalise/UnfoldLoads.cpp
+  Normalise/UnpackStructs.cpp
+  Access/Atomics.cpp
+  Access/Directions.cpp
+  Access/Escapes.cpp
+  Access/Guards.cpp
+  Access/Pointers.cpp
+  Access/PointsTo.cpp
+  Access/Recurrences.cpp
+  Access/Regions.cpp
+  Access/Sites.cpp
+  Access/Values.cpp
+  Inspect/Expressions.cpp
+  Inspect/Slice.cpp
+  Inspect/SlicePrinter.cpp
   Analyse/Alignment.cpp
   Analyse/Analyse.cpp
-  Analyse/Atomics.cpp
-  Analyse/Copies.cpp
-  Analyse/Density.cpp
-  Analyse/DeviceCode.cpp
-  Analyse/Directions.cpp
-  Analyse/Escapes.cpp
-  Analyse/Footprint.cpp
-  Analyse/Forward.cpp
-  Analyse/Guards.cpp
+  Analyse/BodyCopies.cpp
   Analyse/HeldReducers.cpp
   Analyse/Independence.cpp
-  Analyse/Inputs.cpp
-  Analyse/Library.cpp
   Analyse/Nesting.cpp
-  Analyse/Normalise.cpp
-  Analyse/Packing.cpp
-  Analyse/Paths.cpp
-  Analyse/Pointers.cpp
-  Analyse/PointsTo.cpp
-  Analyse/Polynomial.cpp
   Analyse/Races.cpp
-  Analyse/Recurrences.cpp
   Analyse/Reducers.cpp
-  Analyse/Refuser.cpp
-  Analyse/Regions.cpp
   Analyse/Repeatability.cpp
-  Analyse/Sites.cpp
-  Analyse/Term.cpp
-  Analyse/Threads.cpp
-  Analyse/Unfold.cpp
-  Analyse/Values.cpp
+  Analyse/ThreadDependence.cpp
+  Features/Disassemble.cpp
+  Features/MachineCode.cpp
+  Features/Mnemonics.cpp
+  Plan/KernelPlan.cpp
   Emit/Appendix.cpp
   Emit/Describe.cpp
   Emit/HostVariants.cpp
@@ -51,29 +74,7 @@ add_library(apollo-ir STATIC
   Emit/Report.cpp
   Emit/ResultInfo.cpp
   Emit/TargetRegion.cpp
-  Emit/TermPrinter.cpp
-  Features/Disassemble.cpp
-  Features/MachineCode.cpp
-  Features/Mnemonics.cpp
-  Inspect/Expressions.cpp
-  Inspect/Slice.cpp
-  Inspect/Transcribe.cpp
-  Lower/Inline.cpp
-  Lower/Passes.cpp
-  Optimise/DeviceIterations.cpp
-  Optimise/Interleaving.cpp
-  Optimise/Invariants.cpp
-  Optimise/Lanes.cpp
-  Optimise/LinkedGlobals.cpp
-  Optimise/Overwrites.cpp
-  Optimise/OwnCopies.cpp
-  Optimise/Pipeline.cpp
-  Optimise/Rounding.cpp
-  Optimise/Rows.cpp
-  Optimise/SharedIterations.cpp
-  Optimise/Stubs.cpp
-  Plan/KernelPlan.cpp
-  Raja/Filter.cpp)
+  Emit/TermPrinter.cpp)
 target_link_libraries(apollo-ir PUBLIC apollo-llvm-headers)
 target_precompile_headers(apollo-ir PRIVATE
   <llvm/Analysis/LoopInfo.h>
@@ -84,36 +85,51 @@ target_precompile_headers(apollo-ir PRIVATE
   <llvm/IR/IntrinsicInst.h>
   <llvm/IR/Module.h>)
 
-add_library(apollo-frontend STATIC
-  Discover/Bounds.cpp
+add_library(apollo-compiler STATIC
   Discover/CodeHash.cpp
   Discover/Elements.cpp
-  Discover/Enclosure.cpp
   Discover/Identity.cpp
   Discover/InputNames.cpp
   Discover/Kernels.cpp
   Discover/Keys.cpp
   Discover/Libraries.cpp
+  Discover/NestedKernels.cpp
   Discover/Places.cpp
+  Discover/SourceLoop.cpp
+  Lower/Lower.cpp
+  Lower/MarkModule.cpp
+  Lower/TargetUses.cpp
+  Lower/Tokens.cpp
+  FrontEnd/Forall/Bounds.cpp
+  FrontEnd/Forall/ForallFrontEnd.cpp
+  FrontEnd/Forall/Mentions.cpp
+  FrontEnd/Raja/Calls.cpp
+  FrontEnd/Raja/Closure.cpp
+  FrontEnd/Raja/Loops.cpp
+  FrontEnd/Raja/Policies.cpp
+  FrontEnd/Raja/Preamble.cpp
+  FrontEnd/Raja/RajaFrontEnd.cpp
+  FrontEnd/Raja/ReducerNotes.cpp
+  FrontEnd/Raja/ResidencyGuards.cpp
   Driver/DeviceCheck.cpp
   Driver/Diagnose.cpp
-  Driver/Handover.cpp
+  Driver/FrontEnds.cpp
+  Driver/HostResults.cpp
   Driver/Options.cpp
   Driver/Transform.cpp
-  Driver/Translate.cpp
-  Lower/Lower.cpp
-  Lower/Marks.cpp
-  Lower/TargetUses.cpp
-  Raja/Calls.cpp
-  Raja/Closure.cpp
-  Raja/Guards.cpp
-  Raja/Loops.cpp
-  Raja/Policies.cpp
-  Raja/Preamble.cpp
-  Raja/ReducerNotes.cpp)
-target_link_libraries(apollo-frontend PUBLIC apollo-ir)
-target_precompile_headers(apollo-frontend PRIVATE
+  Driver/Translate.cpp)
+target_link_libraries(apollo-compiler PUBLIC apollo-ir)
+target_precompile_headers(apollo-compiler PRIVATE
   <clang/AST/ASTContext.h>
   <clang/AST/DeclTemplate.h>
   <clang/Frontend/CompilerInstance.h>
   <llvm/IR/Module.h>)
+
+# Each includes only those before it.
+apollo_layers(apollo-ir
+  Support IR Optimise
+  Footprint Normalise Access Inspect Analyse Features
+  Plan Emit
+  Discover Lower
+  FrontEnd FrontEnd/Forall FrontEnd/Raja
+  Driver)

@@ -18,6 +18,16 @@
 namespace apollo {
 namespace detail {
 
+template <class Policy, class... Choices>
+inline constexpr bool is_one_of = (std::is_same_v<Policy, Choices> || ...);
+
+template <class Policy> constexpr void check_policy() {
+  static_assert(is_one_of<Policy, cpu_serial_exec, simd_exec, cpu_parallel_exec,
+                          gpu_parallel_exec, auto_exec>,
+                "the policy must be cpu_serial_exec, simd_exec, "
+                "cpu_parallel_exec, gpu_parallel_exec or auto_exec");
+}
+
 template <class Index> constexpr void check_index() {
   static_assert(std::is_integral_v<Index> && !std::is_same_v<Index, bool> &&
                     sizeof(Index) <= 8,
@@ -57,6 +67,7 @@ Range<Index> range_of(Begin begin, End end) {
   }
 }
 
+/// The compiler recognises this header by this function's name.
 template <class Policy, int Rank, class Index, class Body>
 void forall_in_box(Range<Index> xs, Range<Index> ys, Range<Index> zs,
                    Body &&body) {

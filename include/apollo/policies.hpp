@@ -2,6 +2,8 @@
 // the loop are independent.
 #pragma once
 
+#include <apollo/detail/policy_traits.hpp>
+
 namespace apollo {
 
 /// In order, on the calling thread.
@@ -18,5 +20,13 @@ struct gpu_parallel_exec {};
 
 /// On whichever of the above is fastest at each launch.
 struct auto_exec {};
+
+namespace detail {
+template <> inline constexpr bool is_threaded_policy<cpu_parallel_exec> = true;
+template <> inline constexpr bool is_threaded_policy<gpu_parallel_exec> = true;
+template <> inline constexpr bool is_threaded_policy<auto_exec> = true;
+template <> inline constexpr bool may_offload<gpu_parallel_exec> = true;
+template <> inline constexpr bool may_offload<auto_exec> = true;
+} // namespace detail
 
 } // namespace apollo

@@ -5,7 +5,7 @@
 
 #include <RAJA/RAJA.hpp>
 
-#include <apollo/detail/raja/private_loops.hpp>
+#include <apollo/detail/firstprivate_loops.hpp>
 #include <apollo/forall.hpp>
 
 // The routing rests on RAJA's internals, which other versions may change.
@@ -19,7 +19,7 @@ namespace apollo::detail::raja {
 
 /// The compiler copies this declaration into each of RAJA's functions that runs
 /// a loop without a plan.
-inline void model_guard() { const UnplannedLoop unplanned; }
+inline void guard_prototype() { const UnplannedLoop unplanned; }
 
 /// A rewritten file, which stock Clang compiles, cannot have those.
 inline bool do_without_guards() {

@@ -18,12 +18,12 @@ public:
       : bytes(data, count * sizeof(T), detail::Mutability::changing) {}
 
   /// Call it before code outside a forall reads or writes the array.
-  void to_host() const { bytes.tell(&detail::bring_to_host); }
+  void to_host() const { bytes.notify(&detail::bring_to_host); }
   /// Call it after such code wrote the array.
-  void host_changed() const { bytes.tell(&detail::note_host_change); }
+  void host_changed() const { bytes.notify(&detail::note_host_change); }
   /// Says that the values are no longer needed, so that they need not move.
   /// Each is indeterminate until it is written again.
-  void discard() const { bytes.tell(&detail::discard_resident); }
+  void discard() const { bytes.notify(&detail::discard_resident); }
 
 private:
   detail::ResidentBytes bytes;

@@ -1,21 +1,21 @@
 #include "Analyse/Analyse.h"
 
+#include "Access/Atomics.h"
+#include "Access/Directions.h"
+#include "Access/Escapes.h"
+#include "Access/Regions.h"
+#include "Access/SymbolicEvaluator.h"
 #include "Analyse/Alignment.h"
-#include "Analyse/Atomics.h"
-#include "Analyse/DeviceCode.h"
-#include "Analyse/Directions.h"
-#include "Analyse/Escapes.h"
 #include "Analyse/HeldReducers.h"
 #include "Analyse/Independence.h"
 #include "Analyse/Nesting.h"
-#include "Analyse/Normalise.h"
 #include "Analyse/Races.h"
 #include "Analyse/Reducers.h"
-#include "Analyse/Regions.h"
 #include "Analyse/Repeatability.h"
-#include "Analyse/Symboliser.h"
-#include "Analyse/Threads.h"
-#include "Inspect/Transcribe.h"
+#include "Analyse/ThreadDependence.h"
+#include "Inspect/SlicePrinter.h"
+#include "Normalise/DeviceCode.h"
+#include "Normalise/Normalise.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -116,11 +116,11 @@ void relatePointers(const std::vector<Relation> &Relations,
 }
 
 void addInspector(const SliceRequest &Request, InputTable &Table,
-                  Footprint &Result, Refuser &Out) {
+                  Footprint &Result, RefusalCollector &Out) {
   std::optional<Slice> Part = sliceAddresses(Request);
   if (!Part)
     return;
-  Result.Slice = transcribe(*Part, Request.F, Table);
+  Result.Slice = printSlice(*Part, Request.F, Table);
   if (!Part->Obstacle)
     return;
   Result.NoSlice = Part->Obstacle->Reason;
@@ -145,11 +145,11 @@ void addInspector(const SliceRequest &Request, InputTable &Table,
 std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
                               const LoopTraits &Traits, Footprint &Result) {
   erase_if(Sites, [&](const Site &S) {
-    if (!Traits.IsCopied ||
+    if (!Traits.Contract.CopiesBody ||
         !isInThreadsCopy(S.Array, Table.Inputs, Traits.OwnPointers))
       return false;
-    if (S.Kind != Use::Read && !Result.NeedsItsThreads)
-      Result.NeedsItsThreads = keepsState(S.At);
+    if (S.Kind != Use::Read && !Result.ThreadDependence)
+      Result.ThreadDependence = keepsState(S.At);
     return true;
   });
   return Sites;
@@ -158,26 +158,28 @@ std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
 /// Nothing if it added to `Excluded`, and must be run again.
 std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
                                  std::set<InputPath> &Excluded) {
+  const LoopContract &Contract = Traits.Contract;
+  const bool IsIndependent = Contract.Runs != Policy::Serial;
   Footprint Result;
   Result.Terms = std::make_unique<TermPool>();
   InputTable Table(F, Excluded, Traits.IsUnified);
   // Unified memory lifts the refusals that are about data.
-  Refuser AboutCode;
-  Refuser AboutData;
+  RefusalCollector AboutCode;
+  RefusalCollector AboutData;
   // Before too, because simplifying can leave no trace of a nested loop.
   survey(F, Result);
-  if (Traits.IsCopied)
-    Result.NeedsItsThreads = findHandler(F);
+  if (Contract.HasThreadGuarantees)
+    Result.ThreadDependence = findHandler(F);
   Result.Alignment = greatestAlignment(F);
   normalise(F, Table, Traits.Target, AboutCode);
-  if (Traits.IsCopied && !Result.NeedsItsThreads)
-    Result.NeedsItsThreads = findThreadDependence(F);
+  if (Contract.HasThreadGuarantees && !Result.ThreadDependence)
+    Result.ThreadDependence = findThreadDependence(F);
   survey(F, Result);
 
   FunctionAnalyses Known(F);
   const PointsTo Pointers(F, Table);
-  Symboliser Symbols(*Result.Terms, Table, Pointers, Known.Dominators,
-                     Known.Loops, Known.Evolution, Traits.IndexIsSigned);
+  SymbolicEvaluator Symbols(*Result.Terms, Table, Pointers, Known.Dominators,
+                            Known.Loops, Known.Evolution, Traits.IndexIsSigned);
   std::vector<Site> Sites;
   ReversePostOrderTraversal<const Function *> Order(&F);
   if (containsIrreducibleCFG<const BasicBlock *>(Order, Known.Loops))
@@ -207,7 +209,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   const std::vector<Site> Shared = sharedSites(Sites, Table, Traits, Result);
   // A call or an atomic could be synchronising the iterations.
   if (!Result.Race && !IsOpaque && !Result.HasAtomics &&
-      !Traits.HasOneIteration)
+      !Contract.HasOneIteration)
     Result.Race = findRace(Shared);
   Result.CanCopyBody = !mayChangeOrExposeItself(F);
   Result.IsCostlyToCopy = Result.Repeats.CopiesDeeply;
@@ -216,24 +218,22 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   relatePointers(Relations, Table.Inputs, Result);
 
   for (Site &S : Sites)
-    S.IsDelegated =
-        !Traits.IsIndependent && nestingOf(*S.At) == Nesting::DeviceLoop;
+    S.IsDelegated = !IsIndependent && nestingOf(*S.At) == Nesting::DeviceLoop;
   if (AboutCode.empty() && AboutData.empty() && !Traits.IsUnified)
     addInspector({F, Known.Dominators, Known.Loops, Known.Evolution, Table,
-                  Pointers, Sites, Relations,
-                  Traits.IsIndependent && !Result.Race},
+                  Pointers, Sites, Relations, IsIndependent && !Result.Race},
                  Table, Result, AboutData);
   // After another refusal, an escape is most likely an echo of it.
   if (AboutCode.empty() && AboutData.empty())
     checkEscapes(F, Table, Pointers, AboutData);
 
-  if (Traits.IsCopied && !Result.NeedsItsThreads &&
+  if (Contract.CopiesBody && !Result.ThreadDependence &&
       (!Result.CanCopyBody || (Result.IsCostlyToCopy && !AboutData.empty())))
-    Result.NeedsItsThreads = keepsState(nullptr);
-  Result.MayNeedOrder =
-      Traits.IsCopied && (!AboutData.empty() || suggestsDependence(Shared));
-  if (Traits.PromisesOrder && !Result.NeedsItsThreads)
-    Result.NeedsItsThreads =
+    Result.ThreadDependence = keepsState(nullptr);
+  Result.MayNeedOrder = Contract.HasThreadGuarantees &&
+                        (!AboutData.empty() || suggestsDependence(Shared));
+  if (Contract.PromisesOrder && !Result.ThreadDependence)
+    Result.ThreadDependence =
         findDependence(Shared, AboutData.empty() && AboutCode.empty() &&
                                    !IsOpaque && !Traits.IsUnified);
 

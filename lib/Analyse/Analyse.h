@@ -1,9 +1,9 @@
 #pragma once
 
-#include "Analyse/Copies.h"
-#include "Analyse/Footprint.h"
+#include "Analyse/BodyCopies.h"
+#include "Footprint/Footprint.h"
 #include "Support/Devices.h"
-#include "Support/HeldReducer.h"
+#include "Support/LoopContract.h"
 
 namespace llvm {
 class Function;
@@ -12,20 +12,13 @@ class Function;
 namespace apollo {
 
 struct LoopTraits {
+  LoopContract Contract;
   bool IndexIsSigned;
-  /// Its policy promises that iterations do not depend on each other.
-  bool IsIndependent;
-  /// It also promises that one thread runs certain iterations in order.
-  bool PromisesOrder;
-  bool HasOneIteration;
   Devices Target;
   /// The file requires unified shared memory.
   bool IsUnified;
-
-  /// Each thread runs a copy of the body, with these parts of its own.
-  bool IsCopied;
+  /// The parts that are a thread's own, if each runs a copy of the body.
   std::vector<ClosureBytes> OwnPointers;
-  std::vector<HeldReducer> Reducers;
 };
 
 /// Finds what `Iteration(Body &, Index)` touches. Its calls are already

@@ -1,7 +1,7 @@
 #include "Analyse/HeldReducers.h"
 
-#include "Analyse/Inputs.h"
-#include "Lower/Marks.h"
+#include "IR/Marks.h"
+#include "Normalise/Inputs.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -15,6 +15,10 @@ namespace {
 
 StringRef meaningOf(const Instruction &Note) {
   return cast<CallBase>(Note).getFnAttr(ReducerMark).getValueAsString();
+}
+
+StringRef libraryOf(const Instruction &Note) {
+  return cast<CallBase>(Note).getFnAttr(ReducerLibraryMark).getValueAsString();
 }
 
 /// Whether it points to one of them, or into an array that starts with one.
@@ -41,39 +45,40 @@ bool isOneOf(ArrayRef<HeldReducer> Held, const Function &F,
 
 } // namespace
 
-bool isHeldReducerNote(const Instruction &I) {
-  return isReducerNote(I) &&
-         (meaningOf(I) == HeldContribution || meaningOf(I) == HeldConstruction);
+Refusal makesHeldReducer(const Instruction &Note) {
+  return refusalAt(&Note,
+                   "it makes or copies a " + libraryOf(Note) + " reducer",
+                   "pass the reducer on by reference");
 }
 
 void checkHeldReducers(const Function &F, const std::vector<Input> &Inputs,
                        const PointsTo &Pointers, const LoopTraits &Traits,
-                       Footprint &Result, Refuser &Out) {
-  const ArrayRef<HeldReducer> Held = Traits.Reducers;
+                       Footprint &Result, RefusalCollector &Out) {
+  const ArrayRef<HeldReducer> Held = Traits.Contract.Reducers;
   for (const Instruction &I : instructions(F)) {
     if (!isHeldReducerNote(I))
       continue;
     const auto IsShared = [&](const Base &Reducer) {
       return Reducer.Is == Base::Kind::Input &&
-             !(Traits.IsCopied &&
+             !(Traits.Contract.CopiesBody &&
                isInThreadsCopy(Reducer.Array, Inputs, Traits.OwnPointers));
     };
     if (meaningOf(I) == HeldConstruction) {
-      Out.refuse(&I, "it makes or copies a RAJA reducer",
-                 "pass the reducer on by reference");
+      Out.add(makesHeldReducer(I));
     } else if (any_of(Pointers.of(I.getOperand(0)), IsShared)) {
-      Result.Race = refusalAt(&I, "all threads would add to one RAJA reducer",
-                              Traits.IsCopied ? "capture the reducer by value"
-                                              : "use one of Apollo's reducers");
-      Out.refuse(&I, Result.Race->Reason, Result.Race->Mend);
+      Result.Race = refusalAt(
+          &I, "all threads would add to one " + libraryOf(I) + " reducer",
+          Traits.Contract.CopiesBody ? "capture the reducer by value"
+                                     : "use one of Apollo's reducers");
+      Out.add(*Result.Race);
     } else if (!isOneOf(Held, F, I.getOperand(0))) {
       const Refusal Why =
           refusalAt(&I, "its reducer is not a plain member of the body",
                     "capture the reducer itself, by value");
-      Out.refuse(&I, Why.Reason, Why.Mend);
-      // RAJA would merge it in the order in which the threads end.
-      if (Traits.IsCopied && !Result.NeedsItsThreads)
-        Result.NeedsItsThreads = Why;
+      Out.add(Why);
+      // Its library would merge it in the order in which the threads end.
+      if (Traits.Contract.CopiesBody && !Result.ThreadDependence)
+        Result.ThreadDependence = Why;
     }
   }
 }

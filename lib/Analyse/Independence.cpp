@@ -1,6 +1,6 @@
 #include "Analyse/Independence.h"
 
-#include "Analyse/Polynomial.h"
+#include "Footprint/Polynomial.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Instruction.h"

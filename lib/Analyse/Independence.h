@@ -7,7 +7,7 @@
 //   y[i] = x[index[i]];
 #pragma once
 
-#include "Analyse/Sites.h"
+#include "Access/Sites.h"
 
 #include <optional>
 

@@ -7,7 +7,7 @@
 //   for (j...) if (j % n == i) y[j] = 0;
 #pragma once
 
-#include "Analyse/Sites.h"
+#include "Access/Sites.h"
 
 namespace apollo {
 

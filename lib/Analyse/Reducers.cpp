@@ -1,7 +1,6 @@
 #include "Analyse/Reducers.h"
 
-#include "Analyse/HeldReducers.h"
-#include "Lower/Marks.h"
+#include "IR/Marks.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -16,7 +15,8 @@ constexpr const char *CaptureIt = "capture the reducer itself";
 } // namespace
 
 void findReducers(const Function &F, InputTable &Table,
-                  const PointsTo &Pointers, Footprint &Result, Refuser &Out) {
+                  const PointsTo &Pointers, Footprint &Result,
+                  RefusalCollector &Out) {
   for (const Instruction &I : instructions(F)) {
     if (!isReducerNote(I))
       continue;
@@ -46,7 +46,7 @@ void findReducers(const Function &F, InputTable &Table,
 }
 
 void checkReducerHolders(const Function &F, const InputTable &Table,
-                         const PointsTo &Pointers, Refuser &Out) {
+                         const PointsTo &Pointers, RefusalCollector &Out) {
   for (const Instruction &I : instructions(F)) {
     if (!isReducerNote(I) || isHeldReducerNote(I))
       continue;

@@ -1,7 +1,7 @@
 #include "Analyse/Repeatability.h"
 
-#include "Analyse/Library.h"
-#include "Lower/Inline.h"
+#include "IR/Inline.h"
+#include "IR/LibraryFunctions.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -16,7 +16,7 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
-/// Apollo's and RAJA's. Some are loops around a compare-and-swap.
+/// Known by name, in any library. Some are loops around a compare-and-swap.
 bool isInCommutativeAtomic(const Instruction &I) {
   for (const DILocation *Frame = I.getDebugLoc().get(); Frame != nullptr;
        Frame = Frame->getInlinedAt()) {
@@ -71,9 +71,9 @@ bool makesInteger(const Instruction &I, const Function *Callee) {
           !I.getType()->isIntegerTy(1) && any_of(I.operands(), IsFloat));
 }
 
-/// RAJA fills a total of class type from the copy's own identity.
+/// A held reducer fills a total of class type from the copy's own identity.
 bool isInReducer(ClosureBytes Own, const LoopTraits &Traits) {
-  return any_of(Traits.Reducers, [&](const HeldReducer &Held) {
+  return any_of(Traits.Contract.Reducers, [&](const HeldReducer &Held) {
     return Held.Offset <= Own.Begin && Own.Begin <= Held.TotalOffset &&
            Own.End - Held.TotalOffset <= Held.TotalOffset - Held.Offset;
   });

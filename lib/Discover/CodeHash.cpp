@@ -26,7 +26,8 @@ bool isFromLibrary(const Decl &Declared) {
     if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
       Outermost = Namespace->getName();
   if (Outermost == "apollo")
-    return !isUserCode(Declared.getLocation(), Declared.getASTContext());
+    return !Libraries(Declared.getASTContext())
+                .isUserCode(Declared.getLocation());
   const PresumedLoc Place = Sources.getPresumedLoc(Declared.getLocation());
   return Sources.isInSystemHeader(Declared.getLocation()) && Place.isValid() &&
          (Outermost == "std" || Outermost.starts_with("__gnu_") ||

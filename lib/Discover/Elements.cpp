@@ -1,7 +1,5 @@
 #include "Discover/Elements.h"
 
-#include "Discover/Kernels.h"
-
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/RecordLayout.h"
 
@@ -12,7 +10,8 @@ namespace {
 
 class ElementWalk {
 public:
-  ElementWalk(QualType Element, ASTContext &Context) : Context(Context) {
+  ElementWalk(QualType Element, const Libraries &Known)
+      : Known(Known), Context(Known.context()) {
     if (!Element.isNull() && Element->isIncompleteArrayType())
       Element = Context.getAsArrayType(Element)->getElementType();
     if (Element.isNull() || !Element->isObjectType() ||
@@ -73,7 +72,7 @@ private:
           !Base.isVirtual())
         visit(*Parent, Path,
               Offset + Places.getBaseClassOffset(Parent).getQuantity());
-    const bool IsUsers = isUserCode(Record.getLocation(), Context);
+    const bool IsUsers = Known.isUserCode(Record.getLocation());
     for (const FieldDecl *Field : Record.fields()) {
       Layout.IsPartial |= Field->isBitField();
       if (Field->isBitField())
@@ -100,19 +99,20 @@ private:
     Layout.Members.push_back({Path, Offset, bytesOf(Type), Held});
   }
 
+  const Libraries &Known;
   ASTContext &Context;
 };
 
 } // namespace
 
-ElementLayout layOutElement(QualType Element, ASTContext &Context) {
-  return ElementWalk(Element, Context).Layout;
+ElementLayout layOutElement(QualType Element, const Libraries &Known) {
+  return ElementWalk(Element, Known).Layout;
 }
 
-QualType pointeeWithin(QualType Element, ASTContext &Context) {
-  const std::vector<QualType> All = ElementWalk(Element, Context).Pointees;
+QualType pointeeWithin(QualType Element, const Libraries &Known) {
+  const std::vector<QualType> All = ElementWalk(Element, Known).Pointees;
   const auto IsLikeFirst = [&](QualType Other) {
-    return Context.hasSameUnqualifiedType(All.front(), Other);
+    return Known.context().hasSameUnqualifiedType(All.front(), Other);
   };
   return !All.empty() && llvm::all_of(All, IsLikeFirst) ? All.front()
                                                         : QualType();

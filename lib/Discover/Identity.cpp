@@ -7,7 +7,6 @@
 #include "clang/AST/Mangle.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -54,7 +53,7 @@ void printPlace(SourceLocation Location, const SourceManager &Sources,
 
 /// The classes before it in its function that have its place too, as when a
 /// file is included there twice.
-std::size_t earlierTwinsOf(const CXXRecordDecl &Local) {
+std::size_t earlierDuplicatesOf(const CXXRecordDecl &Local) {
   const SourceManager &Sources = Local.getASTContext().getSourceManager();
   const auto OffsetOf = [&](const Decl &Declared) {
     return Sources.getFileOffset(
@@ -140,7 +139,7 @@ std::uint64_t identityOf(QualType Kernel, ASTContext &Context) {
     if (IsLocal || Record->getIdentifier() == nullptr)
       printPlace(Record->getLocation(), Context.getSourceManager(), Out);
     if (IsLocal)
-      Out << '#' << earlierTwinsOf(*Record);
+      Out << '#' << earlierDuplicatesOf(*Record);
   }
   return llvm::xxh3_64bits(Text);
 }
@@ -154,41 +153,44 @@ std::uint64_t fingerprintOf(const Kernel &K, ASTContext &Context) {
   return llvm::xxh3_64bits(Text);
 }
 
-std::vector<std::string> loopIdsOf(const std::vector<Kernel> &Kernels,
+std::vector<std::string> loopIdsOf(ArrayRef<SourceLoop> Loops,
                                    ASTContext &Context) {
   const PrintingPolicy Printing = withoutPlaces(Context);
   const SourceManager &Sources = Context.getSourceManager();
-  std::vector<std::string> Texts;
-  std::vector<std::vector<SourceLocation>> Places;
-  for (const Kernel &K : Kernels) {
-    llvm::raw_string_ostream Out(Texts.emplace_back());
+  std::vector<std::string> Texts(Loops.size());
+  std::vector<std::vector<SourceLocation>> Places(Loops.size());
+  std::vector<std::size_t> Order;
+  for (const auto &[Number, Loop] : llvm::enumerate(Loops)) {
+    if (Loop.Bound == nullptr)
+      continue;
+    const Kernel &K = *Loop.Bound;
+    Order.push_back(Number);
+    llvm::raw_string_ostream Out(Texts[Number]);
     Out << llvm::sys::path::filename(
-        Sources.getPresumedLoc(K.Location).getFilename());
-    if (K.Enclosing != nullptr) {
-      K.Enclosing->getNameForDiagnostic(Out, Printing, /*Qualified=*/true);
-      Out << K.Enclosing->getType().getAsString(Printing);
+        Sources.getPresumedLoc(Loop.Site.Location).getFilename());
+    if (const FunctionDecl *Enclosing = Loop.Site.Enclosing) {
+      Enclosing->getNameForDiagnostic(Out, Printing, /*Qualified=*/true);
+      Out << Enclosing->getType().getAsString(Printing);
     }
     Origins Body(Context);
     Body.add(K.Body);
-    Out << nameOf(K.Runs) << K.Index.getAsString(Printing)
+    Out << nameOf(Loop.Contract.Runs) << K.Index.getAsString(Printing)
         << K.Body.getAsString(Printing) << Body.Functions;
-    Places.emplace_back();
     for (const CXXRecordDecl *Record : Body.Records)
       if (Record->getLocation().isValid())
-        Places.back().push_back(Record->getLocation());
+        Places[Number].push_back(Record->getLocation());
   }
 
   // Kernels that are described alike are numbered in source order.
-  auto Order = llvm::to_vector(llvm::seq(Kernels.size()));
   llvm::sort(Order, [&](std::size_t A, std::size_t B) {
     if (Places[A] == Places[B])
-      return A < B;
+      return isMetBefore(*Loops[A].Bound, *Loops[B].Bound);
     return std::lexicographical_compare(
         Places[A].begin(), Places[A].end(), Places[B].begin(), Places[B].end(),
         BeforeThanCompare<SourceLocation>(Context.getSourceManager()));
   });
   llvm::StringMap<unsigned> Earlier;
-  std::vector<std::string> Ids(Kernels.size());
+  std::vector<std::string> Ids(Loops.size());
   for (const std::size_t I : Order)
     Ids[I] = llvm::utohexstr(
         llvm::xxh3_64bits(Texts[I] + std::to_string(Earlier[Texts[I]]++)),

@@ -1,7 +1,7 @@
 // The names by which a kernel is recognised.
 #pragma once
 
-#include "Discover/Kernels.h"
+#include "Discover/SourceLoop.h"
 
 #include <string>
 
@@ -19,7 +19,8 @@ std::uint64_t identityOf(clang::QualType Kernel, clang::ASTContext &Context);
 std::uint64_t fingerprintOf(const Kernel &K, clang::ASTContext &Context);
 
 /// Ids that survive a rebuild, a moved checkout and edits to other functions.
-std::vector<std::string> loopIdsOf(const std::vector<Kernel> &Kernels,
+/// One for each loop, and empty for those without a kernel.
+std::vector<std::string> loopIdsOf(llvm::ArrayRef<SourceLoop> Loops,
                                    clang::ASTContext &Context);
 
 std::string functionNameOf(const clang::FunctionDecl *Function);

@@ -1,7 +1,6 @@
 #include "Discover/InputNames.h"
 
 #include "Discover/Elements.h"
-#include "Discover/Kernels.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
@@ -36,17 +35,10 @@ std::int64_t sizeOf(QualType Type, const ASTContext &Context) {
   return Context.getTypeSizeInChars(Type).getQuantity();
 }
 
-/// What a loop keeps its body in, or a box's bounds.
-bool isPartOfLoop(const CXXRecordDecl &Record) {
-  return llvm::is_contained({"apollo::detail::Boxed", "apollo::detail::Box",
-                             "apollo::detail::raja::Adapted",
-                             "RAJA::detail::icount_adapter"},
-                            Record.getQualifiedNameAsString());
-}
-
-std::string nameOf(const FieldDecl *Field, bool &IsThis) {
+std::string nameOf(const FieldDecl *Field, const Libraries &Known,
+                   bool &IsThis) {
   const auto *Record = cast<CXXRecordDecl>(Field->getParent());
-  if (Field->getName() == "body" && isPartOfLoop(*Record))
+  if (Field->getName() == "body" && Known.isPartOfLoop(*Record))
     return "";
   if (!Record->isLambda())
     return Field->getName().str();
@@ -57,10 +49,10 @@ std::string nameOf(const FieldDecl *Field, bool &IsThis) {
   return IsThis ? "this" : "";
 }
 
-bool capturesObject(const FieldDecl &Field) {
+bool capturesObject(const FieldDecl &Field, const Libraries &Known) {
   const auto *Record = cast<CXXRecordDecl>(Field.getParent());
   if (!Record->isLambda())
-    return Field.getName() == "body" && isPartOfLoop(*Record);
+    return Field.getName() == "body" && Known.isPartOfLoop(*Record);
   const LambdaCapture *Capture = Record->getCapture(Field.getFieldIndex());
   return Capture->capturesVariable() &&
          isa<VarDecl>(Capture->getCapturedVar()) &&
@@ -80,10 +72,11 @@ bool isPlainVector(const CXXRecordDecl &Record, std::int64_t Size) {
          Allocator->isInStdNamespace() && Allocator->getName() == "allocator";
 }
 
-Named member(Named Object, std::int64_t Offset, ASTContext &Context);
+Named member(Named Object, std::int64_t Offset, const Libraries &Known);
 
 std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
-                             std::int64_t Offset, ASTContext &Context) {
+                             std::int64_t Offset, const Libraries &Known) {
+  const ASTContext &Context = Known.context();
   const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Record);
   for (const FieldDecl *Field : Record.fields()) {
     const auto Start = static_cast<std::int64_t>(
@@ -94,18 +87,18 @@ std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
     Named Part = Object;
     Part.Type = Field->getType();
     Part.IsInsideLibrary |=
-        !isUserCode(Record.getLocation(), Context) && !isPartOfLoop(Record);
+        !Known.isUserCode(Record.getLocation()) && !Known.isPartOfLoop(Record);
     Part.IsThis = false;
-    Part.IsVariable = capturesObject(*Field);
+    Part.IsVariable = capturesObject(*Field, Known);
     Part.IsGuessed |= Record.isUnion();
-    const std::string Name = nameOf(Field, Part.IsThis);
+    const std::string Name = nameOf(Field, Known, Part.IsThis);
     if (!Part.IsInsideLibrary && !Name.empty()) {
       Part.Text = Object.Text.empty() || Object.IsThis
                       ? Name
                       : Object.Text + Object.Joint + Name;
       Part.Joint = ".";
     }
-    return member(Part, Offset - Start, Context);
+    return member(Part, Offset - Start, Known);
   }
 
   for (const CXXBaseSpecifier &Base : Record.bases()) {
@@ -113,14 +106,15 @@ std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
     if (Base.isVirtual())
       continue;
     const std::int64_t Start = Layout.getBaseClassOffset(Parent).getQuantity();
-    if (auto Found = fieldAt(Object, *Parent, Offset - Start, Context))
+    if (auto Found = fieldAt(Object, *Parent, Offset - Start, Known))
       return Found;
   }
   return std::nullopt;
 }
 
 /// The scalar at `Offset` in the object.
-Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
+Named member(Named Object, std::int64_t Offset, const Libraries &Known) {
+  const ASTContext &Context = Known.context();
   if (Object.Type.isNull())
     return Object;
   if (const auto *Array = Context.getAsConstantArrayType(Object.Type)) {
@@ -128,7 +122,7 @@ Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
     const std::int64_t Size =
         std::max<std::int64_t>(sizeOf(Object.Type, Context), 1);
     Object.Text += "[" + std::to_string(Offset / Size) + "]";
-    return member(Object, Offset % Size, Context);
+    return member(Object, Offset % Size, Known);
   }
   const CXXRecordDecl *Record = Object.Type->getAsCXXRecordDecl();
   if (Record == nullptr)
@@ -136,29 +130,29 @@ Named member(Named Object, std::int64_t Offset, ASTContext &Context) {
   Object.StartsVector |=
       Offset == 0 && isPlainVector(*Record, sizeOf(Object.Type, Context));
   if (Record->hasDefinition())
-    if (auto Found = fieldAt(Object, *Record->getDefinition(), Offset, Context))
+    if (auto Found = fieldAt(Object, *Record->getDefinition(), Offset, Known))
       return *Found;
   Object.Type = QualType();
   return Object;
 }
 
-Named loadFrom(Named Pointer, std::int64_t Offset, ASTContext &Context) {
+Named loadFrom(Named Pointer, std::int64_t Offset, const Libraries &Known) {
   const bool IsInVector = std::exchange(Pointer.StartsVector, false);
   if (Pointer.Type.isNull())
     return Pointer;
   const bool IsReference = Pointer.Type->isReferenceType();
   Pointer.Type = Pointer.Type->getPointeeType();
-  const std::int64_t Size = sizeOf(Pointer.Type, Context);
+  const std::int64_t Size = sizeOf(Pointer.Type, Known.context());
   if (IsReference || Size == 0)
-    return member(Pointer, Offset, Context);
+    return member(Pointer, Offset, Known);
   if (Pointer.Type->isRecordType() && Offset >= 0 && Offset < Size) {
     Pointer.Joint = "->";
-    return member(Pointer, Offset, Context);
+    return member(Pointer, Offset, Known);
   }
   Pointer.IsBeyondType |= !IsInVector;
   const std::int64_t Within = ((Offset % Size) + Size) % Size;
   Pointer.Text += "[" + std::to_string((Offset - Within) / Size) + "]";
-  return member(Pointer, Within, Context);
+  return member(Pointer, Within, Known);
 }
 
 /// Names leave out anonymous namespaces.
@@ -192,19 +186,19 @@ QualType referenceToGlobal(StringRef Name, ASTContext &Context) {
 
 void layOutElements(const std::vector<Input> &Inputs,
                     const std::vector<Named> &Found,
-                    std::vector<InputName> &Names, ASTContext &Context) {
+                    std::vector<InputName> &Names, const Libraries &Known) {
   std::vector<QualType> Elements(Inputs.size());
   for (std::size_t Number = 1; Number < Inputs.size(); ++Number) {
     const Input &In = Inputs[Number];
     const Named &Value = Found[Number];
     const bool IsTyped = !Value.Type.isNull() && !Value.IsGuessed;
     if (In.Parent && In.IsIndirect)
-      Elements[Number] = pointeeWithin(Elements[*In.Parent], Context);
+      Elements[Number] = pointeeWithin(Elements[*In.Parent], Known);
     else if (IsTyped)
       Elements[Number] = Value.Type->getPointeeType();
     if (!In.isFollowed())
       continue;
-    Names[Number].Element = layOutElement(Elements[Number], Context);
+    Names[Number].Element = layOutElement(Elements[Number], Known);
     Names[Number].Element.IsSingle =
         IsTyped && (Value.Type->isReferenceType() || Value.IsThis);
   }
@@ -213,14 +207,15 @@ void layOutElements(const std::vector<Input> &Inputs,
 } // namespace
 
 std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
-                                  QualType Body, ASTContext &Context) {
+                                  QualType Body, const Libraries &Known) {
+  ASTContext &Context = Known.context();
   std::vector<Named> Found;
   std::vector<InputName> Names;
   for (const Input &In : Inputs) {
     if (In.Parent && In.IsIndirect)
       Found.push_back({Names[*In.Parent].Expression + "[*]", QualType()});
     else if (In.Parent)
-      Found.push_back(loadFrom(Found[*In.Parent], In.Offset, Context));
+      Found.push_back(loadFrom(Found[*In.Parent], In.Offset, Known));
     else if (In.Global.empty())
       Found.push_back({"", Context.getLValueReferenceType(Body)});
     else
@@ -245,7 +240,7 @@ std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
     Name.ElementAlignment = Context.getTypeAlignInChars(Element).getQuantity();
     Name.IsToConstructed = !Element.isPODType(Context);
   }
-  layOutElements(Inputs, Found, Names, Context);
+  layOutElements(Inputs, Found, Names, Known);
   return Names;
 }
 

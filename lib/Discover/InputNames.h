@@ -1,7 +1,8 @@
 // Turns the offsets of a kernel's inputs back into what the user called them.
 #pragma once
 
-#include "Analyse/Footprint.h"
+#include "Discover/Libraries.h"
+#include "Footprint/Footprint.h"
 #include "Plan/KernelPlan.h"
 
 #include "clang/AST/Type.h"
@@ -10,7 +11,6 @@ namespace apollo {
 
 /// One for each input.
 std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
-                                  clang::QualType Body,
-                                  clang::ASTContext &Context);
+                                  clang::QualType Body, const Libraries &Known);
 
 } // namespace apollo

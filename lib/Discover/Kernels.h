@@ -1,17 +1,15 @@
-// Finds the kernels of a file: one for each key that its foralls have bound.
+// Finds the kernels of a file: one for each key that its loops have bound.
 #pragma once
 
-#include "Support/Policy.h"
+#include "Discover/Libraries.h"
 
 #include "clang/AST/Type.h"
-#include "clang/Basic/SourceLocation.h"
 
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 namespace clang {
-class ASTContext;
 class CXXRecordDecl;
 class FunctionDecl;
 } // namespace clang
@@ -21,19 +19,13 @@ namespace apollo {
 struct Kernel {
   std::uint64_t Key;
   /// What stock Clang would know it by.
-  std::uint64_t Arrival;
-  Policy Runs;
-  bool IsRaja = false;
-  /// Its schedule has one thread run certain iterations in order.
-  bool PromisesOrder = false;
+  std::uint64_t Ordinal;
+  /// It tells which front end the loop belongs to.
+  const clang::CXXRecordDecl *PolicyTag;
   clang::QualType Index; ///< An integer type, or a class of segments.
   clang::QualType Body;
   /// What the user gave: the body, or what a library has wrapped in it.
   clang::QualType Callable;
-  /// The lambda, or else the forall that first uses the body.
-  clang::SourceLocation Location;
-  /// The function around that. Null at namespace scope.
-  const clang::FunctionDecl *Enclosing = nullptr;
   /// The instance of `detail::iterate` that runs one iteration, if there is
   /// one.
   const clang::FunctionDecl *Call = nullptr;
@@ -45,13 +37,9 @@ struct Kernel {
   std::optional<std::uint64_t> PlannedFingerprint;
 };
 
-/// In source order.
-std::vector<Kernel> findKernels(clang::ASTContext &Context);
+std::vector<Kernel> findKernels(const Libraries &Known);
 
-/// Lambdas around it do not count. Null at namespace scope.
-const clang::FunctionDecl *functionAround(const clang::CXXRecordDecl &Lambda);
-
-/// Whether the user wrote the code there, and not a library, RAJA or Apollo.
-bool isUserCode(clang::SourceLocation Location, clang::ASTContext &Context);
+/// Orders kernels that the source does not, such as a template's instances.
+bool isMetBefore(const Kernel &A, const Kernel &B);
 
 } // namespace apollo

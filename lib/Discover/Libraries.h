@@ -1,21 +1,47 @@
-// Tells from its tokens alone whether a file can have kernels, which costs a
-// small part of a parse.
+// Tells the user's code from that of the libraries that run loops.
 #pragma once
 
-#include "llvm/ADT/StringRef.h"
+#include "clang/AST/Type.h"
+#include "clang/Basic/SourceLocation.h"
 
-namespace clang {
-class CompilerInstance;
-} // namespace clang
+#include <vector>
 
 namespace apollo {
 
-struct Libraries {
-  bool Apollo = false;
-  bool Raja = false;
+/// A class template that keeps the user's callable in a member named `body`.
+struct BodyWrapper {
+  llvm::StringRef Template; ///< Its qualified name.
+  unsigned Argument;        ///< The one that is the callable's type.
 };
 
-/// Whose kernels the file could have.
-Libraries findLibraries(clang::CompilerInstance &Outer, llvm::StringRef Source);
+struct Library {
+  /// Its namespace, and the folder of its headers.
+  llvm::StringRef Name;
+  /// A template in that namespace, whose file shows where the folder is.
+  llvm::StringRef KnownTemplate;
+  std::vector<BodyWrapper> Wrappers;
+};
+
+/// Those of one parsed file.
+class Libraries {
+public:
+  /// Starts with Apollo's headers, on which every kernel builds.
+  explicit Libraries(clang::ASTContext &Context);
+  void add(const Library &Other);
+
+  /// Whether the code there is in none of them, nor in a system header.
+  bool isUserCode(clang::SourceLocation Location) const;
+  /// What the user gave, without the wrappers around it.
+  clang::QualType callableIn(clang::QualType Body) const;
+  /// Whether it is a wrapper, or a box's bounds.
+  bool isPartOfLoop(const clang::CXXRecordDecl &Record) const;
+
+  clang::ASTContext &context() const { return Context; }
+
+private:
+  clang::ASTContext &Context;
+  llvm::SmallVector<llvm::StringRef, 2> Folders;
+  std::vector<BodyWrapper> Wrappers;
+};
 
 } // namespace apollo

@@ -34,7 +34,7 @@ Refusal explain(const CodeHasher::Statement *Differing,
     const std::string Name = Differing->DeviceOverload->getNameAsString();
     Why.Reason = "the device has an overload of '" + Name +
                  "' that the host does not call";
-    Why.Mend =
+    Why.Fix =
         "write 'std::" + Name + "', or else name the function by its namespace";
   }
   return Why;
@@ -64,11 +64,12 @@ void addToImage(const std::string &Text, std::uint64_t Id,
 
 } // namespace
 
-void checkDeviceSeesSameCode(const Handover &FromHost,
+void checkDeviceSeesSameCode(const HostResults &FromHost,
+                             ArrayRef<Kernel> Kernels,
                              CompilerInstance &Compiler) {
   ASTContext &Context = Compiler.getASTContext();
   std::map<std::uint64_t, Kernel> Seen;
-  for (const Kernel &K : findKernels(Context))
+  for (const Kernel &K : Kernels)
     Seen.emplace(K.Key, K);
   const llvm::DenseSet<std::uint64_t> Statements(FromHost.Statements.begin(),
                                                  FromHost.Statements.end());
@@ -89,10 +90,9 @@ void checkDeviceSeesSameCode(const Handover &FromHost,
     addToImage(RefusalMark.str() + std::to_string(Analysed.DeviceId),
                Analysed.DeviceId, Compiler);
     KernelPlan &Plan = Refused.emplace_back();
-    Plan.Runs = Analysed.Runs;
+    Plan.Contract.Runs = Analysed.Runs;
     Plan.Location = Analysed.Location;
-    if (!Analysed.Raja.EntryPoint.empty())
-      Plan.Raja = Analysed.Raja;
+    Plan.Spelling = Analysed.Spelling;
     Plan.Refusals = {std::move(Why)};
   }
 

@@ -3,7 +3,8 @@
 // pass compares, and refuses each kernel that it sees otherwise.
 #pragma once
 
-#include "Driver/Handover.h"
+#include "Discover/Kernels.h"
+#include "Driver/HostResults.h"
 
 namespace clang {
 class CompilerInstance;
@@ -14,7 +15,8 @@ namespace apollo {
 /// Call it once the file is parsed, and before its code is generated. By then
 /// the host's code has been made, so a refusal is a mark in the device's image,
 /// which the runtime reads.
-void checkDeviceSeesSameCode(const Handover &FromHost,
+void checkDeviceSeesSameCode(const HostResults &FromHost,
+                             llvm::ArrayRef<Kernel> Kernels,
                              clang::CompilerInstance &Compiler);
 
 } // namespace apollo

@@ -34,7 +34,7 @@ public:
     }
     for (const Refusal &Why : Plan.Refusals)
       refuse(Plan, Why);
-    if (Plan.Runs == Policy::Gpu && Plan.Refusals.empty() &&
+    if (Plan.Contract.Runs == Policy::Gpu && Plan.Refusals.empty() &&
         Target == Devices::None)
       once(Plan.Location, Level::Warning,
            "this gpu_parallel_exec loop runs on host threads, because the file "
@@ -49,12 +49,12 @@ private:
   void refuse(const KernelPlan &Plan, const Refusal &Why) {
     Level Severity = Level::Remark;
     const char *Outcome = "this loop stays on the host: ";
-    if (Plan.Runs == Policy::Gpu) {
+    if (Plan.Contract.Runs == Policy::Gpu) {
       Severity = Level::Error;
       Outcome = "cannot offload this loop: ";
     } else if (!Plan.NotTuned.empty() && Shown != Remarks::None) {
       Outcome = "this loop is not tuned: ";
-    } else if (Plan.Data.Race && !Plan.Raja) {
+    } else if (Plan.Data.Race && !Plan.Contract.HasThreadGuarantees) {
       Severity = Level::Warning;
       Outcome = "this loop runs serially: ";
     } else if (Shown == Remarks::None ||
@@ -63,7 +63,7 @@ private:
     }
 
     const Place &Where = Why.Stack.empty() ? Plan.Location : Why.Stack.front();
-    if (!once(Where, Severity, Outcome + Why.Reason + "; " + Why.Mend,
+    if (!once(Where, Severity, Outcome + Why.Reason + "; " + Why.Fix,
               Plan.Location.str()) ||
         Why.Stack.empty())
       return;
@@ -79,7 +79,7 @@ private:
     if (Severity == Level::Warning &&
         Context.getDiagnostics().getIgnoreAllWarnings())
       return false;
-    if (!Said.insert(Where.str() + Message + Kernel).second)
+    if (!Reported.insert(Where.str() + Message + Kernel).second)
       return false;
     at(Where, Severity, Message);
     return true;
@@ -97,7 +97,7 @@ private:
   Devices Target;
   Remarks Shown;
   ASTContext &Context;
-  llvm::StringSet<> Said;
+  llvm::StringSet<> Reported;
 };
 
 } // namespace
@@ -110,12 +110,20 @@ void diagnose(const FilePlan &File, Remarks Shown, ASTContext &Context) {
     Out.visit(Plan);
 }
 
-void checkPlansFit(ASTContext &Context) {
-  for (const Kernel &K : findKernels(Context))
-    if (K.PlannedFingerprint != fingerprintOf(K, Context))
-      report(Context.getDiagnostics(), Level::Error, K.Location,
-             "this loop's body is not the one that was analysed; keep "
-             "__COUNTER__ and the like out of its captures' types");
+void checkPlansFit(const FilePlan &File, ArrayRef<Kernel> Kernels,
+                   ASTContext &Context) {
+  for (const Kernel &K : Kernels) {
+    if (K.PlannedFingerprint == fingerprintOf(K, Context))
+      continue;
+    const auto Plan = llvm::find_if(File.Kernels, [&](const KernelPlan &Each) {
+      return Each.Key == K.Key;
+    });
+    const Place Where = Plan != File.Kernels.end() ? Plan->Location : Place();
+    report(Context.getDiagnostics(), Level::Error,
+           locationOf(Where, Context.getSourceManager()),
+           "this loop's body is not the one that was analysed; keep "
+           "__COUNTER__ and the like out of its captures' types");
+  }
 }
 
 void reportError(DiagnosticsEngine &Diagnostics, const Twine &Message) {

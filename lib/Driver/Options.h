@@ -1,7 +1,7 @@
 // The plugin's options: -fplugin-arg-apollo-NAME[=VALUE], or --apollo-NAME.
 #pragma once
 
-#include "Raja/Filter.h"
+#include "Support/LoopFilter.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"

@@ -4,9 +4,10 @@
 #include "Discover/Keys.h"
 #include "Driver/DeviceCheck.h"
 #include "Driver/Diagnose.h"
-#include "Driver/Handover.h"
+#include "Driver/FrontEnds.h"
+#include "Driver/HostResults.h"
+#include "Driver/Translate.h"
 #include "Emit/Appendix.h"
-#include "Raja/Guards.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -66,7 +67,7 @@ public:
     SourceManager &Sources = Compiler.getSourceManager();
     const StringRef Source = Sources.getBufferData(Sources.getMainFileID());
     if (llvm::Error Failure =
-            translate(Compiler, Source, Wanted.Target, Wanted.User.Filter)
+            translate(Compiler, Source, All, Wanted.Target, Wanted.User.Filter)
                 .moveInto(Result)) {
       Problem = llvm::toString(std::move(Failure));
       return;
@@ -97,9 +98,13 @@ public:
     if (Problem)
       return reportError(Diagnostics,
                          "Apollo cannot analyse this file: " + *Problem);
+    std::vector<Kernel> Kernels;
     if (!Result.Appendix.empty()) {
-      checkPlansFit(Context);
-      guardRajaLoops(Context);
+      const Libraries Known = librariesOf(All, Context);
+      Kernels = findKernels(Known);
+      checkPlansFit(Result.File, Kernels, Context);
+      for (const auto &Each : All)
+        Each->editAST(Known, Kernels);
     }
     if (Wanted.Diagnoses)
       diagnose(Result.File, Wanted.User.Shown, Context);
@@ -108,12 +113,12 @@ public:
     if (!Wanted.User.SaveTo && !Wanted.Done)
       return;
 
-    std::map<std::uint64_t, std::uint64_t> KeysByArrival;
-    for (const Kernel &K : findKernels(Context))
-      KeysByArrival[K.Arrival] = K.Key;
+    std::map<std::uint64_t, std::uint64_t> KeysByOrdinal;
+    for (const Kernel &K : Kernels)
+      KeysByOrdinal[K.Ordinal] = K.Key;
     const StringRef Name = mainFile(Context.getSourceManager()).getName();
     std::string Rewritten = standaloneSource(Name, Original, Result.File,
-                                             Result.Appendix, KeysByArrival);
+                                             Result.Appendix, KeysByOrdinal);
     if (Wanted.User.SaveTo)
       if (llvm::Error Failure = save(Rewritten, Name, *Wanted.User.SaveTo))
         reportError(Diagnostics, "cannot save the rewritten source: " +
@@ -124,6 +129,7 @@ public:
 
 private:
   Request Wanted;
+  FrontEnds All = createFrontEnds();
   Translation Result;
   std::string Original;
   std::optional<std::string> Problem;
@@ -148,12 +154,14 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (!FromHost.Kernels.empty() &&
         !Context.getDiagnostics().hasErrorOccurred())
-      checkDeviceSeesSameCode(FromHost, Compiler);
+      checkDeviceSeesSameCode(
+          FromHost, findKernels(librariesOf(createFrontEnds(), Context)),
+          Compiler);
   }
 
 private:
   CompilerInstance &Compiler;
-  Handover FromHost;
+  HostResults FromHost;
 };
 
 } // namespace

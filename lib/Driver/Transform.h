@@ -2,13 +2,14 @@
 #pragma once
 
 #include "Driver/Options.h"
-#include "Driver/Translate.h"
+#include "Plan/KernelPlan.h"
 
 #include <functional>
 #include <memory>
 
 namespace clang {
 class ASTConsumer;
+class CompilerInstance;
 } // namespace clang
 
 namespace apollo {

@@ -1,24 +1,21 @@
 #include "Driver/Translate.h"
 
 #include "Analyse/Analyse.h"
-#include "Analyse/Inputs.h"
-#include "Analyse/Threads.h"
-#include "Discover/Bounds.h"
+#include "Analyse/ThreadDependence.h"
 #include "Discover/CodeHash.h"
-#include "Discover/Enclosure.h"
 #include "Discover/Identity.h"
 #include "Discover/InputNames.h"
 #include "Discover/Kernels.h"
 #include "Discover/Libraries.h"
+#include "Discover/NestedKernels.h"
 #include "Discover/Places.h"
 #include "Emit/Appendix.h"
 #include "Features/MachineCode.h"
 #include "Features/Mnemonics.h"
-#include "Lower/Inline.h"
+#include "IR/Inline.h"
 #include "Lower/Lower.h"
-#include "Raja/Loops.h"
-#include "Raja/Preamble.h"
-#include "Raja/ReducerNotes.h"
+#include "Lower/Tokens.h"
+#include "Normalise/Inputs.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclOpenMP.h"
@@ -26,7 +23,6 @@
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
@@ -40,17 +36,18 @@ namespace apollo {
 namespace {
 
 /// Frames inside libraries would only hide the line that the user can change.
-void keepUserFrames(Refusal &Why, ASTContext &Context) {
+void keepUserFrames(Refusal &Why, const Libraries &Known) {
   llvm::erase_if(Why.Stack, [&](const Place &Frame) {
-    return !isUserCode(locationOf(Frame, Context.getSourceManager()), Context);
+    return !Known.isUserCode(
+        locationOf(Frame, Known.context().getSourceManager()));
   });
 }
 
 /// One line can be refused many times inside a library function.
-void keepUserFrames(std::vector<Refusal> &Refusals, ASTContext &Context) {
+void keepUserFrames(std::vector<Refusal> &Refusals, const Libraries &Known) {
   std::vector<Refusal> Distinct;
   for (Refusal &Why : Refusals) {
-    keepUserFrames(Why, Context);
+    keepUserFrames(Why, Known);
     if (llvm::none_of(Distinct, [&](const Refusal &Seen) {
           return Seen.Stack == Why.Stack;
         }))
@@ -76,13 +73,21 @@ void addFeatures(KernelPlan &Plan, const CompiledBody &Code) {
 }
 
 /// What the source tells.
-KernelPlan identify(const Kernel &K, ASTContext &Context) {
+KernelPlan identify(const SourceLoop &Loop, const LoweredFile &Lowered) {
+  ASTContext &Context = Lowered.Known.context();
   KernelPlan Plan;
+  Plan.Contract = Loop.Contract;
+  Plan.Spelling = Loop.Spelling;
+  Plan.NotTuned = Loop.NotTuned;
+  Plan.Location = placeOf(Loop.Site.Location, Context.getSourceManager());
+  Plan.Function = functionNameOf(Loop.Site.Enclosing);
+  Plan.HasKey = Loop.Bound != nullptr;
+  if (Loop.Bound == nullptr)
+    return Plan;
+  const Kernel &K = *Loop.Bound;
   Plan.Key = K.Key;
   Plan.Fingerprint = fingerprintOf(K, Context);
-  Plan.Runs = K.Runs;
-  Plan.Location = placeOf(K.Location, Context.getSourceManager());
-  Plan.Function = functionNameOf(K.Enclosing);
+  Plan.IsEnclosed = isEnclosed(K, Lowered.Generator);
   const CXXRecordDecl *Segments = K.Index->getAsCXXRecordDecl();
   Plan.IndexType =
       Segments != nullptr ? Segments->getName().str() : K.Index.getAsString();
@@ -121,44 +126,41 @@ llvm::Function *codeOf(const FunctionDecl *Probe, CodeGenerator &Generator) {
   return Code != nullptr && !Code->isDeclaration() ? Code : nullptr;
 }
 
-void analyseKernel(const Kernel &K, LoopTraits Traits, CodeGenerator &Generator,
-                   KernelPlan &Plan) {
-  ASTContext &Context = K.Iteration->getASTContext();
+void analyseKernel(const Kernel &K, LoopTraits Traits,
+                   const LoweredFile &Lowered, KernelPlan &Plan) {
+  Traits.Contract = Plan.Contract;
   Traits.IndexIsSigned =
       !K.Iteration->getParamDecl(1)->getType()->isUnsignedIntegerType();
-  Traits.IsIndependent = K.Runs != Policy::Serial;
-  Traits.PromisesOrder = K.PromisesOrder;
-  Traits.HasOneIteration = hasOneIteration(K, Generator);
-  llvm::Function &Copy = *codeOf(K.Copy, Generator);
-  if (Plan.Raja) {
-    Traits.IsCopied = true;
+  llvm::Function &Copy = *codeOf(K.Copy, Lowered.Generator);
+  if (Plan.Contract.CopiesBody)
     Traits.OwnPointers = findOwnPointers(Copy);
-    Traits.Reducers = Plan.Raja->Reducers;
-  }
-  llvm::Function &Iteration = *codeOf(K.Iteration, Generator);
+  llvm::Function &Iteration = *codeOf(K.Iteration, Lowered.Generator);
   inlineEverything(Iteration);
   Plan.Data = analyse(Iteration, Traits);
   // What the analysis then says of the body is most likely an echo.
-  if (auto Why = Plan.Raja ? findDependenceOfCopy(Copy, Traits.OwnPointers)
-                           : std::nullopt)
-    Plan.Data.NeedsItsThreads = std::move(Why);
-  Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Context);
+  if (auto Why = Plan.Contract.CopiesBody
+                     ? findDependenceOfCopy(Copy, Traits.OwnPointers)
+                     : std::nullopt)
+    Plan.Data.ThreadDependence = std::move(Why);
+  Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Lowered.Known);
   for (auto [In, Name] : llvm::zip(Plan.Data.Inputs, Plan.Names))
     In.ImageAlignment =
         std::max<std::uint64_t>(In.ImageAlignment, Name.ElementAlignment);
   chooseVariants(Plan, Traits.Target);
-  keepUserFrames(Plan.Refusals, Context);
+  keepUserFrames(Plan.Refusals, Lowered.Known);
 }
 
 /// Completes each plan but those that are not tuned.
-llvm::Error analyseKernels(const std::vector<Kernel> &Kernels,
-                           CompilerInstance &Compiler, CodeGenerator &Generator,
-                           FilePlan &File) {
+llvm::Error analyseKernels(ArrayRef<SourceLoop> Loops, const FrontEnds &All,
+                           CompilerInstance &Compiler,
+                           const LoweredFile &Lowered, FilePlan &File) {
+  CodeGenerator &Generator = Lowered.Generator;
   std::vector<std::size_t> Wanted;
   std::vector<llvm::Function *> Bodies;
-  for (const auto &[Number, K] : llvm::enumerate(Kernels)) {
-    if (!File.Kernels[Number].NotTuned.empty())
+  for (const auto &[Number, Loop] : llvm::enumerate(Loops)) {
+    if (!Loop.NotTuned.empty())
       continue;
+    const Kernel &K = *Loop.Bound;
     llvm::Function *Iteration = codeOf(K.Iteration, Generator);
     if (Iteration == nullptr || codeOf(K.Copy, Generator) == nullptr)
       return llvm::createStringError(
@@ -179,14 +181,15 @@ llvm::Error analyseKernels(const std::vector<Kernel> &Kernels,
   File.Hash = Code->Hash ^
               llvm::xxh3_64bits(Compiler.getPreprocessor().getPredefines());
 
-  noteRajaReducers(Generator);
+  for (const auto &Each : All)
+    Each->markReducers(Generator);
   LoopTraits Traits{};
   Traits.Target = File.Target;
   Traits.IsUnified =
       Compiler.getLangOpts().OpenMPForceUSM ||
       requiresUnifiedMemory(*Compiler.getASTContext().getTranslationUnitDecl());
   for (const auto &[Number, Body] : llvm::zip(Wanted, Code->Bodies)) {
-    analyseKernel(Kernels[Number], Traits, Generator, File.Kernels[Number]);
+    analyseKernel(*Loops[Number].Bound, Traits, Lowered, File.Kernels[Number]);
     addFeatures(File.Kernels[Number], Body);
   }
   return llvm::Error::success();
@@ -200,82 +203,87 @@ bool isVtableOfTemplate(const llvm::GlobalVariable &Global) {
          !StringRef(Name).starts_with("vtable for std::");
 }
 
-using PlacedPlan = std::pair<SourceLocation, KernelPlan>;
-
-std::vector<KernelPlan> inSourceOrder(std::vector<PlacedPlan> Plans,
-                                      const SourceManager &Sources) {
-  auto Order = llvm::to_vector(llvm::seq(Plans.size()));
-  llvm::sort(Order, [&](std::size_t A, std::size_t B) {
-    return Plans[A].first == Plans[B].first
-               ? A < B
-               : Sources.isBeforeInTranslationUnit(Plans[A].first,
-                                                   Plans[B].first);
+/// Returns whether the file may have loops.
+llvm::Expected<bool> prepareFile(CompilerInstance &Compiler, StringRef Source,
+                                 const FrontEnds &All, FilePlan &File) {
+  forEachToken(Compiler, Source, [&](const Token &Next) {
+    for (const auto &Each : All)
+      Each->scan(Next);
   });
-  std::vector<KernelPlan> Sorted;
-  for (const std::size_t Number : Order)
-    Sorted.push_back(std::move(Plans[Number].second));
-  return Sorted;
+  bool MayHaveLoops = false;
+  for (const auto &Each : All) {
+    llvm::Expected<Preparation> Needed = Each->prepare(Compiler, Source);
+    if (!Needed)
+      return Needed.takeError();
+    MayHaveLoops |= Needed->MayHaveLoops;
+    File.Preamble += Needed->Preamble;
+    if (!Needed->Warning.empty())
+      File.Warnings.push_back({{}, Needed->Warning});
+  }
+  return MayHaveLoops;
+}
+
+std::vector<SourceLoop> collectLoops(const FrontEnds &All,
+                                     const LoweredFile &Lowered,
+                                     const LoopFilter &Filter, FilePlan &File) {
+  std::vector<SourceLoop> Loops;
+  for (const auto &Each : All) {
+    const FoundLoops Found = Each->findLoops(Lowered, Filter);
+    llvm::append_range(Loops, Found.Loops);
+    llvm::append_range(File.Warnings, Found.Warnings);
+    File.StandaloneEnding += Found.StandaloneEnding;
+  }
+  return inSourceOrder(std::move(Loops),
+                       Lowered.Known.context().getSourceManager());
 }
 
 llvm::Error planFile(CompilerInstance &Compiler, CodeGenerator &Generator,
-                     const LoopFilter &Filter, FilePlan &File) {
+                     const FrontEnds &All, const LoopFilter &Filter,
+                     FilePlan &File) {
   ASTContext &Context = Compiler.getASTContext();
-  std::vector<Kernel> Kernels = findKernels(Context);
-  RajaLoops Raja(Context, Filter);
-  for (Kernel &K : Kernels)
-    Raja.locate(K);
+  const Libraries Known = librariesOf(All, Context);
+  const std::vector<Kernel> Kernels = findKernels(Known);
+  const LoweredFile Lowered{Known, Generator, Kernels};
+  const std::vector<SourceLoop> Loops =
+      collectLoops(All, Lowered, Filter, File);
+  const std::vector<std::string> Ids = loopIdsOf(Loops, Context);
+  for (const auto &[Loop, Id] : llvm::zip(Loops, Ids))
+    File.Kernels.emplace_back(identify(Loop, Lowered)).LoopId = Id;
 
-  const std::vector<bool> Enclosed = findEnclosed(Kernels, Generator);
-  const std::vector<std::string> Ids = loopIdsOf(Kernels, Context);
-  for (const auto &[Number, K] : llvm::enumerate(Kernels)) {
-    KernelPlan &Plan = File.Kernels.emplace_back(identify(K, Context));
-    Plan.IsEnclosed = Enclosed[Number];
-    Plan.LoopId = Ids[Number];
-    if (K.IsRaja)
-      Raja.describe(K, Plan);
-  }
-  if (llvm::Error Problem = analyseKernels(Kernels, Compiler, Generator, File))
+  if (llvm::Error Problem = analyseKernels(Loops, All, Compiler, Lowered, File))
     return Problem;
   File.HasVirtualTemplates =
       llvm::any_of(Generator.GetModule()->globals(), isVtableOfTemplate);
   CodeHasher Hasher(Context);
-  for (auto [K, Plan] : llvm::zip(Kernels, File.Kernels))
+  for (auto [Loop, Plan] : llvm::zip(Loops, File.Kernels))
     if (Plan.Has.Offload)
-      Plan.CodeHash = Hasher.hash(K);
+      Plan.CodeHash = Hasher.hash(*Loop.Bound);
   File.StatementHashes = Hasher.statementHashes();
-
-  std::vector<PlacedPlan> All = Raja.others(Kernels);
-  for (auto [K, Plan] : llvm::zip(Kernels, File.Kernels))
-    All.emplace_back(K.Location, std::move(Plan));
-  File.Kernels = inSourceOrder(std::move(All), Context.getSourceManager());
-  llvm::append_range(File.Warnings, Raja.Warnings);
   return llvm::Error::success();
 }
 
 } // namespace
 
 llvm::Expected<Translation> translate(CompilerInstance &Compiler,
-                                      StringRef Source, Devices Target,
+                                      StringRef Source, const FrontEnds &All,
+                                      Devices Target,
                                       const LoopFilter &Filter) {
   Translation Result;
   if (isRewritten(Source))
     return Result;
-  const Libraries Used = findLibraries(Compiler, Source);
-  RajaPreamble Raja;
-  if (Used.Raja)
-    if (llvm::Error Failure = prepareForRaja(Compiler, Source).moveInto(Raja))
-      return Failure;
-  if (!Raja.Warning.empty())
-    Result.File.Warnings.push_back({{}, Raja.Warning});
-  if (!Used.Apollo && !Raja.IsNeeded)
+  llvm::Expected<bool> MayHaveLoops =
+      prepareFile(Compiler, Source, All, Result.File);
+  if (!MayHaveLoops)
+    return MayHaveLoops.takeError();
+  if (!*MayHaveLoops)
     return Result;
   Result.File.Target = Target;
-  Result.File.Preamble = Raja.Text;
 
   llvm::Error Problem = llvm::Error::success();
   const auto Plan = [&](CompilerInstance &Nested, CodeGenerator &Generator) {
-    Problem = llvm::joinErrors(
-        std::move(Problem), planFile(Nested, Generator, Filter, Result.File));
+    Problem =
+        llvm::joinErrors(std::move(Problem),
+                         planFile(Nested, Generator, All, Filter, Result.File));
     const SourceManager &Sources = Nested.getSourceManager();
     Result.File.End =
         placeOf(Sources.getComposedLoc(Sources.getMainFileID(), Source.size()),
@@ -288,7 +296,7 @@ llvm::Expected<Translation> translate(CompilerInstance &Compiler,
     });
   };
   llvm::Error InSource =
-      lower(Compiler, Source.str() + probeAppendix(Raja.Text), Plan);
+      lower(Compiler, Source.str() + probeAppendix(Result.File.Preamble), Plan);
   if (llvm::Error Any =
           llvm::joinErrors(std::move(InSource), std::move(Problem)))
     return Any;

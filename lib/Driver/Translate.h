@@ -1,8 +1,8 @@
-// The stages in order: discover, lower, analyse, plan, emit.
+// The stages in order: scan, lower, discover, analyse, plan, emit.
 #pragma once
 
+#include "Driver/FrontEnds.h"
 #include "Plan/KernelPlan.h"
-#include "Raja/Filter.h"
 
 #include "llvm/Support/Error.h"
 
@@ -19,7 +19,8 @@ struct Translation {
 
 /// Plans the kernels of `Source`, compiled as `Compiler` would its main file.
 llvm::Expected<Translation> translate(clang::CompilerInstance &Compiler,
-                                      llvm::StringRef Source, Devices Target,
+                                      llvm::StringRef Source,
+                                      const FrontEnds &All, Devices Target,
                                       const LoopFilter &Filter);
 
 } // namespace apollo

@@ -40,12 +40,6 @@ template <class Any> struct Launcher<Any, void> : Probed<Any> {};
 }
 )";
 
-constexpr StringLiteral InPlaceOfGuards = R"(
-// Only the plugin can make RAJA's other loops fetch Resident data.
-[[maybe_unused]] static const bool apollo_residents_stay_on_host_ =
-    ::apollo::detail::raja::do_without_guards();
-)";
-
 std::set<StringRef> namesIn(StringRef Code) {
   const auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
   std::set<StringRef> Names;
@@ -94,8 +88,9 @@ void emitInfo(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
 
 std::string watchesOf(const KernelPlan &Plan) {
   // The kernel around it has seen to the data.
-  const bool IsCovered =
-      Plan.IsEnclosed && Plan.Runs != Policy::Tuned && Plan.Runs != Policy::Gpu;
+  const bool IsCovered = Plan.IsEnclosed &&
+                         Plan.Contract.Runs != Policy::Tuned &&
+                         Plan.Contract.Runs != Policy::Gpu;
   std::string Reasons = IsCovered ? "0" : "watch_residents";
   if (Plan.Data.HasOwnAtomics && !IsCovered)
     Reasons += " | watch_atomics";
@@ -134,7 +129,7 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
   const auto Erased = [](bool Present, const std::string &Name) {
     return Present ? "variant_of<This, " + Name + ">()" : "nullptr";
   };
-  const bool IsTuned = Plan.Runs == Policy::Tuned;
+  const bool IsTuned = Plan.Contract.Runs == Policy::Tuned;
   Out << "\n  static constexpr std::uint8_t watch = " << watchesOf(Plan)
       << (HasResultInfo ? " | watch_results" : "") << ";\n"
       << "  static inline Kernel kernel = {\n      &info, watch, "
@@ -151,7 +146,7 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
 }
 
 std::string stubOf(const KernelPlan &Plan) {
-  if (Plan.Runs == Policy::Tuned)
+  if (Plan.Contract.Runs == Policy::Tuned)
     return "dispatch_tuned<Plan>";
   if (Plan.Has.Offload)
     return "dispatch_to_device<Plan>";
@@ -178,7 +173,7 @@ void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
       << "  using Space = typename This::Space;\n"
       << "  using Body = typename This::Body;\n"
       << Fingerprint << "\n";
-  if (Plan.Raja)
+  if (Plan.Contract.HasThreadGuarantees)
     Out << "  static constexpr bool may_need_order = "
         << (Plan.Data.MayNeedOrder ? "true" : "false") << ";\n";
   emitHeldTotals(Plan, Out);
@@ -236,17 +231,17 @@ bool isOrderUncertain(const FilePlan &File,
          any_of(File.Kernels,
                 [](const KernelPlan &Plan) { return Plan.Has.Offload; }) &&
          any_of(make_first_range(Keys),
-                [](std::uint64_t Arrival) { return Lo_32(Arrival) != 0; });
+                [](std::uint64_t Ordinal) { return Lo_32(Ordinal) != 0; });
 }
 
 std::string listKeys(const FilePlan &File,
                      const std::map<std::uint64_t, std::uint64_t> &Keys) {
   std::string Text = "#if __INCLUDE_LEVEL__ == 0\n"
                      "namespace apollo::detail {\nnamespace {\n";
-  for (const auto &[Arrival, Key] : Keys)
+  for (const auto &[Ordinal, Key] : Keys)
     Text += formatv("template <> [[maybe_unused]] constexpr std::uint64_t "
-                    "key_of_arrival<{0:x16}> = {1:x16};\n",
-                    Arrival, Key);
+                    "key_of_ordinal<{0:x16}> = {1:x16};\n",
+                    Ordinal, Key);
   if (isOrderUncertain(File, Keys))
     Text += "static_assert(!in_device_code() || Identity<void>::value != 0,\n"
             "    \"only Apollo's plugin can tell this file's kernels apart on "
@@ -290,14 +285,12 @@ bool isRewritten(StringRef Source) {
 std::string
 standaloneSource(StringRef FileName, StringRef Source, const FilePlan &File,
                  StringRef Appendix,
-                 const std::map<std::uint64_t, std::uint64_t> &KeysByArrival) {
+                 const std::map<std::uint64_t, std::uint64_t> &KeysByOrdinal) {
   if (Appendix.empty())
     return Source.str();
   Source.consume_front("\xEF\xBB\xBF"); // A byte order mark must come first.
-  const bool NeedsGuards =
-      any_of(File.Kernels, [](const KernelPlan &Plan) { return !Plan.HasKey; });
   return ("#line 1 " + quote(FileName) + "\n" + Source + Appendix +
-          listKeys(File, KeysByArrival) + (NeedsGuards ? InPlaceOfGuards : ""))
+          listKeys(File, KeysByOrdinal) + File.StandaloneEnding)
       .str();
 }
 

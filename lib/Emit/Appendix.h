@@ -26,6 +26,6 @@ bool isRewritten(llvm::StringRef Source);
 std::string
 standaloneSource(llvm::StringRef FileName, llvm::StringRef Source,
                  const FilePlan &File, llvm::StringRef Appendix,
-                 const std::map<std::uint64_t, std::uint64_t> &KeysByArrival);
+                 const std::map<std::uint64_t, std::uint64_t> &KeysByOrdinal);
 
 } // namespace apollo

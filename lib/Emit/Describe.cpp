@@ -20,7 +20,7 @@ bool isSurelyReadable(const KernelPlan &Plan, const Input &In) {
            In.Offset + In.Size <= Plan.Names[Input::Closure].ElementSize;
   // A call could throw first, and it or a serial loop could set the pointer.
   return In.IsAlwaysLoaded && Plan.Data.IsComplete && !Plan.Data.Race &&
-         Plan.Runs != Policy::Serial;
+         Plan.Contract.Runs != Policy::Serial;
 }
 
 std::string declaration(const KernelPlan &Plan, const Input &In,
@@ -173,7 +173,7 @@ void emitDescribe(const KernelPlan &Plan, StringRef Check, raw_ostream &Out) {
     Out << "    data.atomics();\n";
   if (Data.MayLaunch)
     Out << "    data.launches_kernels();\n";
-  if (Plan.Raja)
+  if (Plan.Contract.UsesHostData)
     Out << "    data.written_for_host();\n";
   if (Data.IsCostlyToCopy)
     Out << "    data.costly_to_copy();\n";

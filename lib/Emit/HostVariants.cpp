@@ -19,10 +19,10 @@ bool sharesNothing(const Footprint &Data) {
 const char *lanesOf(const KernelPlan &Plan) {
   const Footprint &Data = Plan.Data;
   // The lanes would also share a total that is looked up by thread.
-  const bool AreTotalsLocal = !Data.HasReducers || Plan.ReducesLocally ||
-                              (Plan.Raja && totalsOf(Data.Inputs).empty());
-  // Apollo's own policies promise what the analysis could not show.
-  const bool IsPromised = Plan.SuitsSimd && !Plan.Raja;
+  const bool AreTotalsLocal =
+      !Data.HasReducers || Plan.ReducesLocally ||
+      (Plan.Contract.CopiesBody && totalsOf(Data.Inputs).empty());
+  const bool IsPromised = Plan.SuitsSimd && Plan.Contract.AllowsLanes;
   if (!AreTotalsLocal || !(sharesNothing(Data) || IsPromised))
     return "if_safe";
   return Plan.SuitsSimd && Plan.Has.Simd ? "always" : "if_faster";
@@ -30,8 +30,8 @@ const char *lanesOf(const KernelPlan &Plan) {
 
 /// The type of the loop around a row.
 std::string loopOf(const KernelPlan &Plan, const std::string &Row) {
-  if (Plan.Raja)
-    return "Privately<Plan, " + Row + ", Objects>";
+  if (Plan.Contract.CopiesBody)
+    return "Firstprivate<Plan, " + Row + ", Objects>";
   if (Plan.ReducesLocally)
     return "Reducing<Plan, " + Row + ", Objects>";
   // A serial loop may change its body through another name.
@@ -60,7 +60,7 @@ void emitHostVariants(const KernelPlan &Plan, raw_ostream &Out) {
     Declare("seq", Plan.HasScalar ? "scalar" : InLanes("if_safe"));
   if (IsParallel)
     Declare("simd", InLanes(lanesOf(Plan)));
-  if (Plan.Runs != Policy::Tuned)
+  if (Plan.Contract.Runs != Policy::Tuned)
     return;
   if (!IsParallel)
     Declare("simd", "Absent");

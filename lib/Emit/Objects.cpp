@@ -73,7 +73,7 @@ std::vector<Object> objectsOf(const KernelPlan &Plan) {
 bool emitObjects(const KernelPlan &Plan, raw_ostream &Out) {
   // A call could end an object's life, and a serial loop could set its pointer.
   if (!Plan.Data.IsComplete || !Plan.Data.CanCopyBody ||
-      Plan.Runs == Policy::Serial || Plan.Data.Race)
+      Plan.Contract.Runs == Policy::Serial || Plan.Data.Race)
     return false;
   const std::vector<Object> Objects = objectsOf(Plan);
   if (!Objects[Input::Closure].IsNeeded)

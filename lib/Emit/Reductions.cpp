@@ -13,7 +13,7 @@ namespace apollo {
 namespace {
 
 bool goesThroughTiles(const Input &Total, const KernelPlan &Plan) {
-  return Plan.ReducesLocally && Plan.Runs != Policy::Serial &&
+  return Plan.ReducesLocally && Plan.Contract.Runs != Policy::Serial &&
          Total.Leads == Input::Target::Total && isRounded(Total.Reduction);
 }
 
@@ -109,21 +109,21 @@ void emitReductions(const KernelPlan &Plan, raw_ostream &Out) {
 }
 
 bool hasHeldTotals(const KernelPlan &Plan) {
-  return Plan.Raja && !Plan.Raja->Reducers.empty() && Plan.Has.Offload;
+  return !Plan.Contract.Reducers.empty() && Plan.Has.Offload;
 }
 
 bool hasTiles(const KernelPlan &Plan) {
-  if (Plan.Raja)
-    return any_of(Plan.Raja->Reducers, showsOrder);
+  if (Plan.Contract.CopiesBody)
+    return any_of(Plan.Contract.Reducers, showsOrder);
   return any_of(Plan.Data.Inputs,
                 [&](const Input &In) { return goesThroughTiles(In, Plan); });
 }
 
 void emitHeldTotals(const KernelPlan &Plan, raw_ostream &Out) {
-  if (!Plan.Raja)
+  if (!Plan.Contract.CopiesBody)
     return;
-  const auto Declare = [&Out, &Reducers = Plan.Raja->Reducers](StringRef Name,
-                                                               bool ForTiles) {
+  const auto Declare = [&Out, &Reducers = Plan.Contract.Reducers](
+                           StringRef Name, bool ForTiles) {
     ListSeparator Comma;
     Out << "  using " << Name << " = HeldTotals<";
     for (const HeldReducer &One : Reducers)

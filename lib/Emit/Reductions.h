@@ -21,7 +21,7 @@ namespace apollo {
 /// Nothing for a kernel that has no use for them.
 void emitReductions(const KernelPlan &Plan, llvm::raw_ostream &Out);
 
-/// Declares `Held`, the totals of RAJA's reducers that a device needs, and for
+/// Declares `Held`, the totals of held reducers that a device needs, and for
 /// the host `Ordered`, those that go through tiles.
 void emitHeldTotals(const KernelPlan &Plan, llvm::raw_ostream &Out);
 bool hasHeldTotals(const KernelPlan &Plan);

@@ -76,7 +76,8 @@ struct MapText {
 
 std::vector<MapText> describeMaps(const KernelPlan &Plan) {
   std::vector<MapText> Maps;
-  if ((Plan.Runs != Policy::Gpu && Plan.Runs != Policy::Tuned) ||
+  if ((Plan.Contract.Runs != Policy::Gpu &&
+       Plan.Contract.Runs != Policy::Tuned) ||
       !Plan.Refusals.empty() || Plan.Data.IsUnified)
     return Maps;
   for (const Map &Mapped : mapsOf(Plan.Data)) {
@@ -103,18 +104,18 @@ std::vector<std::string> reductionsOf(const KernelPlan &Plan) {
   for (const auto &[In, Name] : zip(Plan.Data.Inputs, Plan.Names))
     if (In.Leads == Input::Target::Total)
       Names.push_back(Name.Expression);
-  if (Plan.Raja && Plan.NotTuned.empty())
-    for (const HeldReducer &Reducer : Plan.Raja->Reducers)
+  if (Plan.NotTuned.empty())
+    for (const HeldReducer &Reducer : Plan.Contract.Reducers)
       Names.push_back(Reducer.Name);
   return Names;
 }
 
 void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
   Out.attribute("location", utf8(Plan.Location.str()));
-  Out.attribute("policy", Plan.Raja ? Plan.Raja->Policy : nameOf(Plan.Runs));
-  if (Plan.Raja) {
-    Out.attribute("call", "RAJA::" + Plan.Raja->EntryPoint);
-    Out.attribute("name", utf8(Plan.Raja->Name));
+  Out.attribute("policy", Plan.Spelling.Policy);
+  if (!Plan.Spelling.Library.empty()) {
+    Out.attribute("call", Plan.Spelling.Call);
+    Out.attribute("name", utf8(Plan.Spelling.Name));
   }
   if (!Plan.NotTuned.empty())
     Out.attribute("not_tuned", utf8(Plan.NotTuned));
@@ -146,7 +147,8 @@ void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
       Out.object([&] {
         Out.attribute("location", utf8(placeOf(Why, Plan).str()));
         Out.attribute("reason", utf8(Why.Reason));
-        Out.attribute("mend", Why.Mend);
+        // Tools read it by this name, in version 1 of the listing.
+        Out.attribute("mend", Why.Fix);
       });
   });
 }
@@ -154,16 +156,15 @@ void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
 } // namespace
 
 std::string callOf(const KernelPlan &Plan) {
-  if (!Plan.Raja)
-    return std::string("forall<") + nameOf(Plan.Runs) + ">";
-  return "RAJA::" + Plan.Raja->EntryPoint +
-         (Plan.Raja->Policy.empty() ? "" : "<" + Plan.Raja->Policy + ">");
+  const LoopSpelling &Written = Plan.Spelling;
+  return Written.Call +
+         (Written.Policy.empty() ? "" : "<" + Written.Policy + ">");
 }
 
 std::string functionAndNameOf(const KernelPlan &Plan) {
-  return Plan.Raja && !Plan.Raja->Name.empty()
-             ? Plan.Function + " [" + Plan.Raja->Name + "]"
-             : Plan.Function;
+  return Plan.Spelling.Name.empty()
+             ? Plan.Function
+             : Plan.Function + " [" + Plan.Spelling.Name + "]";
 }
 
 std::string headlineOf(const KernelPlan &Plan) {
@@ -199,7 +200,7 @@ void printKernels(const std::vector<KernelPlan> &Kernels, raw_ostream &Out) {
       Out << "  " << Line << "\n";
     for (const Refusal &Why : Plan.Refusals)
       Out << "  refused at " << placeOf(Why, Plan).str() << ": " << Why.Reason
-          << "; " << Why.Mend << "\n";
+          << "; " << Why.Fix << "\n";
   }
 }
 

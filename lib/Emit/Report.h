@@ -9,7 +9,7 @@ namespace apollo {
 
 /// Such as `forall<auto_exec>`.
 std::string callOf(const KernelPlan &Plan);
-/// With the loop's RAJA::Name, if it has one.
+/// With the loop's name, if it has one.
 std::string functionAndNameOf(const KernelPlan &Plan);
 
 /// Such as "forall<auto_exec> in main: seq, simd, omp".

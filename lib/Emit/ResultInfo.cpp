@@ -79,11 +79,10 @@ TableRows reducerRows(const KernelPlan &Plan) {
                              quote(Name.Expression),
                              In.Parent.value_or(Input::Closure), In.Offset,
                              In.Reduction));
-  if (Plan.Raja)
-    for (const HeldReducer &Held : Plan.Raja->Reducers)
-      Rows.push_back(formatv(
-          "{0}, 0, {1}, results::total_type<{2}>, nullptr, {3}",
-          quote(Held.Name), Held.Offset, Held.Operation, Held.TotalOffset));
+  for (const HeldReducer &Held : Plan.Contract.Reducers)
+    Rows.push_back(formatv(
+        "{0}, 0, {1}, results::total_type<{2}>, nullptr, {3}", quote(Held.Name),
+        Held.Offset, Held.Operation, Held.TotalOffset));
   return Rows;
 }
 
@@ -112,7 +111,7 @@ std::string arithmeticOf(const Footprint &Data) {
 } // namespace
 
 bool emitResultInfo(const KernelPlan &Plan, raw_ostream &Out) {
-  if (Plan.Runs == Policy::Serial)
+  if (Plan.Contract.Runs == Policy::Serial)
     return false;
   const StringRef Start = "  static constexpr results::Info result_info = {\n";
   Out << "\n";

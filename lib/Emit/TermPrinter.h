@@ -1,7 +1,7 @@
 // Prints terms as C++ expressions.
 #pragma once
 
-#include "Analyse/Footprint.h"
+#include "Footprint/Footprint.h"
 
 #include "llvm/ADT/DenseMap.h"
 

@@ -1,7 +1,7 @@
 #include "Features/MachineCode.h"
 
-#include "Analyse/Inputs.h"
-#include "Lower/Passes.h"
+#include "IR/Passes.h"
+#include "Normalise/Inputs.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

@@ -1,7 +1,7 @@
 #include "Inspect/Expressions.h"
 
-#include "Analyse/Library.h"
-#include "Lower/Inline.h"
+#include "IR/Inline.h"
+#include "IR/LibraryFunctions.h"
 #include "Support/Versions.h"
 
 #include "llvm/ADT/StringExtras.h"

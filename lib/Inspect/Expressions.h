@@ -2,8 +2,8 @@
 // C++.
 #pragma once
 
-#include "Analyse/Inputs.h"
-#include "Inspect/Inspector.h"
+#include "Footprint/Inspector.h"
+#include "Normalise/Inputs.h"
 
 #include "llvm/ADT/DenseMap.h"
 

@@ -2,8 +2,8 @@
 // form: what they are computed from, and the branches that lead to them.
 #pragma once
 
-#include "Analyse/Escapes.h"
-#include "Analyse/Sites.h"
+#include "Access/Escapes.h"
+#include "Access/Sites.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"

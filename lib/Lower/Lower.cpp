@@ -1,7 +1,7 @@
 #include "Lower/Lower.h"
 
 #include "Discover/Keys.h"
-#include "Lower/Marks.h"
+#include "Lower/MarkModule.h"
 #include "Support/Versions.h"
 
 #include "clang/AST/ASTConsumer.h"

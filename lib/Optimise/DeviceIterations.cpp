@@ -1,6 +1,6 @@
 #include "Optimise/DeviceIterations.h"
 
-#include "Lower/Inline.h"
+#include "IR/Inline.h"
 #include "Optimise/LinkedGlobals.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -1,6 +1,6 @@
 #include "Optimise/Lanes.h"
 
-#include "Analyse/Library.h"
+#include "IR/LibraryFunctions.h"
 #include "Optimise/Interleaving.h"
 #include "Optimise/Rounding.h"
 #include "Optimise/Rows.h"

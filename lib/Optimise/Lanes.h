@@ -19,7 +19,7 @@ bool dropErrnoInRows(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
 /// no local in memory for its iterations to share.
 bool carriesNothingInMemory(const llvm::Loop &Row);
 
-/// Spares such a row the vectoriser's alias checks, where that is safe.
+/// Frees such a row of the vectoriser's alias checks, where that is safe.
 void declareRowsParallel(llvm::Function &F,
                          llvm::FunctionAnalysisManager &Known);
 

@@ -1,10 +1,11 @@
 #include "Optimise/Pipeline.h"
 
 #include "Optimise/DeviceIterations.h"
+#include "Optimise/Internalise.h"
 #include "Optimise/Invariants.h"
 #include "Optimise/Lanes.h"
-#include "Optimise/Overwrites.h"
-#include "Optimise/OwnCopies.h"
+#include "Optimise/MaskedStores.h"
+#include "Optimise/OpenMPOpt.h"
 #include "Optimise/Rounding.h"
 #include "Optimise/Rows.h"
 #include "Optimise/SharedIterations.h"
@@ -20,10 +21,10 @@ namespace {
 
 constexpr unsigned DeepestHoisted = 3;
 
-struct KeepApart : PassInfoMixin<KeepApart> {
+struct LimitInlining : PassInfoMixin<LimitInlining> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
-    keepCrowdedStubsApart(M);
-    keepIterationsApart(M);
+    limitStubInlining(M);
+    deferIterationInlining(M);
     return PreservedAnalyses::none();
   }
 };
@@ -40,9 +41,9 @@ struct OnDeviceKernels : PassInfoMixin<OnDeviceKernels<Step>> {
   static bool isRequired() { return true; }
 };
 
-struct KeepOwnCopies : PassInfoMixin<KeepOwnCopies> {
+struct InternalisePlanCallers : PassInfoMixin<InternalisePlanCallers> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
-    keepOwnCopies(M);
+    internalisePlanCallers(M);
     return PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
@@ -143,7 +144,9 @@ private:
 
 } // namespace
 
-void addLoopPasses(PassBuilder &Builder) {
+void extendOptimiser(PassBuilder &Builder) {
+  if (auto *Hooks = Builder.getPassInstrumentationCallbacks())
+    restrictOpenMPOpt(*Hooks);
   const auto IsForSpeed = [](OptimizationLevel Level) {
     return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
   };
@@ -151,11 +154,11 @@ void addLoopPasses(PassBuilder &Builder) {
                                               OptimizationLevel Level) {
     if (Level == OptimizationLevel::O0)
       Passes.addPass(createModuleToFunctionPassAdaptor(SimplifyLibdevice()));
-    Passes.addPass(KeepOwnCopies());
+    Passes.addPass(InternalisePlanCallers());
     Passes.addPass(DropThreadLocalWrappers());
     Passes.addPass(OnDeviceKernels<flattenDeviceIterations>());
     if (Level != OptimizationLevel::O0)
-      Passes.addPass(KeepApart());
+      Passes.addPass(LimitInlining());
     if (IsForSpeed(Level))
       Passes.addPass(createModuleToFunctionPassAdaptor(MarkRows()));
   });

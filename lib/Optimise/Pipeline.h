@@ -1,5 +1,5 @@
-// What Apollo adds to Clang's optimiser, for the loops of the simd variants
-// alone. It gains speed only: without it they are right all the same.
+// What Apollo adds to Clang's optimiser. The steps for the simd variants gain
+// speed only: without them those are right all the same.
 #pragma once
 
 namespace llvm {
@@ -8,7 +8,7 @@ class PassBuilder;
 
 namespace apollo {
 
-/// Adding them twice does no harm.
-void addLoopPasses(llvm::PassBuilder &Builder);
+/// Calling it twice does no harm.
+void extendOptimiser(llvm::PassBuilder &Builder);
 
 } // namespace apollo

@@ -1,6 +1,6 @@
 #include "Optimise/Rounding.h"
 
-#include "Analyse/Library.h"
+#include "IR/LibraryFunctions.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"

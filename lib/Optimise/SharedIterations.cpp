@@ -79,7 +79,7 @@ bool isSharedIteration(const Function &F) {
          !F.isDeclaration();
 }
 
-void keepIterationsApart(Module &M) {
+void deferIterationInlining(Module &M) {
   for (Function &F : M) {
     if (F.getName().starts_with("_ZN6apollo6detailL18are_variants_alikeEv"))
       for (User *Call : make_early_inc_range(F.users()))

@@ -12,7 +12,7 @@ namespace apollo {
 bool isSharedIteration(const llvm::Function &F);
 
 /// Before LLVM's inliner.
-void keepIterationsApart(llvm::Module &M);
+void deferIterationInlining(llvm::Module &M);
 
 // Each returns whether it did anything.
 

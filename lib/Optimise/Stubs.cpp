@@ -47,7 +47,7 @@ const Function *homeOf(Function &Stub) {
 
 } // namespace
 
-void keepCrowdedStubsApart(Module &M) {
+void limitStubInlining(Module &M) {
   DenseMap<const Function *, SmallVector<Function *>> StubsByHome;
   for (Function &F : M)
     if (isTunedStub(F))

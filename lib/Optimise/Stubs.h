@@ -8,6 +8,6 @@ namespace apollo {
 
 /// Keeps dispatch stubs out of a function that would get very many. LLVM
 /// inlines whatever has one caller, and takes quadratic time over the result.
-void keepCrowdedStubsApart(llvm::Module &M);
+void limitStubInlining(llvm::Module &M);
 
 } // namespace apollo

@@ -23,13 +23,13 @@ namespace {
 /// way to each reducer.
 bool canReduceLocally(const KernelPlan &Plan) {
   const Footprint &Data = Plan.Data;
-  if (Plan.Raja)
+  if (Plan.Contract.CopiesBody)
     return false;
   // A nested loop could hand one thread's totals to other threads.
   if (!Data.IsComplete || !Data.CanCopyBody || Data.NestsLoops || Data.Race)
     return false;
   // A serial loop may change any of them through another name.
-  if (Plan.Runs == Policy::Serial &&
+  if (Plan.Contract.Runs == Policy::Serial &&
       (!Plan.IsLambda || !Data.hasOnlyBareReducers()))
     return false;
   bool HasTotal = false;
@@ -44,14 +44,14 @@ bool canReduceLocally(const KernelPlan &Plan) {
   return HasTotal;
 }
 
-/// Of Apollo's reducers, as against RAJA's.
+/// Of Apollo's reducers, as against held ones.
 bool hasOwnRoundedTotal(const Footprint &Data) {
   return llvm::any_of(Data.OwnReductions, isRounded);
 }
 
-/// Among RAJA's reducers, one whose total would differ between variants.
+/// Among the held reducers, one whose total would differ between variants.
 std::optional<Refusal> findUnorderedTotal(const KernelPlan &Plan) {
-  for (const HeldReducer &One : Plan.Raja.value_or(RajaSource{}).Reducers) {
+  for (const HeldReducer &One : Plan.Contract.Reducers) {
     const std::string Start = "the order of the reducer '" + One.Name;
     if (One.Operation.empty())
       return Refusal{{},
@@ -66,7 +66,7 @@ std::optional<Refusal> findUnorderedTotal(const KernelPlan &Plan) {
 }
 
 void chooseForPolicy(KernelPlan &Plan, Devices Target) {
-  const Policy Runs = Plan.Runs;
+  const Policy Runs = Plan.Contract.Runs;
   if (Runs == Policy::Serial || Plan.Data.Race) {
     Plan.Has.Seq = true;
     // One thread is all that simd_exec asks for.
@@ -89,12 +89,14 @@ void chooseForPolicy(KernelPlan &Plan, Devices Target) {
 
 void chooseVariants(KernelPlan &Plan, Devices Target) {
   const Footprint &Data = Plan.Data;
-  if (Plan.Raja && !Data.NeedsItsThreads)
-    Plan.Data.NeedsItsThreads = findUnorderedTotal(Plan);
-  if (const auto &Why = Data.Race ? Data.Race : Data.NeedsItsThreads;
-      Plan.Raja && Why) {
+  const bool HasGuarantees = Plan.Contract.HasThreadGuarantees;
+  if (!Data.ThreadDependence)
+    Plan.Data.ThreadDependence = findUnorderedTotal(Plan);
+  if (const auto &Why = Data.Race ? Data.Race : Data.ThreadDependence;
+      HasGuarantees && Why) {
     Plan.NotTuned = Data.Race ? "it has a race"
-                              : "it needs the threads that RAJA would use";
+                              : "it needs the threads that " +
+                                    Plan.Spelling.Library + " would use";
     Plan.Refusals = {*Why};
     return;
   }
@@ -102,12 +104,13 @@ void chooseVariants(KernelPlan &Plan, Devices Target) {
   Plan.ReducesLocally = canReduceLocally(Plan);
   Plan.ReducesInBlocks =
       Plan.Has.Omp && !Plan.ReducesLocally &&
-      (hasOwnRoundedTotal(Data) || (Data.HasUnseenCalls && !Plan.Raja));
-  // RAJA runs its own loops for such threads.
+      (hasOwnRoundedTotal(Data) || (Data.HasUnseenCalls && !HasGuarantees));
+  // With such guarantees, its own library runs it for threads that trap.
   Plan.HasScalar =
-      Data.UsesFloats && !Plan.Raja && (Plan.Has.Simd || Plan.Has.Omp);
-  Plan.UsesRuntime = Plan.Runs == Policy::Tuned || Plan.Runs == Policy::Gpu ||
-                     Plan.Has.Omp || Plan.HasScalar || !Plan.IsEnclosed;
+      Data.UsesFloats && !HasGuarantees && (Plan.Has.Simd || Plan.Has.Omp);
+  Plan.UsesRuntime = Plan.Contract.Runs == Policy::Tuned ||
+                     Plan.Contract.Runs == Policy::Gpu || Plan.Has.Omp ||
+                     Plan.HasScalar || !Plan.IsEnclosed;
 }
 
 bool isRounded(llvm::StringRef Operation) {

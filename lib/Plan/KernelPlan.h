@@ -2,11 +2,10 @@
 // reported is made from this alone.
 #pragma once
 
-#include "Analyse/Footprint.h"
+#include "Footprint/Footprint.h"
 #include "Support/Devices.h"
 #include "Support/ElementLayout.h"
-#include "Support/HeldReducer.h"
-#include "Support/Policy.h"
+#include "Support/LoopContract.h"
 #include "Support/Refusal.h"
 
 #include <cstdint>
@@ -42,25 +41,17 @@ struct Variants {
   std::vector<const char *> names() const;
 };
 
-/// How a loop of RAJA's was written.
-struct RajaSource {
-  std::string EntryPoint;
-  std::string Policy; ///< Empty if it has no single one.
-  std::string Name;
-  std::vector<HeldReducer> Reducers;
-};
-
 struct KernelPlan {
-  /// If not, it is a call of RAJA's that no plan can reach, and is only listed.
+  /// If not, it is a loop that no plan can reach, and is only listed.
   bool HasKey = true;
   std::uint64_t Key = 0;
   std::uint64_t Fingerprint = 0;
   /// Of its source, if it has an offload variant.
   std::uint64_t CodeHash = 0;
 
-  Policy Runs = Policy::Serial;
-  std::optional<RajaSource> Raja;
-  /// Why RAJA runs it as it was written. Nothing but its place is then set.
+  LoopContract Contract;
+  LoopSpelling Spelling;
+  /// Why its own library runs it as it was written. It then has no variants.
   std::string NotTuned;
   Place Location;
   std::string Function;
@@ -93,16 +84,13 @@ struct KernelPlan {
   bool HasScalar = false;
 };
 
-struct Warning {
-  Place Where;
-  std::string Message;
-};
-
 struct FilePlan {
   std::vector<KernelPlan> Kernels;
   std::vector<Warning> Warnings;
   /// What must come before the plans.
   std::string Preamble;
+  /// What must come after them if stock Clang is to compile the file.
+  std::string StandaloneEnding;
   Devices Target = Devices::None;
   /// Differs between two compiles of a file whose kernels differ.
   std::uint64_t Hash = 0;

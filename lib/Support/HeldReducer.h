@@ -5,7 +5,8 @@
 
 namespace apollo {
 
-/// One of RAJA's reducers. Unlike Apollo's, it holds its total in the closure.
+/// Another library's reducer. Unlike Apollo's, it holds its total in the
+/// closure.
 struct HeldReducer {
   std::int64_t Offset;
   std::int64_t TotalOffset;

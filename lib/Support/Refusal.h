@@ -26,7 +26,12 @@ struct Refusal {
   /// The access or call, then the calls that lead to it.
   std::vector<Place> Stack;
   std::string Reason;
-  std::string Mend;
+  std::string Fix;
+};
+
+struct Warning {
+  Place Where;
+  std::string Message;
 };
 
 } // namespace apollo

@@ -69,7 +69,7 @@ template <class Held, class Index, int Rank>
 inline constexpr bool is_boxed<Boxed<Held, Index, Rank>> = true;
 
 /// Does nothing around an iteration.
-struct Bare {
+struct NoWrapper {
   template <class Iterate>
   [[gnu::always_inline]] void operator()(Iterate iterate) const {
     iterate();
@@ -77,7 +77,7 @@ struct Bare {
 };
 
 /// Runs the innermost loop, `Row::run`, over all of the space.
-template <class Row, class Space, class Body, class Around = Bare>
+template <class Row, class Space, class Body, class Around = NoWrapper>
 [[gnu::always_inline]] inline void walk(Space space, Body &body,
                                         Around around = {}) {
   Row::run(space, body, around);
@@ -85,7 +85,8 @@ template <class Row, class Space, class Body, class Around = Bare>
 
 /// Takes rows of equal length together, so that the optimiser prepares their
 /// loop once.
-template <class Row, class Held, class Index, int Rank, class Around = Bare>
+template <class Row, class Held, class Index, int Rank,
+          class Around = NoWrapper>
 [[gnu::always_inline]] inline void walk(Range<std::int64_t> cells,
                                         Boxed<Held, Index, Rank> &boxed,
                                         Around around = {}) {

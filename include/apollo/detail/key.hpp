@@ -56,13 +56,13 @@ template <class BoundKey, class Kernel> struct Binding {
 
 /// Stock Clang can tell kernels that print alike only by the order in which it
 /// meets them. `Number` is the site and then that ordinal.
-template <std::uint64_t Number> struct Arrival {
-  friend auto has_arrived(Arrival);
+template <std::uint64_t Number> struct Ordinal {
+  friend auto is_taken(Ordinal);
 };
 
-template <std::uint64_t Number, class Kernel> struct Arrived {
+template <std::uint64_t Number, class Kernel> struct TakenOrdinal {
   static constexpr std::uint64_t number = Number;
-  friend auto has_arrived(Arrival<Number>) { return true; }
+  friend auto is_taken(Ordinal<Number>) { return true; }
 };
 
 /// Takes the first free number. Those below `First` are taken. `Step` doubles
@@ -70,22 +70,23 @@ template <std::uint64_t Number, class Kernel> struct Arrived {
 template <class Kernel,
           std::uint64_t First = std::uint64_t{site_of<Kernel>()} << 32U,
           unsigned Step = 1, class = void>
-struct Arrive : std::conditional_t<Step == 1, Arrived<First, Kernel>,
-                                   Arrive<Kernel, First, Step / 2>> {};
+struct NextOrdinal : std::conditional_t<Step == 1, TakenOrdinal<First, Kernel>,
+                                        NextOrdinal<Kernel, First, Step / 2>> {
+};
 
 template <class Kernel, std::uint64_t First, unsigned Step>
-struct Arrive<Kernel, First, Step,
-              std::void_t<decltype(has_arrived(Arrival<First + Step - 1>{}))>>
-    : Arrive<Kernel, First + Step, 2 * Step> {};
+struct NextOrdinal<Kernel, First, Step,
+                   std::void_t<decltype(is_taken(Ordinal<First + Step - 1>{}))>>
+    : NextOrdinal<Kernel, First + Step, 2 * Step> {};
 
 /// A rewritten file lists its own. Any other has no plan.
-template <std::uint64_t Number> constexpr std::uint64_t key_of_arrival = Number;
+template <std::uint64_t Number> constexpr std::uint64_t key_of_ordinal = Number;
 
 /// The compiler finds a file's kernels by listing these specialisations.
-template <class Kernel, std::uint64_t Number = Arrive<Kernel>::number,
+template <class Kernel, std::uint64_t Number = NextOrdinal<Kernel>::number,
           std::uint64_t Value = Identity<Kernel>::value>
 struct BindKey
-    : Binding<Key<Value != 0 ? Value : key_of_arrival<Number>>, Kernel> {};
+    : Binding<Key<Value != 0 ? Value : key_of_ordinal<Number>>, Kernel> {};
 
 /// `Deferred` postpones the look-up until the key has been bound.
 template <class BoundKey, class Deferred>

@@ -1,35 +1,12 @@
-// Where forall hands over to generated code.
+// Where a front end hands a loop over to generated code.
 #pragma once
 
 #include <apollo/detail/context.hpp>
 #include <apollo/detail/host_loops.hpp>
+#include <apollo/detail/policy_traits.hpp>
 #include <apollo/detail/residency.hpp>
-#include <apollo/policies.hpp>
-
-#include <type_traits>
 
 namespace apollo::detail {
-
-/// As auto_exec, but each thread runs a copy of the body, and the loop means
-/// the host's data even where the application has mapped it.
-struct raja_parallel_exec {};
-/// Also, its schedule promises that one thread runs certain iterations in
-/// order.
-struct raja_scheduled_exec {};
-
-template <class Policy, class... Choices>
-inline constexpr bool is_one_of = (std::is_same_v<Policy, Choices> || ...);
-
-template <class Policy>
-inline constexpr bool is_rajas =
-    is_one_of<Policy, raja_parallel_exec, raja_scheduled_exec>;
-
-template <class Policy> constexpr void check_policy() {
-  static_assert(is_one_of<Policy, cpu_serial_exec, simd_exec, cpu_parallel_exec,
-                          gpu_parallel_exec, auto_exec>,
-                "the policy must be cpu_serial_exec, simd_exec, "
-                "cpu_parallel_exec, gpu_parallel_exec or auto_exec");
-}
 
 /// Runs a loop that has no plan. The compiler appends a specialisation for
 /// `<Kernel, void>`, which wins because forall is instantiated only at the end
@@ -42,11 +19,10 @@ template <class Kernel, class = void> struct Launcher {
       run_over<Serial<>>(space, body);
     } else {
       const UnplannedLoop unplanned;
-      if constexpr (is_one_of<typename Kernel::Policy, cpu_serial_exec,
-                              simd_exec>)
-        run_over<Serial<>>(space, body);
-      else
+      if constexpr (is_threaded_policy<typename Kernel::Policy>)
         run_over<Threads>(space, body);
+      else
+        run_over<Serial<>>(space, body);
     }
   }
 };

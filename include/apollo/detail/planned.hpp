@@ -9,11 +9,11 @@
 #include <apollo/detail/kernel.hpp>
 #include <apollo/detail/key.hpp>
 #include <apollo/detail/launcher.hpp>
+#include <apollo/detail/policy_traits.hpp>
 #include <apollo/detail/reducing_loops.hpp>
 #include <apollo/detail/results.hpp>
 #include <apollo/detail/routes.hpp>
 #include <apollo/detail/wide_loops.hpp>
-#include <apollo/policies.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -91,14 +91,12 @@ template <class Kernel> struct Probed {
 
   [[gnu::used]] static void copy([[maybe_unused]] void *to,
                                  [[maybe_unused]] const Body &from) {
-    if constexpr (is_rajas<typename Kernel::Policy>)
+    if constexpr (copies_body<typename Kernel::Policy>)
       detail::destroy(::new (to) Body(from));
   }
 
   static void run(Space space, Body &body) {
-    using Policy = typename Kernel::Policy;
-    if constexpr (is_one_of<Policy, gpu_parallel_exec, auto_exec> ||
-                  is_rajas<Policy>)
+    if constexpr (may_offload<typename Kernel::Policy>)
       nested_device_loop(space, body);
     else
       nested_host_loop(space, body);

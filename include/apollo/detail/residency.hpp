@@ -70,7 +70,7 @@ public:
   }
   ~ResidentBytes() { end(Ending::destroyed); }
 
-  void tell(void (*entry)(const void *, std::size_t)) const {
+  void notify(void (*entry)(const void *, std::size_t)) const {
     if (number != 0 && has_its_array(number))
       entry(data, size);
   }

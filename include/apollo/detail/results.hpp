@@ -58,8 +58,8 @@ struct Reducer {
   std::size_t holder; ///< An input.
   std::size_t offset;
   TotalType type;
-  /// Null for RAJA's. That starts with a pointer to the reducer that it merges
-  /// into, and has its total at `total_offset` in the holder.
+  /// Null for a held reducer. That starts with a pointer to the reducer that it
+  /// merges into, and has its total at `total_offset` in the holder.
   const SharesOf *shares;
   std::size_t total_offset = 0;
 };

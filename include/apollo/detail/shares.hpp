@@ -4,7 +4,7 @@
 #include <apollo/detail/atomic.hpp>
 #include <apollo/detail/block_shares.hpp>
 #include <apollo/detail/omp_team.hpp>
-#include <apollo/detail/spares.hpp>
+#include <apollo/detail/thread_local_pool.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +20,7 @@ public:
   /// With one owner. The calling thread goes on from the initial value, as the
   /// serial loop does.
   static Shares *make(Value initial) {
-    Shares *made = Spares<Shares>::take();
+    Shares *made = ThreadLocalPool<Shares>::take();
     if (made == nullptr)
       made = new Shares;
     made->owners.store(1);
@@ -40,7 +40,7 @@ public:
     if (owners.load() != 1 && owners.add(-1) != 0)
       return;
     clear_others();
-    Spares<Shares>::keep_or_delete(this);
+    ThreadLocalPool<Shares>::keep_or_delete(this);
   }
 
   Value &mine() {

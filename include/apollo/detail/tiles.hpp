@@ -18,7 +18,7 @@
 
 namespace apollo::detail {
 
-/// Of equal values the earlier wins, as in a serial loop of RAJA's.
+/// Of equal values the earlier wins, as in a serial loop.
 template <class T, class Index, bool IsMin>
 struct FirstExtremeAt : ExtremeAt<T, Index, IsMin> {
   static void combine(Located<T, Index> &best, Located<T, Index> later) {
@@ -75,8 +75,8 @@ template <class Op, class... Others> struct Terms<Op, Others...> {
   using Totals = TotalsOf<Op, Others...>;
   using Value = typename Op::Value;
 
-  /// Takes what one iteration has left in its running totals. RAJA may have
-  /// other types for those.
+  /// Takes what one iteration has left in its running totals. A held reducer
+  /// may have other types for those.
   [[gnu::always_inline]] void take(std::size_t k, Value *running,
                                    typename Others::Value *...others) {
     __builtin_memcpy(&own.at[k], running, sizeof(Value));

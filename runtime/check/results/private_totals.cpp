@@ -49,7 +49,7 @@ void PrivateTotals::add(const Reducer &reducer, char *holder) {
   if (type.is_sum)
     parts.push_back(
         {"the imaginary part of " + name, role, type.second, second});
-  // Of equal values, RAJA's may take any location.
+  // Of equal values, a held reducer may take any location.
   else if (reducer.shares != nullptr)
     parts.push_back(
         {"the location of " + name, Part::Role::location, type.second, second});

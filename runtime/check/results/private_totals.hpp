@@ -41,7 +41,7 @@ private:
   void add(const detail::results::Reducer &reducer, char *holder);
 
   std::vector<Total> totals;
-  /// What RAJA's start from.
+  /// What held reducers start from.
   Snapshot initial;
 };
 

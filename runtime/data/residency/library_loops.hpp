@@ -1,4 +1,4 @@
-// The loops that a library such as RAJA reports, whoever compiled them.
+// The loops that a portability library reports, whoever compiled them.
 #pragma once
 
 namespace apollo::runtime {

@@ -1,4 +1,4 @@
-#include "Analyse/Density.h"
+#include "Footprint/Density.h"
 
 #include "Terms.h"
 

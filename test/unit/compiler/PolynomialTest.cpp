@@ -1,4 +1,4 @@
-#include "Analyse/Polynomial.h"
+#include "Footprint/Polynomial.h"
 
 #include "Terms.h"
 

@@ -1,7 +1,7 @@
 // A fixture with shorthands for building terms.
 #pragma once
 
-#include "Analyse/Term.h"
+#include "Footprint/Term.h"
 
 #include <gtest/gtest.h>
 

@@ -27,7 +27,7 @@ private:
 
 /// The compiler copies this declaration into RAJA's callPreLaunchPlugins. That
 /// is always inlined, so other files keep their own.
-inline void model_announcement() { const AnnouncedLoop announced; }
+inline void announcement_prototype() { const AnnouncedLoop announced; }
 
 class ForeignLoops : public RAJA::util::PluginStrategy {
 public:

@@ -4,6 +4,7 @@
 #include <apollo/detail/launcher.hpp>
 #include <apollo/detail/raja/body.hpp>
 #include <apollo/detail/raja/parameters.hpp>
+#include <apollo/detail/raja/policies.hpp>
 #include <apollo/detail/raja/spaces.hpp>
 
 #include <omp.h>

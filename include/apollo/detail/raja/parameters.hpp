@@ -41,8 +41,8 @@ inline constexpr bool is_located<RAJA::expt::ValLoc<T, Index>> = true;
 
 /// A reducer's target may lie in a Resident array.
 template <class Reducer>
-void tell_of_target(const Reducer &reducer,
-                    void (*entry)(const void *, std::size_t)) {
+void notify_of_target(const Reducer &reducer,
+                      void (*entry)(const void *, std::size_t)) {
   if ((watching.peek() & watch_residents) == 0)
     return;
   if constexpr (is_located<typename Reducer::value_type>) {
@@ -57,10 +57,10 @@ template <class Totals, class Reducers, std::size_t... Numbers>
 void deliver([[maybe_unused]] const Totals &totals,
              [[maybe_unused]] Reducers reducers,
              std::index_sequence<Numbers...> /*all*/) {
-  (raja::tell_of_target(std::get<Numbers>(reducers), &bring_to_host), ...);
+  (raja::notify_of_target(std::get<Numbers>(reducers), &bring_to_host), ...);
   (std::get<Numbers>(reducers).combineTarget(std::get<Numbers>(totals).get()),
    ...);
-  (raja::tell_of_target(std::get<Numbers>(reducers), &note_host_change), ...);
+  (raja::notify_of_target(std::get<Numbers>(reducers), &note_host_change), ...);
 }
 
 } // namespace apollo::detail::raja

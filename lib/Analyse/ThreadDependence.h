@@ -1,0 +1,36 @@
+// Decides whether a body could tell which thread runs which iteration, or how
+// many threads there are. Only operations that are known not to tell pass.
+//
+//   out[next[omp_get_thread_num()]++] = i;   // Counted by an earlier loop.
+//   x[i] = random_number();                  // Perhaps a thread_local's.
+//   #pragma omp task                         // The region waits for it.
+//   while (ready[i - 1].load() == 0) {}      // Needs a second thread.
+#pragma once
+
+#include "Analyse/BodyCopies.h"
+#include "Support/Refusal.h"
+
+#include <optional>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace apollo {
+
+/// For an iteration with its calls inlined, and its locals in registers.
+std::optional<Refusal> findThreadDependence(llvm::Function &Iteration);
+
+/// Before handlers are removed from it.
+std::optional<Refusal> findHandler(const llvm::Function &Iteration);
+
+/// For the function that makes and destroys a thread's copy of the body, and
+/// what `findOwnPointers` found in it.
+std::optional<Refusal>
+findDependenceOfCopy(const llvm::Function &Copy,
+                     const std::vector<ClosureBytes> &OwnPointers);
+
+/// For a body that may leave something in its copy for the next iteration.
+Refusal keepsState(const llvm::Instruction *At);
+
+} // namespace apollo

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "FrontEnd/FrontEnd.h"
+
+#include <memory>
+#include <vector>
+
+namespace apollo {
+
+using FrontEnds = std::vector<std::unique_ptr<FrontEnd>>;
+
+/// One of each, for one file.
+FrontEnds createFrontEnds();
+
+/// Once the file is parsed.
+Libraries librariesOf(const FrontEnds &All, clang::ASTContext &Context);
+
+} // namespace apollo

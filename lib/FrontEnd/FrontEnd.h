@@ -1,0 +1,79 @@
+// A front end finds the loops that are written in one way, and says what each
+// promises. The later stages see only that. docs/internals/front_ends.md has
+// the steps to add one.
+#pragma once
+
+#include "Discover/Libraries.h"
+#include "Discover/SourceLoop.h"
+#include "Support/LoopFilter.h"
+#include "Support/Refusal.h"
+
+#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clang {
+class CodeGenerator;
+class CompilerInstance;
+class Token;
+} // namespace clang
+
+namespace apollo {
+
+/// What a file needs before it is parsed.
+struct Preparation {
+  /// If no front end says so, the file is not analysed.
+  bool MayHaveLoops = false;
+  /// Goes between the user's text and the generated code.
+  std::string Preamble;
+  std::string Warning;
+};
+
+/// The nested compile, while both its AST and its IR are alive.
+struct LoweredFile {
+  const Libraries &Known;
+  clang::CodeGenerator &Generator;
+  /// Of all front ends.
+  llvm::ArrayRef<Kernel> Kernels;
+};
+
+struct FoundLoops {
+  std::vector<SourceLoop> Loops;
+  std::vector<Warning> Warnings;
+  /// Stands in for `editAST` in a rewritten file, which stock Clang compiles.
+  std::string StandaloneEnding;
+};
+
+/// An object serves one file. The members after `library` are called in this
+/// order, and only in the host pass.
+class FrontEnd {
+public:
+  virtual ~FrontEnd() = default;
+
+  /// The headers of its loops, unless they are Apollo's.
+  virtual std::optional<Library> library() const { return std::nullopt; }
+
+  /// Gets each token of the preprocessed file. One scan serves all front ends.
+  virtual void scan(const clang::Token &Next) = 0;
+
+  virtual llvm::Expected<Preparation> prepare(clang::CompilerInstance &Compiler,
+                                              llvm::StringRef Source) = 0;
+
+  /// Reports each kernel that has one of its policy tags, and each of its loops
+  /// that leads to no kernel. Nothing has been inlined yet.
+  virtual FoundLoops findLoops(const LoweredFile &File,
+                               const LoopFilter &Filter) const = 0;
+
+  /// Makes its library's reducers visible to the analysis, in any kernel. The
+  /// static features have been measured by then.
+  virtual void markReducers(clang::CodeGenerator & /*Generator*/) const {}
+
+  /// In the final compile, once the file is parsed and before its code is
+  /// generated.
+  virtual void editAST(const Libraries & /*Known*/,
+                       llvm::ArrayRef<Kernel> /*Kernels*/) const {}
+};
+
+} // namespace apollo

@@ -1,0 +1,82 @@
+#include "FrontEnd/Raja/ReducerNotes.h"
+
+#include "FrontEnd/Raja/Closure.h"
+#include "IR/Marks.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+void addNote(llvm::IRBuilder<> &Builder, llvm::Function &Member,
+             StringRef Meaning) {
+  llvm::FunctionCallee Callee = Member.getParent()->getOrInsertFunction(
+      ("apollo.reducer.raja." + Meaning).str(), Builder.getVoidTy(),
+      Builder.getPtrTy());
+  auto *Note = cast<llvm::Function>(Callee.getCallee());
+  Note->setOnlyAccessesInaccessibleMemory();
+  Note->setDoesNotThrow();
+  Note->setWillReturn();
+  Note->addFnAttr(ReducerMark, Meaning);
+  Note->addFnAttr(ReducerLibraryMark, "RAJA");
+  Builder.CreateCall(Note, Member.getArg(0));
+}
+
+/// Returns the note, which is all that is left of the member.
+llvm::Instruction *noteOnly(llvm::Function &Member, StringRef Meaning) {
+  const auto Linkage = Member.getLinkage();
+  Member.deleteBody();
+  Member.setLinkage(Linkage);
+  llvm::IRBuilder<> Builder(
+      llvm::BasicBlock::Create(Member.getContext(), "", &Member));
+  addNote(Builder, Member, Meaning);
+  return Builder.CreateRetVoid()->getPrevNode();
+}
+
+/// It still reads the term, which may lie in an array.
+void replaceCombine(llvm::Function &Combine, const CXXMethodDecl &Method) {
+  const auto Bits = static_cast<unsigned>(Method.getASTContext().getTypeSize(
+      Method.getParamDecl(0)->getType().getNonReferenceType()));
+  llvm::IRBuilder<> Builder(noteOnly(Combine, HeldContribution));
+  Builder.CreateAlignedLoad(Builder.getIntNTy(Bits), Combine.getArg(1),
+                            llvm::Align());
+}
+
+bool isOrExtendsHolder(const CXXRecordDecl &Class) {
+  return holdsThreadsTotal(&Class) ||
+         llvm::any_of(Class.bases(), [](const CXXBaseSpecifier &Base) {
+           return holdsThreadsTotal(Base.getType()->getAsCXXRecordDecl());
+         });
+}
+
+} // namespace
+
+void noteRajaReducers(CodeGenerator &Generator) {
+  for (llvm::Function &F : *Generator.GetModule()) {
+    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
+        Generator.GetDeclForMangledName(F.getName()));
+    if (Method == nullptr || F.isDeclaration())
+      continue;
+    // Apollo merges the totals itself, in an order of its own.
+    if (isa<CXXDestructorDecl>(Method) &&
+        isOrExtendsHolder(*Method->getParent()))
+      noteOnly(F, HeldConstruction);
+    if (!holdsThreadsTotal(Method->getParent()))
+      continue;
+    if (Method->getNameAsString() == "combine") {
+      replaceCombine(F, *Method);
+    } else if (!isa<CXXDestructorDecl>(Method)) {
+      llvm::IRBuilder<> Builder(
+          &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+      addNote(Builder, F,
+              isa<CXXConstructorDecl>(Method) ? HeldConstruction : "");
+    }
+  }
+}
+
+} // namespace apollo
