@@ -2,8 +2,8 @@ target_sources(apollo-runtime-objects PRIVATE
   advisor.cpp
   features.cpp
   folder.cpp
-  history_packet.cpp
   job.cpp
+  packet.cpp
   record_pool.cpp
   recorder.cpp
   records.cpp

@@ -29,7 +29,7 @@ constexpr std::chrono::minutes longest_between_saves{10};
 
 std::atomic<bool> is_folder_open{false};
 std::atomic<bool> is_machine_fixed{false};
-std::atomic<Keeper> present_keeper{Keeper::process};
+std::atomic<FolderOwner> current_owner{FolderOwner::process};
 
 class Folder {
 public:
@@ -47,7 +47,7 @@ public:
     const auto [place, is_new] =
         histories.try_emplace(machine, settings().folder, machine, warn);
     if (is_new && settings().folder.empty())
-      place->second.provide({machine, {}});
+      place->second.set_stored({machine, {}});
     return place->second;
   }
 
@@ -85,7 +85,7 @@ public:
 
   void save_if_due() {
     const Clock::time_point now = Clock::now();
-    if (now < next_save || keeper() == Keeper::job)
+    if (now < next_save || folder_owner() == FolderOwner::job)
       return;
     next_save =
         now + std::min<Clock::duration>(now - start, longest_between_saves);
@@ -144,7 +144,7 @@ std::string machine_so_far() {
 
 bool reads_history() {
   return (settings().mode == Mode::tune || settings().mode == Mode::model) &&
-         (!settings().folder.empty() || keeper() != Keeper::process);
+         (!settings().folder.empty() || folder_owner() != FolderOwner::process);
 }
 
 bool keeps_history() {
@@ -162,7 +162,7 @@ HistoryStore *history_store() {
 bool keeps_samples() {
   return times_are_real() &&
          (settings().mode == Mode::tune || settings().mode == Mode::record) &&
-         (!settings().folder.empty() || keeper() == Keeper::job);
+         (!settings().folder.empty() || folder_owner() == FolderOwner::job);
 }
 
 void keep_sample(const Tunable &tunable, std::size_t alternative,
@@ -191,27 +191,27 @@ void save_samples(const SampleTable &table, const std::string &path) {
   }
 }
 
-void enrol(Selector &selector) {
+void register_selector(Selector &selector) {
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);
   folder.selectors.insert(&selector);
 }
 
-void discharge(Selector &selector) {
+void unregister_selector(Selector &selector) {
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);
   folder.selectors.erase(&selector);
 }
 
-Keeper keeper() { return present_keeper; }
+FolderOwner folder_owner() { return current_owner; }
 
-void set_keeper(Keeper next) {
+void set_folder_owner(FolderOwner next) {
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);
-  if (present_keeper.exchange(next) == Keeper::job)
+  if (current_owner.exchange(next) == FolderOwner::job)
     folder.for_each_history([](HistoryStore &store) { store.mark_saved(); });
   // Rows that are in a file of this process must not be in the job's too.
-  if (next == Keeper::job && folder.has_saved) {
+  if (next == FolderOwner::job && folder.has_saved) {
     folder.save();
     folder.recorder.reset();
   }
@@ -230,7 +230,7 @@ std::vector<HistoryFile> unsaved_findings() {
   return findings;
 }
 
-void tell_selectors() {
+void reload_histories() {
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);
   for (Selector *selector : folder.selectors)

@@ -41,27 +41,27 @@ void keep_sample(const Tunable &tunable, std::size_t alternative,
 void save_folder_if_due();
 void save_samples(const SampleTable &table, const std::string &path);
 
-/// While enrolled, a selector is asked for its findings at each save, and is
+/// While registered, a selector is asked for its findings at each save, and is
 /// told of those of other ranks.
-void enrol(Selector &selector);
-void discharge(Selector &selector);
+void register_selector(Selector &selector);
+void unregister_selector(Selector &selector);
 
 // The rest is for the ranks of a job.
 
 /// Who reads and writes the files.
-enum class Keeper : std::uint8_t {
+enum class FolderOwner : std::uint8_t {
   process,
   process_in_job, ///< The job has no folder.
   job,
 };
-Keeper keeper();
-/// When the job ceases to be the keeper, it must just have saved everything.
-void set_keeper(Keeper next);
+FolderOwner folder_owner();
+/// When the job ceases to be the owner, it must just have saved everything.
+void set_folder_owner(FolderOwner next);
 
 /// If it reads history, machine_so_far() is among them, if with no subject.
 std::vector<HistoryFile> unsaved_findings();
-/// The histories have changed.
-void tell_selectors();
+/// Has each registered selector read its history again.
+void reload_histories();
 /// Those since the last call.
 SampleTable take_samples();
 

@@ -1,7 +1,6 @@
 // Findings and samples go up a binomial tree to rank 0, and are joined on the
 // way. So no rank's work or memory grows faster than the logarithm of the job.
 #include "session/folder.hpp"
-#include "session/history_packet.hpp"
 #include "session/job_interface.hpp"
 #include "session/record_pool.hpp"
 #include "session/sample_pool.hpp"
@@ -98,7 +97,8 @@ void join_job(JobChannel &channel, int rank_on_node) {
   noted_rank_on_node = rank_on_node;
   std::string folder = settings().folder;
   channel.broadcast(folder);
-  set_keeper(folder.empty() ? Keeper::process_in_job : Keeper::job);
+  set_folder_owner(folder.empty() ? FolderOwner::process_in_job
+                                  : FolderOwner::job);
   share_with_job(channel);
 }
 
@@ -109,29 +109,26 @@ void share_with_job(JobChannel &channel) {
 
   std::string reply;
   if (channel.rank() == 0) {
-    const std::vector<HistoryFile> findings = pool.findings();
-    PacketWriter out;
-    pack_histories(out, keeper() == Keeper::job
-                            ? immortal<JobFiles>().remember(findings)
-                            : std::vector<HistoryFile>());
-    pack_histories(out, findings);
-    reply = out.finish();
+    JobHistories histories{{}, pool.findings()};
+    if (folder_owner() == FolderOwner::job)
+      histories.stored = immortal<JobFiles>().remember(histories.findings);
+    reply = pack(histories);
   }
   channel.broadcast(reply);
 
   read_from_rank(0, [&] {
-    PacketReader in(reply);
-    for (const HistoryFile &stored : unpack_histories(in))
-      history_store_of(stored.machine).provide(stored);
-    for (const HistoryFile &findings : unpack_histories(in))
-      history_store_of(findings.machine).hear(findings);
+    const auto histories = unpack<JobHistories>(reply);
+    for (const HistoryFile &stored : histories.stored)
+      history_store_of(stored.machine).set_stored(stored);
+    for (const HistoryFile &findings : histories.findings)
+      history_store_of(findings.machine).add_job_records(findings);
   });
-  tell_selectors();
+  reload_histories();
 }
 
 void save_job(JobChannel &channel) {
   share_with_job(channel);
-  if (keeper() != Keeper::job)
+  if (folder_owner() != FolderOwner::job)
     return;
   SamplePool pool;
   pool.add(take_samples());
@@ -141,26 +138,19 @@ void save_job(JobChannel &channel) {
 }
 
 void leave_job(JobChannel &channel) {
-  if (keeper() == Keeper::job)
+  if (folder_owner() == FolderOwner::job)
     save_job(channel);
-  set_keeper(Keeper::process);
+  set_folder_owner(FolderOwner::process);
 }
 
-std::string load_records(const std::string &id, const std::string &version) {
-  const History history = reads_history()
-                              ? store_for_other_subjects().load({id, version})
-                              : History();
-  PacketWriter out;
-  pack_records(out, history.records());
-  return out.finish();
+std::vector<Record> load_records(const SubjectKey &subject) {
+  return reads_history() ? store_for_other_subjects().load(subject).records()
+                         : std::vector<Record>();
 }
 
-void remember_records(const std::string &id, const std::string &version,
-                      const std::string &packet) {
-  PacketReader in(packet);
+void remember_record(const SubjectKey &subject, const Record &record) {
   if (keeps_history())
-    for (Record &record : unpack_records(in))
-      store_for_other_subjects().remember({id, version}, std::move(record));
+    store_for_other_subjects().remember(subject, record);
 }
 
 void save_records_if_due() { save_folder_if_due(); }

@@ -1,9 +1,12 @@
 // All that libapollo-mpi asks of libapollo, which knows nothing of MPI.
 #pragma once
 
+#include "store/history_store.hpp"
+
 #include <apollo/detail/interface.hpp>
 
 #include <string>
+#include <vector>
 
 namespace apollo::detail {
 inline namespace APOLLO_INTERFACE {
@@ -30,13 +33,11 @@ APOLLO_EXPORT void save_job(JobChannel &channel);
 /// Saves too.
 APOLLO_EXPORT void leave_job(JobChannel &channel);
 
-// For subjects that are tuned outside of libapollo. The packets are those of
-// pack_records().
-APOLLO_EXPORT std::string load_records(const std::string &id,
-                                       const std::string &version);
-APOLLO_EXPORT void remember_records(const std::string &id,
-                                    const std::string &version,
-                                    const std::string &packet);
+// For subjects that are tuned outside of libapollo.
+APOLLO_EXPORT std::vector<runtime::Record>
+load_records(const runtime::SubjectKey &subject);
+APOLLO_EXPORT void remember_record(const runtime::SubjectKey &subject,
+                                   const runtime::Record &record);
 APOLLO_EXPORT void save_records_if_due();
 
 } // namespace APOLLO_INTERFACE

@@ -1,7 +1,5 @@
 #include "session/record_pool.hpp"
 
-#include "session/history_packet.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -62,7 +60,7 @@ void pool_record(Record &known, const Record &more) {
 
 void RecordPool::add(const std::vector<HistoryFile> &findings) {
   for (const auto &[machine, subjects] : findings) {
-    Subjects &known = machines[machine];
+    RecordIndex &known = machines[machine];
     for (const auto &[id, version, records] : subjects) {
       std::map<Problem, Record> &problems = known[{id, version}];
       for (const Record &record : records)
@@ -75,26 +73,10 @@ void RecordPool::add(const std::vector<HistoryFile> &findings) {
 
 std::vector<HistoryFile> RecordPool::findings() const {
   std::vector<HistoryFile> files;
-  for (const auto &[machine, subjects] : machines) {
-    HistoryFile &file = files.emplace_back(HistoryFile{machine, {}});
-    for (const auto &[key, problems] : subjects) {
-      file.subjects.push_back({key.first, key.second, {}});
-      for (const auto &[problem, record] : problems)
-        file.subjects.back().records.push_back(record);
-    }
-  }
+  files.reserve(machines.size());
+  for (const auto &[machine, records] : machines)
+    files.push_back(history_file_of(machine, records));
   return files;
-}
-
-void RecordPool::add_packet(std::string_view packet) {
-  PacketReader in(packet);
-  add(unpack_histories(in));
-}
-
-std::string RecordPool::packet() const {
-  PacketWriter out;
-  pack_histories(out, findings());
-  return out.finish();
 }
 
 } // namespace apollo::runtime

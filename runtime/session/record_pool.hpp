@@ -2,11 +2,11 @@
 // subject, version and problem are all equal.
 #pragma once
 
-#include "store/history_file.hpp"
+#include "session/packet.hpp"
+#include "store/history_store.hpp"
 
 #include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace apollo::runtime {
@@ -21,13 +21,13 @@ public:
   /// One for each machine that was added, even if it has no subject.
   std::vector<HistoryFile> findings() const;
 
-  void add_packet(std::string_view packet);
-  std::string packet() const;
+  void add_packet(std::string_view packet) {
+    add(unpack<std::vector<HistoryFile>>(packet));
+  }
+  std::string packet() const { return pack(findings()); }
 
 private:
-  using Subjects =
-      std::map<std::pair<std::string, std::string>, std::map<Problem, Record>>;
-  std::map<std::string, Subjects> machines;
+  std::map<std::string, RecordIndex> machines;
 };
 
 } // namespace apollo::runtime

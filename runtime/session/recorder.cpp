@@ -23,7 +23,7 @@ void Recorder::add(const Tunable &tunable, std::size_t alternative,
   const std::chrono::nanoseconds elapsed =
       std::chrono::steady_clock::now() - start;
   samples.append(
-      {0, subject_of(tunable.subject),
+      {0, samples.add_subject(tunable.subject),
        samples.intern(tunable.alternatives[alternative].name), run.size,
        static_cast<std::uint64_t>(std::max(std::round(1e9 * seconds), 1.0)),
        launches, static_cast<std::uint64_t>(elapsed.count())});
@@ -44,26 +44,14 @@ void Recorder::add(const Tunable &tunable, std::size_t alternative,
 SampleTable Recorder::take() {
   SampleTable taken = std::exchange(samples, {});
   samples.add_run(taken.runs().front());
-  subjects.clear();
   return taken;
-}
-
-std::uint32_t Recorder::subject_of(const Subject &subject) {
-  scratch.assign(subject.kernel).append(1, '\0').append(subject.body_hash);
-  auto found = subjects.find(scratch);
-  if (found == subjects.end())
-    found = subjects.emplace(scratch, samples.add_subject(subject)).first;
-  return found->second;
 }
 
 void Recorder::set(std::string_view column, FeatureView value) {
   if (value.text == nullptr && std::isnan(value.number))
     return;
-  const auto index = samples.add_column(column);
-  if (index && value.text != nullptr)
-    samples.set_text(*index, samples.intern(value.text));
-  else if (index)
-    samples.set_number(*index, value.number);
+  if (const auto index = samples.add_column(column))
+    samples.set(*index, value);
 }
 
 } // namespace apollo::runtime

@@ -8,7 +8,6 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -29,12 +28,10 @@ public:
   SampleTable take();
 
 private:
-  std::uint32_t subject_of(const Subject &subject);
   void set(std::string_view column, FeatureView value);
 
   SampleTable samples;
   std::size_t thin_at;
-  std::map<std::string, std::uint32_t> subjects;
   std::string scratch;
   std::chrono::steady_clock::time_point start =
       std::chrono::steady_clock::now();

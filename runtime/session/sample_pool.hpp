@@ -3,7 +3,7 @@
 // as one run.
 #pragma once
 
-#include "store/sample_table.hpp"
+#include "session/packet.hpp"
 
 #include <string>
 #include <string_view>
@@ -15,8 +15,8 @@ public:
   void add(const SampleTable &more);
   const SampleTable &table() const { return samples; }
 
-  void add_packet(std::string_view packet);
-  std::string packet() const;
+  void add_packet(std::string_view packet) { add(unpack<SampleTable>(packet)); }
+  std::string packet() const { return pack(samples); }
 
 private:
   SampleTable samples;

@@ -53,12 +53,12 @@ Selector::Selector(Tunable tunable)
     history = store->load(key_of(what));
   // Even with no history now, as the process may yet join a job.
   if (is_learning)
-    enrol(*this);
+    register_selector(*this);
 }
 
 Selector::~Selector() {
   if (is_learning) {
-    discharge(*this);
+    unregister_selector(*this);
     remember();
   }
 }

@@ -1,6 +1,5 @@
 #include "store/csv_numbers.hpp"
 
-#include "store/csv_text.hpp"
 #include "store/text.hpp"
 
 #include <algorithm>
@@ -52,7 +51,7 @@ void CsvNumbers::reject(std::string_view cell, const std::string &column,
 }
 
 double CsvNumbers::number(std::string_view cell, const std::string &column) {
-  cell = trim_cell(cell);
+  cell = trimmed(cell);
   if (cell.empty())
     csv.reject("the column " + excerpt(column) + " is empty");
   if (std::uint32_t whole = 0; parse_all(cell, whole))
@@ -76,16 +75,16 @@ double CsvNumbers::number(std::string_view cell, const std::string &column) {
     return value;
   if (!may_be_grouped(cell)) {
     mark->is_decimal = true;
-  } else if (mark->doubtful_line == 0) {
-    mark->doubtful_line = csv.line();
-    mark->doubt = describe_cell(cell, column, grouping_advice);
+  } else if (mark->ambiguous_line == 0) {
+    mark->ambiguous_line = csv.line();
+    mark->ambiguity = describe_cell(cell, column, grouping_advice);
   }
   return value;
 }
 
 std::uint64_t CsvNumbers::count(std::string_view cell,
                                 const std::string &column, Rounding rounding) {
-  cell = trim_cell(cell);
+  cell = trimmed(cell);
   if (std::uint64_t whole = 0; !cell.empty() && parse_all(cell, whole))
     return whole;
   const double value = number(cell, column);
@@ -106,10 +105,10 @@ void CsvNumbers::check_decimal_marks() const {
   const bool expects_commas = csv.separator() == ';';
   const Mark &expected = expects_commas ? comma : point;
   const Mark &other = expects_commas ? point : comma;
-  if (other.doubtful_line != 0 && !other.is_decimal)
-    throw StoreError(csv.path(), other.doubtful_line, other.doubt);
-  if (expected.doubtful_line != 0 && !expected.is_decimal && other.is_decimal)
-    throw StoreError(csv.path(), expected.doubtful_line, expected.doubt);
+  if (other.ambiguous_line != 0 && !other.is_decimal)
+    throw StoreError(csv.path(), other.ambiguous_line, other.ambiguity);
+  if (expected.ambiguous_line != 0 && !expected.is_decimal && other.is_decimal)
+    throw StoreError(csv.path(), expected.ambiguous_line, expected.ambiguity);
 }
 
 } // namespace apollo::runtime

@@ -9,7 +9,7 @@
 namespace apollo::runtime {
 
 /// Reads the numbers of one CSV file, with decimal points or commas, and
-/// refuses those that a spreadsheet has made doubtful.
+/// refuses those that a spreadsheet has made ambiguous.
 class CsvNumbers {
 public:
   explicit CsvNumbers(const CsvReader &csv) : csv(csv) {}
@@ -23,14 +23,14 @@ public:
                       Rounding rounding = Rounding::refused);
 
   /// Call at the end: `1.234` and `1,234` were read as fractions, which only
-  /// the whole file can bear out.
+  /// the whole file can confirm.
   void check_decimal_marks() const;
 
 private:
   struct Mark {
     bool is_decimal = false; ///< Some number can be read in no other way.
-    std::size_t doubtful_line = 0;
-    std::string doubt;
+    std::size_t ambiguous_line = 0;
+    std::string ambiguity; ///< The message for that line.
   };
 
   [[noreturn]] void reject(std::string_view cell, const std::string &column,

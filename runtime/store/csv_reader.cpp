@@ -4,39 +4,38 @@
 #include "store/text.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <array>
 
 namespace apollo::runtime {
 namespace {
-
-constexpr std::size_t first_chunk_bytes = 1024;
-constexpr std::size_t usual_chunk_bytes = std::size_t{256} << 10U;
 
 bool ends_line(char character) {
   return character == '\n' || character == '\r';
 }
 
-/// The commonest outside of quotes, in the first line that has any.
+/// The commonest outside of quotes, in the first line that has more of one
+/// than a title would.
 char find_separator(std::string_view text) {
   constexpr std::string_view candidates = ",;\t";
-  std::size_t counts[candidates.size()] = {};
+  constexpr std::size_t most_in_title = 9;
+  std::array<std::size_t, candidates.size()> counts{};
   bool is_quoted = false;
-  bool has_any = false;
   for (const char character : text) {
-    is_quoted ^= character == '"';
-    if (is_quoted)
+    is_quoted = !ends_line(character) && is_quoted != (character == '"');
+    if (const auto index = candidates.find(character); index != text.npos)
+      counts[index] += is_quoted ? 0 : 1;
+    if (!ends_line(character))
       continue;
-    if (has_any && ends_line(character))
+    if (*std::max_element(counts.begin(), counts.end()) > most_in_title)
       break;
-    if (const auto index = candidates.find(character); index != text.npos) {
-      ++counts[index];
-      has_any = true;
-    }
+    counts = {};
   }
-  return candidates[std::max_element(counts, std::end(counts)) - counts];
+  return candidates[std::max_element(counts.begin(), counts.end()) -
+                    counts.begin()];
 }
 
-const char *objection_to_start(std::string_view text) {
+/// What to say of a file that starts as another kind does, or null.
+const char *describe_other_format(std::string_view text) {
   if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
     return "the file is UTF-16; save it as CSV in UTF-8";
   if (starts_with(text, "PK\x03\x04") || starts_with(text, "\xD0\xCF\x11\xE0"))
@@ -53,123 +52,119 @@ const char *objection_to_start(std::string_view text) {
 CsvReader::CsvReader(const std::string &path, std::uint64_t most_bytes)
     : file_name(path), file(path, most_bytes) {
   refill();
-  const std::string_view text(buffer.data(), filled);
-  if (const char *objection = objection_to_start(text))
-    reject(objection);
+  if (const char *cause = describe_other_format(unparsed))
+    reject(cause);
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (starts_with(text, byte_order_mark))
-    start = byte_order_mark.size();
-  delimiter = find_separator(text);
+  if (starts_with(unparsed, byte_order_mark))
+    unparsed.remove_prefix(byte_order_mark.size());
+  csv_init(&parser, 0);
+  csv_set_delim(&parser, find_separator(unparsed));
+  csv_set_blk_size(&parser, chunk_bytes);
+  set_verbatim(false);
 }
 
-void CsvReader::refill() {
-  const std::size_t held = filled - start;
-  if (held >= most_row_bytes)
-    reject("a row of more than " + std::to_string(most_row_bytes) +
-           " bytes, or a quote that is never closed");
-  std::memmove(buffer.data(), buffer.data() + start, held);
-  offset += start;
-  start = 0;
-  const std::size_t usual =
-      std::clamp(2 * filled, first_chunk_bytes, usual_chunk_bytes);
-  const std::size_t capacity = std::clamp(2 * held, usual, most_row_bytes);
-  buffer.resize(capacity + 1);
-  filled = held + file.read(buffer.data() + held, capacity - held);
-  buffer[filled] = '\n';
+bool CsvReader::refill() {
+  unparsed = {chunk.data(), file.read(chunk.data(), chunk.size())};
+  offset += unparsed.size();
+  return !unparsed.empty();
 }
 
 bool CsvReader::next() {
-  while (start < filled || !is_exhausted()) {
-    row_line = next_line;
-    if (!split_row())
-      refill();
-    else if (std::any_of(row.begin(), row.end(), [](std::string_view cell) {
-               return !trim_cell(cell).empty();
-             }))
-      return true;
+  while (!unparsed.empty() || refill()) {
+    const bool has_line_end = read_row();
+    if (std::all_of(row.begin(), row.end(), is_blank_cell))
+      continue;
+    // A number cut in two would still be a number. The spreadsheets that
+    // leave out the last line end are those that write CRLF.
+    if (!has_line_end && !has_returns && row.size() > 1)
+      reject("the last line has no end, so the file may be cut short; if it "
+             "is whole, add a line break");
+    return true;
   }
   return false;
 }
 
-// These two add a cell, and return where it ends.
-
-const char *CsvReader::take_plain(const char *first) {
-  const char separator = delimiter;
-  const char *at = first;
-  while (*at != separator && !ends_line(*at))
-    ++at;
-  row.emplace_back(first, at - first);
-  return at;
-}
-
-const char *CsvReader::take_quoted(const char *quote) {
-  const char *end = buffer.data() + filled;
-  const char *at = std::find(quote + 1, end, '"');
-  while (at != end && at[1] == '"')
-    at = std::find(at + 2, end, '"');
-  if (at == end) {
-    if (is_exhausted())
-      reject("a quote is never closed");
-    return end;
+/// False if the file ends before the line does.
+bool CsvReader::read_row() {
+  row_line = next_line;
+  row_text.clear();
+  cell_sizes.clear();
+  is_row_complete = false;
+  const std::uint64_t start = bytes_read();
+  while (!is_row_complete && (!unparsed.empty() || refill())) {
+    ends_line(unparsed.front()) ? parse_line_end() : parse_within_line();
+    if (cell_sizes.size() > most_csv_cells)
+      reject("more than " + std::to_string(most_csv_cells) + " cells in a row");
+    if (bytes_read() - start > most_row_bytes)
+      reject("a row of more than " + std::to_string(most_row_bytes) +
+             " bytes, or a quote that is never closed");
   }
-  quoted.push_back(row.size());
-  row.emplace_back(quote + 1, at - quote - 1);
-  for (++at; *at == ' ';)
-    ++at;
-  if (*at != delimiter && !ends_line(*at))
-    reject("text follows the closing quote of " + excerpt(row.back()));
-  return at;
-}
+  const bool has_line_end = is_row_complete;
+  if (!has_line_end)
+    parse("\n");
+  if (!is_row_complete)
+    reject("a quote is never closed");
 
-/// False if the buffer ends too soon to tell where the row does.
-bool CsvReader::split_row() {
   row.clear();
-  quoted.clear();
-  const char *end = buffer.data() + filled;
-  const char *at = buffer.data() + start;
-  for (;; ++at) {
-    if (row.size() == most_cells)
-      reject("more than " + std::to_string(most_cells) + " cells in a row");
-    const char *first = at;
-    while (*first == ' ')
-      ++first;
-    at = *first == '"' ? take_quoted(first) : take_plain(at);
-    if (*at != delimiter)
-      break;
-  }
-  if (end - at < 2 && !is_exhausted())
-    return false;
-
-  if (at != end) {
-    has_returns |= *at == '\r';
-    at += at[0] == '\r' && at[1] == '\n' && at + 1 != end ? 2 : 1;
-  } else if (!has_returns && row.size() > 1) {
-    // A number cut in two would still be a number. The spreadsheets that
-    // leave out the last line end are those that write CRLF.
-    reject("the last line has no end, so the file may be cut short; if it is "
-           "whole, add a line break");
-  }
-  start = at - buffer.data();
-  ++next_line;
-  unescape_cells();
-  return true;
+  const char *cell = row_text.data();
+  for (const std::size_t size : cell_sizes)
+    row.emplace_back(std::exchange(cell, cell + size), size);
+  return has_line_end;
 }
 
-/// In place: a doubled quote becomes one, and any line end a newline.
-void CsvReader::unescape_cells() {
-  for (const std::size_t index : quoted) {
-    const std::string_view cell = row[index];
-    char *const first = buffer.data() + (cell.data() - buffer.data());
-    char *out = first;
-    for (std::size_t in = 0; in < cell.size(); ++in) {
-      const char character = cell[in];
-      if (character == '"' || (character == '\r' && first[in + 1] == '\n'))
-        ++in;
-      next_line += ends_line(character) ? 1 : 0;
-      *out++ = character == '\r' ? '\n' : character;
-    }
-    row[index] = std::string_view(first, out - first);
-  }
+/// Each kind of line end becomes a newline, in quoted text too.
+void CsvReader::parse_line_end() {
+  const bool is_return = unparsed.front() == '\r';
+  unparsed.remove_prefix(1);
+  if (is_return && (!unparsed.empty() || refill()) && unparsed.front() == '\n')
+    unparsed.remove_prefix(1);
+  has_returns |= is_return;
+  ++next_line;
+  parse("\n");
+}
+
+/// In a cell without quotes around it, the spaces after an apostrophe are
+/// text, and so is a quote. The parser must be told before it comes to them.
+void CsvReader::parse_within_line() {
+  if (unparsed.front() == '\'' && parser.quoted == 0)
+    set_verbatim(true);
+  std::size_t size = 1;
+  while (size < unparsed.size() && !ends_line(unparsed[size]) &&
+         (is_verbatim ? unparsed[size - 1] != separator()
+                      : unparsed[size] != '\''))
+    ++size;
+  const std::size_t parsed = parse(unparsed.substr(0, size));
+  unparsed.remove_prefix(parsed);
+  if (parsed == size)
+    return;
+  if (csv_error(&parser) != CSV_EPARSE)
+    reject(csv_strerror(csv_error(&parser)));
+  if (parser.quoted != 0)
+    reject("text follows a closing quote: " + excerpt(unparsed));
+  set_verbatim(true);
+}
+
+/// Until the end of the cell, spaces and quotes are like any other character.
+void CsvReader::set_verbatim(bool verbatim) {
+  int (*const no_spaces)(unsigned char) = [](unsigned char) { return 0; };
+  is_verbatim = verbatim;
+  csv_set_opts(&parser, CSV_REPALL_NL | (verbatim ? 0 : CSV_STRICT));
+  csv_set_space_func(&parser, verbatim ? no_spaces : nullptr);
+}
+
+std::size_t CsvReader::parse(std::string_view piece) {
+  const auto end_cell = [](void *text, std::size_t size, void *data) {
+    auto &reader = *static_cast<CsvReader *>(data);
+    reader.row_text.append(static_cast<const char *>(text), size);
+    reader.cell_sizes.push_back(size);
+    if (reader.is_verbatim)
+      reader.set_verbatim(false);
+  };
+  const auto end_row = [](int, void *data) {
+    static_cast<CsvReader *>(data)->is_row_complete = true;
+  };
+  return csv_parse(&parser, piece.data(), piece.size(), end_cell, end_row,
+                   this);
 }
 
 } // namespace apollo::runtime

@@ -2,6 +2,8 @@
 
 #include "store/files.hpp"
 
+#include <csv.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -14,10 +16,13 @@ namespace apollo::runtime {
 /// or tabs between the cells.
 class CsvReader {
 public:
-  static constexpr std::size_t most_cells = 4096;
+  static constexpr std::size_t chunk_bytes = std::size_t{64} << 10U;
   static constexpr std::size_t most_row_bytes = std::size_t{16} << 20U;
 
   CsvReader(const std::string &path, std::uint64_t most_bytes);
+  CsvReader(const CsvReader &) = delete;
+  CsvReader &operator=(const CsvReader &) = delete;
+  ~CsvReader() { csv_free(&parser); }
 
   /// Moves to the next row that is not blank. False at the end.
   bool next();
@@ -26,34 +31,35 @@ public:
   /// Where this row starts.
   std::size_t line() const { return row_line; }
   const std::string &path() const { return file_name; }
-  char separator() const { return delimiter; }
-  std::uint64_t bytes_read() const { return offset + start; }
+  char separator() const { return static_cast<char>(parser.delim_char); }
+  std::uint64_t bytes_read() const { return offset - unparsed.size(); }
 
   [[noreturn]] void reject(const std::string &cause) const {
     throw StoreError(file_name, row_line, cause);
   }
 
 private:
-  void refill();
-  bool split_row();
-  const char *take_quoted(const char *quote);
-  const char *take_plain(const char *first);
-  void unescape_cells();
-  bool is_exhausted() const { return offset + filled == file.size(); }
+  bool refill();
+  bool read_row();
+  void parse_line_end();
+  void parse_within_line();
+  void set_verbatim(bool verbatim);
+  std::size_t parse(std::string_view piece);
 
   std::string file_name;
   InputFile file;
-  /// A newline follows the `filled` bytes, to end every scan.
-  std::string buffer;
-  std::uint64_t offset = 0; ///< Of the buffer in the file.
-  std::size_t start = 0;
-  std::size_t filled = 0;
-  char delimiter = ',';
+  csv_parser parser{};
+  std::string chunk = std::string(chunk_bytes, '\0');
+  std::string_view unparsed; ///< The rest of `chunk`.
+  std::uint64_t offset = 0;  ///< Of the end of `chunk` in the file.
+  bool is_verbatim = false;
   bool has_returns = false;
+  bool is_row_complete = false;
   std::size_t row_line = 1;
   std::size_t next_line = 1;
+  std::string row_text;
+  std::vector<std::size_t> cell_sizes;
   std::vector<std::string_view> row;
-  std::vector<std::size_t> quoted; ///< Indices into `row`.
 };
 
 } // namespace apollo::runtime

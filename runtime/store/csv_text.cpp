@@ -1,8 +1,8 @@
 #include "store/csv_text.hpp"
 
-#include "store/text.hpp"
-
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
 namespace apollo::runtime {
 namespace {
@@ -18,8 +18,6 @@ constexpr std::string_view value_words[] = {
 constexpr std::string_view month_names[] = {
     "january", "february", "march",     "april",   "may",      "june",
     "july",    "august",   "september", "october", "november", "december"};
-
-bool is_blank(char character) { return character == ' ' || character == '\t'; }
 
 /// Signs of every kind (=, +, -, @, #, digits, currencies, their full-width
 /// forms) are too many to list, so list what is harmless.
@@ -44,7 +42,7 @@ bool starts_like_a_date(std::string_view lower) {
 }
 
 bool needs_apostrophe(std::string_view text) {
-  if (text.empty() || is_blank(text.back()) || text.back() == '\n')
+  if (text.empty() || text.find_last_of(" \t\n") == text.size() - 1)
     return true;
   std::string lower(text);
   for (char &character : lower)
@@ -58,26 +56,17 @@ bool needs_apostrophe(std::string_view text) {
 } // namespace
 
 std::string text_cell(std::string_view text) {
-  const bool needs_quotes = text.find_first_of(",;\t\n\"") != text.npos;
-  std::string cell = needs_quotes ? "\"" : "";
-  if (needs_apostrophe(text))
-    cell += '\'';
-  for (const char character : text)
-    cell.append(character == '"' ? 2 : 1, character);
-  return needs_quotes ? cell + '"' : cell;
-}
-
-std::string_view trim_cell(std::string_view cell) {
-  while (!cell.empty() && is_blank(cell.front()))
-    cell.remove_prefix(1);
-  while (!cell.empty() && is_blank(cell.back()))
-    cell.remove_suffix(1);
-  return cell;
+  std::string cell = (needs_apostrophe(text) ? "'" : "") + std::string(text);
+  if (cell.find_first_of(",;\t\n\"") == cell.npos)
+    return cell;
+  std::ostringstream quoted;
+  quoted << std::quoted(cell, '"', '"');
+  return quoted.str();
 }
 
 std::string_view cell_text(std::string_view cell) {
-  const std::string_view trimmed = trim_cell(cell);
-  return starts_with(trimmed, "'") ? cell.substr(cell.find('\'') + 1) : trimmed;
+  const std::string_view text = trimmed(cell);
+  return starts_with(text, "'") ? cell.substr(cell.find('\'') + 1) : text;
 }
 
 } // namespace apollo::runtime

@@ -30,10 +30,10 @@ Descriptor open_lock_of(const std::string &path) {
 
 } // namespace
 
-FileLock::FileLock(const std::string &path, std::chrono::milliseconds patience)
+FileLock::FileLock(const std::string &path, std::chrono::milliseconds timeout)
     : file(open_lock_of(path)) {
   using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + patience;
+  const auto deadline = Clock::now() + timeout;
   std::chrono::microseconds pause(200);
   while (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
     // Some parallel file systems are mounted without locks. Replacement is
@@ -44,7 +44,7 @@ FileLock::FileLock(const std::string &path, std::chrono::milliseconds patience)
       throw_errno(path, "cannot lock it");
     if (Clock::now() >= deadline)
       throw StoreError(path, "another process kept it locked for " +
-                                 std::to_string(patience.count()) + " ms");
+                                 std::to_string(timeout.count()) + " ms");
     std::this_thread::sleep_for(pause);
     pause = std::min(pause * 2, std::chrono::microseconds(20'000));
   }

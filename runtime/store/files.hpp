@@ -90,10 +90,9 @@ void make_folder(const std::string &path);
 /// and replace it. Readers need no lock. The kernel frees a dead process's.
 class FileLock {
 public:
-  /// Throws once it has waited for `patience`.
-  explicit FileLock(
-      const std::string &path,
-      std::chrono::milliseconds patience = std::chrono::seconds(10));
+  /// Throws once it has waited for `timeout`.
+  explicit FileLock(const std::string &path, std::chrono::milliseconds timeout =
+                                                 std::chrono::seconds(10));
   FileLock(const FileLock &) = delete;
   FileLock &operator=(const FileLock &) = delete;
   ~FileLock();

@@ -1,22 +1,30 @@
+// Hashes that can be stored: unlike std::hash, they are the same in every
+// build.
 #pragma once
 
-#include <cstdint>
+#include <cinttypes>
+#include <cstdio>
 #include <string>
 #include <string_view>
 
 namespace apollo::runtime {
 
-/// The FNV-1a hash as 16 hexadecimal digits. Unlike std::hash, it is the same
-/// in every build, so it can be stored.
-inline std::string fingerprint(std::string_view text) {
+inline std::uint64_t fnv1a(std::string_view bytes) {
   std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : text)
+  for (const char byte : bytes)
     hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  std::string digits(16, '0');
-  for (auto digit = digits.rbegin(); digit != digits.rend();
-       ++digit, hash /= 16)
-    *digit = "0123456789abcdef"[hash % 16];
+  return hash;
+}
+
+/// Always 16 of them.
+inline std::string hex_digits(std::uint64_t bits) {
+  char digits[17];
+  std::snprintf(digits, sizeof digits, "%016" PRIx64, bits);
   return digits;
+}
+
+inline std::string fingerprint(std::string_view text) {
+  return hex_digits(fnv1a(text));
 }
 
 } // namespace apollo::runtime

@@ -2,22 +2,17 @@
 
 #include "store/files.hpp"
 #include "store/fingerprint.hpp"
-#include "store/history_file.hpp"
 #include "store/json.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <map>
-#include <mutex>
-#include <optional>
 #include <utility>
 
 namespace apollo::runtime {
 namespace {
 
 using StoredKey = std::pair<std::string, std::string>;
-using HeldRecords = std::map<StoredKey, std::map<Problem, Record>>;
 
 StoredKey stored_key(const SubjectKey &subject) {
   return {storable_text(subject.id), storable_text(subject.version)};
@@ -47,21 +42,21 @@ std::optional<Record> storable_record(Record given) {
 }
 
 /// What a record adds to the one that this process has saved before.
-std::optional<Record> news_in(const Record &record, const Record &saved) {
-  Record news{record.problem, record.winner, {}};
+std::optional<Record> added_since(const Record &record, const Record &saved) {
+  Record added{record.problem, record.winner, {}};
   for (Timing timing : record.timings) {
     const Timing *before = saved.timing_of(timing.alternative);
     if (before != nullptr && before->measurements <= timing.measurements)
       timing.measurements -= before->measurements;
     if (timing.measurements > 0)
-      news.timings.push_back(std::move(timing));
+      added.timings.push_back(std::move(timing));
   }
-  if (news.timings.empty() && record.winner == saved.winner)
+  if (added.timings.empty() && record.winner == saved.winner)
     return std::nullopt;
-  if (news.timing_of(news.winner) == nullptr)
-    news.timings.push_back(
-        {news.winner, record.timing_of(news.winner)->cost, 1});
-  return news;
+  if (added.timing_of(added.winner) == nullptr)
+    added.timings.push_back(
+        {added.winner, record.timing_of(added.winner)->cost, 1});
+  return added;
 }
 
 std::vector<Record> merge_records(std::vector<Record> stored,
@@ -84,7 +79,7 @@ std::vector<Record> merge_records(std::vector<Record> stored,
 }
 
 void merge_subjects(std::vector<StoredSubject> &subjects,
-                    const HeldRecords &held) {
+                    const RecordIndex &held) {
   std::map<StoredKey, std::vector<Record>> touched;
   std::vector<StoredSubject> older;
   for (StoredSubject &subject : subjects) {
@@ -100,143 +95,120 @@ void merge_subjects(std::vector<StoredSubject> &subjects,
   std::move(older.begin(), older.end(), std::back_inserter(subjects));
 }
 
-} // namespace
-
-struct HistoryStore::State {
-  HistoryFile read() const {
-    const auto json = read_file_if_present(path, most_json_bytes);
-    HistoryFile file =
-        json ? parse_history(*json, path) : HistoryFile{machine, {}};
-    if (file.machine != machine)
-      throw StoreError(path, "it belongs to another machine, " +
-                                 excerpt(file.machine));
-    return file;
-  }
-
-  void read_once() {
-    if (std::exchange(has_read, true))
-      return;
-    try {
-      for (auto &[id, version, records] : read().subjects)
-        loaded[{id, version}] = std::move(records);
-    } catch (const StoreError &error) {
-      complain(error, "tuning from scratch, and leaving it as it is");
-    }
-  }
-
-  HeldRecords unsaved() {
-    HeldRecords all;
-    for (const auto &[key, records] : held)
-      for (const auto &[problem, record] : records)
-        if (auto news = news_in(record, saved[key][problem]))
-          all[key].emplace(problem, std::move(*news));
-    return all;
-  }
-
-  void complain(const StoreError &error, const char *consequence) {
-    if (!std::exchange(has_warned, true))
-      warn(std::string(error.what()) + "; " + consequence);
-  }
-
-  std::string folder;
-  std::string path;
-  std::string machine;
-  Warn warn;
-  std::mutex mutex;
-  bool has_read = false;
-  bool has_warned = false;
-  std::map<StoredKey, std::vector<Record>> loaded;
-  HeldRecords heard;
-  HeldRecords held;
-  HeldRecords saved;
-};
-
-HistoryStore::HistoryStore(std::string folder, std::string machine, Warn warn)
-    : state(std::make_unique<State>()) {
-  // The application may change its folder before it ends.
+/// The application may change its folder before it ends.
+std::string absolute_path(const std::string &path) {
   std::error_code error;
-  const auto absolute = std::filesystem::absolute(folder, error);
-  state->folder = error ? std::move(folder) : absolute.string();
-  state->machine =
-      is_storable(machine) ? std::move(machine) : storable_text(machine);
-  state->path =
-      state->folder + "/history-" + fingerprint(state->machine) + ".json";
-  state->warn = std::move(warn);
+  const auto absolute = std::filesystem::absolute(path, error);
+  return error ? path : absolute.string();
 }
 
-HistoryStore::~HistoryStore() = default;
+} // namespace
+
+HistoryFile history_file_of(const std::string &machine,
+                            const RecordIndex &records) {
+  HistoryFile file{machine, {}};
+  merge_subjects(file.subjects, records);
+  return file;
+}
+
+HistoryStore::HistoryStore(const std::string &folder,
+                           const std::string &machine, Warn warn)
+    : folder(absolute_path(folder)), machine(storable_text(machine)),
+      path(this->folder + "/history-" + fingerprint(this->machine) + ".json"),
+      warn(std::move(warn)) {}
+
+HistoryFile HistoryStore::read() const {
+  const auto json = read_file_if_present(path, most_json_bytes);
+  HistoryFile file =
+      json ? parse_history(*json, path) : HistoryFile{machine, {}};
+  if (file.machine != machine)
+    throw StoreError(path,
+                     "it belongs to another machine, " + excerpt(file.machine));
+  return file;
+}
+
+const HistoryFile &HistoryStore::read_once() {
+  try {
+    return loaded ? *loaded : loaded.emplace(read());
+  } catch (const StoreError &error) {
+    warn_once(error, "tuning from scratch, and leaving it as it is");
+    return loaded.emplace(HistoryFile{machine, {}});
+  }
+}
+
+RecordIndex HistoryStore::unsaved_records() {
+  RecordIndex all;
+  for (const auto &[key, records] : held)
+    for (const auto &[problem, record] : records)
+      if (auto added = added_since(record, saved[key][problem]))
+        all[key].emplace(problem, std::move(*added));
+  return all;
+}
+
+void HistoryStore::warn_once(const StoreError &error, const char *consequence) {
+  if (!std::exchange(has_warned, true))
+    warn(std::string(error.what()) + "; " + consequence);
+}
 
 History HistoryStore::load(const SubjectKey &subject) {
-  const std::lock_guard lock(state->mutex);
-  state->read_once();
+  const std::lock_guard lock(mutex);
   const StoredKey key = stored_key(subject);
   std::vector<Record> records;
-  if (const auto found = state->loaded.find(key); found != state->loaded.end())
-    records = found->second;
-  if (const auto found = state->heard.find(key); found != state->heard.end())
-    records = merge_records(std::move(records), found->second);
-  return History(std::move(records));
+  for (const StoredSubject &other : read_once().subjects)
+    if (other.id == key.first && other.version == key.second)
+      records = other.records;
+  return History(merge_records(std::move(records), of_job[key]));
 }
 
 void HistoryStore::remember(const SubjectKey &subject, Record record) {
-  auto storable = storable_record(std::move(record));
-  if (!storable)
-    return;
-  const std::lock_guard lock(state->mutex);
-  Record &held = state->held[stored_key(subject)][storable->problem];
-  held = std::move(*storable);
+  if (const auto storable = storable_record(std::move(record))) {
+    const std::lock_guard lock(mutex);
+    held[stored_key(subject)][storable->problem] = *storable;
+  }
 }
 
 void HistoryStore::save() {
-  const std::lock_guard lock(state->mutex);
-  const HeldRecords news = state->unsaved();
-  if (news.empty())
+  const std::lock_guard lock(mutex);
+  const RecordIndex added = unsaved_records();
+  if (added.empty())
     return;
   try {
-    make_folder(state->folder);
-    const FileLock file_lock(state->path);
-    HistoryFile file = state->read();
-    merge_subjects(file.subjects, news);
-    replace_file(state->path, history_json(file, state->path));
-    state->saved = state->held;
+    make_folder(folder);
+    const FileLock file_lock(path);
+    HistoryFile file = read();
+    merge_subjects(file.subjects, added);
+    replace_file(path, history_json(file, path));
+    saved = held;
   } catch (const StoreError &error) {
-    state->complain(error, "this run's history is not saved");
+    warn_once(error, "this run's history is not saved");
   }
 }
 
 HistoryFile HistoryStore::stored() {
-  const std::lock_guard lock(state->mutex);
-  state->read_once();
-  HistoryFile file{state->machine, {}};
-  for (const auto &[key, records] : state->loaded)
-    file.subjects.push_back({key.first, key.second, records});
-  return file;
+  const std::lock_guard lock(mutex);
+  return read_once();
 }
 
-void HistoryStore::provide(const HistoryFile &stored) {
-  const std::lock_guard lock(state->mutex);
-  state->has_read = true;
-  for (const auto &[id, version, records] : stored.subjects)
-    state->loaded[{id, version}] = records;
+void HistoryStore::set_stored(HistoryFile file) {
+  const std::lock_guard lock(mutex);
+  loaded = std::move(file);
 }
 
 HistoryFile HistoryStore::unsaved() {
-  const std::lock_guard lock(state->mutex);
-  HistoryFile file{state->machine, {}};
-  merge_subjects(file.subjects, state->unsaved());
-  return file;
+  const std::lock_guard lock(mutex);
+  return history_file_of(machine, unsaved_records());
 }
 
 void HistoryStore::mark_saved() {
-  const std::lock_guard lock(state->mutex);
-  state->saved = state->held;
+  const std::lock_guard lock(mutex);
+  saved = held;
 }
 
-void HistoryStore::hear(const HistoryFile &findings) {
-  const std::lock_guard lock(state->mutex);
+void HistoryStore::add_job_records(const HistoryFile &findings) {
+  const std::lock_guard lock(mutex);
   for (const auto &[id, version, records] : findings.subjects)
     for (const Record &record : records)
-      state->heard[{id, version}][record.problem] = record;
+      of_job[{id, version}][record.problem] = record;
 }
 
 } // namespace apollo::runtime

@@ -2,11 +2,14 @@
 // machine key.
 #pragma once
 
+#include "store/error.hpp"
 #include "store/history_file.hpp"
 #include "tuning/history.hpp"
 
 #include <functional>
-#include <memory>
+#include <map>
+#include <mutex>
+#include <optional>
 #include <string>
 
 namespace apollo::runtime {
@@ -18,6 +21,13 @@ struct SubjectKey {
   std::string version;
 };
 
+/// By a subject's id and version, and then by problem.
+using RecordIndex =
+    std::map<std::pair<std::string, std::string>, std::map<Problem, Record>>;
+
+HistoryFile history_file_of(const std::string &machine,
+                            const RecordIndex &records);
+
 /// Thread-safe. A file that cannot be read or written gets one warning; no
 /// member throws over it.
 class HistoryStore {
@@ -25,11 +35,11 @@ public:
   using Warn = std::function<void(const std::string &)>;
 
   /// Touches no file yet. `machine` comes from machine_key().
-  HistoryStore(std::string folder, std::string machine, Warn warn);
-  ~HistoryStore();
+  HistoryStore(const std::string &folder, const std::string &machine,
+               Warn warn);
 
   /// What the file held at the first call, which reads it for all subjects, and
-  /// what hear() has added. Works out the reaches, so keep the result.
+  /// the job's records. Works out the reaches, so keep the result.
   History load(const SubjectKey &subject);
 
   /// Holds a record for save(), in place of one held for the same problem. Give
@@ -40,25 +50,38 @@ public:
 
   /// Merges the held records into the file, under a lock and with one write.
   /// Measurements that an earlier call saved are not counted again, and with
-  /// no news it does nothing. The destructor does not call it.
+  /// no others it does nothing. The destructor does not call it.
   void save();
 
   // For processes that let one of them read and write the file for all.
 
   /// The file's content, from the same reading as load().
   HistoryFile stored();
-  /// Stands in for reading the file.
-  void provide(const HistoryFile &stored);
+  /// Takes the place of reading the file.
+  void set_stored(HistoryFile file);
   /// What save() would merge into the file.
   HistoryFile unsaved();
   /// Another process has saved that.
   void mark_saved();
-  /// What all have found in this run, in place of what was heard before.
-  void hear(const HistoryFile &findings);
+  /// What all have found in this run. Each replaces the last for its problem.
+  void add_job_records(const HistoryFile &findings);
 
 private:
-  struct State;
-  std::unique_ptr<State> state;
+  HistoryFile read() const;
+  const HistoryFile &read_once();
+  RecordIndex unsaved_records();
+  void warn_once(const StoreError &error, const char *consequence);
+
+  std::string folder;
+  std::string machine;
+  std::string path;
+  Warn warn;
+  std::mutex mutex;
+  bool has_warned = false;
+  std::optional<HistoryFile> loaded;
+  RecordIndex of_job;
+  RecordIndex held;
+  RecordIndex saved;
 };
 
 } // namespace apollo::runtime

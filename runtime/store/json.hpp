@@ -1,4 +1,4 @@
-// Stored JSON: values that know their line, and a writer.
+// Stored JSON, read into values that know their line.
 #pragma once
 
 #include "store/error.hpp"
@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace apollo::runtime {
@@ -28,7 +29,8 @@ public:
   const std::vector<JsonValue> &items() const;
   const std::string &key() const { return name; }
 
-  bool is_text() const { return type == Type::text; }
+  bool is_text() const { return std::holds_alternative<std::string>(content); }
+  /// As storable_text() gives it, and so is a key().
   const std::string &text() const;
   /// Finite.
   double number() const;
@@ -41,26 +43,16 @@ public:
 
 private:
   friend class JsonBuilder;
-  enum class Type : std::uint8_t {
-    null,
-    boolean,
-    count,
-    number,
-    text,
-    array,
-    object
-  };
-  void expect(Type wanted, const char *description) const;
+  struct Array {};
+  struct Object {};
+  using Content = std::variant<std::nullptr_t, bool, std::uint64_t, double,
+                               std::string, Array, Object>;
+  template <class Type> const Type &expect(const char *description) const;
 
   const std::string *file = nullptr;
-  std::uint32_t line = 0;
-  Type type = Type::null;
-  union {
-    std::uint64_t whole = 0;
-    double real;
-  };
+  std::size_t line = 0;
   std::string name;
-  std::string characters;
+  Content content;
   std::vector<JsonValue> children;
 };
 
@@ -79,45 +71,6 @@ public:
 private:
   std::string file;
   JsonValue top;
-};
-
-/// Writes an indented object that starts with its `format`:
-///   out.key("runs").begin_array().number(1.5).end();
-class JsonWriter {
-public:
-  enum class Layout : std::uint8_t { lines, one_line };
-
-  JsonWriter(std::string file, const Format &format);
-
-  JsonWriter &key(std::string_view name);
-  JsonWriter &begin_object(Layout layout = Layout::lines);
-  JsonWriter &begin_array(Layout layout = Layout::lines);
-  JsonWriter &end();
-  /// Writes storable_text(value).
-  JsonWriter &text(std::string_view value);
-  JsonWriter &number(double value);
-  JsonWriter &count(std::uint64_t value);
-  JsonWriter &boolean(bool value);
-
-  /// Closes the outermost object. What JsonDocument would refuse (a number
-  /// that is not finite, a limit passed) is a StoreError, here or earlier.
-  std::string finish();
-
-private:
-  struct Level {
-    char closer;
-    Layout layout;
-    bool is_empty;
-  };
-  void separate();
-  JsonWriter &put(std::string_view token);
-  JsonWriter &begin(std::string_view opener, char closer, Layout layout);
-
-  std::string file;
-  std::string out;
-  std::vector<Level> levels;
-  std::size_t values = 0;
-  bool follows_key = false;
 };
 
 } // namespace apollo::runtime

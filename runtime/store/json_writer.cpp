@@ -1,3 +1,7 @@
+// Json::dump() puts either the whole document or each number on a line. Errors
+// name lines and people read these files, so here a line holds one record.
+#include "store/json_writer.hpp"
+
 #include "store/json.hpp"
 
 #include <cmath>
@@ -5,118 +9,65 @@
 namespace apollo::runtime {
 namespace {
 
-/// Stored text has no other character that JSON must escape.
-std::string json_string(std::string_view text) {
-  std::string result = "\"";
-  for (const char character : storable_text(text)) {
-    if (character == '\n')
-      result += "\\n";
-    else if (character == '\t')
-      result += "\\t";
-    else if (character == '"' || character == '\\')
-      result += {'\\', character};
-    else
-      result += character;
+struct JsonLayout {
+  void limit(std::size_t count, std::size_t most, const char *unit) const {
+    if (count > most)
+      throw StoreError(file, "cannot write it: it would have more than " +
+                                 std::to_string(most) + ' ' + unit);
   }
-  return result + '"';
-}
 
-[[noreturn]] void refuse_json(const std::string &file, std::size_t limit,
-                              const char *unit) {
-  throw StoreError(file, "cannot write it: it would have more than " +
-                             std::to_string(limit) + ' ' + unit);
-}
+  void add_text(const std::string &text) {
+    out += Json(storable_text(text)).dump();
+  }
+
+  void add(const Json &value, std::size_t depth, bool in_one_line) {
+    limit(++values, most_json_values, "values");
+    if (value.is_structured())
+      add_container(value, depth, in_one_line || is_one_line(value, depth));
+    else if (value.is_string())
+      add_text(value.get<std::string>());
+    else if (!value.is_number_float())
+      out += value.dump();
+    else if (std::isfinite(value.get<double>()))
+      out += number_text(value.get<double>());
+    else
+      throw StoreError(file, "cannot write it: a number is not finite");
+  }
+
+  void add_container(const Json &value, std::size_t depth, bool in_one_line) {
+    limit(depth + 1, most_json_depth, "levels");
+    out += value.is_object() ? '{' : '[';
+    for (auto item = value.begin(); item != value.end(); ++item) {
+      if (item != value.begin())
+        out += in_one_line ? ", " : ",";
+      if (!in_one_line)
+        out.append("\n").append(2 * (depth + 1), ' ');
+      if (value.is_object()) {
+        add_text(item.key());
+        out += ": ";
+      }
+      add(*item, depth + 1, in_one_line);
+    }
+    if (!in_one_line && !value.empty())
+      out.append("\n").append(2 * depth, ' ');
+    out += value.is_object() ? '}' : ']';
+  }
+
+  const std::string &file;
+  IsOneLine is_one_line;
+  std::string out;
+  std::size_t values = 0;
+};
 
 } // namespace
 
-JsonWriter::JsonWriter(std::string file, const Format &format)
-    : file(std::move(file)) {
-  begin_object().key("format").text(format.text());
-}
-
-void JsonWriter::separate() {
-  if (levels.empty())
-    return;
-  Level &level = levels.back();
-  if (!level.is_empty)
-    out += ',';
-  if (level.layout == Layout::lines)
-    out.append("\n").append(2 * levels.size(), ' ');
-  else if (!level.is_empty)
-    out += ' ';
-  level.is_empty = false;
-}
-
-JsonWriter &JsonWriter::put(std::string_view token) {
-  if (++values > most_json_values)
-    refuse_json(file, most_json_values, "values");
-  if (!follows_key)
-    separate();
-  follows_key = false;
-  out += token;
-  return *this;
-}
-
-JsonWriter &JsonWriter::key(std::string_view name) {
-  separate();
-  out += json_string(name) + ": ";
-  follows_key = true;
-  return *this;
-}
-
-JsonWriter &JsonWriter::begin(std::string_view opener, char closer,
-                              Layout layout) {
-  if (levels.size() == most_json_depth)
-    refuse_json(file, most_json_depth, "levels");
-  put(opener);
-  if (!levels.empty() && levels.back().layout == Layout::one_line)
-    layout = Layout::one_line;
-  levels.push_back({closer, layout, true});
-  return *this;
-}
-
-JsonWriter &JsonWriter::begin_object(Layout layout) {
-  return begin("{", '}', layout);
-}
-
-JsonWriter &JsonWriter::begin_array(Layout layout) {
-  return begin("[", ']', layout);
-}
-
-JsonWriter &JsonWriter::end() {
-  const Level level = levels.back();
-  levels.pop_back();
-  if (level.layout == Layout::lines && !level.is_empty)
-    out.append("\n").append(2 * levels.size(), ' ');
-  out += level.closer;
-  return *this;
-}
-
-JsonWriter &JsonWriter::text(std::string_view value) {
-  return put(json_string(value));
-}
-
-JsonWriter &JsonWriter::number(double value) {
-  if (!std::isfinite(value))
-    throw StoreError(file, "cannot write it: a number is not finite");
-  return put(number_text(value));
-}
-
-JsonWriter &JsonWriter::count(std::uint64_t value) {
-  return put(std::to_string(value));
-}
-
-JsonWriter &JsonWriter::boolean(bool value) {
-  return put(value ? "true" : "false");
-}
-
-std::string JsonWriter::finish() {
-  while (!levels.empty())
-    end();
-  out += '\n';
-  if (out.size() > most_json_bytes)
-    refuse_json(file, most_json_bytes, "bytes");
-  return std::move(out);
+std::string json_text(const Json &document, const std::string &file,
+                      IsOneLine is_one_line) {
+  JsonLayout layout{file, is_one_line, {}};
+  layout.add(document, 0, false);
+  layout.out += '\n';
+  layout.limit(layout.out.size(), most_json_bytes, "bytes");
+  return std::move(layout.out);
 }
 
 } // namespace apollo::runtime

@@ -57,14 +57,18 @@ bool is_named_like_a_library(std::string_view path) {
 
 } // namespace
 
+std::unique_ptr<Decider> make_decider(Tree tree) {
+  return std::make_unique<TreeDecider>(std::move(tree));
+}
+
 LoadedModel::LoadedModel(const Model &model) {
   Model stored = stored_model(model, "the model");
   machine_key = std::move(stored.machine);
   for (KernelTree &kernel : stored.kernels)
     trees[kernel.kernel][kernel.body_hash] =
-        std::make_unique<TreeDecider>(std::move(kernel.tree));
+        make_decider(std::move(kernel.tree));
   if (stored.general)
-    general_tree = std::make_unique<TreeDecider>(std::move(*stored.general));
+    general_tree = make_decider(std::move(*stored.general));
 }
 
 LoadedModel::Match LoadedModel::find(std::string_view kernel,
@@ -85,7 +89,7 @@ LoadedModel load_model(const std::string &path) try {
   if (is_elf(content) ||
       (is_named_like_a_library(path) && !starts_with(content, "{")))
     return load_model_library(path, content);
-  if (starts_with(content, "//"))
+  if (starts_with(content, "// A model for APOLLO_MODEL"))
     throw StoreError(path, 1,
                      "this is C++; use the model's .json or .so instead");
   return LoadedModel(parse_model(content, path));

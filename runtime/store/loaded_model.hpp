@@ -14,6 +14,7 @@
 namespace apollo::runtime {
 
 struct Model;
+struct Tree;
 
 // A compiled model shares the layout of these two, and of FeatureView.
 
@@ -52,6 +53,9 @@ public:
 protected:
   std::vector<std::string> names;
 };
+
+/// `tree` must keep the rules of model.hpp.
+std::unique_ptr<Decider> make_decider(Tree tree);
 
 class LoadedModel {
 public:

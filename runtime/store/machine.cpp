@@ -1,5 +1,7 @@
 #include "store/machine.hpp"
 
+#include "store/text.hpp"
+
 #include <algorithm>
 #include <array>
 #include <fstream>
@@ -7,16 +9,6 @@
 #include <unistd.h>
 
 namespace apollo::runtime {
-namespace {
-
-std::string trimmed(const std::string &text) {
-  const auto first = text.find_first_not_of(" \t");
-  return first == std::string::npos
-             ? ""
-             : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
-} // namespace
 
 std::string cpu_model(std::istream &cpuinfo) {
   // Of x86-64, of POWER, and two of AArch64.
@@ -24,11 +16,13 @@ std::string cpu_model(std::istream &cpuinfo) {
                               "CPU part"};
   std::string model;
   for (std::string line; std::getline(cpuinfo, line) && !line.empty();) {
-    const auto colon = line.find(':');
+    const std::string_view text = line;
+    const auto colon = text.find(':');
     if (colon != std::string::npos &&
         std::count(fields.begin(), fields.end(),
-                   trimmed(line.substr(0, colon))) != 0)
-      model += (model.empty() ? "" : " ") + trimmed(line.substr(colon + 1));
+                   trimmed(text.substr(0, colon))) != 0)
+      model.append(model.empty() ? "" : " ")
+          .append(trimmed(text.substr(colon + 1)));
   }
   return model.empty() ? "unknown CPU" : model;
 }

@@ -63,9 +63,7 @@ struct Model {
   std::optional<Tree> general;
 };
 
-/// Throws, in the name of `file`, unless the model keeps the rules above. So do
-/// all that follow.
-void validate_model(const Model &model, const std::string &file);
+// These all throw, in the name of the file, if a model breaks the rules above.
 
 /// The content of NAME.json and of NAME.cpp, for replace_file(). `file` is for
 /// messages. NAME.cpp compiles with `c++ -O1 -shared -fPIC`.

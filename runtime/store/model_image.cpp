@@ -1,5 +1,6 @@
 // What can be known of a library without loading it.
 #include "store/files.hpp"
+#include "store/fingerprint.hpp"
 #include "store/json.hpp"
 #include "store/model.hpp"
 #include "store/model_library.hpp"
@@ -17,25 +18,26 @@ namespace apollo::runtime {
 namespace {
 
 // A checksum and then this mark may follow the ELF data. Loaders ignore both.
-constexpr std::string_view seal_mark = "apollo-fnv1a";
-constexpr std::size_t seal_bytes = sizeof(std::uint64_t) + seal_mark.size();
+constexpr std::string_view trailer_mark = "apollo-fnv1a";
+constexpr std::size_t trailer_bytes =
+    sizeof(std::uint64_t) + trailer_mark.size();
 
-std::string seal_for(std::string_view library) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : library)
-    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  std::string seal;
+std::string trailer_for(std::string_view library) {
+  const std::uint64_t hash = fnv1a(library);
+  std::string trailer;
   for (unsigned shift = 0; shift < 64; shift += 8)
-    seal += static_cast<char>(hash >> shift);
-  return seal.append(seal_mark);
+    trailer += static_cast<char>(hash >> shift);
+  return trailer.append(trailer_mark);
 }
 
-std::string_view without_seal(const std::string &path, std::string_view image) {
-  if (image.size() < seal_bytes ||
-      image.substr(image.size() - seal_mark.size()) != seal_mark)
+std::string_view without_trailer(const std::string &path,
+                                 std::string_view image) {
+  if (image.size() < trailer_bytes ||
+      image.substr(image.size() - trailer_mark.size()) != trailer_mark)
     return image;
-  const std::string_view library = image.substr(0, image.size() - seal_bytes);
-  if (image.substr(library.size()) != seal_for(library))
+  const std::string_view library =
+      image.substr(0, image.size() - trailer_bytes);
+  if (image.substr(library.size()) != trailer_for(library))
     throw StoreError(path, "the library is damaged: its checksum is wrong");
   return library;
 }
@@ -61,9 +63,8 @@ public:
     }
     if (found.empty())
       reject("this library is not an Apollo model");
-    if (const auto objection = model_format.objection_to(found);
-        !objection.empty())
-      reject(objection);
+    if (found != model_format.text())
+      reject(model_format.describe_mismatch(found));
     if (used != image.size())
       reject("the library is damaged: it ends in stray bytes");
   }
@@ -133,15 +134,16 @@ bool is_elf(std::string_view image) { return starts_with(image, ELFMAG); }
 void check_model_image(const std::string &path, std::string_view image) {
   if (!is_elf(image))
     throw StoreError(path, "it is not a shared library, or is damaged");
-  ElfChecker(path, without_seal(path, image)).check();
+  ElfChecker(path, without_trailer(path, image)).check();
 }
 
 void install_model_library(const std::string &compiled,
                            const std::string &path) {
-  const std::string image = read_file(compiled, most_json_bytes - seal_bytes);
+  const std::string image =
+      read_file(compiled, most_json_bytes - trailer_bytes);
   check_model_image(compiled, image);
-  const std::string_view library = without_seal(compiled, image);
-  replace_file(path, std::string(library) + seal_for(library));
+  const std::string_view library = without_trailer(compiled, image);
+  replace_file(path, std::string(library) + trailer_for(library));
 }
 
 } // namespace apollo::runtime

@@ -1,5 +1,6 @@
 #include "store/files.hpp"
 #include "store/json.hpp"
+#include "store/json_writer.hpp"
 #include "store/model_rules.hpp"
 
 #include <set>
@@ -7,24 +8,23 @@
 namespace apollo::runtime {
 namespace {
 
-void write_json_node(JsonWriter &out, const Tree &tree, std::uint32_t index) {
+Json node_json(const Tree &tree, std::uint32_t index) {
   const TreeNode &node = tree.nodes[index];
+  Json json;
   if (node.kind == TreeNode::Kind::leaf) {
-    out.begin_object(JsonWriter::Layout::one_line).key("ranking").begin_array();
     for (const auto &[variant, cost] : node.ranking)
-      out.begin_array().text(variant).number(cost).end();
-    out.end().end();
-    return;
+      json["ranking"].push_back(Json::array({variant, cost}));
+    return json;
   }
-  out.begin_object().key("feature").text(node.feature);
+  json["feature"] = node.feature;
   if (node.kind == TreeNode::Kind::at_most)
-    out.key("at_most").number(node.threshold);
+    json["at_most"] = node.threshold;
   else
-    out.key("equals").text(node.text);
-  out.key("missing").text(node.missing_is_yes ? "yes" : "no");
-  write_json_node(out.key("yes"), tree, node.yes);
-  write_json_node(out.key("no"), tree, node.no);
-  out.end();
+    json["equals"] = node.text;
+  json["missing"] = node.missing_is_yes ? "yes" : "no";
+  json["yes"] = node_json(tree, node.yes);
+  json["no"] = node_json(tree, node.no);
+  return json;
 }
 
 TreeNode parse_leaf(const JsonValue &ranking) {
@@ -65,9 +65,8 @@ std::uint32_t parse_node(const JsonValue &value, std::size_t depth,
   TreeNode node =
       ranking != nullptr ? parse_leaf(*ranking) : parse_split(value);
   const auto index = static_cast<std::uint32_t>(tree.nodes.size());
-  if (const auto objection = objection_to_node(node, depth, index);
-      !objection.empty())
-    value.reject(objection);
+  if (const auto error = node_error(node, depth, index); !error.empty())
+    value.reject(error);
 
   tree.nodes.emplace_back();
   if (ranking == nullptr) {
@@ -81,8 +80,8 @@ std::uint32_t parse_node(const JsonValue &value, std::size_t depth,
 Tree parse_tree(const JsonValue &value) {
   Tree tree;
   parse_node(value, 0, tree);
-  if (const auto objection = objection_to_features(tree); !objection.empty())
-    value.reject(objection);
+  if (const auto error = features_error(tree); !error.empty())
+    value.reject(error);
   return tree;
 }
 
@@ -90,21 +89,20 @@ Tree parse_tree(const JsonValue &value) {
 
 std::string model_json(const Model &model, const std::string &file) {
   const Model stored = stored_model(model, file);
-  JsonWriter out(file, model_format);
-  out.key("machine").text(stored.machine).key("kernels").begin_array();
-  for (const KernelTree &kernel : stored.kernels) {
-    out.begin_object();
-    out.key("kernel").text(kernel.kernel);
-    out.key("body_hash").text(kernel.body_hash);
-    out.key("location").text(kernel.location);
-    out.key("func").text(kernel.func);
-    write_json_node(out.key("tree"), kernel.tree, 0);
-    out.end();
-  }
-  out.end();
+  Json json{{"format", model_format.text()},
+            {"machine", stored.machine},
+            {"kernels", Json::array()}};
+  for (const KernelTree &kernel : stored.kernels)
+    json["kernels"].push_back({{"kernel", kernel.kernel},
+                               {"body_hash", kernel.body_hash},
+                               {"location", kernel.location},
+                               {"func", kernel.func},
+                               {"tree", node_json(kernel.tree, 0)}});
   if (stored.general)
-    write_json_node(out.key("general"), *stored.general, 0);
-  return out.finish();
+    json["general"] = node_json(*stored.general, 0);
+  return json_text(json, file, [](const Json &value, std::size_t) {
+    return value.contains("ranking");
+  });
 }
 
 Model parse_model(std::string_view json, const std::string &file) {

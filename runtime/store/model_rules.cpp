@@ -9,7 +9,7 @@
 namespace apollo::runtime {
 namespace {
 
-std::string objection_to_ranking(const std::vector<RankedVariant> &ranking) {
+std::string ranking_error(const std::vector<RankedVariant> &ranking) {
   if (ranking.empty())
     return "a ranking is empty";
   std::set<std::string_view> seen;
@@ -23,13 +23,12 @@ std::string objection_to_ranking(const std::vector<RankedVariant> &ranking) {
   return {};
 }
 
-std::string objection_to_split(const TreeNode &node) {
+std::string split_error(const TreeNode &node) {
   const std::string &name = node.feature;
   if (name.empty())
     return "a split names no feature";
   if (node.kind == TreeNode::Kind::equals)
-    return is_number_column(name) || name == "num_indices" ||
-                   starts_with(name, "op.")
+    return is_number_feature(name)
                ? excerpt(name) + " is a number, but is compared with text"
                : "";
   if (is_text_column(name))
@@ -47,14 +46,14 @@ public:
 
   Tree copy() {
     add(0, 0);
-    check(objection_to_features(result));
+    check(features_error(result));
     return std::move(result);
   }
 
 private:
-  void check(const std::string &objection) const {
-    if (!objection.empty())
-      throw StoreError(file, "in " + title + ", " + objection);
+  void check(const std::string &error) const {
+    if (!error.empty())
+      throw StoreError(file, "in " + title + ", " + error);
   }
 
   std::uint32_t add(std::uint32_t source, std::size_t depth) {
@@ -70,7 +69,7 @@ private:
     for (RankedVariant &ranked : node.ranking)
       ranked.variant = storable_text(ranked.variant);
     const auto index = static_cast<std::uint32_t>(result.nodes.size());
-    check(objection_to_node(node, depth, index));
+    check(node_error(node, depth, index));
 
     result.nodes.emplace_back();
     if (node.kind != TreeNode::Kind::leaf) {
@@ -90,18 +89,18 @@ private:
 
 } // namespace
 
-std::string objection_to_node(const TreeNode &node, std::size_t depth,
-                              std::size_t index) {
+std::string node_error(const TreeNode &node, std::size_t depth,
+                       std::size_t index) {
   if (depth > most_tree_depth)
     return "a path has more than " + std::to_string(most_tree_depth) +
            " splits";
   if (index >= most_tree_nodes)
     return "a tree has more than " + std::to_string(most_tree_nodes) + " nodes";
-  return node.kind == TreeNode::Kind::leaf ? objection_to_ranking(node.ranking)
-                                           : objection_to_split(node);
+  return node.kind == TreeNode::Kind::leaf ? ranking_error(node.ranking)
+                                           : split_error(node);
 }
 
-std::string objection_to_features(const Tree &tree) {
+std::string features_error(const Tree &tree) {
   if (TreeFeatures(tree).names.size() <= most_tree_features)
     return {};
   return "a tree tests more than " + std::to_string(most_tree_features) +
@@ -126,10 +125,6 @@ Model stored_model(const Model &model, const std::string &file) {
     result.general =
         TreeCopier(*model.general, file, "the general tree").copy();
   return result;
-}
-
-void validate_model(const Model &model, const std::string &file) {
-  stored_model(model, file);
 }
 
 TreeFeatures::TreeFeatures(const Tree &tree) : by_node(tree.nodes.size()) {

@@ -11,9 +11,9 @@ namespace apollo::runtime {
 // Each of these says which rule is broken, or nothing.
 
 /// Of a node with `depth` splits above it, and `index` nodes before it.
-std::string objection_to_node(const TreeNode &node, std::size_t depth,
-                              std::size_t index);
-std::string objection_to_features(const Tree &tree);
+std::string node_error(const TreeNode &node, std::size_t depth,
+                       std::size_t index);
+std::string features_error(const Tree &tree);
 
 /// The model as its files hold it: all text storable, and only the nodes that
 /// a root leads to, parents first. Throws if a rule is broken.

@@ -88,9 +88,7 @@ std::string double_literal(double number) {
 
 /// The prefix of a column's name keeps it from being a keyword or a macro.
 std::string identifier_for(std::string_view feature) {
-  const bool is_column = is_text_column(feature) || is_number_column(feature) ||
-                         starts_with(feature, "op.") ||
-                         feature == "num_indices";
+  const bool is_column = is_text_column(feature) || is_number_feature(feature);
   std::string name = is_column ? "" : "feature_";
   for (const char letter : feature.substr(0, 60)) {
     if ((letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||

@@ -1,8 +1,8 @@
 #include "store/files.hpp"
+#include "store/fingerprint.hpp"
 
 #include <atomic>
 #include <cerrno>
-#include <cinttypes>
 #include <cstdio>
 #include <filesystem>
 
@@ -33,9 +33,7 @@ std::string unique_token() {
   if (::getrandom(&bits, sizeof bits, GRND_NONBLOCK) < 0)
     bits = (static_cast<std::uint64_t>(::getpid()) << 40U) + ++calls +
            std::chrono::system_clock::now().time_since_epoch().count();
-  char digits[17];
-  std::snprintf(digits, sizeof digits, "%016" PRIx64, bits);
-  return digits;
+  return hex_digits(bits);
 }
 
 Replacement::Replacement(const std::string &path) : path(path), target(path) {

@@ -5,6 +5,7 @@
 #include "store/sample_table.hpp"
 #include "store/text.hpp"
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -17,11 +18,20 @@ inline constexpr std::uint64_t most_sample_file_bytes = std::uint64_t{8} << 30U;
 /// Of all files together: rows, times one more than the feature columns.
 inline constexpr std::uint64_t most_sample_cells = 500'000'000;
 
+/// The columns that every file has, in the order in which they are written.
+inline constexpr std::array<std::string_view, 13> fixed_column_names = {
+    "format",    "machine",     "mode",        "kernel",
+    "body_hash", "location",    "func",        "default_variant",
+    "variant",   "num_indices", "nanoseconds", "launches",
+    "elapsed_ns"};
+
 /// `FOLDER/samples-HOST-PID-RANDOM.csv`, another at each call.
 std::string new_samples_path(const std::string &folder);
 
 /// Replaces the file atomically.
 void write_samples(const SampleTable &table, const std::string &path);
+
+// The rest is in the library apollo-sample-reader, which only the tools link.
 
 /// The `*.csv` files of a folder, by name, but for hidden ones. If `path` is
 /// no folder, just itself.

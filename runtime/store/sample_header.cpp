@@ -1,29 +1,55 @@
 #include "store/sample_header.hpp"
 
 #include "store/csv_text.hpp"
-#include "store/sample_files.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 namespace apollo::runtime {
 namespace {
 
-std::size_t position_of(const std::vector<std::string> &names,
-                        std::string_view name) {
-  return std::find(names.begin(), names.end(), name) - names.begin();
+bool is_header(const std::vector<std::string_view> &cells) {
+  return std::count_if(cells.begin(), cells.end(), [](std::string_view cell) {
+           return std::count(fixed_column_names.begin(),
+                             fixed_column_names.end(), cell_text(cell));
+         }) > 2;
+}
+
+/// The cell that names a version of the format, or nothing.
+std::string_view format_in(const std::vector<std::string_view> &cells) {
+  for (const std::string_view cell : cells)
+    if (starts_with(cell_text(cell), samples_format.name))
+      return cell_text(cell);
+  return {};
+}
+
+/// Passes over titles and notes, but never over a sample.
+void skip_to_header(CsvReader &csv) {
+  if (!csv.next())
+    csv.reject("the file is empty");
+  const std::size_t first_line = csv.line();
+  const std::string start = excerpt(csv.cells().front());
+  while (!is_header(csv.cells())) {
+    const auto &cells = csv.cells();
+    if (!format_in(cells).empty() &&
+        std::count_if(cells.begin(), cells.end(), std::not_fn(is_blank_cell)) >
+            2)
+      csv.reject("a sample with no header above it");
+    if (!csv.next())
+      throw StoreError(
+          csv.path(), first_line,
+          "no row is the header of Apollo's samples; the file starts with " +
+              start);
+  }
 }
 
 /// Another version may well have other columns. Then the version is the cause.
-[[noreturn]] void reject_header(CsvReader &csv, std::size_t format_cell,
-                                const std::string &cause) {
+[[noreturn]] void reject_header(CsvReader &csv, const std::string &cause) {
   const std::size_t line = csv.line();
-  if (csv.next() && format_cell < csv.cells().size()) {
-    const std::string_view found = cell_text(csv.cells()[format_cell]);
-    if (starts_with(found, samples_format.name) &&
-        found != samples_format.text())
-      csv.reject(samples_format.objection_to(found));
-  }
+  const std::string_view found = csv.next() ? format_in(csv.cells()) : "";
+  if (!found.empty() && found != samples_format.text())
+    csv.reject(samples_format.describe_mismatch(found));
   throw StoreError(csv.path(), line, cause);
 }
 
@@ -42,23 +68,20 @@ std::string_view checked_text(const CsvReader &csv, std::size_t cell) {
 }
 
 SampleHeader::SampleHeader(CsvReader &csv, SampleTable &table) {
+  skip_to_header(csv);
   for (std::size_t cell = 0; cell < csv.cells().size(); ++cell) {
     const std::string_view name = checked_text(csv, cell);
     // What pandas calls its own index when it reads it back.
     names.emplace_back(starts_with(name, "Unnamed: ") ? "" : name);
   }
-  const std::size_t format_cell = position_of(names, "format");
-  if (format_cell == names.size())
-    csv.reject("the first row must be the header of Apollo's samples, but it "
-               "has no column \"format\"; it starts with " +
-               excerpt(csv.cells().front()));
 
   for (std::size_t index = 0; index < fixed.size(); ++index) {
-    fixed[index] = position_of(names, fixed_column_names[index]);
+    fixed[index] =
+        std::find(names.begin(), names.end(), fixed_column_names[index]) -
+        names.begin();
     if (fixed[index] == names.size())
-      reject_header(csv, format_cell,
-                    "the column " + excerpt(fixed_column_names[index]) +
-                        " is missing");
+      reject_header(csv, "the column " + excerpt(fixed_column_names[index]) +
+                             " is missing");
   }
 
   std::set<std::string_view> seen;
@@ -78,7 +101,7 @@ SampleHeader::SampleHeader(CsvReader &csv, SampleTable &table) {
       csv.reject("the samples have more than " +
                  std::to_string(SampleTable::most_columns) + " features");
     else
-      reject_header(csv, format_cell,
+      reject_header(csv,
                     "unknown column " + excerpt(name) +
                         ": name it app.NAME or text.NAME to make it a feature, "
                         "or clear its heading to skip it");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/csv_reader.hpp"
-#include "store/sample_table.hpp"
+#include "store/sample_files.hpp"
 
 #include <array>
 #include <string>
@@ -11,7 +11,7 @@
 
 namespace apollo::runtime {
 
-/// The columns that every file has, in the order in which they are written.
+/// Indices into `fixed_column_names`.
 enum class FixedColumn : std::uint8_t {
   format,
   machine,
@@ -27,11 +27,6 @@ enum class FixedColumn : std::uint8_t {
   launches,
   elapsed_ns,
 };
-inline constexpr std::array<std::string_view, 13> fixed_column_names = {
-    "format",    "machine",     "mode",        "kernel",
-    "body_hash", "location",    "func",        "default_variant",
-    "variant",   "num_indices", "nanoseconds", "launches",
-    "elapsed_ns"};
 
 /// Which cell of a row holds what.
 struct SampleHeader {
@@ -40,7 +35,7 @@ struct SampleHeader {
     std::size_t column; ///< In the table.
   };
 
-  /// From the reader's present row. Adds the feature columns to `table`.
+  /// Moves the reader to the header's row. Adds the feature columns to `table`.
   SampleHeader(CsvReader &csv, SampleTable &table);
 
   std::size_t cell_of(FixedColumn column) const {

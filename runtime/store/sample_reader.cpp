@@ -49,7 +49,7 @@ public:
 
 private:
   bool is_missing(std::size_t cell) const {
-    return trim_cell(csv.cells()[cell]).empty();
+    return is_blank_cell(csv.cells()[cell]);
   }
 
   double number(std::size_t cell) {
@@ -91,17 +91,9 @@ private:
   /// A sample with this row's run and subject. Their cells are most of a row
   /// and repeat all through the file, so each spelling is parsed only once.
   Sample origin() {
-    const std::vector<std::string_view> &cells = csv.cells();
-    std::size_t length = 0;
+    spelling.clear();
     for (const std::size_t cell : origin_cells)
-      length += cells[cell].size() + 1;
-    spelling.resize(length);
-    char *out = spelling.data();
-    for (const std::size_t cell : origin_cells) {
-      for (const char character : cells[cell])
-        *out++ = character;
-      *out++ = '\r'; // No cell has one.
-    }
+      spelling.append(csv.cells()[cell]).push_back('\r'); // No cell has one.
     if (const auto known = origins.find(spelling); known != origins.end())
       return known->second;
 
@@ -116,9 +108,8 @@ private:
     const std::string_view found = required_text(FixedColumn::format);
     if (found == "format")
       csv.reject("a second header; keep each run in a file of its own");
-    if (const auto objection = samples_format.objection_to(found);
-        !objection.empty())
-      csv.reject(objection);
+    if (found != samples_format.text())
+      csv.reject(samples_format.describe_mismatch(found));
   }
 
   std::uint32_t run() {
@@ -140,7 +131,7 @@ private:
     for (const std::size_t cell : header.instructions)
       if (!is_missing(cell))
         subject.instructions[header.names[cell]] = number(cell);
-    return table.add_subject(std::move(subject));
+    return table.add_subject(subject);
   }
 
   CsvReader &csv;
@@ -161,7 +152,7 @@ SampleTable read_samples(const std::vector<std::string> &paths,
   for (const std::string &path : paths)
     total += InputFile(path, most_sample_file_bytes).size();
   // A running application may have replaced its file by a longer one since.
-  const auto tell = [&](std::uint64_t done) {
+  const auto report = [&](std::uint64_t done) {
     if (progress)
       progress(std::min(done, total), total);
   };
@@ -170,18 +161,15 @@ SampleTable read_samples(const std::vector<std::string> &paths,
   std::uint64_t done = 0;
   for (const std::string &path : paths) {
     CsvReader csv(path, most_sample_file_bytes);
-    // Excel takes a first line of `sep=;` as a hint.
-    if (!csv.next() || (csv.cells().front() == "sep=" && !csv.next()))
-      csv.reject("the file is empty");
     RowReader reader(csv, table);
     while (csv.next()) {
       reader.read_row();
       if (table.size() % 16384 == 0)
-        tell(done + csv.bytes_read());
+        report(done + csv.bytes_read());
     }
     reader.finish();
     done += csv.bytes_read();
-    tell(done);
+    report(done);
   }
   return table;
 }

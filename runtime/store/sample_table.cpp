@@ -23,6 +23,11 @@ bool is_number_column(std::string_view name) {
          starts_with(name, "app.");
 }
 
+bool is_number_feature(std::string_view name) {
+  return is_number_column(name) || name == "num_indices" ||
+         starts_with(name, "op.");
+}
+
 std::uint32_t SampleTable::add_run(SampleRun run) {
   run.machine = storable_text(run.machine);
   run.mode = storable_text(run.mode);
@@ -30,24 +35,31 @@ std::uint32_t SampleTable::add_run(SampleRun run) {
   return static_cast<std::uint32_t>(all_runs.size() - 1);
 }
 
-std::uint32_t SampleTable::add_subject(Subject subject) {
-  for (std::string *text :
-       {&subject.kernel, &subject.body_hash, &subject.location, &subject.func,
-        &subject.default_variant})
-    *text = storable_text(*text);
+std::uint32_t SampleTable::add_subject(const Subject &subject) {
+  if (const auto known =
+          subject_indices.find(std::tie(subject.kernel, subject.body_hash));
+      known != subject_indices.end())
+    return known->second;
+  Subject stored{
+      storable_text(subject.kernel),          storable_text(subject.body_hash),
+      storable_text(subject.location),        storable_text(subject.func),
+      storable_text(subject.default_variant), {}};
+  for (const auto &[name, count] : subject.instructions)
+    if (count != 0 && std::isfinite(count))
+      stored.instructions.emplace(
+          storable_text(starts_with(name, "op.") ? name : "op." + name), count);
   const auto [entry, is_new] = subject_indices.try_emplace(
-      {subject.kernel, subject.body_hash}, all_subjects.size());
-  if (is_new) {
-    decltype(subject.instructions) counts;
-    for (const auto &[name, count] : subject.instructions)
-      if (count != 0 && std::isfinite(count))
-        counts.emplace(
-            storable_text(starts_with(name, "op.") ? name : "op." + name),
-            count);
-    subject.instructions = std::move(counts);
-    all_subjects.push_back(std::move(subject));
-  }
+      {stored.kernel, stored.body_hash}, all_subjects.size());
+  if (is_new)
+    all_subjects.push_back(std::move(stored));
   return entry->second;
+}
+
+FeatureView SampleTable::value(const FeatureColumn &column,
+                               std::size_t row) const {
+  const TextCode code = column.text(row);
+  return {column.number(row),
+          code == missing_text ? nullptr : texts[code].c_str()};
 }
 
 std::optional<std::size_t>
@@ -92,6 +104,13 @@ void SampleTable::set_text(std::size_t column, TextCode value) {
   std::vector<TextCode> &values = features[column].texts;
   values.resize(rows.size(), missing_text);
   values.back() = value;
+}
+
+void SampleTable::set(std::size_t column, FeatureView value) {
+  if (value.text != nullptr)
+    set_text(column, intern(value.text));
+  else if (!std::isnan(value.number))
+    set_number(column, value.number);
 }
 
 } // namespace apollo::runtime

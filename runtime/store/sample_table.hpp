@@ -1,6 +1,8 @@
 // Timed launches and their features, in memory.
 #pragma once
 
+#include "support/feature_values.hpp"
+
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -9,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -56,6 +59,8 @@ struct Sample {
 bool is_text_column(std::string_view name);
 /// Whether a name is `stride`, `num_segments` or `app.NAME`.
 bool is_number_column(std::string_view name);
+/// Whether a name is that of a number column, `num_indices` or `op.NAME`.
+bool is_number_feature(std::string_view name);
 
 /// A launch or application feature.
 class FeatureColumn {
@@ -91,6 +96,12 @@ public:
   const std::vector<Subject> &subjects() const { return all_subjects; }
   const std::vector<FeatureColumn> &columns() const { return features; }
   std::optional<std::size_t> find_column(std::string_view name) const;
+  /// Indices into columns(), in an order that no file's layout affects.
+  const std::map<std::string, std::size_t, std::less<>> &
+  columns_by_name() const {
+    return column_indices;
+  }
+  FeatureView value(const FeatureColumn &column, std::size_t row) const;
   /// Empty for `missing_text`.
   const std::string &text(TextCode code) const { return texts[code]; }
   /// One more than the largest code.
@@ -98,7 +109,7 @@ public:
 
   std::uint32_t add_run(SampleRun run);
   /// The first subject with this kernel and body hash stands for all.
-  std::uint32_t add_subject(Subject subject);
+  std::uint32_t add_subject(const Subject &subject);
   /// Finds or adds a column. Empty if the name is neither a text nor a number
   /// column's, or there are `most_columns` already.
   std::optional<std::size_t> add_column(std::string_view name);
@@ -110,10 +121,7 @@ public:
   /// missing.
   void set_number(std::size_t column, double value);
   void set_text(std::size_t column, TextCode value);
-  /// Lets a row stand for more launches.
-  void add_launches(std::size_t row, std::uint64_t launches) {
-    rows[row].launches += launches;
-  }
+  void set(std::size_t column, FeatureView value);
 
   /// Halves the fullest groups (of one run, subject, size class and variant),
   /// again and again, until at most `most_rows` are left or each group has
@@ -132,7 +140,8 @@ private:
   std::deque<std::string> texts{std::string()};
   /// By hash, so that a copy of the table refers to nothing of the original.
   std::unordered_multimap<std::size_t, TextCode> codes;
-  std::map<std::pair<std::string, std::string>, std::uint32_t> subject_indices;
+  std::map<std::tuple<std::string, std::string>, std::uint32_t, std::less<>>
+      subject_indices;
   std::map<std::string, std::size_t, std::less<>> column_indices;
 };
 

@@ -1,7 +1,6 @@
 #include "store/csv_text.hpp"
 #include "store/files.hpp"
 #include "store/sample_files.hpp"
-#include "store/sample_header.hpp"
 #include "support/quiet_arithmetic.hpp"
 
 #include <charconv>
@@ -115,10 +114,9 @@ std::string new_samples_path(const std::string &folder) {
 void write_samples(const SampleTable &table, const std::string &path) {
   const QuietArithmetic arithmetic;
   const RowWriter writer(table);
-  if (writer.width() > CsvReader::most_cells)
+  if (writer.width() > most_csv_cells)
     throw StoreError(path, "cannot write it: it would have more than " +
-                               std::to_string(CsvReader::most_cells) +
-                               " columns");
+                               std::to_string(most_csv_cells) + " columns");
   Replacement file(path);
   std::string out = writer.header();
   for (std::size_t row = 0; row < table.size(); ++row) {

@@ -27,7 +27,7 @@ std::size_t character_length(std::string_view text) {
   return length;
 }
 
-std::string spell_within(std::string_view text, std::size_t most_bytes) {
+std::string escape_within(std::string_view text, std::size_t most_bytes) {
   std::string result;
   while (!text.empty()) {
     const std::size_t length = character_length(text);
@@ -47,7 +47,8 @@ std::string spell_within(std::string_view text, std::size_t most_bytes) {
 } // namespace
 
 std::string storable_text(std::string_view text) {
-  return spell_within(text, most_text_bytes);
+  return is_storable(text) ? std::string(text)
+                           : escape_within(text, most_text_bytes);
 }
 
 bool is_storable(std::string_view text) {
@@ -63,7 +64,7 @@ bool is_storable(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-  const std::string start = spell_within(text.substr(0, text.find('\n')), 60);
+  const std::string start = escape_within(text.substr(0, text.find('\n')), 60);
   return '"' + start + (start == storable_text(text) ? "\"" : "...\"");
 }
 
@@ -77,13 +78,19 @@ std::string number_text(double number) {
   return {digits, end.ptr};
 }
 
+double round_to_digits(double number, int digits) {
+  char text[32];
+  const auto end = std::to_chars(text, std::end(text), number,
+                                 std::chars_format::scientific, digits - 1);
+  std::from_chars(text, end.ptr, number);
+  return number;
+}
+
 std::string Format::text() const {
   return std::string(name) + '-' + std::to_string(version);
 }
 
-std::string Format::objection_to(std::string_view found) const {
-  if (found == text())
-    return {};
+std::string Format::describe_mismatch(std::string_view found) const {
   const std::string prefix = std::string(name) + '-';
   if (starts_with(found, prefix)) {
     unsigned other = 0;

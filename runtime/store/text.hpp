@@ -22,11 +22,23 @@ inline bool starts_with(std::string_view text, std::string_view prefix) {
   return text.substr(0, prefix.size()) == prefix;
 }
 
+/// Without the spaces and tabs around it.
+inline std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && (text.front() == ' ' || text.front() == '\t'))
+    text.remove_prefix(1);
+  while (!text.empty() && (text.back() == ' ' || text.back() == '\t'))
+    text.remove_suffix(1);
+  return text;
+}
+
 /// In quotes, on one line and shortened, for a message.
 std::string excerpt(std::string_view text);
 
 /// The shortest spelling that reads back as the same number.
 std::string number_text(double number);
+
+/// To that many significant digits, unless that is out of range.
+double round_to_digits(double number, int digits);
 
 /// A kind of file and its version, stored as `NAME-VERSION`.
 struct Format {
@@ -34,8 +46,8 @@ struct Format {
   unsigned version;
 
   std::string text() const;
-  /// Why a file that says `found` cannot be read. Empty if it can.
-  std::string objection_to(std::string_view found) const;
+  /// Why a file cannot be read that says `found` instead of text().
+  std::string describe_mismatch(std::string_view found) const;
 };
 
 } // namespace apollo::runtime

@@ -10,6 +10,8 @@ if(NOT IS_ABSOLUTE "${libfuzzer}")
 endif()
 
 get_target_property(store_sources apollo-store SOURCES)
+get_target_property(reader_sources apollo-sample-reader SOURCES)
+list(APPEND store_sources ${reader_sources})
 list(TRANSFORM store_sources PREPEND "${PROJECT_SOURCE_DIR}/runtime/store/")
 add_library(fuzzed-store STATIC ${store_sources}
   "${PROJECT_SOURCE_DIR}/runtime/tuning/history.cpp" "${PROJECT_SOURCE_DIR}/runtime/tuning/record.cpp")
@@ -18,7 +20,8 @@ target_compile_options(fuzzed-store PUBLIC ${sanitizers} -O0 -gline-tables-only 
 target_compile_definitions(fuzzed-store PUBLIC _GLIBCXX_ASSERTIONS)
 target_link_options(fuzzed-store PUBLIC ${sanitizers})
 target_include_directories(fuzzed-store PUBLIC
-  $<TARGET_PROPERTY:apollo-store,INCLUDE_DIRECTORIES>)
+  $<TARGET_PROPERTY:apollo-sample-reader,INCLUDE_DIRECTORIES>)
+target_link_libraries(fuzzed-store PUBLIC "${APOLLO_LIBCSV}")
 set_target_properties(fuzzed-store PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # NAME_fuzzer.cpp and any more SOURCES, run on seeds/NAME or on the file SEED.

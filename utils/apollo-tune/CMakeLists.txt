@@ -13,8 +13,8 @@ add_library(apollo-training STATIC
   train/general_tree.cpp
   train/growth.cpp
   train/kernel_tree.cpp
-  train/levelling.cpp
   train/model_files.cpp
+  train/normalisation.cpp
   train/runs.cpp
   train/scores.cpp
   train/screening.cpp
@@ -26,7 +26,7 @@ add_library(apollo-training STATIC
   train/trees.cpp
   train/validation.cpp)
 target_include_directories(apollo-training PUBLIC .)
-target_link_libraries(apollo-training PUBLIC apollo-store)
+target_link_libraries(apollo-training PUBLIC apollo-sample-reader)
 set_target_properties(apollo-training PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 target_compile_definitions(apollo-training PRIVATE

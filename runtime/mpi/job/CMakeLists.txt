@@ -1,4 +1,3 @@
 target_sources(apollo-mpi-objects PRIVATE
-  ../../session/history_packet.cpp
   history.cpp
   job.cpp)

@@ -6,7 +6,7 @@ apollo_unit_tests(store-tests
     model_test.cpp
     sample_files_test.cpp
     sample_table_test.cpp
-  LIBRARIES apollo-store Threads::Threads)
+  LIBRARIES apollo-sample-reader Threads::Threads)
 # Together and unoptimised, they compile in a fraction of the time.
 set_target_properties(store-tests PROPERTIES UNITY_BUILD ON DISABLE_PRECOMPILE_HEADERS ON)
 target_compile_options(store-tests PRIVATE -O0)

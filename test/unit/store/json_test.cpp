@@ -1,5 +1,6 @@
 #include "store/json.hpp"
 
+#include "store/json_writer.hpp"
 #include "support.hpp"
 
 #include <clocale>
@@ -34,29 +35,28 @@ TEST(StoredText, SpellsOutWhatIsNotText) {
   }
 }
 
+/// A document with the member "a". What lies in that is on one line.
+std::string json_with(const Json &value) {
+  return json_text({{"format", test_format.text()}, {"a", value}}, "f",
+                   [](const Json &, std::size_t depth) { return depth > 1; });
+}
+
 TEST(Json, IsWrittenForPeople) {
-  JsonWriter out("f", test_format);
-  out.key("a").begin_array();
-  out.begin_array(JsonWriter::Layout::one_line).number(1e5).number(0.1).end();
-  out.begin_object().end().boolean(true).end();
-  EXPECT_EQ(out.finish(), "{\n  \"format\": \"test-2\",\n  \"a\": [\n"
-                          "    [100000, 0.1],\n    {},\n    true\n  ]\n}\n");
+  EXPECT_EQ(json_with({{1e5, 0.1}, Json::object(), true}),
+            "{\n  \"format\": \"test-2\",\n  \"a\": [\n"
+            "    [100000, 0.1],\n    {},\n    true\n  ]\n}\n");
 }
 
 TEST(Json, ReadsBackWhatWasWritten) {
   const double numbers[] = {0.1 + 0.2, -3, 5e-324, 1.7976931348623157e308,
                             1e19};
-  JsonWriter out("f", test_format);
-  out.key("most").count(UINT64_MAX).key("numbers").begin_array();
-  for (const double number : numbers)
-    out.number(number);
-  out.end().key("texts").begin_object();
+  Json json{{"most", UINT64_MAX}, {"numbers", numbers}};
   const std::vector<std::string> texts = hostile_texts();
   for (const std::string &text : texts)
-    out.key(text).text(text);
+    json["texts"][text] = text;
 
-  const JsonDocument document("f", out.finish(), test_format);
-  const JsonValue &root = document.root();
+  const JsonDocument document("f", json_with(json), test_format);
+  const JsonValue &root = document.root().at("a");
   EXPECT_EQ(root.at("most").count(), UINT64_MAX);
   for (std::size_t index = 0; index < std::size(numbers); ++index)
     EXPECT_EQ(root.at("numbers").items().at(index).number(), numbers[index]);
@@ -103,13 +103,13 @@ TEST(Json, LimitsHoldForReaderAndWriter) {
   for (std::size_t index = 0; index < most_json_values; ++index)
     zeros += "0,";
   EXPECT_TRUE(json_is_refused(zeros, 1, "2000000 values"));
-  JsonWriter out("f", test_format);
-  EXPECT_TRUE(refuses([&] { out.number(NAN); }, 0, "not finite"));
-  out.key("a");
+  EXPECT_TRUE(refuses([&] { json_with(NAN); }, 0, "not finite"));
+  Json nested = 0;
   for (std::size_t depth = 1; depth < most_json_depth; ++depth)
-    out.begin_array();
-  EXPECT_TRUE(refuses([&] { out.begin_array(); }, 0, "100 levels"));
-  EXPECT_NO_THROW(JsonDocument("f", out.finish(), test_format));
+    nested = Json::array({nested});
+  EXPECT_NO_THROW(JsonDocument("f", json_with(nested), test_format));
+  EXPECT_TRUE(
+      refuses([&] { json_with(Json::array({nested})); }, 0, "100 levels"));
 }
 
 using JsonLocale = InFolder;
@@ -128,9 +128,7 @@ TEST_F(JsonLocale, TheApplicationsDecimalMarkIsIgnored) {
     ::setenv("LOCPATH", folder.c_str(), 1);
     if (std::setlocale(LC_NUMERIC, "odd") == nullptr)
       return false;
-    JsonWriter out("f", test_format);
-    const JsonDocument document("f", out.key("a").number(1.5).finish(),
-                                test_format);
+    const JsonDocument document("f", json_with(1.5), test_format);
     return document.root().at("a").number() == 1.5 &&
            std::to_string(1.5) == "1\xD9\xAB" + std::to_string(500000);
   }))) << get("log");

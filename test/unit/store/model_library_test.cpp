@@ -163,6 +163,8 @@ TEST_F(ModelLibrary, DamageIsFoundBeforeLoading) {
   EXPECT_TRUE(is_refused(replaced(plain, "apollo_model_1", "apollo_model_2"),
                          "newer Apollo"));
   EXPECT_TRUE(refuses([&] { load_model(path("m.cpp")); }, 1, "this is C++"));
+  EXPECT_TRUE(refuses([&] { load_model(put("m.json", "// A note\n{}")); }, 1,
+                      "invalid JSON"));
 }
 
 TEST_F(ModelLibrary, AForeignLibraryRunsNoCode) {

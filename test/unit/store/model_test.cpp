@@ -67,7 +67,7 @@ TEST(ModelRules, ABrokenTreeIsNotWritten) {
                              const char *words) {
     Model model = small_model();
     damage(model.kernels[0].tree.nodes);
-    return refuses([&] { validate_model(model, "f"); }, 0, words);
+    return refuses([&] { model_json(model, "f"); }, 0, words);
   };
   EXPECT_TRUE(is_refused([](auto &nodes) { nodes[2].no = 0; }, "twice"));
   EXPECT_TRUE(is_refused([](auto &nodes) { nodes[2].no = 5; }, "not exist"));

@@ -1,5 +1,6 @@
 #include "store/sample_files.hpp"
 
+#include "store/csv_reader.hpp"
 #include "store/csv_text.hpp"
 #include "support.hpp"
 
@@ -94,11 +95,12 @@ TEST_F(SampleFiles, AnyTextSurvivesInAnyPlace) {
 }
 
 TEST_F(SampleFiles, RowsMayStraddleTheBuffer) {
-  const std::string csv = edited("sod", "\"a\"\"\nb\"");
+  const std::string csv =
+      replaced(edited("sod", "\"a\"\"\nb\""), "here", "'here ");
   const std::string expected = named(csv);
   const std::string saved = named(replaced(csv, "\n", "\r\n"));
-  for (std::size_t blanks = 1024 - saved.size(); blanks < 1026; ++blanks) {
-
+  for (std::size_t blanks = CsvReader::chunk_bytes - saved.size();
+       blanks < CsvReader::chunk_bytes + 2; ++blanks) {
     const std::string padded = std::string(blanks - 1, ' ') + '\n' + saved;
     ASSERT_EQ(rewritten(padded), expected) << blanks;
     ASSERT_TRUE(is_refused(padded + "x\n", 6, "1 cells")) << blanks;
@@ -147,6 +149,41 @@ TEST_F(SampleFiles, ASpreadsheetsCopyIsTheSameTable) {
     EXPECT_EQ(rewritten(csv), named(plain_samples)) << csv;
 }
 
+TEST_F(SampleFiles, TitlesAndEmptyRowsChangeNothing) {
+  for (const std::string separator : {",", ";", "\t"}) {
+    const std::string csv = edited(",", separator);
+    const std::string empty = replaced(std::string(15, ','), ",", separator);
+    const auto with_title = [&](const std::string &title) {
+      return rewritten(title + '\n' + csv);
+    };
+    for (const std::string &title :
+         {std::string("Runs of May, June; 5\" disk"), "Report" + empty,
+          "\"Two\nlines, \"\"quoted\"\"\"" + empty, "Caf\xE9\n" + empty,
+          "format" + separator + "apollo-samples-1", empty})
+      EXPECT_EQ(with_title(title), named(plain_samples)) << title;
+    const std::string gaps = replaced(csv, "\n", '\n' + empty + '\n');
+    EXPECT_EQ(rewritten(gaps + empty), named(plain_samples));
+  }
+}
+
+TEST_F(SampleFiles, ASampleIsNeverTakenForATitle) {
+  const std::string csv = plain_samples;
+  const std::string rows = csv.substr(csv.find('\n') + 1);
+  EXPECT_TRUE(is_refused("Sorted\n" + rows + csv, 2, "no header above"));
+}
+
+TEST_F(SampleFiles, QuotesAndSpacesAreTextOnlyWhereTheyShouldBe) {
+  const auto text_of = [&](const std::string &cell) {
+    const SampleTable table =
+        read_samples({put("a.csv", named(edited("sod", cell)))});
+    return table.text(table.columns()[1].text(0));
+  };
+  EXPECT_EQ(text_of(R"(5" by 3" )"), R"(5" by 3")");
+  EXPECT_EQ(text_of(R"( "a, 'b'" )"), "a, 'b'");
+  EXPECT_EQ(text_of(" ' a "), " a ");
+  EXPECT_EQ(text_of(" it's "), "it's");
+}
+
 TEST_F(SampleFiles, DoubtfulNumbersAreRefused) {
   const std::string semicolons = edited(",", ";");
   const std::string german = replaced(semicolons, ".", ",");
@@ -165,7 +202,8 @@ TEST_F(SampleFiles, DoubtfulNumbersAreRefused) {
 TEST_F(SampleFiles, DamageHasItsLine) {
   const std::string csv = plain_samples;
   EXPECT_TRUE(is_refused("", 1, "empty"));
-  EXPECT_TRUE(is_refused("My runs\n" + csv, 1, "no column \"format\""));
+  EXPECT_TRUE(is_refused("My runs\na,b\n", 1, "no row is the header"));
+  EXPECT_TRUE(is_refused(edited("format", "x"), 1, "\"format\" is missing"));
   EXPECT_TRUE(is_refused("\xFF\xFE" + csv, 1, "UTF-16"));
   EXPECT_TRUE(
       is_refused(edited("launches", "x"), 1, "\"launches\" is missing"));

@@ -139,8 +139,8 @@ TEST(Features, OneThatIsConstantInEachRunIsFound) {
 
 TEST(Features, TheLeastSizeOfEachClassIsInIt) {
   for (unsigned size_class = 3; size_class < 64; ++size_class) {
-    EXPECT_EQ(class_of(least_size_in(size_class)), size_class);
-    EXPECT_EQ(class_of(least_size_in(size_class) - 1), size_class - 1);
+    EXPECT_EQ(class_of(smallest_in_class(size_class)), size_class);
+    EXPECT_EQ(class_of(smallest_in_class(size_class) - 1), size_class - 1);
   }
 }
 

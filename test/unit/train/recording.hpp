@@ -53,7 +53,7 @@ public:
     }
   }
 
-  /// Enough equal samples of each variant to leave no doubt.
+  /// Enough equal samples of each variant to leave no uncertainty.
   void add_exact(std::uint64_t size, const std::map<std::string, double> &times,
                  const Features &features = {}, std::uint64_t launches = 1) {
     for (int round = 0; round < 40; ++round)

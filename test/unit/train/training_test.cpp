@@ -13,7 +13,7 @@ TEST(Training, ScoresEachRunWithATreeThatNeverSawIt) {
   recording.add_exact(1000, {{"a", 1500}, {"b", 1000}});
 
   const Training training = train_model(recording.dataset());
-  EXPECT_EQ(training.judged_on_halves, 0U);
+  EXPECT_EQ(training.evaluated_on_halves, 0U);
   EXPECT_EQ(choice_for(training.model.kernels[0].tree, 1000), "b");
   const Scorecard &card = training.card;
   EXPECT_EQ(card.model.launches, 320);
@@ -30,7 +30,7 @@ TEST(Training, WeighsRegretByTimeAndAccuracyByLaunches) {
   recording.add_exact(100000, {{"a", 3e5}, {"b", 1e5}});
 
   const Training training = train_model(recording.dataset());
-  EXPECT_EQ(training.judged_on_halves, 1U);
+  EXPECT_EQ(training.evaluated_on_halves, 1U);
   EXPECT_EQ(training.card.model.regret(), 0);
   const Score &always_a = training.card.constants.at("a");
   EXPECT_DOUBLE_EQ(always_a.near_fastest / always_a.launches, 0.9);
@@ -46,7 +46,7 @@ TEST(Training, HoldsOutForcedRunsWithOneOfEachVariant) {
       recording.add_exact(1000, {{variant, *variant == 'b' ? 1000 : 2000}});
     }
   const Training training = train_model(recording.dataset());
-  EXPECT_EQ(training.judged_on_halves, 0U);
+  EXPECT_EQ(training.evaluated_on_halves, 0U);
   EXPECT_EQ(training.card.model.fastest, 240);
 }
 

@@ -1,16 +1,16 @@
 add_library(apollo-reporting STATIC
+  analysis.cpp
   axes.cpp
   charts.cpp
   choices.cpp
-  examine.cpp
   findings.cpp
+  formatting.cpp
   kernel_section.cpp
   markup.cpp
   page.cpp
   palette.cpp
   report.cpp
-  tree_view.cpp
-  wording.cpp)
+  tree_view.cpp)
 target_link_libraries(apollo-reporting PRIVATE apollo-training)
 set_target_properties(apollo-reporting PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,7 +1,7 @@
 #include "report/charts.hpp"
 
 #include "report/axes.hpp"
-#include "report/wording.hpp"
+#include "report/formatting.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -31,19 +31,19 @@ Axis size_axis(const KernelFindings &kernel) {
 }
 
 /// The default first, then those that come closest to being the fastest.
-std::vector<std::string> variants_by_merit(const KernelFindings &kernel) {
-  LaunchesByVariant merits;
+std::vector<std::string> variants_by_priority(const KernelFindings &kernel) {
+  LaunchesByVariant priorities;
   for (const auto &[size_class, size] : kernel.sizes) {
     const double best = size.fastest().second.seconds_per_element;
     for (const auto &[variant, timing] : size.timings) {
-      const double merit = variant == kernel.default_variant
-                               ? 2
-                               : best / timing.seconds_per_element;
-      merits[variant] = std::max(merits[variant], merit);
+      const double priority = variant == kernel.default_variant
+                                  ? 2
+                                  : best / timing.seconds_per_element;
+      priorities[variant] = std::max(priorities[variant], priority);
     }
   }
   std::vector<std::string> variants;
-  for (auto &[variant, merit] : by_launches(merits))
+  for (auto &[variant, priority] : largest_first(priorities))
     variants.push_back(std::move(variant));
   return variants;
 }
@@ -85,7 +85,7 @@ void write_omitted(Markup &out, std::size_t count) {
 
 void write_time_chart(Markup &out, const KernelFindings &kernel,
                       const Palette &palette) {
-  std::vector<std::string> variants = variants_by_merit(kernel);
+  std::vector<std::string> variants = variants_by_priority(kernel);
   const std::size_t count = variants.size();
   variants.resize(std::min(count, most_series));
   const Frame frame{size_axis(kernel), time_axis(kernel, variants)};
@@ -147,7 +147,7 @@ void write_choice_chart(Markup &out, const KernelFindings &kernel,
 void write_share_legend(Markup &out, const Choices &choices,
                         const Palette &palette) {
   out << R"(<ul class="legend">)";
-  auto shares = by_launches(choices.launches);
+  auto shares = largest_first(choices.launches);
   shares.resize(std::min(shares.size(), most_series));
   for (const auto &[variant, launches] : shares) {
     out << "<li>";

@@ -41,7 +41,7 @@ std::string first_legal(const runtime::Decision &decision,
 
 std::vector<Stratum> stratify(const SampleTable &table, const Kernel &kernel,
                               const Timings &timings,
-                              const runtime::Decider *tree) {
+                              const runtime::Tree *tree) {
   std::set<std::string> measured;
   for (const Timing &timing : timings)
     measured.insert(kernel.variants[timing.variant]);
@@ -87,12 +87,12 @@ Timeline make_timeline(const std::vector<ChosenLaunches> &events) {
          [*event.variant] += event.launches;
   }
   for (const auto &[cell, launches] : cells)
-    timeline.variants.emplace(cell, by_launches(launches).front().first);
+    timeline.variants.emplace(cell, largest_first(launches).front().first);
   return timeline;
 }
 
 /// Adds up the choices of one kind.
-class Tally {
+class ChoiceCounter {
 public:
   void add(const ChosenLaunches &event, std::uint32_t run,
            std::optional<double> chosen_seconds,
@@ -123,18 +123,17 @@ private:
 
 } // namespace
 
-double typical_seconds(std::vector<double> &nanoseconds) {
-  return std::max(1.0, typical_time(nanoseconds).nanoseconds) * 1e-9;
+double typical_seconds(std::vector<double> nanoseconds) {
+  return std::max(1.0, typical_time(std::move(nanoseconds)).nanoseconds) * 1e-9;
 }
 
 void find_choices(const SampleTable &table, const Kernel &kernel,
-                  const Timings &timings, const runtime::Decider *tree,
-                  KernelFindings &findings) {
+                  const Timings &timings, KernelFindings &findings) {
   const std::string &default_variant = kernel.subject.default_variant;
-  Tally tuned;
-  Tally predicted;
-  std::vector<Stratum> strata = stratify(table, kernel, timings, tree);
-  for (Stratum &stratum : strata) {
+  ChoiceCounter tuned;
+  ChoiceCounter predicted;
+  for (Stratum &stratum :
+       stratify(table, kernel, timings, findings.shown.tree)) {
     const bool has_baseline =
         stratum.times.count(default_variant) != 0 &&
         stratum.times[default_variant].size() >= fewest_default_samples;

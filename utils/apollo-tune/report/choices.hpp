@@ -2,18 +2,16 @@
 #pragma once
 
 #include "report/findings.hpp"
-#include "store/loaded_model.hpp"
 #include "train/dataset.hpp"
 
 namespace apollo::tune {
 
-/// Above zero. Overwrites `nanoseconds`, which has some.
-double typical_seconds(std::vector<double> &nanoseconds);
+/// Above zero. `nanoseconds` has some.
+double typical_seconds(std::vector<double> nanoseconds);
 
-/// Sets `tuned` and `predicted` from the timings of one situation. With no
-/// `tree`, the prediction is the default variant.
+/// Sets `tuned` and `predicted` from the timings of one kind of launch. If
+/// `findings` shows no tree, the prediction is the default variant.
 void find_choices(const SampleTable &table, const Kernel &kernel,
-                  const Timings &timings, const runtime::Decider *tree,
-                  KernelFindings &findings);
+                  const Timings &timings, KernelFindings &findings);
 
 } // namespace apollo::tune

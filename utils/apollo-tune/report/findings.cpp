@@ -36,14 +36,4 @@ std::optional<Choices> total_choices(const Findings &findings,
   return total;
 }
 
-std::vector<std::pair<std::string, double>>
-by_launches(const LaunchesByVariant &launches) {
-  std::vector<std::pair<std::string, double>> sorted(launches.begin(),
-                                                     launches.end());
-  std::sort(sorted.begin(), sorted.end(), [](const auto &a, const auto &b) {
-    return a.second != b.second ? a.second > b.second : a.first < b.first;
-  });
-  return sorted;
-}
-
 } // namespace apollo::tune

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/model.hpp"
+#include "train/containers.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -116,9 +117,5 @@ inline constexpr ChoiceKind choice_kinds[] = {
 
 /// The launches and the saving of all kernels, if any has such choices.
 std::optional<Choices> total_choices(const Findings &findings, ChoiceKind kind);
-
-/// The most launches first.
-std::vector<std::pair<std::string, double>>
-by_launches(const LaunchesByVariant &launches);
 
 } // namespace apollo::tune

@@ -1,8 +1,8 @@
 #include "report/kernel_section.hpp"
 
 #include "report/charts.hpp"
+#include "report/formatting.hpp"
 #include "report/tree_view.hpp"
-#include "report/wording.hpp"
 
 #include <algorithm>
 
@@ -26,12 +26,12 @@ const char *origin_note(const ShownTree &shown) {
              : "The model has no tree for this kernel, whose body has changed.";
 }
 
-bool asks_about_application(const ShownTree &shown) {
+bool tests_application_feature(const ShownTree &shown) {
   return shown.tree != nullptr &&
          std::any_of(shown.tree->nodes.begin(), shown.tree->nodes.end(),
                      [](const runtime::TreeNode &node) {
-                       return node.feature.rfind("app.", 0) == 0 ||
-                              node.feature.rfind("text.", 0) == 0;
+                       return runtime::starts_with(node.feature, "app.") ||
+                              runtime::starts_with(node.feature, "text.");
                      });
 }
 
@@ -96,8 +96,8 @@ void write_kernel_section(Markup &out, const KernelFindings &kernel,
 
   out << R"(<div class="charts"><figure><h3>Time against size</h3>)"
          R"(<p class="note">Lower is faster.)"
-      << (asks_about_application(kernel.shown) ? " Pooled over all features."
-                                               : "")
+      << (tests_application_feature(kernel.shown) ? " Pooled over all features."
+                                                  : "")
       << "</p>";
   write_time_chart(out, kernel, palette);
   out << "</figure>\n";

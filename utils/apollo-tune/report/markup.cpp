@@ -1,6 +1,7 @@
 #include "report/markup.hpp"
 
-#include "report/wording.hpp"
+#include "report/formatting.hpp"
+#include "store/text.hpp"
 #include "terminal/table.hpp"
 
 #include <cmath>
@@ -9,34 +10,19 @@ namespace apollo::tune {
 
 Markup &Markup::operator<<(std::string_view text) {
   constexpr std::size_t most_bytes = 400;
+  constexpr std::string_view special = "&<>\"";
+  constexpr const char *entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
   for (const char letter : printable(shortened(text, most_bytes))) {
-    switch (letter) {
-    case '&':
-      html += "&amp;";
-      break;
-    case '<':
-      html += "&lt;";
-      break;
-    case '>':
-      html += "&gt;";
-      break;
-    case '"':
-      html += "&quot;";
-      break;
-    default:
+    if (const auto index = special.find(letter); index != special.npos)
+      html += entities[index];
+    else
       html += letter;
-    }
   }
   return *this;
 }
 
 Markup &Markup::operator<<(double number) {
-  const long tenths = std::lround(std::abs(number) * 10);
-  if (number < 0)
-    html += '-';
-  html += std::to_string(tenths / 10);
-  if (tenths % 10 != 0)
-    html += '.' + std::to_string(tenths % 10);
+  html += runtime::number_text(std::round(number * 10) / 10);
   return *this;
 }
 

@@ -1,9 +1,9 @@
 #include "report/page.hpp"
 
 #include "report/charts.hpp"
+#include "report/formatting.hpp"
 #include "report/kernel_section.hpp"
 #include "report/style.hpp"
-#include "report/wording.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "report/palette.hpp"
 
-#include "report/wording.hpp"
+#include "report/formatting.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -15,7 +15,7 @@ constexpr std::size_t colour_count = 8;
 constexpr const char *shapes[] = {
     "M-3.4 0a3.4 3.4 0 1 0 6.8 0a3.4 3.4 0 1 0-6.8 0", "M-3-3h6v6h-6z",
     "M0-4L4 3.2h-8z", "M0-4.2L4.2 0 0 4.2-4.2 0z", "M0 4L4-3.2h-8z"};
-constexpr std::size_t most_looks = colour_count * std::size(shapes);
+constexpr std::size_t most_styles = colour_count * std::size(shapes);
 /// Narrower than this, a variant's share is not drawn.
 constexpr double least_share = 0.005;
 
@@ -40,28 +40,28 @@ LaunchesByVariant prominence(const Findings &findings) {
 } // namespace
 
 Palette::Palette(const Findings &findings) {
-  for (const auto &[variant, weight] : by_launches(prominence(findings)))
-    looks.emplace(variant, looks.size() % most_looks);
-  look_count = std::min(looks.size(), most_looks);
+  for (const auto &[variant, weight] : largest_first(prominence(findings)))
+    styles.emplace(variant, styles.size() % most_styles);
+  style_count = std::min(styles.size(), most_styles);
 }
 
 std::string Palette::class_of(const std::string &variant) const {
-  return 'v' + std::to_string(looks.at(variant));
+  return 'v' + std::to_string(styles.at(variant));
 }
 
 void Palette::write_rules(Markup &out) const {
-  for (std::size_t look = 0; look < look_count; ++look)
-    out << ".v" << look << "{--c:var(--c" << look % colour_count
-        << ");marker:url(#m" << look << ")}\n";
+  for (std::size_t style = 0; style < style_count; ++style)
+    out << ".v" << style << "{--c:var(--c" << style % colour_count
+        << ");marker:url(#m" << style << ")}\n";
 }
 
 void Palette::write_markers(Markup &out) const {
   out << R"(<svg class="markers" aria-hidden="true">)";
-  for (std::size_t look = 0; look < look_count; ++look)
-    out << R"(<marker id="m)" << look
+  for (std::size_t style = 0; style < style_count; ++style)
+    out << R"(<marker id="m)" << style
         << R"svg(" overflow="visible"><path transform="scale(.6)" d=")svg"
-        << shapes[look % std::size(shapes)] << R"(" style="fill:var(--c)"
-        << look % colour_count << ")\"/></marker>";
+        << shapes[style % std::size(shapes)] << R"(" style="fill:var(--c)"
+        << style % colour_count << ")\"/></marker>";
   out << "</svg>\n";
 }
 
@@ -77,7 +77,7 @@ void Palette::write_shares(Markup &out,
   for (const auto &[variant, count] : launches)
     total += count;
   out << R"(<span class="shares">)";
-  for (const auto &[variant, count] : by_launches(launches))
+  for (const auto &[variant, count] : largest_first(launches))
     if (count > least_share * total)
       out << R"(<i class=")" << class_of(variant) << R"(" style="flex:)"
           << 100 * count / total << R"(" title=")" << shortened(variant, 48)

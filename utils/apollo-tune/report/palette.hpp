@@ -25,8 +25,8 @@ public:
   void write_shares(Markup &out, const LaunchesByVariant &launches) const;
 
 private:
-  std::map<std::string, std::size_t> looks;
-  std::size_t look_count = 0;
+  std::map<std::string, std::size_t> styles;
+  std::size_t style_count = 0;
 };
 
 } // namespace apollo::tune

@@ -1,8 +1,8 @@
 #include "report/report.hpp"
 
-#include "report/examine.hpp"
+#include "report/analysis.hpp"
+#include "report/formatting.hpp"
 #include "report/page.hpp"
-#include "report/wording.hpp"
 #include "store/files.hpp"
 #include "terminal/table.hpp"
 
@@ -35,7 +35,7 @@ void print_paragraph(const std::string &text) {
 void add_choices_row(Table &table, const std::string &title,
                      const Choices &choices) {
   const Saving &saving = choices.saving;
-  const auto [variant, launches] = by_launches(choices.launches).front();
+  const auto [variant, launches] = largest_first(choices.launches).front();
   table.add_row(
       {title, count_text(saving.launches),
        shortened(variant, 32) + ' ' + share_text(launches / saving.launches),
@@ -90,7 +90,7 @@ void report(const ReportOptions &options) {
   std::optional<runtime::Model> model = read_given_model(options.model);
   const Dataset dataset =
       make_dataset(load_samples({options.directory}), options.machine);
-  Findings findings = examine(dataset, std::move(model));
+  Findings findings = analyse(dataset, std::move(model));
   findings.directory = options.directory;
   findings.model_file = options.model;
 

@@ -1,6 +1,6 @@
 #include "report/tree_view.hpp"
 
-#include "report/wording.hpp"
+#include "report/formatting.hpp"
 #include "store/text.hpp"
 
 #include <algorithm>
@@ -38,13 +38,12 @@ std::string size_range(const Branch &branch) {
   return first + " to " + count_text(std::max(0.0, std::floor(branch.at_most)));
 }
 
-std::string condition_text(const TreeNode &question, const Branch &branch) {
+std::string condition_text(const TreeNode &split, const Branch &branch) {
   // A launch always has a size, and it is whole.
-  if (question.kind == TreeNode::Kind::at_most &&
-      question.feature == "num_indices")
+  if (split.kind == TreeNode::Kind::at_most && split.feature == "num_indices")
     return size_range(branch);
   std::string text;
-  if (question.kind == TreeNode::Kind::equals)
+  if (split.kind == TreeNode::Kind::equals)
     text = branch.text != nullptr ? "“" + shortened(*branch.text, 80) + "”"
                                   : "any other";
   if (branch.above != -unbounded)
@@ -86,11 +85,11 @@ public:
   }
 
 private:
-  void write_branches(const TreeNode &question, const Branch &branch) {
+  void write_branches(const TreeNode &split, const Branch &branch) {
     const TreeNode &node = nodes[branch.node];
-    if (node.kind != question.kind || node.feature != question.feature ||
+    if (node.kind != split.kind || node.feature != split.feature ||
         branch.text != nullptr || !is_drawn[branch.node]) {
-      out << R"(<li><div class="answer">)" << condition_text(question, branch)
+      out << R"(<li><div class="answer">)" << condition_text(split, branch)
           << "</div>";
       write_node(branch.node);
       out << "</li>";
@@ -107,8 +106,8 @@ private:
       yes.at_most = std::min(branch.at_most, node.threshold);
       no.above = std::max(branch.above, node.threshold);
     }
-    write_branches(question, yes);
-    write_branches(question, no);
+    write_branches(split, yes);
+    write_branches(split, no);
   }
 
   void write_leaf(const TreeNode &leaf) {

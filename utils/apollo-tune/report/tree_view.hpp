@@ -7,8 +7,8 @@
 
 namespace apollo::tune {
 
-/// Successive questions about one feature are drawn as one, with a branch for
-/// each answer. Of a large tree, only the top is drawn.
+/// Successive splits on one feature are drawn as one, with a branch for
+/// each outcome. Of a large tree, only the top is drawn.
 void write_tree(Markup &out, const runtime::Tree &tree, const Palette &palette);
 
 } // namespace apollo::tune

@@ -1,25 +1,16 @@
 #include "search/journal_format.hpp"
 
 #include "store/fingerprint.hpp"
-
-#include <sstream>
+#include "store/json_writer.hpp"
 
 namespace apollo::tune {
 namespace {
 
 using runtime::JsonValue;
-using runtime::JsonWriter;
 using TextsByName = std::map<std::string, std::string>;
 
 /// Stored text has no zero byte.
 std::string field(const std::string &text) { return text + '\0'; }
-
-void write_texts(JsonWriter &out, const TextsByName &texts) {
-  out.begin_object(JsonWriter::Layout::one_line);
-  for (const auto &[name, text] : texts)
-    out.key(name).text(text);
-  out.end();
-}
 
 TextsByName read_texts(const JsonValue &object) {
   TextsByName texts;
@@ -28,12 +19,10 @@ TextsByName read_texts(const JsonValue &object) {
   return texts;
 }
 
-std::string as_one_line(JsonWriter &out) {
-  std::istringstream lines(out.finish());
-  std::string json;
-  for (std::string line; std::getline(lines >> std::ws, line);)
-    json += line + (line.back() == ',' ? " " : "");
-  return json + '\n';
+std::string as_one_line(const runtime::Json &json) {
+  return runtime::json_text(
+      json, "the journal",
+      [](const runtime::Json &, std::size_t) { return true; });
 }
 
 void parse_journal_line(std::string_view line, JournalContent &result) {
@@ -94,23 +83,22 @@ JournalHeading make_heading(const Specification &specification,
 }
 
 std::string journal_line(const JournalHeading &heading) {
-  JsonWriter out("the journal", journal_format);
-  out.key("machine").text(heading.machine);
-  write_texts(out.key("specification"), heading.parts);
-  return as_one_line(out);
+  return as_one_line({{"format", journal_format.text()},
+                      {"machine", heading.machine},
+                      {"specification", heading.parts}});
 }
 
 std::string journal_line(const JournalEntry &entry) {
-  JsonWriter out("the journal", journal_format);
-  write_texts(out.key("values"), entry.values);
+  runtime::Json json{{"format", journal_format.text()},
+                     {"values", entry.values}};
   const auto &[kind, number, cause] = entry.outcome;
   if (kind == RunOutcome::Kind::measured)
-    out.key("cost").number(number);
+    json["cost"] = number;
   else
-    out.key("failure").text(cause);
+    json["failure"] = cause;
   if (kind == RunOutcome::Kind::timed_out)
-    out.key("timeout").number(number);
-  return as_one_line(out);
+    json["timeout"] = number;
+  return as_one_line(json);
 }
 
 JournalContent parse_journal(std::string_view content,

@@ -107,27 +107,27 @@ std::vector<BinRange> Binning::candidates() const {
   return ranges;
 }
 
-Question Binning::question_for(const BinRange &range) const {
-  Question question{column};
-  question.missing_is_yes = range.with_missing;
+Split Binning::split_for(const BinRange &range) const {
+  Split split{column};
+  split.missing_is_yes = range.with_missing;
   if (column->is_text()) {
     if (range.last != 0)
-      question.text = texts[range.first];
-    return question;
+      split.text = texts[range.first];
+    return split;
   }
-  question.high = range.last != 0 ? threshold_after(range.last - 1)
-                                  : std::numeric_limits<double>::lowest();
+  split.high = range.last != 0 ? threshold_after(range.last - 1)
+                               : std::numeric_limits<double>::lowest();
   if (range.first != 0)
-    question.low = threshold_after(range.first - 1);
+    split.low = threshold_after(range.first - 1);
   if (!has_missing) {
-    // Should it ever be missing, guess the commoner answer.
+    // Should it ever be missing, guess the commoner branch.
     double balance = 0;
     for (const Timing &timing : *timings)
       balance +=
-          question.holds_for(timing.row) ? timing.launches : -timing.launches;
-    question.missing_is_yes = balance > 0;
+          split.holds_for(timing.row) ? timing.launches : -timing.launches;
+    split.missing_is_yes = balance > 0;
   }
-  return question;
+  return split;
 }
 
 bool Binning::zoom(const BinRange &range) {

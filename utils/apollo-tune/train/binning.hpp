@@ -2,7 +2,7 @@
 #pragma once
 
 #include "train/dataset.hpp"
-#include "train/question.hpp"
+#include "train/split.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -27,9 +27,9 @@ public:
   std::size_t bin_of(std::uint32_t row) const;
   bool is_ordered() const { return !column->is_text(); }
 
-  /// All that a Question can express, the simpler first.
+  /// All that a Split can express, the simpler first.
   std::vector<BinRange> candidates() const;
-  Question question_for(const BinRange &range) const;
+  Split split_for(const BinRange &range) const;
 
   /// Spends all bins on the surroundings of the range's ends. Returns whether
   /// that tells more values apart.

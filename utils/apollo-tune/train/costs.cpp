@@ -7,7 +7,7 @@
 namespace apollo::tune {
 namespace {
 
-/// A variant's time at another size, and the ratio of the size in question to
+/// A variant's time at another size, and the ratio of this size to
 /// that one.
 struct Neighbour {
   Estimate time;
@@ -15,7 +15,7 @@ struct Neighbour {
   const CellCosts *costs;
 };
 
-/// The cells of one situation, as measured.
+/// The cells of one kind of launch, as measured.
 class SizeCurve {
 public:
   SizeCurve(const Kernel &kernel, Costs::iterator first, Costs::iterator last)
@@ -23,7 +23,7 @@ public:
 
   /// The few samples of a cell may all be cold or interrupted launches. Time
   /// neither falls with size, nor grows much faster.
-  void forget_spikes() {
+  void drop_outliers() {
     constexpr std::size_t few = 3;
     Costs kept = cells;
     for (std::size_t at = 0; at < cells.size(); ++at)
@@ -44,15 +44,15 @@ public:
   /// Fills gaps, and draws uncertain times towards their neighbours'.
   CellCosts smoothed(std::size_t at) const {
     std::vector<Estimate> expected;
-    std::vector<double> surprises;
+    std::vector<double> ratios;
     for (std::size_t variant = 0; variant < variant_count(); ++variant) {
       expected.push_back(interpolate(at, variant));
       const Estimate &own = cells[at].variants[variant];
       if (own.is_known() && expected.back().is_known())
-        surprises.push_back(own.nanoseconds / expected.back().nanoseconds);
+        ratios.push_back(own.nanoseconds / expected.back().nanoseconds);
     }
     // What slows all variants at this size, such as the edge of a cache.
-    const double shared = surprises.empty() ? 1 : median(surprises);
+    const double shared = ratios.empty() ? 1 : median(ratios);
 
     CellCosts result = cells[at];
     for (std::size_t variant = 0; variant < variant_count(); ++variant) {
@@ -110,17 +110,18 @@ private:
         std::hypot(low * below->time.error, high * above->time.error) /
         (low + high);
     // 3% between adjacent classes, which are half an octave apart.
-    const double bend = 0.03 * std::log2(below->ratio / above->ratio);
-    return {low + high, std::hypot(noise, bend), 0};
+    const double curvature_error =
+        0.03 * std::log2(below->ratio / above->ratio);
+    return {low + high, std::hypot(noise, curvature_error), 0};
   }
 
   /// No better than it may be: all overhead below, and all work above.
   Estimate extrapolate(std::size_t at, std::size_t variant) const {
-    constexpr double doubt = 0.1;
+    constexpr double uncertainty = 0.1;
     if (const auto above = neighbour(at, variant, 1))
-      return {above->time.nanoseconds * (1 + doubt), doubt, 0};
+      return {above->time.nanoseconds * (1 + uncertainty), uncertainty, 0};
     if (const auto below = neighbour(at, variant, -1))
-      return {scaled_up(at, *below) * (1 + doubt), doubt, 0};
+      return {scaled_up(at, *below) * (1 + uncertainty), uncertainty, 0};
     return {};
   }
 
@@ -131,12 +132,13 @@ private:
       own.nanoseconds *= 1 + std::min(prior.error, 0.1);
       return;
     }
-    const double trust =
+    const double prior_weight =
         std::pow(own.error / std::hypot(own.error, prior.error), 2);
     // Beyond its own error, a difference is real.
-    const double pull = trust * std::log(prior.nanoseconds / own.nanoseconds);
-    own.nanoseconds *= std::exp(std::clamp(pull, -2 * own.error, own.error));
-    own.error *= std::sqrt(1 - trust);
+    const double shift =
+        prior_weight * std::log(prior.nanoseconds / own.nanoseconds);
+    own.nanoseconds *= std::exp(std::clamp(shift, -2 * own.error, own.error));
+    own.error *= std::sqrt(1 - prior_weight);
   }
 
   const Kernel *kernel;
@@ -147,31 +149,27 @@ private:
 
 Costs measure_costs(const Kernel &kernel, const Timings &timings) {
   Costs costs;
-  std::vector<double> times;
-  for_each_stretch(timings, same_cell_and_variant, [&](auto first, auto last) {
+  for_each_group(timings, same_cell_and_variant, [&](auto first, auto last) {
     if (costs.empty() || costs.back().cell != first->cell)
       costs.push_back({first->cell, first->row, 0,
                        std::vector<Estimate>(kernel.variants.size())});
-    times.clear();
-    for (auto timing = first; timing != last; ++timing) {
-      times.push_back(timing->nanoseconds);
+    for (auto timing = first; timing != last; ++timing)
       costs.back().launches += timing->launches;
-    }
-    costs.back().variants[first->variant] = typical_time(times);
+    costs.back().variants[first->variant] = typical_time(times_of(first, last));
   });
   return costs;
 }
 
 Costs estimate_costs(const Kernel &kernel, const Timings &timings) {
   Costs costs = measure_costs(kernel, timings);
-  for_each_stretch(
+  for_each_group(
       costs,
       [&](const CellCosts &a, const CellCosts &b) {
-        return kernel.cells[a.cell].shares_situation(kernel.cells[b.cell]);
+        return kernel.cells[a.cell].is_same_kind(kernel.cells[b.cell]);
       },
       [&](auto first, auto last) {
         SizeCurve curve(kernel, first, last);
-        curve.forget_spikes();
+        curve.drop_outliers();
         for (auto cell = first; cell != last; ++cell)
           *cell = curve.smoothed(cell - first);
       });

@@ -17,7 +17,7 @@ struct CellCosts {
   std::uint32_t example_row = 0; ///< One of its samples.
   double launches = 0;
   /// Of one launch, by Kernel::variants. With no samples it comes from other
-  /// sizes; it is unknown only if the variant never ran in this situation.
+  /// sizes; it is unknown only if the variant never ran in this kind of launch.
   std::vector<Estimate> variants;
 
   std::size_t fastest() const { return fastest_of(variants); }

@@ -3,7 +3,7 @@
 #include "store/sample_files.hpp"
 #include "terminal/progress.hpp"
 #include "train/features.hpp"
-#include "train/levelling.hpp"
+#include "train/normalisation.hpp"
 #include "train/runs.hpp"
 
 #include <algorithm>
@@ -65,47 +65,34 @@ void assign_cells(const SampleTable &table, Kernel &kernel) {
 }
 
 /// A total order on what rows hold.
-class RowOrder {
-public:
-  explicit RowOrder(const SampleTable &table) : table(&table) {
-    for (const runtime::FeatureColumn &column : table.columns())
-      columns.emplace(column.name(), &column);
+bool row_precedes(const SampleTable &table, std::uint32_t a, std::uint32_t b) {
+  const auto counts = [&](std::uint32_t row) {
+    const runtime::Sample &sample = table.samples()[row];
+    return std::tie(sample.elapsed_ns, sample.num_indices, sample.nanoseconds,
+                    sample.launches);
+  };
+  if (counts(a) != counts(b))
+    return counts(a) < counts(b);
+  for (const auto &[name, index] : table.columns_by_name()) {
+    const auto value = [&,
+                        &column = table.columns()[index]](std::uint32_t row) {
+      const runtime::FeatureView view = table.value(column, row);
+      return std::pair(std::isnan(view.number) ? HUGE_VAL : view.number,
+                       text_or_empty(view));
+    };
+    if (value(a) != value(b))
+      return value(a) < value(b);
   }
+  return false;
+}
 
-  bool operator()(std::uint32_t a, std::uint32_t b) const {
-    if (timing(a) != timing(b))
-      return timing(a) < timing(b);
-    for (const auto &[name, column] : columns)
-      if (value(*column, a) != value(*column, b))
-        return value(*column, a) < value(*column, b);
-    return false;
-  }
-
-private:
-  using Count = std::uint64_t;
-  std::tuple<Count, Count, Count, Count> timing(std::uint32_t row) const {
-    const runtime::Sample &sample = table->samples()[row];
-    return {sample.elapsed_ns, sample.num_indices, sample.nanoseconds,
-            sample.launches};
-  }
-
-  std::pair<double, std::string_view>
-  value(const runtime::FeatureColumn &column, std::uint32_t row) const {
-    const double number = column.number(row);
-    return {std::isnan(number) ? HUGE_VAL : number,
-            table->text(column.text(row))};
-  }
-
-  const SampleTable *table;
-  std::map<std::string_view, const runtime::FeatureColumn *> columns;
-};
-
-void sort_timings(const RowOrder &precedes, Timings &timings) {
+void sort_timings(const SampleTable &table, Timings &timings) {
   std::sort(timings.begin(), timings.end(),
             [&](const Timing &a, const Timing &b) {
               const auto first = std::tie(a.cell, a.variant, a.run);
               const auto second = std::tie(b.cell, b.variant, b.run);
-              return first != second ? first < second : precedes(a.row, b.row);
+              return first != second ? first < second
+                                     : row_precedes(table, a.row, b.row);
             });
 }
 
@@ -148,7 +135,6 @@ Dataset make_dataset(SampleTable table, const std::string &machine) {
 
   Dataset dataset{
       {}, std::move(runs.machine), {}, runs.count, std::move(runs.copies)};
-  const RowOrder order(table);
   Progress progress("sorting", table.size());
   for (std::size_t index = 0; index < kernels.size(); ++index) {
     Kernel &kernel = kernels[index];
@@ -156,8 +142,8 @@ Dataset make_dataset(SampleTable table, const std::string &machine) {
       continue;
     kernel.subject = table.subjects()[index];
     assign_cells(table, kernel);
-    sort_timings(order, kernel.timings);
-    level_times(table, kernel);
+    sort_timings(table, kernel.timings);
+    normalise_times(table, kernel);
     progress.advance(kernel.timings.size());
     dataset.kernels.push_back(std::move(kernel));
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "store/sample_table.hpp"
+#include "train/containers.hpp"
 
 #include <cstdint>
 #include <string>
@@ -14,12 +15,13 @@ using runtime::SampleTable;
 
 /// The launches of one kernel that a settled runtime treats alike.
 struct Cell {
-  std::string context; ///< These two are its situation. Empty if missing.
+  /// With `index_type`, its kind of launch. Each is empty if missing.
+  std::string context;
   std::string index_type;
   unsigned size_class = 0;
   double num_indices = 0; ///< The geometric mean of its samples.
 
-  bool shares_situation(const Cell &other) const {
+  bool is_same_kind(const Cell &other) const {
     return context == other.context && index_type == other.index_type;
   }
 };
@@ -42,7 +44,7 @@ using Timings = std::vector<Timing>;
 struct Kernel {
   runtime::Subject subject;
   std::vector<std::string> variants; ///< Sorted.
-  std::vector<Cell> cells;           ///< By situation, then size.
+  std::vector<Cell> cells;           ///< By kind of launch, then size.
   Timings timings;
 };
 
@@ -62,16 +64,12 @@ SampleTable load_samples(const std::vector<std::string> &paths);
 /// be empty if there is only one. Throws std::runtime_error.
 Dataset make_dataset(SampleTable table, const std::string &machine = {});
 
-/// Calls `visit(first, last)` for each stretch of items that are `alike`.
-template <class Items, class Alike, class Visit>
-void for_each_stretch(Items &items, Alike alike, Visit visit) {
-  for (auto first = items.begin(); first != items.end();) {
-    auto last = first + 1;
-    while (last != items.end() && alike(*first, *last))
-      ++last;
-    visit(first, last);
-    first = last;
-  }
+inline std::vector<double> times_of(Timings::const_iterator first,
+                                    Timings::const_iterator last) {
+  std::vector<double> times(last - first);
+  std::transform(first, last, times.begin(),
+                 [](const Timing &timing) { return timing.nanoseconds; });
+  return times;
 }
 
 inline bool same_cell_and_variant(const Timing &a, const Timing &b) {

@@ -1,7 +1,5 @@
 #include "train/features.hpp"
 
-#include <apollo/detail/routes.hpp>
-
 #include <algorithm>
 #include <utility>
 
@@ -11,19 +9,13 @@ unsigned class_of(std::uint64_t num_indices) {
   return detail::size_class(std::max<std::uint64_t>(num_indices, 1));
 }
 
-std::uint64_t least_size_in(unsigned size_class) {
-  if (size_class < 2)
-    return 1;
-  return std::uint64_t{2 + (size_class % 2)} << ((size_class / 2) - 1);
-}
-
 Feature::Feature(const runtime::SampleTable &table, std::string name)
     : table(&table), title(std::move(name)) {
   if (title == "num_indices")
     source = Source::size;
   else if (title == "work")
     source = Source::work;
-  else if (title.rfind("op.", 0) == 0)
+  else if (runtime::starts_with(title, "op."))
     source = Source::instruction;
   else if (const auto index = table.find_column(title))
     column = &table.columns()[*index];
@@ -35,26 +27,23 @@ runtime::FeatureView Feature::at(std::size_t row) const {
   case Source::size:
     return {static_cast<double>(sample.num_indices)};
   case Source::work:
-    return {static_cast<double>(least_size_in(class_of(sample.num_indices))) *
-            table->subjects()[sample.subject].instruction("op.func_size")};
+    return {
+        static_cast<double>(smallest_in_class(class_of(sample.num_indices))) *
+        table->subjects()[sample.subject].instruction("op.func_size")};
   case Source::instruction:
     return {table->subjects()[sample.subject].instruction(title)};
   case Source::column:
     break;
   }
-  runtime::FeatureView view;
-  if (column == nullptr)
-    return view;
-  view.number = column->number(row);
-  if (column->text(row) != runtime::missing_text)
-    view.text = table->text(column->text(row)).c_str();
-  return view;
+  return column != nullptr ? table->value(*column, row)
+                           : runtime::FeatureView();
 }
 
 SampleDecider::SampleDecider(const runtime::SampleTable &table,
-                             const runtime::Decider &tree)
-    : tree(&tree), values(tree.features().size()) {
-  for (const std::string &name : tree.features())
+                             runtime::Tree fitted)
+    : tree(runtime::make_decider(std::move(fitted))),
+      values(tree->features().size()) {
+  for (const std::string &name : tree->features())
     inputs.emplace_back(table, name);
 }
 

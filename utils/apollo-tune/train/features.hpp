@@ -1,8 +1,11 @@
-// What a tree may ask about a launch.
+// The features of a launch that a tree may test.
 #pragma once
 
 #include "store/loaded_model.hpp"
+#include "store/model.hpp"
 #include "store/sample_table.hpp"
+
+#include <apollo/detail/routes.hpp>
 
 #include <cstdint>
 #include <string>
@@ -12,7 +15,7 @@ namespace apollo::tune {
 
 /// An empty launch belongs to the first class.
 unsigned class_of(std::uint64_t num_indices);
-std::uint64_t least_size_in(unsigned size_class);
+using detail::smallest_in_class;
 
 /// A column of the samples, or `work`: the least size in the launch's class
 /// times `op.func_size`. Any other name is always missing.
@@ -35,8 +38,7 @@ private:
 /// What the runtime would decide for a sample's launch.
 class SampleDecider {
 public:
-  SampleDecider(const runtime::SampleTable &table,
-                const runtime::Decider &tree);
+  SampleDecider(const runtime::SampleTable &table, runtime::Tree fitted);
 
   const std::vector<Feature> &features() const { return inputs; }
   runtime::Decision decide(std::size_t row);
@@ -47,7 +49,7 @@ public:
 private:
   void load(std::size_t row);
 
-  const runtime::Decider *tree;
+  std::unique_ptr<runtime::Decider> tree;
   std::vector<Feature> inputs;
   std::vector<runtime::FeatureView> values;
 };

@@ -9,8 +9,8 @@ namespace {
 constexpr std::size_t most_folds = 3;
 
 /// Returns the number of folds, which is 1 if the runs do not suffice.
-unsigned deal_runs(const Kernel &kernel, Folds &folds) {
-  // A run that was forced to one variant can only be judged beside others.
+unsigned assign_runs(const Kernel &kernel, Folds &folds) {
+  // A run that was forced to one variant can only be evaluated beside others.
   constexpr std::uint32_t several = UINT32_MAX;
   std::map<std::uint32_t, std::uint32_t> variant_of_run;
   for (const Timing &timing : kernel.timings) {
@@ -40,12 +40,12 @@ unsigned deal_runs(const Kernel &kernel, Folds &folds) {
 } // namespace
 
 void assign_folds(const Kernel &kernel, Folds &folds) {
-  folds.count = deal_runs(kernel, folds);
+  folds.count = assign_runs(kernel, folds);
   folds.are_whole_runs = folds.count > 1;
   if (folds.are_whole_runs)
     return;
   folds.count = 2;
-  for_each_stretch(
+  for_each_group(
       kernel.timings, same_cell_and_variant, [&](auto first, auto last) {
         for (auto timing = first; timing != last; ++timing)
           folds.by_row[timing->row] = timing - first < last - timing ? 0 : 1;

@@ -1,4 +1,5 @@
-// Which samples to hold out, so as to judge a tree on some that it never saw.
+// Which samples to hold out, so as to evaluate a tree on some that it never
+// saw.
 #pragma once
 
 #include "train/dataset.hpp"

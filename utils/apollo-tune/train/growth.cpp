@@ -10,44 +10,45 @@ namespace {
 constexpr int most_depth = 6;
 /// With dozens of instruction features, one will always set a few odd kernels
 /// apart.
-constexpr std::size_t fewest_families = 3;
-constexpr double trust_in_instructions = 0.6;
+constexpr std::size_t fewest_kernels = 3;
+constexpr double instruction_discount = 0.6;
 
 struct Cut {
-  double merit = 1e-9;
+  double gain = 1e-9;
   const Input *input = nullptr;
   double low = 0; ///< The values on either side.
   double high = 0;
 };
 
-/// Counts the families that have examples on one side of a cut.
-class FamilyCount {
+/// Counts the kernels that have examples on one side of a cut.
+class KernelCount {
 public:
-  explicit FamilyCount(std::size_t families) : examples(families) {}
+  explicit KernelCount(std::size_t kernels) : examples(kernels) {}
   void add(const Example &example) {
-    count += examples[example.family]++ == 0 ? 1 : 0;
+    count += examples[example.kernel]++ == 0 ? 1 : 0;
   }
   void remove(const Example &example) {
-    count -= --examples[example.family] == 0 ? 1 : 0;
+    count -= --examples[example.kernel] == 0 ? 1 : 0;
   }
-  bool is_enough() const { return count >= fewest_families; }
+  bool is_enough() const { return count >= fewest_kernels; }
 
 private:
   std::vector<std::size_t> examples;
   std::size_t count = 0;
 };
 
-double badness(const Regrets &regrets) {
-  return regrets.loss() - (0.1 * regrets.likeness());
+double impurity(const Regrets &regrets) {
+  return regrets.loss() - (0.1 * regrets.purity());
 }
 
-void seek_cut(const Examples &examples, const std::vector<std::size_t> &members,
-              const Regrets &all, const Input &input, Cut &best) {
-  FamilyCount families_below(examples.families.size());
-  FamilyCount families_above(examples.families.size());
+void improve_cut(const Examples &examples,
+                 const std::vector<std::size_t> &members, const Regrets &all,
+                 const Input &input, Cut &best) {
+  KernelCount kernels_below(examples.kernel_ids.size());
+  KernelCount kernels_above(examples.kernel_ids.size());
   std::vector<std::pair<double, std::size_t>> order;
   for (const std::size_t member : members) {
-    families_above.add(examples.items[member]);
+    kernels_above.add(examples.items[member]);
     if (!std::isnan(input.values[member]))
       order.emplace_back(input.values[member], member);
   }
@@ -55,23 +56,23 @@ void seek_cut(const Examples &examples, const std::vector<std::size_t> &members,
   if (order.empty() || order.front().first == order.back().first)
     return;
 
-  const double before = badness(all);
+  const double before = impurity(all);
   Regrets below(examples);
   Regrets above = all;
   for (std::size_t at = 0; at + 1 < order.size(); ++at) {
     const Example &example = examples.items[order[at].second];
     below.add(example);
     above.add(example, -1);
-    families_below.add(example);
-    families_above.remove(example);
+    kernels_below.add(example);
+    kernels_above.remove(example);
     if (order[at].first == order[at + 1].first ||
         (input.is_instruction &&
-         !(families_below.is_enough() && families_above.is_enough())))
+         !(kernels_below.is_enough() && kernels_above.is_enough())))
       continue;
-    const double merit = (before - badness(below) - badness(above)) *
-                         (input.is_instruction ? trust_in_instructions : 1);
-    if (merit > best.merit * (1 + 1e-6))
-      best = {merit, &input, order[at].first, order[at + 1].first};
+    const double gain = (before - impurity(below) - impurity(above)) *
+                        (input.is_instruction ? instruction_discount : 1);
+    if (gain > best.gain * (1 + 1e-6))
+      best = {gain, &input, order[at].first, order[at + 1].first};
   }
 }
 
@@ -80,11 +81,12 @@ double threshold_of(const Cut &cut) {
     return threshold_between(cut.low, cut.high);
   const auto low = class_of(static_cast<std::uint64_t>(cut.low));
   const auto high = class_of(static_cast<std::uint64_t>(cut.high));
-  return ask_size_below((low + high + 2) / 2).threshold;
+  return split_below_class((low + high + 2) / 2).threshold;
 }
 
 Input number_input(const Feature &feature, const Examples &examples) {
-  Input input{feature.name(), {}, {}, feature.name().rfind("op.", 0) == 0};
+  Input input{
+      feature.name(), {}, {}, runtime::starts_with(feature.name(), "op.")};
   for (const Example &example : examples.items)
     input.values.push_back(feature.at(example.row).number);
   return input;
@@ -107,7 +109,7 @@ std::vector<Input> collect_inputs(const SampleTable &table,
   std::vector<Input> inputs{number_input({table, "work"}, examples),
                             number_input({table, "num_indices"}, examples)};
   for (double &size : inputs.back().values)
-    size = static_cast<double>(least_size_in(
+    size = static_cast<double>(smallest_in_class(
         class_of(static_cast<std::uint64_t>(std::min(size, 1e18)))));
 
   for (const char *text : {"in_parallel", "resident"})
@@ -148,7 +150,7 @@ std::size_t GrownTree::grow(const std::vector<std::size_t> &members,
   Cut cut;
   if (depth < most_depth && node.loss > 0)
     for (const Input *input : inputs)
-      seek_cut(*examples, members, all, *input, cut);
+      improve_cut(*examples, members, all, *input, cut);
   if (cut.input != nullptr) {
     std::vector<std::size_t> yes;
     std::vector<std::size_t> no;
@@ -164,26 +166,26 @@ std::size_t GrownTree::grow(const std::vector<std::size_t> &members,
 }
 
 std::pair<Tree, double> GrownTree::prune(const Node &node,
-                                         const Prices &prices) const {
+                                         const Penalties &penalties) const {
   if (node.input == nullptr)
     return {node.leaf, node.loss};
-  const auto [yes, yes_loss] = prune(nodes[node.yes], prices);
-  const auto [no, no_loss] = prune(nodes[node.no], prices);
+  const auto [yes, yes_loss] = prune(nodes[node.yes], penalties);
+  const auto [no, no_loss] = prune(nodes[node.no], penalties);
   const Input &input = *node.input;
-  const double loss =
-      yes_loss + no_loss +
-      (input.is_instruction ? prices.of_instruction : prices.of_launch_feature);
+  const double loss = yes_loss + no_loss +
+                      (input.is_instruction ? penalties.of_instruction
+                                            : penalties.of_launch_feature);
   if (loss >= node.loss)
     return {node.leaf, node.loss};
-  return {make_split(input.text.empty()
-                         ? ask_at_most(input.name, node.threshold)
-                         : ask_equals(input.name, input.text),
-                     yes, no),
+  return {make_tree(input.text.empty()
+                        ? split_at_most(input.name, node.threshold)
+                        : split_equals(input.name, input.text),
+                    yes, no),
           loss};
 }
 
-Tree GrownTree::pruned(const Prices &prices) const {
-  return prune(nodes.front(), prices).first;
+Tree GrownTree::pruned(const Penalties &penalties) const {
+  return prune(nodes.front(), penalties).first;
 }
 
 } // namespace apollo::tune

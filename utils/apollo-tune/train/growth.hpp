@@ -23,7 +23,7 @@ std::vector<Input> collect_inputs(const SampleTable &table,
                                   const Examples &examples);
 
 /// What a split must save, as a share of all weight.
-struct Prices {
+struct Penalties {
   double of_launch_feature;
   double of_instruction;
 };
@@ -34,7 +34,7 @@ public:
   GrownTree(const Examples &examples, const std::vector<Input> &inputs,
             bool uses_instructions, const std::vector<std::size_t> &members);
 
-  Tree pruned(const Prices &prices) const;
+  Tree pruned(const Penalties &penalties) const;
 
 private:
   struct Node {
@@ -46,7 +46,8 @@ private:
     std::size_t no = 0;
   };
   std::size_t grow(const std::vector<std::size_t> &members, int depth);
-  std::pair<Tree, double> prune(const Node &node, const Prices &prices) const;
+  std::pair<Tree, double> prune(const Node &node,
+                                const Penalties &penalties) const;
 
   const Examples *examples;
   std::vector<const Input *> inputs;

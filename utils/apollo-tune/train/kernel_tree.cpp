@@ -13,13 +13,6 @@ namespace {
 /// A path has at most this many tests of features.
 constexpr int most_feature_tests = 8;
 
-template <class Items, class Predicate>
-Items items_where(const Items &items, Predicate holds) {
-  Items kept;
-  std::copy_if(items.begin(), items.end(), std::back_inserter(kept), holds);
-  return kept;
-}
-
 /// The cells from `first` up to `last` of Region::costs.
 Region slice(const Region &region, std::size_t first, std::size_t last) {
   const auto is_inside = [&](const auto &item) {
@@ -27,43 +20,29 @@ Region slice(const Region &region, std::size_t first, std::size_t last) {
            item.cell <= region.costs[last - 1].cell;
   };
   return {region.table, region.kernel, region.launch_weights,
-          items_where(region.timings, is_inside),
-          items_where(region.costs, is_inside)};
-}
-
-Region answering(const Region &region, const Question &question, bool answer) {
-  Timings timings = items_where(region.timings, [&](const Timing &timing) {
-    return question.holds_for(timing.row) == answer;
-  });
-  Costs costs = estimate_costs(*region.kernel, timings);
-  return {region.table, region.kernel, region.launch_weights,
-          std::move(timings), std::move(costs)};
+          filtered(region.timings, is_inside),
+          filtered(region.costs, is_inside)};
 }
 
 class KernelFitter {
 public:
   KernelFitter(const SampleTable &table, const Kernel &kernel)
-      : table(&table), kernel(&kernel), launch_weights(kernel.cells.size()) {
-    for (const runtime::FeatureColumn &column : table.columns())
-      columns.emplace(column.name(), &column);
-    columns.erase("context");
-    columns.erase("index_type");
-  }
+      : table(&table), kernel(&kernel), launch_weights(kernel.cells.size()) {}
 
   KernelFit fit(const Timings &timings) {
-    Tree tree = fit_each("context", &Cell::context, "top_level", timings,
-                         [&](const Timings &in_context) {
-                           return fit_each("index_type", &Cell::index_type,
-                                           "range", in_context,
-                                           [&](const Timings &in_situation) {
-                                             return fit_situation(in_situation);
-                                           });
-                         });
+    Tree tree =
+        fit_each("context", &Cell::context, "top_level", timings,
+                 [&](const Timings &in_context) {
+                   return fit_each("index_type", &Cell::index_type, "range",
+                                   in_context, [&](const Timings &of_kind) {
+                                     return fit_kind(of_kind);
+                                   });
+                 });
     return {std::move(tree), std::move(regimes)};
   }
 
 private:
-  /// A subtree for each value of a part of the situation. Values never seen
+  /// A subtree for each value of `context` or `index_type`. Values never seen
   /// get that of `plainest`, or else that of the commonest.
   template <class Fit>
   Tree fit_each(const char *feature, std::string Cell::*part,
@@ -80,12 +59,12 @@ private:
     Tree tree = fit(fallback->second);
     groups.erase(fallback);
     for (const auto &[value, group] : groups)
-      tree = make_split(ask_equals(feature, value, value.empty()), fit(group),
-                        tree);
+      tree = make_tree(split_equals(feature, value, value.empty()), fit(group),
+                       tree);
     return tree;
   }
 
-  Tree fit_situation(const Timings &timings) {
+  Tree fit_kind(const Timings &timings) {
     Costs costs = estimate_costs(*kernel, timings);
     const std::vector<double> weights = cell_weights(costs);
     for (std::size_t at = 0; at < costs.size(); ++at)
@@ -96,66 +75,66 @@ private:
         most_feature_tests);
   }
 
-  std::optional<ProvenQuestion> best_question(const Region &region) const {
-    std::optional<ProvenQuestion> best;
-    for (const auto &[name, column] : columns)
-      if (const auto question = screen_feature(region, *column)) {
-        const auto proven = validate(region, *question);
-        if (proven && (!best || proven->gain > best->gain))
-          best = proven;
-      }
+  std::optional<ValidatedSplit> best_split(const Region &region) const {
+    std::optional<ValidatedSplit> best;
+    // By name, so that a tie does not go by the order in a file.
+    for (const auto &[name, index] : table->columns_by_name()) {
+      if (name == "context" || name == "index_type")
+        continue;
+      const auto split = screen_feature(region, table->columns()[index]);
+      const auto validated = split ? validate(region, *split) : std::nullopt;
+      if (validated && (!best || validated->gain > best->gain))
+        best = validated;
+    }
     return best;
   }
 
   Tree fit_region(Region region, int tests_left) {
-    const auto proven = tests_left > 0 ? best_question(region) : std::nullopt;
-    if (!proven) {
+    const auto validated = tests_left > 0 ? best_split(region) : std::nullopt;
+    if (!validated) {
       regimes.push_back(std::move(region.timings));
       return fit_size_tree(*kernel, region.costs);
     }
 
-    Tree tree = fit_answers(slice(region, proven->first, proven->last),
-                            proven->question, tests_left);
-    const auto ask_before = [&](std::size_t at) {
-      return ask_size_below(
+    Tree tree = fit_branches(slice(region, validated->first, validated->last),
+                             validated->split, tests_left);
+    const auto split_before = [&](std::size_t at) {
+      return split_below_class(
           class_between(kernel->cells[region.costs[at - 1].cell],
                         kernel->cells[region.costs[at].cell]));
     };
-    if (proven->last < region.costs.size())
-      tree = make_split(
-          ask_before(proven->last), tree,
-          fit_region(slice(region, proven->last, region.costs.size()),
+    if (validated->last < region.costs.size())
+      tree = make_tree(
+          split_before(validated->last), tree,
+          fit_region(slice(region, validated->last, region.costs.size()),
                      tests_left - 1));
-    if (proven->first > 0)
-      tree = make_split(
-          ask_before(proven->first),
-          fit_region(slice(region, 0, proven->first), tests_left - 1), tree);
+    if (validated->first > 0)
+      tree = make_tree(
+          split_before(validated->first),
+          fit_region(slice(region, 0, validated->first), tests_left - 1), tree);
     return tree;
   }
 
-  Tree fit_answers(const Region &region, const Question &question,
-                   int tests_left) {
-    const bool has_two_ends = std::isfinite(question.low);
+  Tree fit_branches(const Region &region, const Split &split, int tests_left) {
+    const bool has_two_ends = std::isfinite(split.low);
     tests_left -= has_two_ends ? 2 : 1;
-    const Tree yes = fit_region(answering(region, question, true), tests_left);
-    const Tree no = fit_region(answering(region, question, false), tests_left);
+    const Tree yes = fit_region(region.branch(split, true), tests_left);
+    const Tree no = fit_region(region.branch(split, false), tests_left);
 
-    const std::string &name = question.column->name();
-    if (question.column->is_text())
-      return make_split(
-          ask_equals(name, table->text(question.text), question.missing_is_yes),
+    const std::string &name = split.column->name();
+    if (split.column->is_text())
+      return make_tree(
+          split_equals(name, table->text(split.text), split.missing_is_yes),
           yes, no);
-    Tree tree = make_split(
-        ask_at_most(name, question.high, question.missing_is_yes), yes, no);
+    Tree tree = make_tree(split_at_most(name, split.high, split.missing_is_yes),
+                          yes, no);
     if (has_two_ends)
-      tree = make_split(ask_at_most(name, question.low), no, tree);
+      tree = make_tree(split_at_most(name, split.low), no, tree);
     return tree;
   }
 
   const SampleTable *table;
   const Kernel *kernel;
-  /// By name, so that a tie does not go by the order in a file.
-  std::map<std::string, const runtime::FeatureColumn *> columns;
   std::vector<double> launch_weights;
   std::vector<Timings> regimes;
 };

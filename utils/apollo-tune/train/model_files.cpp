@@ -1,8 +1,10 @@
 #include "train/model_files.hpp"
 
 #include "store/files.hpp"
+#include "store/fingerprint.hpp"
 #include "store/loaded_model.hpp"
 #include "train/compiler.hpp"
+#include "train/containers.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -15,16 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view seal_start = "\n// Checksum of all above: ";
+constexpr std::string_view checksum_start = "\n// Checksum of all above: ";
 constexpr std::uint64_t most_source_bytes = std::uint64_t{256} << 20U;
 
 /// Nothing parses NAME.cpp, so only this last line (FNV-1a) can tell that it
 /// holds nobody's work.
-std::string sealed(std::string_view text) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : text)
-    hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return std::string(text).append(seal_start) + std::to_string(hash) + '\n';
+std::string with_checksum(std::string_view text) {
+  return std::string(text).append(checksum_start) +
+         std::to_string(runtime::fnv1a(text)) + '\n';
 }
 
 std::size_t line_of_difference(const std::string &text,
@@ -32,13 +32,6 @@ std::size_t line_of_difference(const std::string &text,
   const auto differs =
       std::mismatch(text.begin(), text.end(), expected.begin(), expected.end());
   return 1 + std::count(text.begin(), differs.first, '\n');
-}
-
-std::string joined(const std::vector<std::string> &phrases) {
-  std::string list;
-  for (const std::string &phrase : phrases)
-    list += (list.empty() ? "" : "; ") + phrase;
-  return list;
 }
 
 } // namespace
@@ -60,11 +53,12 @@ ModelFiles::ModelFiles(std::string name) {
 
 void ModelFiles::check_source() const {
   const std::string text = runtime::read_file(source, most_source_bytes);
-  if (text == sealed(std::string_view(text).substr(0, text.rfind(seal_start))))
+  if (text == with_checksum(
+                  std::string_view(text).substr(0, text.rfind(checksum_start))))
     return;
   const std::size_t line =
       fs::exists(json)
-          ? line_of_difference(text, sealed(runtime::model_source(
+          ? line_of_difference(text, with_checksum(runtime::model_source(
                                          runtime::read_model(json), source)))
           : 0;
   throw runtime::StoreError(source, line, "this is not what apollo-tune wrote");
@@ -88,7 +82,7 @@ void ModelFiles::check_replaceable() const {
 
 ModelFiles::Outcome ModelFiles::write(const runtime::Model &model,
                                       bool compiles) const {
-  const std::string code = sealed(runtime::model_source(model, source));
+  const std::string code = with_checksum(runtime::model_source(model, source));
   check_replaceable();
 
   // What may run out of space comes before the first file changes.
@@ -112,7 +106,7 @@ ModelFiles::Outcome ModelFiles::write(const runtime::Model &model,
   }
   if (compiles)
     outcome.warnings.push_back("no compiler could build " + library + " (" +
-                               joined(failures) + "); set CXX, or load " +
+                               joined(failures, "; ") + "); set CXX, or load " +
                                json);
   if (fs::remove(library))
     outcome.warnings.push_back("removed " + library +

@@ -63,15 +63,15 @@ std::vector<std::uint64_t> run_fingerprints(const runtime::SampleTable &table) {
     for (const std::uint64_t part :
          {texts[sample.variant], sample.num_indices, sample.nanoseconds,
           sample.launches, sample.elapsed_ns})
-      bits = scramble(bits + part);
+      bits = mix_bits(bits + part);
     for (std::size_t index = 0; index < names.size(); ++index) {
       const runtime::FeatureColumn &column = table.columns()[index];
       if (column.text(row) != runtime::missing_text)
-        bits += scramble(names[index] + texts[column.text(row)]);
+        bits += mix_bits(names[index] + texts[column.text(row)]);
       else if (!std::isnan(column.number(row)))
-        bits += scramble(names[index] + leading_bits(column.number(row)));
+        bits += mix_bits(names[index] + leading_bits(column.number(row)));
     }
-    sums[sample.run] += scramble(bits);
+    sums[sample.run] += mix_bits(bits);
   }
   return sums;
 }

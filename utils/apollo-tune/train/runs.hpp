@@ -24,7 +24,7 @@ ChosenRuns choose_runs(const runtime::SampleTable &table,
                        const std::string &machine);
 
 /// Scatters the bits, as SplitMix64 does.
-constexpr std::uint64_t scramble(std::uint64_t bits) {
+constexpr std::uint64_t mix_bits(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9;
   bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EB;
   return bits ^ (bits >> 31U);

@@ -27,25 +27,22 @@ void Score::add(const Score &other) {
   least_nanoseconds += other.least_nanoseconds;
 }
 
-Trial::Trial(const Kernel &kernel, Timings samples)
-    : kernel(&kernel), timings(std::move(samples)),
-      places(kernel.cells.size(), nowhere) {
-  for (CellCosts &cell : estimate_costs(kernel, timings))
+TestSet::TestSet(const Kernel &kernel, const Timings &samples)
+    : kernel(&kernel), places(kernel.cells.size(), nowhere) {
+  for (CellCosts &cell : estimate_costs(kernel, samples))
     if (std::count_if(cell.variants.begin(), cell.variants.end(),
                       [](const Estimate &cost) { return cost.samples > 0; }) >
         1) {
       places[cell.cell] = costs.size();
       costs.push_back(std::move(cell));
     }
-  timings.erase(std::remove_if(timings.begin(), timings.end(),
-                               [&](const Timing &timing) {
-                                 return places[timing.cell] == nowhere;
-                               }),
-                timings.end());
+  timings = filtered(samples, [&](const Timing &timing) {
+    return places[timing.cell] != nowhere;
+  });
 }
 
-std::size_t Trial::legal_in(const CellCosts &cell,
-                            std::string_view variant) const {
+std::size_t TestSet::legal_in(const CellCosts &cell,
+                              std::string_view variant) const {
   const std::vector<std::string> &names = kernel->variants;
   const auto found = std::lower_bound(names.begin(), names.end(), variant);
   const auto index = static_cast<std::size_t>(found - names.begin());
@@ -55,13 +52,13 @@ std::size_t Trial::legal_in(const CellCosts &cell,
              : nowhere;
 }
 
-std::size_t Trial::choice_in(const CellCosts &cell,
-                             const runtime::Decision &decision) const {
+std::size_t TestSet::choice_in(const CellCosts &cell,
+                               const runtime::Decision &decision) const {
   for (const runtime::Choice &choice : decision)
     if (const std::size_t index = legal_in(cell, choice.variant);
         index != nowhere)
       return index;
-  // The tree knows nothing of this launch, and gets no benefit of the doubt.
+  // The tree knows nothing of this launch, so assume the worst.
   std::size_t slowest = cell.fastest();
   for (std::size_t index = 0; index < cell.variants.size(); ++index)
     if (cell.variants[index].is_known() &&
@@ -70,7 +67,7 @@ std::size_t Trial::choice_in(const CellCosts &cell,
   return slowest;
 }
 
-Score Trial::judge(SampleDecider &tree, Scorecard &card) const {
+Score TestSet::evaluate(SampleDecider &tree, Scorecard &card) const {
   Score score;
   auto timing = timings.begin();
   for (const CellCosts &cell : costs) {
@@ -100,8 +97,8 @@ Score Trial::judge(SampleDecider &tree, Scorecard &card) const {
   return score;
 }
 
-void Trial::weigh_features(SampleDecider &tree, const Timings &donors,
-                           Importance &importance) const {
+void TestSet::add_importance(SampleDecider &tree, const Timings &donors,
+                             Importance &importance) const {
   constexpr std::size_t enough = 2000;
   const std::size_t stride = 1 + (timings.size() / enough);
   for (std::size_t feature = 0; feature < tree.features().size(); ++feature) {
@@ -109,7 +106,7 @@ void Trial::weigh_features(SampleDecider &tree, const Timings &donors,
     for (std::size_t at = 0; at < timings.size(); at += stride) {
       const Timing &timing = timings[at];
       const CellCosts &cell = costs[places[timing.cell]];
-      const Timing &donor = donors[scramble(at + 1) % donors.size()];
+      const Timing &donor = donors[mix_bits(at + 1) % donors.size()];
       const std::size_t own = choice_in(cell, tree.decide(timing.row));
       const std::size_t other =
           choice_in(cell, tree.decide(timing.row, feature, donor.row));

@@ -38,18 +38,18 @@ struct Scorecard {
 /// that value from another launch, summed over launches.
 using Importance = std::map<std::string, double>;
 
-/// Samples of one regime of a kernel, which say what each choice would cost.
-/// Only cells where two variants ran can judge.
-class Trial {
+/// Held-out samples of one regime of a kernel, which say what each choice would
+/// cost. Only cells where two variants ran are kept.
+class TestSet {
 public:
-  Trial(const Kernel &kernel, Timings samples);
+  TestSet(const Kernel &kernel, const Timings &samples);
 
   /// Adds to `card`, whose `constants` name the variants to try. Returns the
   /// tree's own score.
-  Score judge(SampleDecider &tree, Scorecard &card) const;
+  Score evaluate(SampleDecider &tree, Scorecard &card) const;
 
   /// Takes other values from the rows of `donors`.
-  void weigh_features(SampleDecider &tree, const Timings &donors,
+  void add_importance(SampleDecider &tree, const Timings &donors,
                       Importance &importance) const;
 
 private:

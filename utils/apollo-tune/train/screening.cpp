@@ -33,8 +33,8 @@ public:
            Timings::const_iterator last) {
     const double usual = costs->variants[first->variant].nanoseconds;
     if (first->variant == usual_choice)
-      usual_place = handicaps.size();
-    handicaps.push_back(
+      usual_place = log_slowdowns.size();
+    log_slowdowns.push_back(
         std::log(usual / costs->variants[usual_choice].nanoseconds));
     below.resize(below.size() + width);
     Residuals *const row = &below[below.size() - width];
@@ -68,16 +68,16 @@ private:
     double launches = 0;
     double usual = 0;
     double best = HUGE_VAL;
-    for (std::size_t place = 0; place < handicaps.size(); ++place) {
+    for (std::size_t place = 0; place < log_slowdowns.size(); ++place) {
       const Residuals side = residuals(place, range, inside);
       launches += side.launches;
       if (side.count == 0)
         continue;
-      const double cost = handicaps[place] + (side.sum / side.count);
-      const double doubt = 0.1 / side.count;
+      const double cost = log_slowdowns[place] + (side.sum / side.count);
+      const double uncertainty = 0.1 / side.count;
       if (place == usual_place)
-        usual = cost - doubt;
-      best = std::min(best, cost + doubt);
+        usual = cost - uncertainty;
+      best = std::min(best, cost + uncertainty);
     }
     return launches * std::max(0.0, usual - best - tie_margin / 2);
   }
@@ -103,7 +103,7 @@ private:
   std::size_t width;
   // These hold the variants that have samples.
   std::size_t usual_place = SIZE_MAX;
-  std::vector<double> handicaps;
+  std::vector<double> log_slowdowns;
   std::vector<Residuals> below; ///< Sums over the bins before each.
 };
 
@@ -142,15 +142,24 @@ std::optional<BinRange> best_range(const Region &region,
 
 } // namespace
 
-std::optional<Question> screen_feature(const Region &region,
-                                       const runtime::FeatureColumn &column) {
+Region Region::branch(const Split &split, bool is_yes) const {
+  Timings kept = filtered(timings, [&](const Timing &timing) {
+    return split.holds_for(timing.row) == is_yes;
+  });
+  Costs kept_costs = estimate_costs(*kernel, kept);
+  return {table, kernel, launch_weights, std::move(kept),
+          std::move(kept_costs)};
+}
+
+std::optional<Split> screen_feature(const Region &region,
+                                    const runtime::FeatureColumn &column) {
   Binning binning(*region.table, column, region.timings);
   std::optional<BinRange> range = best_range(region, binning);
   if (range && binning.zoom(*range))
     range = best_range(region, binning);
   if (!range)
     return std::nullopt;
-  return binning.question_for(*range);
+  return binning.split_for(*range);
 }
 
 } // namespace apollo::tune

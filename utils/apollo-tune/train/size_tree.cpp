@@ -11,16 +11,16 @@ namespace {
 
 /// In relative loss of one cell of average weight. The lightest cell has half
 /// that weight, so it still gets a leaf of its own for more than a tie.
-constexpr double least_price = 0.24 * tie_margin;
+constexpr double least_penalty = 0.24 * tie_margin;
 
 /// The noisier the times, the more a change of variant must seem to save.
-double price_of_change_in(const Costs &costs) {
+double change_penalty_in(const Costs &costs) {
   std::vector<double> errors;
   for (const CellCosts &cell : costs)
     for (const Estimate &cost : cell.variants)
       if (cost.samples > 0)
         errors.push_back(cost.error);
-  return least_price + (errors.empty() ? 0 : 4 * median(errors));
+  return least_penalty + (errors.empty() ? 0 : 4 * median(errors));
 }
 
 /// Cells that take one variant.
@@ -43,13 +43,13 @@ private:
   /// The Viterbi algorithm.
   void find_spans() {
     const std::size_t count = costs->size();
-    const double price_of_change = price_of_change_in(*costs);
+    const double change_penalty = change_penalty_in(*costs);
     std::vector<std::vector<double>> losses;
     std::vector<double> loss(kernel->variants.size());
     for (std::size_t at = 0; at < count; ++at) {
       const CellCosts &cell = (*costs)[at];
       const double changing =
-          *std::min_element(loss.begin(), loss.end()) + price_of_change;
+          *std::min_element(loss.begin(), loss.end()) + change_penalty;
       const double weight = weights[at] * static_cast<double>(count);
       const double least = cell.least();
       for (std::size_t variant = 0; variant < loss.size(); ++variant) {
@@ -65,7 +65,7 @@ private:
     for (std::size_t at = count; at-- > 0;) {
       const auto best = std::min_element(losses[at].begin(), losses[at].end());
       if (!spans.empty() &&
-          losses[at][spans.back().variant] <= *best + price_of_change)
+          losses[at][spans.back().variant] <= *best + change_penalty)
         spans.back().first = at;
       else
         spans.push_back(
@@ -113,7 +113,7 @@ private:
         ((to.num_indices - from.num_indices) * lead / (lead + lag));
     unsigned first = from.size_class + 1;
     while (first < to.size_class &&
-           1.2 * static_cast<double>(least_size_in(first)) < crossing)
+           1.2 * static_cast<double>(smallest_in_class(first)) < crossing)
       ++first;
     return first;
   }
@@ -122,8 +122,8 @@ private:
     if (last - first == 1)
       return leaf(spans[first]);
     const std::size_t middle = (first + last) / 2;
-    return make_split(
-        ask_size_below(boundary(spans[middle - 1], spans[middle])),
+    return make_tree(
+        split_below_class(boundary(spans[middle - 1], spans[middle])),
         balanced(first, middle), balanced(middle, last));
   }
 

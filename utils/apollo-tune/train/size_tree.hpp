@@ -1,4 +1,4 @@
-// The best tree that asks only for the size.
+// The best tree that tests only the size.
 #pragma once
 
 #include "train/costs.hpp"
@@ -6,9 +6,10 @@
 
 namespace apollo::tune {
 
-/// `costs` are of one situation, and not empty. With one feature no greedy
+/// `costs` are of one kind of launch, and not empty. With one feature no greedy
 /// search is needed: this finds the choices that lose least, counting a small
-/// price for each change of variant, so that near-ties follow their neighbours.
+/// penalty for each change of variant, so that near-ties follow their
+/// neighbours.
 Tree fit_size_tree(const Kernel &kernel, const Costs &costs);
 
 /// The first size class that is nearer to `above` than to `below`.

@@ -42,14 +42,14 @@ std::size_t fastest_of(const std::vector<Estimate> &estimates) {
          estimates.begin();
 }
 
-double median(std::vector<double> &values) {
+double median(std::vector<double> values) {
   const auto middle =
       values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) / 2);
   std::nth_element(values.begin(), middle, values.end());
   return *middle;
 }
 
-Estimate typical_time(std::vector<double> &times) {
+Estimate typical_time(std::vector<double> times) {
   if (times.empty())
     return {};
   const auto count = static_cast<double>(times.size());
@@ -77,8 +77,9 @@ Estimate typical_time(std::vector<double> &times) {
       std::max(average.error, 1.5 * median(times) / std::sqrt(count));
   // And they may agree by luck, the more so if others were left out.
   const double left_out = static_cast<double>(times.end() - last) / count;
-  const double doubt = (0.15 + (2 * left_out * left_out)) / count;
-  return {average.mean, std::hypot(error / average.mean, doubt), times.size()};
+  const double uncertainty = (0.15 + (2 * left_out * left_out)) / count;
+  return {average.mean, std::hypot(error / average.mean, uncertainty),
+          times.size()};
 }
 
 } // namespace apollo::tune

@@ -18,12 +18,12 @@ struct Estimate {
 
 std::size_t fastest_of(const std::vector<Estimate> &estimates);
 
-/// The lower one, since noise only slows. Reorders `values`, which has some.
-double median(std::vector<double> &values);
+/// The lower one, since noise only slows. `values` has some.
+double median(std::vector<double> values);
 
 /// The mean of the middle three fifths. Times above thrice the median are left
 /// out first, unless they are clearly more than a fifth: then they are how the
-/// variant behaves. Overwrites `times`.
-Estimate typical_time(std::vector<double> &times);
+/// variant behaves.
+Estimate typical_time(std::vector<double> times);
 
 } // namespace apollo::tune

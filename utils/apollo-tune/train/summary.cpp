@@ -1,10 +1,10 @@
 #include "train/summary.hpp"
 
+#include "store/model_rules.hpp"
 #include "terminal/table.hpp"
 
 #include <algorithm>
 #include <ostream>
-#include <set>
 
 namespace apollo::tune {
 namespace {
@@ -28,7 +28,7 @@ std::vector<std::string> with_score(std::vector<std::string> cells,
 
 void print_method(std::ostream &out, const Training &training,
                   bool leaves_one_out) {
-  const std::size_t halved = training.judged_on_halves;
+  const std::size_t halved = training.evaluated_on_halves;
   if (leaves_one_out)
     out << "Each kernel with the general tree that never saw it:\n";
   else if (halved == 0)
@@ -58,15 +58,10 @@ void print_totals(std::ostream &out, const Scorecard &card) {
         << ", so many misses may be noise. More samples would tell.\n";
 }
 
-std::string questions_of(const runtime::Tree &tree) {
-  std::set<std::string> names;
-  for (const runtime::TreeNode &node : tree.nodes)
-    if (node.kind != runtime::TreeNode::Kind::leaf)
-      names.insert(node.feature);
-  std::string list;
-  for (const std::string &name : names)
-    list += (list.empty() ? "" : ", ") + name;
-  return list;
+std::string tested_features(const runtime::Tree &tree) {
+  std::vector<std::string> names = runtime::TreeFeatures(tree).names;
+  std::sort(names.begin(), names.end());
+  return joined(names, ", ");
 }
 
 void print_kernels(std::ostream &out, const Training &training) {
@@ -78,7 +73,7 @@ void print_kernels(std::ostream &out, const Training &training) {
                     kernel.func},
                    training.kernel_scores[index]));
     rows.back().push_back(std::to_string((kernel.tree.nodes.size() + 1) / 2));
-    rows.back().push_back(questions_of(kernel.tree));
+    rows.back().push_back(tested_features(kernel.tree));
   }
   std::sort(rows.begin(), rows.end());
 
@@ -103,17 +98,13 @@ std::vector<std::string> commonest_variants(const Scorecard &card) {
     launches[variants.first] += count;
     launches[variants.second] += count;
   }
-  std::vector<std::pair<double, std::string>> order;
-  order.reserve(launches.size());
-  for (const auto &[name, count] : launches)
-    order.emplace_back(-count, name);
-  std::sort(order.begin(), order.end());
-
   std::vector<std::string> names;
-  for (std::size_t index = 0; index < std::min(most, order.size()); ++index)
-    names.push_back(order[index].second);
-  if (order.size() > most)
+  for (const auto &[name, count] : largest_first(launches))
+    names.push_back(name);
+  if (names.size() > most) {
+    names.resize(most);
     names.back() = "(others)";
+  }
   return names;
 }
 
@@ -144,19 +135,15 @@ void print_confusion(std::ostream &out, const Scorecard &card) {
 
 void print_importance(std::ostream &out, const char *trees,
                       const Importance &importance) {
-  std::vector<std::pair<double, std::string>> order;
   double total = 0;
-  for (const auto &[name, loss] : importance) {
-    order.emplace_back(-loss, name);
+  for (const auto &[name, loss] : importance)
     total += std::max(loss, 0.0);
-  }
   if (total == 0)
     return;
-  std::sort(order.begin(), order.end());
   Table table({{"feature", left}, {"share"}});
-  for (const auto &[loss, name] : order)
-    if (-loss >= 0.0005 * total)
-      table.add_row({name, percent(-loss / total)});
+  for (const auto &[name, loss] : largest_first(importance))
+    if (loss >= 0.0005 * total)
+      table.add_row({name, percent(loss / total)});
   out << "\nFeature importance in " << trees << '\n';
   table.print(out);
 }

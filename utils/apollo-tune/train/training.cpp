@@ -41,15 +41,14 @@ public:
     add_tree(kernel, std::move(fit.tree));
 
     assign_folds(kernel, folds);
-    result.judged_on_halves += folds.are_whole_runs ? 0 : 1;
+    result.evaluated_on_halves += folds.are_whole_runs ? 0 : 1;
     for (unsigned fold = 0; fold < folds.count; ++fold)
-      judge_on_fold(kernel, fit.regimes, fold);
+      evaluate_on_fold(kernel, fit.regimes, fold);
 
     if (result.model.general && has_instructions(kernel)) {
-      const runtime::LoadedModel model = load(*result.model.general);
-      SampleDecider tree(dataset->table, *model.general());
-      Trial(kernel, kernel.timings)
-          .weigh_features(tree, donors, result.general_tree_importance);
+      SampleDecider tree(dataset->table, *result.model.general);
+      TestSet(kernel, kernel.timings)
+          .add_importance(tree, donors, result.general_tree_importance);
     }
   }
 
@@ -62,13 +61,12 @@ public:
                                "kernels, each with several variants");
     add_tree(kernel, *fitted);
 
-    const runtime::LoadedModel model = load(*fitted);
-    SampleDecider tree(dataset->table, *model.general());
-    for (Timings &regime :
+    SampleDecider tree(dataset->table, *fitted);
+    for (const Timings &regime :
          fit_kernel(dataset->table, kernel, kernel.timings).regimes) {
-      const Trial trial(kernel, std::move(regime));
-      result.kernel_scores.back().add(trial.judge(tree, result.card));
-      trial.weigh_features(tree, donors, result.general_tree_importance);
+      const TestSet test_set(kernel, regime);
+      result.kernel_scores.back().add(test_set.evaluate(tree, result.card));
+      test_set.add_importance(tree, donors, result.general_tree_importance);
     }
   }
 
@@ -79,40 +77,32 @@ private:
     return !kernel.subject.instructions.empty();
   }
 
-  runtime::LoadedModel load(const Tree &tree) const {
-    return runtime::LoadedModel(runtime::Model{dataset->machine, {}, tree});
-  }
-
   void add_tree(const Kernel &kernel, Tree tree) {
-    const runtime::Subject &subject = kernel.subject;
-    result.model.kernels.push_back({subject.kernel, subject.body_hash,
-                                    subject.location, subject.func,
-                                    std::move(tree)});
+    result.model.kernels.push_back(
+        model_entry(kernel.subject, std::move(tree)));
     result.kernel_scores.emplace_back();
   }
 
   Timings select(const Timings &timings, unsigned fold, bool inside) const {
-    Timings kept;
-    for (const Timing &timing : timings)
-      if ((folds.by_row[timing.row] == fold) == inside)
-        kept.push_back(timing);
-    return kept;
+    return filtered(timings, [&](const Timing &timing) {
+      return (folds.by_row[timing.row] == fold) == inside;
+    });
   }
 
   /// The regimes come from all samples, so a tree that misses a feature which
   /// matters is charged for it.
-  void judge_on_fold(const Kernel &kernel, const std::vector<Timings> &regimes,
-                     unsigned fold) {
+  void evaluate_on_fold(const Kernel &kernel,
+                        const std::vector<Timings> &regimes, unsigned fold) {
     const Timings seen = select(kernel.timings, fold, false);
     if (seen.empty())
       return;
-    const runtime::LoadedModel model =
-        load(fit_kernel(dataset->table, kernel, seen).tree);
-    SampleDecider tree(dataset->table, *model.general());
+    SampleDecider tree(dataset->table,
+                       fit_kernel(dataset->table, kernel, seen).tree);
     for (const Timings &regime : regimes) {
-      const Trial trial(kernel, select(regime, fold, true));
-      result.kernel_scores.back().add(trial.judge(tree, result.card));
-      trial.weigh_features(tree, kernel.timings, result.kernel_tree_importance);
+      const TestSet test_set(kernel, select(regime, fold, true));
+      result.kernel_scores.back().add(test_set.evaluate(tree, result.card));
+      test_set.add_importance(tree, kernel.timings,
+                              result.kernel_tree_importance);
     }
   }
 

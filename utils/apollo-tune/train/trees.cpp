@@ -3,20 +3,13 @@
 #include "train/features.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 namespace apollo::tune {
 namespace {
 
-double round_to_digits(double number, int digits) {
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.*g", digits, number);
-  return std::strtod(text.data(), nullptr);
-}
+using runtime::round_to_digits;
 
 std::uint32_t append_subtree(Tree &tree, const Tree &subtree) {
   const auto root = static_cast<std::uint32_t>(tree.nodes.size());
@@ -43,8 +36,8 @@ Tree make_leaf(std::vector<runtime::RankedVariant> ranking) {
   return {{std::move(leaf)}};
 }
 
-Tree make_split(TreeNode question, const Tree &yes, const Tree &no) {
-  Tree tree{{std::move(question)}};
+Tree make_tree(TreeNode split, const Tree &yes, const Tree &no) {
+  Tree tree{{std::move(split)}};
   const std::uint32_t yes_root = append_subtree(tree, yes);
   const std::uint32_t no_root = append_subtree(tree, no);
   tree.nodes.front().yes = yes_root;
@@ -52,8 +45,8 @@ Tree make_split(TreeNode question, const Tree &yes, const Tree &no) {
   return tree;
 }
 
-TreeNode ask_at_most(std::string feature, double threshold,
-                     bool missing_is_yes) {
+TreeNode split_at_most(std::string feature, double threshold,
+                       bool missing_is_yes) {
   TreeNode node;
   node.kind = TreeNode::Kind::at_most;
   node.feature = std::move(feature);
@@ -62,8 +55,8 @@ TreeNode ask_at_most(std::string feature, double threshold,
   return node;
 }
 
-TreeNode ask_equals(std::string feature, std::string text,
-                    bool missing_is_yes) {
+TreeNode split_equals(std::string feature, std::string text,
+                      bool missing_is_yes) {
   TreeNode node;
   node.kind = TreeNode::Kind::equals;
   node.feature = std::move(feature);
@@ -72,11 +65,11 @@ TreeNode ask_equals(std::string feature, std::string text,
   return node;
 }
 
-TreeNode ask_size_below(unsigned size_class) {
+TreeNode split_below_class(unsigned size_class) {
   // No size has class 1.
-  return ask_at_most(
+  return split_at_most(
       "num_indices",
-      static_cast<double>(least_size_in(std::max(size_class, 2U)) - 1));
+      static_cast<double>(smallest_in_class(std::max(size_class, 2U)) - 1));
 }
 
 double threshold_between(double low, double high) {

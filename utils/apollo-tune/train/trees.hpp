@@ -15,15 +15,15 @@ using runtime::TreeNode;
 /// rounded to be read.
 Tree make_leaf(std::vector<runtime::RankedVariant> ranking);
 
-Tree make_split(TreeNode question, const Tree &yes, const Tree &no);
+Tree make_tree(TreeNode split, const Tree &yes, const Tree &no);
 
-TreeNode ask_at_most(std::string feature, double threshold,
-                     bool missing_is_yes = false);
-TreeNode ask_equals(std::string feature, std::string text,
-                    bool missing_is_yes = false);
+TreeNode split_at_most(std::string feature, double threshold,
+                       bool missing_is_yes = false);
+TreeNode split_equals(std::string feature, std::string text,
+                      bool missing_is_yes = false);
 
 /// Is the launch in a class below this one?
-TreeNode ask_size_below(unsigned size_class);
+TreeNode split_below_class(unsigned size_class);
 
 /// A short number from `low` up to, but not including, `high`, near the middle.
 double threshold_between(double low, double high);

@@ -8,8 +8,8 @@ namespace apollo::tune {
 namespace {
 
 /// A launch whose path tests a changing feature leaves the fast path.
-constexpr double nanoseconds_to_ask = 30;
-/// Keeps the question from cells where it does nothing.
+constexpr double nanoseconds_per_test = 30;
+/// Keeps the split from cells where it does nothing.
 constexpr double least_saving = 0.005;
 constexpr double least_standard_errors = 3;
 
@@ -52,19 +52,13 @@ const CellCosts *find_cell(const Costs &costs, const CellCosts &like) {
   return found != costs.end() ? &*found : nullptr;
 }
 
-/// The samples that give one answer.
+/// The samples that take one branch.
 class Side {
 public:
-  Side(const Region &region, const Question &question, bool answer) {
-    Timings timings;
-    for (const Timing &timing : region.timings)
-      if (question.holds_for(timing.row) == answer)
-        timings.push_back(timing);
-    whole = estimate_costs(*region.kernel, timings);
-
+  explicit Side(Region region) : whole(std::move(region.costs)) {
     std::array<Timings, 2> halves;
-    for_each_stretch(
-        timings, same_cell_and_variant, [&](auto first, auto last) {
+    for_each_group(
+        region.timings, same_cell_and_variant, [&](auto first, auto last) {
           // Lone samples go to each half in turn.
           const auto middle = first + ((last - first + (first->cell % 2)) / 2);
           halves[0].insert(halves[0].end(), first, middle);
@@ -76,20 +70,21 @@ public:
     }
   }
 
-  /// Over this side's launches in a cell, if it chooses on the half `chooser`.
-  Saving saving(const CellCosts &cell, std::size_t chooser,
+  /// Over this side's launches in a cell, if it chooses on the half
+  /// `training_half`.
+  Saving saving(const CellCosts &cell, std::size_t training_half,
                 const Side &other) const {
     const std::size_t usual = cell.fastest();
-    const CellCosts *seen = find_cell(smoothed[chooser], cell);
+    const CellCosts *seen = find_cell(smoothed[training_half], cell);
     if (!would_change(seen, usual))
       return {};
     const std::size_t choice = seen->fastest();
-    const std::size_t judge = 1 - chooser;
-    auto here = saving_by(find_cell(measured[judge], cell), choice, usual);
+    const std::size_t test_half = 1 - training_half;
+    auto here = saving_by(find_cell(measured[test_half], cell), choice, usual);
     const auto there = saving_by(find_cell(other.whole, cell), choice, usual);
     if (!here || !there)
       return {};
-    // What both answers would save is not the question's doing.
+    // What both branches would save is not the split's doing.
     here->amount -= std::max(there->amount, 0.0);
     Saving total;
     total.add(*here, find_cell(whole, cell)->launches);
@@ -109,17 +104,17 @@ private:
 
   Costs whole;
   std::array<Costs, 2> smoothed; ///< To choose by.
-  std::array<Costs, 2> measured; ///< To judge by: their errors are independent.
+  std::array<Costs, 2> measured; ///< To test by: their errors are independent.
 };
 
-double price_of_asking(const CellCosts &cell) {
-  return least_saving + (nanoseconds_to_ask / cell.least());
+double cost_of_test(const CellCosts &cell) {
+  return least_saving + (nanoseconds_per_test / cell.least());
 }
 
 /// The run of cells with the greatest gain that both halves confirm.
-std::optional<ProvenQuestion> best_proof(const Region &region,
-                                         const Question &question,
-                                         const Side &yes, const Side &no) {
+std::optional<ValidatedSplit> best_cell_range(const Region &region,
+                                              const Split &split,
+                                              const Side &yes, const Side &no) {
   const std::size_t cells = region.costs.size();
   std::vector<std::array<Saving, 2>> net_savings(cells);
   for (std::size_t at = 0; at < cells; ++at) {
@@ -129,11 +124,11 @@ std::optional<ProvenQuestion> best_proof(const Region &region,
       Saving &net = net_savings[at][half];
       net.add(yes.saving(cell, half, no), weight);
       net.add(no.saving(cell, half, yes), weight);
-      net.amount -= weight * cell.launches * price_of_asking(cell);
+      net.amount -= weight * cell.launches * cost_of_test(cell);
     }
   }
 
-  std::optional<ProvenQuestion> best;
+  std::optional<ValidatedSplit> best;
   for (std::size_t first = 0; first < cells; ++first) {
     std::array<Saving, 2> savings;
     for (std::size_t at = first; at < cells; ++at) {
@@ -142,7 +137,7 @@ std::optional<ProvenQuestion> best_proof(const Region &region,
       const double gain = (savings[0].amount + savings[1].amount) / 2;
       if (savings[0].is_clear() && savings[1].is_clear() &&
           (!best || gain > best->gain))
-        best = {question, gain, first, at + 1};
+        best = {split, gain, first, at + 1};
     }
   }
   return best;
@@ -150,30 +145,31 @@ std::optional<ProvenQuestion> best_proof(const Region &region,
 
 } // namespace
 
-std::optional<ProvenQuestion> validate(const Region &region,
-                                       const Question &question) {
-  const Side yes(region, question, true);
-  const Side no(region, question, false);
-  std::optional<ProvenQuestion> proven = best_proof(region, question, yes, no);
-  if (!proven)
+std::optional<ValidatedSplit> validate(const Region &region,
+                                       const Split &split) {
+  const Side yes(region.branch(split, true));
+  const Side no(region.branch(split, false));
+  std::optional<ValidatedSplit> validated =
+      best_cell_range(region, split, yes, no);
+  if (!validated)
     return std::nullopt;
 
-  // The effect does not end just where the samples get too few to prove it.
+  // The effect does not end just where the samples get too few to show it.
   const auto matters_at = [&](std::size_t at) {
     const CellCosts &cell = region.costs[at];
-    return price_of_asking(cell) < tie_margin &&
+    return cost_of_test(cell) < tie_margin &&
            (yes.would_change(cell) || no.would_change(cell));
   };
   constexpr std::size_t longest_gap = 2;
-  for (std::size_t at = proven->last;
-       at < region.costs.size() && at <= proven->last + longest_gap; ++at)
+  for (std::size_t at = validated->last;
+       at < region.costs.size() && at <= validated->last + longest_gap; ++at)
     if (matters_at(at))
-      proven->last = at + 1;
-  for (std::size_t end = proven->first;
-       end > 0 && end + longest_gap >= proven->first; --end)
+      validated->last = at + 1;
+  for (std::size_t end = validated->first;
+       end > 0 && end + longest_gap >= validated->first; --end)
     if (matters_at(end - 1))
-      proven->first = end - 1;
-  return proven;
+      validated->first = end - 1;
+  return validated;
 }
 
 } // namespace apollo::tune

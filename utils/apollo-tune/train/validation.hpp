@@ -1,4 +1,4 @@
-// Makes a question prove its worth.
+// Checks a split on samples that did not suggest it.
 #pragma once
 
 #include "train/screening.hpp"
@@ -8,19 +8,19 @@
 
 namespace apollo::tune {
 
-struct ProvenQuestion {
-  Question question;
+struct ValidatedSplit {
+  Split split;
   double gain = 0;
   /// It pays in Region::costs from `first` up to `last`.
   std::size_t first = 0;
   std::size_t last = 0;
 };
 
-/// Halves the samples of each cell, variant and answer: by run where there are
+/// Halves the samples of each cell, variant and branch: by run where there are
 /// several, or else into early and late. The choices made on each half must
-/// pay on the other, beyond noise, and beyond what asking costs a launch. So a
-/// burst of load on the machine is not taken for an effect of `timestep`.
-std::optional<ProvenQuestion> validate(const Region &region,
-                                       const Question &question);
+/// pay on the other, beyond noise, and beyond what the test costs a launch. So
+/// a burst of load on the machine is not taken for an effect of `timestep`.
+std::optional<ValidatedSplit> validate(const Region &region,
+                                       const Split &split);
 
 } // namespace apollo::tune

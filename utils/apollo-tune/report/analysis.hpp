@@ -10,6 +10,6 @@
 namespace apollo::tune {
 
 /// Without a model, fits a tree to each kernel. Shows progress.
-Findings examine(const Dataset &dataset, std::optional<runtime::Model> model);
+Findings analyse(const Dataset &dataset, std::optional<runtime::Model> model);
 
 } // namespace apollo::tune

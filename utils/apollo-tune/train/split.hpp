@@ -1,4 +1,4 @@
-// A question about a feature that the application or a segment supplies.
+// A test of a feature that the application or a segment supplies.
 #pragma once
 
 #include "store/sample_table.hpp"
@@ -8,7 +8,7 @@
 
 namespace apollo::tune {
 
-struct Question {
+struct Split {
   const runtime::FeatureColumn *column = nullptr;
   /// Of a number: is it above `low`, and at most `high`?
   double low = -HUGE_VAL;

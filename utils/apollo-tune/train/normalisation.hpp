@@ -9,6 +9,6 @@ namespace apollo::tune {
 /// usual speed. Otherwise the variant that drew the smaller launches of a
 /// class, or more of a quiet run, would win. A cold first launch takes the
 /// time of the second.
-void level_times(const SampleTable &table, Kernel &kernel);
+void normalise_times(const SampleTable &table, Kernel &kernel);
 
 } // namespace apollo::tune

@@ -1,4 +1,4 @@
-#include "report/wording.hpp"
+#include "report/formatting.hpp"
 
 #include <algorithm>
 #include <array>

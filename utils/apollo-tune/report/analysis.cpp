@@ -1,8 +1,7 @@
-#include "report/examine.hpp"
+#include "report/analysis.hpp"
 
 #include "report/choices.hpp"
-#include "report/wording.hpp"
-#include "store/loaded_model.hpp"
+#include "report/formatting.hpp"
 #include "terminal/progress.hpp"
 #include "train/kernel_tree.hpp"
 
@@ -30,10 +29,9 @@ runtime::Model fit_model(const Dataset &dataset) {
   runtime::Model model;
   model.machine = dataset.machine;
   for (const Kernel &kernel : dataset.kernels) {
-    const runtime::Subject &subject = kernel.subject;
     model.kernels.push_back(
-        {subject.kernel, subject.body_hash, subject.location, subject.func,
-         fit_kernel(dataset.table, kernel, kernel.timings).tree});
+        model_entry(kernel.subject,
+                    fit_kernel(dataset.table, kernel, kernel.timings).tree));
     progress.advance();
   }
   return model;
@@ -43,21 +41,19 @@ std::map<unsigned, SizeFindings> find_sizes(const SampleTable &table,
                                             const Kernel &kernel,
                                             const Timings &timings) {
   std::map<unsigned, SizeFindings> sizes;
-  for_each_stretch(timings, same_cell_and_variant, [&](auto first, auto last) {
+  for_each_group(timings, same_cell_and_variant, [&](auto first, auto last) {
     const Cell &cell = kernel.cells[first->cell];
     SizeFindings &size = sizes[cell.size_class];
     size.typical = std::max(1.0, cell.num_indices);
-    std::vector<double> times;
     for (auto timing = first; timing != last; ++timing) {
       const std::uint64_t elements = table.samples()[timing->row].num_indices;
       size.smallest = std::min(size.smallest, elements);
       size.largest = std::max(size.largest, elements);
       size.launches += timing->launches;
-      times.push_back(timing->nanoseconds);
     }
-    const std::size_t samples = times.size();
     size.timings[kernel.variants[first->variant]] = {
-        samples, typical_seconds(times) / size.typical};
+        static_cast<std::size_t>(last - first),
+        typical_seconds(times_of(first, last)) / size.typical};
   });
   return sizes;
 }
@@ -76,7 +72,7 @@ std::string distinction_of(const Kernel &kernel, const Cell &cell,
 }
 
 /// The instances of a template share a location, and so a title.
-void tell_apart(std::vector<KernelFindings> &kernels) {
+void disambiguate(std::vector<KernelFindings> &kernels) {
   std::map<std::string, std::size_t> uses;
   for (const KernelFindings &kernel : kernels)
     ++uses[kernel_title(kernel)];
@@ -97,14 +93,13 @@ void sort_by_time(std::vector<KernelFindings> &kernels) {
 
 } // namespace
 
-Findings examine(const Dataset &dataset, std::optional<runtime::Model> model) {
+Findings analyse(const Dataset &dataset, std::optional<runtime::Model> model) {
   Findings findings;
   findings.is_fitted = !model;
   findings.model = std::make_unique<runtime::Model>(model ? std::move(*model)
                                                           : fit_model(dataset));
   findings.machine = dataset.machine;
   findings.runs = dataset.run_count;
-  const runtime::LoadedModel deciders(*findings.model);
 
   std::map<std::string, std::size_t> bodies;
   for (const Kernel &kernel : dataset.kernels)
@@ -114,33 +109,29 @@ Findings examine(const Dataset &dataset, std::optional<runtime::Model> model) {
   Progress progress("Comparing variants", dataset.kernels.size());
   for (const Kernel &kernel : dataset.kernels) {
     const runtime::Subject &subject = kernel.subject;
-    const runtime::Decider *own =
-        deciders.find(subject.kernel, subject.body_hash).tree;
-    const auto same_situation = [&](const Timing &a, const Timing &b) {
-      return kernel.cells[a.cell].shares_situation(kernel.cells[b.cell]);
+    const auto same_kind = [&](const Timing &a, const Timing &b) {
+      return kernel.cells[a.cell].is_same_kind(kernel.cells[b.cell]);
     };
-    for_each_stretch(
-        kernel.timings, same_situation, [&](auto first, auto last) {
-          const Timings timings(first, last);
-          KernelFindings &found = findings.kernels.emplace_back();
-          found.id = subject.kernel;
-          found.location = subject.location;
-          found.func = subject.func;
-          found.default_variant = subject.default_variant;
-          found.distinction = distinction_of(kernel, kernel.cells[first->cell],
-                                             bodies[subject.kernel] > 1);
-          found.samples = timings.size();
-          found.sizes = find_sizes(dataset.table, kernel, timings);
-          found.shown = tree_from(*findings.model, subject);
-          if (findings.is_fitted)
-            found.shown.origin = ShownTree::Origin::fitted;
-          find_choices(dataset.table, kernel, timings,
-                       own != nullptr ? own : deciders.general(), found);
-        });
+    for_each_group(kernel.timings, same_kind, [&](auto first, auto last) {
+      const Timings timings(first, last);
+      KernelFindings &found = findings.kernels.emplace_back();
+      found.id = subject.kernel;
+      found.location = subject.location;
+      found.func = subject.func;
+      found.default_variant = subject.default_variant;
+      found.distinction = distinction_of(kernel, kernel.cells[first->cell],
+                                         bodies[subject.kernel] > 1);
+      found.samples = timings.size();
+      found.sizes = find_sizes(dataset.table, kernel, timings);
+      found.shown = tree_from(*findings.model, subject);
+      if (findings.is_fitted)
+        found.shown.origin = ShownTree::Origin::fitted;
+      find_choices(dataset.table, kernel, timings, found);
+    });
     findings.samples += kernel.timings.size();
     progress.advance();
   }
-  tell_apart(findings.kernels);
+  disambiguate(findings.kernels);
   sort_by_time(findings.kernels);
   return findings;
 }

@@ -1,4 +1,4 @@
-#include "train/levelling.hpp"
+#include "train/normalisation.hpp"
 
 #include "train/statistics.hpp"
 
@@ -11,7 +11,7 @@ namespace apollo::tune {
 namespace {
 
 /// The timings of one variant in one cell.
-struct Stretch {
+struct TimingGroup {
   Timings::iterator first;
   Timings::iterator last;
   double size = 0;
@@ -24,7 +24,7 @@ double size_of(const SampleTable &table, const Timing &timing) {
 }
 
 void set_cell_sizes(const SampleTable &table, Kernel &kernel) {
-  for_each_stretch(
+  for_each_group(
       kernel.timings,
       [](const Timing &a, const Timing &b) { return a.cell == b.cell; },
       [&](auto first, auto last) {
@@ -39,8 +39,8 @@ void set_cell_sizes(const SampleTable &table, Kernel &kernel) {
 
 /// The power of the size that the time grows with: 0 where a launch is all
 /// overhead, 1 where it is all work, and more at the edge of a cache.
-double growth_at(const Stretch &below, const Stretch &here,
-                 const Stretch &above) {
+double growth_at(const TimingGroup &below, const TimingGroup &here,
+                 const TimingGroup &above) {
   if (&below == &above)
     return 1;
   const double per_index =
@@ -49,26 +49,21 @@ double growth_at(const Stretch &below, const Stretch &here,
   return std::clamp(per_index * here.size / here.nanoseconds, 0.0, 1.25);
 }
 
-void level_sizes(const SampleTable &table, Kernel &kernel) {
-  std::vector<std::vector<Stretch>> by_variant(kernel.variants.size());
-  std::vector<double> sizes;
-  std::vector<double> times;
-  for_each_stretch(kernel.timings, same_cell_and_variant,
-                   [&](auto first, auto last) {
-                     sizes.clear();
-                     times.clear();
-                     for (auto timing = first; timing != last; ++timing) {
-                       sizes.push_back(size_of(table, *timing));
-                       times.push_back(timing->nanoseconds);
-                     }
-                     by_variant[first->variant].push_back(
-                         {first, last, median(sizes), median(times)});
-                   });
+void normalise_sizes(const SampleTable &table, Kernel &kernel) {
+  std::vector<std::vector<TimingGroup>> by_variant(kernel.variants.size());
+  for_each_group(
+      kernel.timings, same_cell_and_variant, [&](auto first, auto last) {
+        std::vector<double> sizes;
+        for (auto timing = first; timing != last; ++timing)
+          sizes.push_back(size_of(table, *timing));
+        by_variant[first->variant].push_back(
+            {first, last, median(sizes), median(times_of(first, last))});
+      });
 
-  const auto cell_of = [&](const Stretch &stretch) -> const Cell & {
-    return kernel.cells[stretch.first->cell];
+  const auto cell_of = [&](const TimingGroup &group) -> const Cell & {
+    return kernel.cells[group.first->cell];
   };
-  const auto level_situation = [&](auto first, auto last) {
+  const auto normalise_kind = [&](auto first, auto last) {
     for (auto here = first; here != last; ++here) {
       const double growth = growth_at(here == first ? *here : here[-1], *here,
                                       here + 1 == last ? *here : here[1]);
@@ -77,13 +72,13 @@ void level_sizes(const SampleTable &table, Kernel &kernel) {
         timing->nanoseconds *= std::pow(size / size_of(table, *timing), growth);
     }
   };
-  for (std::vector<Stretch> &stretches : by_variant)
-    for_each_stretch(
-        stretches,
-        [&](const Stretch &a, const Stretch &b) {
-          return cell_of(a).shares_situation(cell_of(b));
+  for (std::vector<TimingGroup> &groups : by_variant)
+    for_each_group(
+        groups,
+        [&](const TimingGroup &a, const TimingGroup &b) {
+          return cell_of(a).is_same_kind(cell_of(b));
         },
-        level_situation);
+        normalise_kind);
 }
 
 bool same_run_cell_and_variant(const Timing &a, const Timing &b) {
@@ -91,12 +86,11 @@ bool same_run_cell_and_variant(const Timing &a, const Timing &b) {
 }
 
 /// A cold launch recurs in every run, so it would pass for a real effect.
-void warm_first_launches(Timings &timings) {
-  for_each_stretch(
-      timings, same_run_cell_and_variant, [](auto first, auto last) {
-        if (last - first > 1 && first->nanoseconds > 3 * first[1].nanoseconds)
-          first->nanoseconds = first[1].nanoseconds;
-      });
+void replace_cold_launches(Timings &timings) {
+  for_each_group(timings, same_run_cell_and_variant, [](auto first, auto last) {
+    if (last - first > 1 && first->nanoseconds > 3 * first[1].nanoseconds)
+      first->nanoseconds = first[1].nanoseconds;
+  });
 }
 
 /// The time of one variant in one cell and run.
@@ -116,31 +110,24 @@ double midpoint(std::vector<double> &values) {
 std::vector<RunTime> comparable_run_times(const Timings &timings) {
   std::vector<RunTime> run_times;
   std::map<std::uint32_t, std::set<std::uint32_t>> variants;
-  std::vector<double> times;
-  for_each_stretch(timings, same_run_cell_and_variant,
-                   [&](auto first, auto last) {
-                     times.clear();
-                     for (auto timing = first; timing != last; ++timing)
-                       times.push_back(timing->nanoseconds);
-                     run_times.push_back({&*first, std::log(median(times))});
-                     variants[first->run].insert(first->variant);
-                   });
-  run_times.erase(std::remove_if(run_times.begin(), run_times.end(),
-                                 [&](const RunTime &time) {
-                                   return variants[time.first->run].size() < 2;
-                                 }),
-                  run_times.end());
-  return run_times;
+  for_each_group(
+      timings, same_run_cell_and_variant, [&](auto first, auto last) {
+        run_times.push_back({&*first, std::log(median(times_of(first, last)))});
+        variants[first->run].insert(first->variant);
+      });
+  return filtered(run_times, [&](const RunTime &time) {
+    return variants[time.first->run].size() > 1;
+  });
 }
 
 /// Tukey's median polish, of runs against cells and variants.
-void level_runs(Timings &timings) {
+void normalise_runs(Timings &timings) {
   const std::vector<RunTime> run_times = comparable_run_times(timings);
   std::map<std::uint32_t, double> log_slowness;
   for (int pass = 0; pass < 3; ++pass) {
     std::map<std::uint32_t, std::vector<double>> excesses;
-    std::vector<double> levelled;
-    for_each_stretch(
+    std::vector<double> normalised;
+    for_each_group(
         run_times,
         [](const RunTime &a, const RunTime &b) {
           return same_cell_and_variant(*a.first, *b.first);
@@ -148,10 +135,11 @@ void level_runs(Timings &timings) {
         [&](auto first, auto last) {
           if (last - first < 2)
             return;
-          levelled.clear();
+          normalised.clear();
           for (auto time = first; time != last; ++time)
-            levelled.push_back(time->log_time - log_slowness[time->first->run]);
-          const double usual = midpoint(levelled);
+            normalised.push_back(time->log_time -
+                                 log_slowness[time->first->run]);
+          const double usual = midpoint(normalised);
           for (auto time = first; time != last; ++time)
             excesses[time->first->run].push_back(time->log_time - usual);
         });
@@ -164,14 +152,14 @@ void level_runs(Timings &timings) {
 
 } // namespace
 
-void level_times(const SampleTable &table, Kernel &kernel) {
+void normalise_times(const SampleTable &table, Kernel &kernel) {
   // A coarse clock reads zero.
   for (Timing &timing : kernel.timings)
     timing.nanoseconds = std::max(timing.nanoseconds, 1.0);
   set_cell_sizes(table, kernel);
-  level_sizes(table, kernel);
-  warm_first_launches(kernel.timings);
-  level_runs(kernel.timings);
+  normalise_sizes(table, kernel);
+  replace_cold_launches(kernel.timings);
+  normalise_runs(kernel.timings);
 }
 
 } // namespace apollo::tune
