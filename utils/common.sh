@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
 build_packages=(cmake ninja-build g++ clang-19 clang-tools-19 libclang-19-dev
   libclang-cpp19-dev llvm-19-dev libomp-19-dev nlohmann-json3-dev libcli11-dev
-  libcsv-dev libmuparser-dev)
+  libcsv-dev tao-pegtl-dev)
 
 fail() {
   echo "error: $*" >&2

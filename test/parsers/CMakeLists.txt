@@ -49,7 +49,7 @@ apollo_fuzzer(library SEED $<TARGET_FILE:library-seed>)
 apollo_fuzzer(history)
 
 set(tune "${PROJECT_SOURCE_DIR}/utils/apollo-tune")
-set(search_sources combinations.cpp constraint.cpp constraint_parser.cpp cost_reader.cpp
+set(search_sources combinations.cpp constraint.cpp cost_reader.cpp
   invocation.cpp journal_format.cpp members.cpp numbers.cpp parameter.cpp specification.cpp word.cpp)
 list(TRANSFORM search_sources PREPEND "${tune}/search/")
 add_library(fuzzed-search STATIC ${search_sources}

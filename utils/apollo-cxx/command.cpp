@@ -3,20 +3,15 @@
 #include "gpus.hpp"
 #include "linking.hpp"
 #include "request.hpp"
-#include "text.hpp"
 
-#include <algorithm>
-#include <set>
+#include <llvm/ADT/STLExtras.h>
+
 #include <stdexcept>
 
 namespace apollo::cxx {
 namespace {
 
 namespace fs = std::filesystem;
-
-void append(Arguments &to, const Arguments &more) {
-  to.insert(to.end(), more.begin(), more.end());
-}
 
 Arguments offload_flags(const Request &request, const fs::path &prefix) {
   // The objects' device code then stays as it is, for the final link.
@@ -28,7 +23,7 @@ Arguments offload_flags(const Request &request, const fs::path &prefix) {
   const std::set<std::string> gpus = choose_gpus(request, prefix);
   for (const std::string &gpu : gpus)
     flags.push_back("--offload-arch=" + gpu);
-  if (flags.empty() && request.own_targets.empty())
+  if (flags.empty() && request.clang_targets.empty())
     return flags;
   // With offloading the host is optimised in a job that sees no pragmas, so
   // the headers cannot silence a SIMD variant that fails to vectorise.
@@ -42,9 +37,7 @@ Arguments offload_flags(const Request &request, const fs::path &prefix) {
 /// The host device's image is a shared library that is linked with all the
 /// program's libraries, and a sanitizer's static runtime cannot be in one.
 Arguments shared_sanitizer_runtime(const std::string &sanitizers) {
-  const std::string triple = APOLLO_HOST_TRIPLE;
-  const std::string name =
-      "libclang_rt.asan-" + triple.substr(0, triple.find('-')) + ".so";
+  const std::string name = "libclang_rt.asan-" APOLLO_HOST_PROCESSOR ".so";
   const std::string found =
       output_of({APOLLO_CLANG, "-print-file-name=" + name}).value_or("");
   const fs::path asan = found.substr(0, found.find('\n'));
@@ -62,8 +55,9 @@ Arguments shared_sanitizer_runtime(const std::string &sanitizers) {
 /// whose #include_next would then find nothing.
 Arguments header_flags(const fs::path &include) {
   std::error_code ignored;
-  const bool is_systems = fs::equivalent(include, "/usr/include", ignored);
-  return {is_systems ? "-idirafter" : "-isystem", include};
+  const bool is_system_folder =
+      fs::equivalent(include, "/usr/include", ignored);
+  return {is_system_folder ? "-idirafter" : "-isystem", include};
 }
 
 /// Each step of a build uses only some of Apollo's flags.
@@ -87,39 +81,38 @@ Arguments clang_command(const Arguments &given, const fs::path &prefix) {
 
   Arguments before{"-fplugin=" + lib + "/apollo", "-fopenmp"};
   append(before, offloading);
-  Arguments behind = header_flags(prefix / "include");
+  Arguments after = header_flags(prefix / "include");
   // With nothing to link, as in `apollo-c++ -v`, a library would start a link.
   const bool may_link =
       !request.links_partially &&
       (request.has_source || request.has_object || request.has_library);
   if (may_link) {
-    append(behind, {"-L" + lib, "-lapollo", "-Xlinker", "-rpath", "-Xlinker",
-                    lib + ":" APOLLO_LLVM_LIB_DIR});
+    append(after, {"-L" + lib, "-lapollo", "-Xlinker", "-rpath", "-Xlinker",
+                   lib + ":" APOLLO_LLVM_LIB_DIR});
     // The runtime's wrappers must come before the functions that they wrap.
-    if (std::any_of(request.passed_on.begin(), request.passed_on.end(),
-                    [](const std::string &argument) {
-                      return argument.find("omptarget") != std::string::npos;
-                    }))
+    if (llvm::any_of(request.clang_arguments, [](llvm::StringRef argument) {
+          return argument.contains("omptarget");
+        }))
       before.emplace_back("-lapollo");
     if (request.offload == "host" && !request.sanitizers.empty())
       append(before, shared_sanitizer_runtime(request.sanitizers));
   }
   if (may_link && !offloading.empty())
-    append(behind, wrapper_flags(request, offloading, prefix));
+    append(after, wrapper_flags(request, offloading, prefix));
   // A GPU's code is optimised at the link, and ptxas then takes no debug
   // information but lines.
   if (request.is_unoptimised && request.wants_debug_info &&
-      std::count(offloading.begin(), offloading.end(), "-foffload-lto") != 0)
-    append(behind, {"-Xarch_device", "-gline-directives-only"});
+      llvm::is_contained(offloading, "-foffload-lto"))
+    append(after, {"-Xarch_device", "-gline-directives-only"});
   // Clang takes device code from an archive only if an object outside it has
   // some for that device too. An empty file gives such an object.
   if (!offloading.empty() && request.has_library && !request.has_source)
-    append(behind, {"-x", "c++", "/dev/null"});
+    append(after, {"-x", "c++", "/dev/null"});
 
   Arguments command{APOLLO_CLANG};
   append_quietly(command, before);
-  append(command, request.passed_on);
-  append_quietly(command, behind);
+  append(command, request.clang_arguments);
+  append_quietly(command, after);
   return command;
 }
 

@@ -2,9 +2,10 @@
 
 #include "process.hpp"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 #include <stdexcept>
 
 namespace apollo::cxx {
@@ -22,18 +23,17 @@ std::optional<fs::path> path_variable(const char *name) {
   return value;
 }
 
-/// Nothing if it will do.
-std::optional<std::string> objection_to(const fs::path &toolkit) {
-  const auto banner = output_of({toolkit / "bin" / "ptxas", "--version"});
-  const std::string label = "release ";
-  const std::size_t at = banner ? banner->find(label) : std::string::npos;
-  if (!banner || at == std::string::npos)
+/// Nothing if it is usable.
+std::optional<std::string> why_unusable(const fs::path &toolkit) {
+  const std::string banner =
+      output_of({toolkit / "bin/ptxas", "--version"}).value_or("");
+  const llvm::StringRef release =
+      llvm::StringRef(banner).split("release ").second;
+  int major = 0;
+  if (!llvm::to_integer(release.split('.').first, major, 10))
     return "it has no working bin/ptxas";
 
-  const std::string version = banner->substr(
-      at + label.size(), banner->find(',', at) - at - label.size());
-  int major = 0;
-  std::istringstream(version) >> major;
+  const std::string version = release.split(',').first.str();
   if (major > newest_major)
     return "it is CUDA " + version + ", whose images LLVM 19 cannot load";
   if (major < oldest_major)
@@ -45,29 +45,29 @@ std::optional<std::string> objection_to(const fs::path &toolkit) {
   return std::nullopt;
 }
 
-std::vector<fs::path> usual_places(const fs::path &prefix) {
-  std::vector<fs::path> places{prefix / "cuda"};
+std::vector<fs::path> default_cuda_paths(const fs::path &prefix) {
+  std::vector<fs::path> paths{prefix / "cuda"};
   for (const char *name : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"})
     if (const auto path = path_variable(name))
-      places.push_back(*path);
+      paths.push_back(*path);
 
   std::error_code ignored;
-  std::istringstream search(path_variable("PATH").value_or("").string());
-  for (std::string folder; std::getline(search, folder, ':');)
-    if (fs::exists(fs::path(folder) / "ptxas", ignored))
-      places.push_back(fs::canonical(fs::path(folder) / "ptxas", ignored)
-                           .parent_path()
-                           .parent_path());
+  const std::string search = path_variable("PATH").value_or("");
+  for (const llvm::StringRef folder : llvm::split(search, ':')) {
+    const auto ptxas = fs::canonical(fs::path(folder.str()) / "ptxas", ignored);
+    if (!ptxas.empty())
+      paths.push_back(ptxas.parent_path().parent_path());
+  }
 
   std::vector<fs::path> installed;
   for (const auto &entry : fs::directory_iterator("/usr/local", ignored))
     if (entry.path().filename().string().rfind("cuda", 0) == 0)
       installed.push_back(entry.path());
   std::sort(installed.rbegin(), installed.rend());
-  places.insert(places.end(), installed.begin(), installed.end());
-  places.emplace_back("/opt/cuda");
-  places.emplace_back("/usr/lib/cuda");
-  return places;
+  paths.insert(paths.end(), installed.begin(), installed.end());
+  paths.emplace_back("/opt/cuda");
+  paths.emplace_back("/usr/lib/cuda");
+  return paths;
 }
 
 } // namespace
@@ -76,14 +76,14 @@ fs::path choose_cuda(const std::optional<fs::path> &given,
                      const fs::path &prefix) {
   const auto chosen = given ? given : path_variable("APOLLO_CUDA_PATH");
   std::string rejected;
-  for (const fs::path &place :
-       chosen ? std::vector{*chosen} : usual_places(prefix)) {
-    const auto objection = objection_to(place);
-    if (!objection)
-      return place;
+  for (const fs::path &path :
+       chosen ? std::vector{*chosen} : default_cuda_paths(prefix)) {
+    const auto reason = why_unusable(path);
+    if (!reason)
+      return path;
     std::error_code ignored;
-    const std::string line = "\n  " + place.string() + ": " + *objection;
-    if ((chosen || fs::exists(place, ignored)) &&
+    const std::string line = "\n  " + path.string() + ": " + *reason;
+    if ((chosen || fs::exists(path, ignored)) &&
         rejected.find(line) == std::string::npos)
       rejected += line;
   }

@@ -8,7 +8,7 @@
 namespace apollo::cxx {
 
 /// `given` is the user's --cuda-path, and `prefix` where Apollo is installed.
-/// Throws, naming the mend, if there is no such toolkit.
+/// Throws, naming the fix, if there is no such toolkit.
 std::filesystem::path
 choose_cuda(const std::optional<std::filesystem::path> &given,
             const std::filesystem::path &prefix);

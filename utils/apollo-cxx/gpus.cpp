@@ -1,11 +1,13 @@
 #include "gpus.hpp"
 
 #include "cuda.hpp"
-#include "text.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Regex.h>
 
 #include <dlfcn.h>
 
-#include <algorithm>
 #include <iostream>
 #include <sstream>
 #include <stdexcept>
@@ -14,21 +16,17 @@ namespace apollo::cxx {
 namespace {
 
 namespace fs = std::filesystem;
+using llvm::sys::fs::exists;
 
-bool is_there(const fs::path &path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
-
-/// LLVM's take as long to start as a small file takes to compile, so each is
-/// left out where it has no driver to ask.
-Arguments gpu_listers(const Request &request) {
+/// LLVM's tools take as long to start as a small file takes to compile, so each
+/// is left out where it has no driver to ask.
+Arguments gpu_detection_tools(const Request &request) {
   Arguments tools;
   if (request.nvptx_arch || dlopen("libcuda.so.1", RTLD_LAZY) != nullptr)
     tools.push_back(
         request.nvptx_arch.value_or(APOLLO_LLVM_BIN_DIR "/nvptx-arch"));
   // The second is the device of Windows' Linux subsystem.
-  if (request.amdgpu_arch || is_there("/dev/kfd") || is_there("/dev/dxg"))
+  if (request.amdgpu_arch || exists("/dev/kfd") || exists("/dev/dxg"))
     tools.push_back(
         request.amdgpu_arch.value_or(APOLLO_LLVM_BIN_DIR "/amdgpu-arch"));
   return tools;
@@ -36,7 +34,7 @@ Arguments gpu_listers(const Request &request) {
 
 std::set<std::string> installed_gpus(const Request &request) {
   std::set<std::string> found;
-  for (const std::string &tool : gpu_listers(request)) {
+  for (const std::string &tool : gpu_detection_tools(request)) {
     std::istringstream lines(output_of({tool}).value_or(""));
     for (std::string name; lines >> name;)
       found.insert(name);
@@ -44,42 +42,33 @@ std::set<std::string> installed_gpus(const Request &request) {
   return found;
 }
 
-bool is_gpu_name(const std::string &name) {
-  const auto number =
-      starts_with(name, "sm_") ? after(name, "sm_") : after(name, "gfx");
-  return number && number->size() >= 2 &&
-         number->find_first_of("0123456789") == 0 &&
-         number->find_first_not_of("0123456789abcdef") == std::string::npos;
-}
-
 bool names_any(const std::set<std::string> &targets, const char *architecture,
                const char *triple) {
-  return std::any_of(targets.begin(), targets.end(), [&](const auto &name) {
-    return name.find(architecture) != std::string::npos ||
-           name.find(triple) != std::string::npos;
+  return llvm::any_of(targets, [&](llvm::StringRef name) {
+    return name.contains(architecture) || name.contains(triple);
   });
 }
 
 /// Clang looks for ROCm's device libraries everywhere but where Debian has
 /// them.
 Arguments rocm_flags(const Request &request) {
-  const fs::path debians =
-      fs::path("/usr/lib") / APOLLO_MULTIARCH / "amdgcn/bitcode";
-  const bool has_own =
+  const std::string debian_path =
+      "/usr/lib/" APOLLO_MULTIARCH "/amdgcn/bitcode";
+  const bool has_other_rocm =
       !request.rocm_options.empty() || std::getenv("ROCM_PATH") != nullptr ||
-      std::getenv("HIP_DEVICE_LIB_PATH") != nullptr || is_there("/opt/rocm");
-  if (has_own || !is_there(debians))
+      std::getenv("HIP_DEVICE_LIB_PATH") != nullptr || exists("/opt/rocm");
+  if (has_other_rocm || !exists(debian_path))
     return {};
-  return {"--rocm-device-lib-path=" + debians.string()};
+  return {"--rocm-device-lib-path=" + debian_path};
 }
 
 /// Why no program can be built for it here, and what to do. Else nothing.
-std::optional<std::string> objection_to(const std::string &gpu,
+std::optional<std::string> why_unusable(const std::string &gpu,
                                         const Request &request,
                                         const fs::path &prefix) {
-  const bool is_nvidia = starts_with(gpu, "sm_");
-  if (!is_there(std::string(APOLLO_LLVM_LIB_DIR "/libomptarget-") +
-                (is_nvidia ? "nvptx-" : "amdgpu-") + gpu + ".bc"))
+  const bool is_nvidia = llvm::StringRef(gpu).starts_with("sm_");
+  if (!exists(std::string(APOLLO_LLVM_LIB_DIR "/libomptarget-") +
+              (is_nvidia ? "nvptx-" : "amdgpu-") + gpu + ".bc"))
     return "this LLVM has no OpenMP runtime for it";
   if (is_nvidia) {
     try {
@@ -94,12 +83,12 @@ std::optional<std::string> objection_to(const std::string &gpu,
   }
   Arguments probe{APOLLO_CLANG, "-###",  "-fopenmp", "--offload-arch=" + gpu,
                   "-c",         "-xc++", "/dev/null"};
-  for (const Arguments &flags : {rocm_flags(request), request.rocm_options})
-    probe.insert(probe.end(), flags.begin(), flags.end());
+  append(probe, rocm_flags(request));
+  append(probe, request.rocm_options);
   if (!output_of(probe))
     return "ROCm's device libraries for it are missing; install "
            "rocm-device-libs, or name them with --rocm-path=DIR";
-  if (!is_there(APOLLO_LLVM_BIN_DIR "/ld.lld") &&
+  if (!exists(APOLLO_LLVM_BIN_DIR "/ld.lld") &&
       !output_of({"ld.lld", "--version"}))
     return "its code is linked with ld.lld, which is missing; install lld";
   return std::nullopt;
@@ -108,17 +97,17 @@ std::optional<std::string> objection_to(const std::string &gpu,
 std::set<std::string> usable_gpus(const Request &request,
                                   const fs::path &prefix) {
   std::set<std::string> usable;
-  std::set<std::string> said;
+  std::set<std::string> reported;
   for (const std::string &gpu : installed_gpus(request)) {
-    const auto objection = objection_to(gpu, request, prefix);
-    if (!objection)
+    const auto reason = why_unusable(gpu, request, prefix);
+    if (!reason)
       usable.insert(gpu);
     // Not again at the link, nor when a build system asks for the version.
     else if (request.has_source && !request.hides_warnings &&
-             said.insert(*objection).second)
+             reported.insert(*reason).second)
       std::cerr << "apollo-c++: warning: building without offload to this "
                    "machine's "
-                << gpu << " GPU: " << *objection << '\n';
+                << gpu << " GPU: " << *reason << '\n';
   }
   return usable;
 }
@@ -128,12 +117,12 @@ std::set<std::string> usable_gpus(const Request &request,
 std::set<std::string> choose_gpus(const Request &request,
                                   const fs::path &prefix) {
   if (!request.offload)
-    return request.own_targets.empty() ? usable_gpus(request, prefix)
-                                       : std::set<std::string>{};
+    return request.clang_targets.empty() ? usable_gpus(request, prefix)
+                                         : std::set<std::string>{};
   const std::string &target = *request.offload;
   if (target == "none" || target == "host")
     return {};
-  if (is_gpu_name(target))
+  if (llvm::Regex("^(sm_|gfx)[0-9][0-9a-f]+$").match(target))
     return {target};
   if (target != "native")
     throw std::runtime_error("unknown offload target '" + target +
@@ -148,16 +137,15 @@ std::set<std::string> choose_gpus(const Request &request,
 
 Arguments toolkit_flags(std::set<std::string> gpus, const Request &request,
                         const fs::path &prefix) {
-  gpus.insert(request.own_targets.begin(), request.own_targets.end());
-  if (request.own_targets.count("native") != 0)
+  gpus.insert(request.clang_targets.begin(), request.clang_targets.end());
+  if (request.clang_targets.count("native") != 0)
     gpus.merge(installed_gpus(request));
   const bool has_nvidia = names_any(gpus, "sm_", "nvptx");
   const bool has_amd = names_any(gpus, "gfx", "amdgcn");
   Arguments flags = has_amd ? rocm_flags(request) : Arguments{};
   if (has_nvidia)
-    flags.insert(flags.end(),
-                 {"--cuda-path=" + choose_cuda(request.cuda, prefix).string(),
-                  "-Wno-unknown-cuda-version"});
+    append(flags, {"--cuda-path=" + choose_cuda(request.cuda, prefix).string(),
+                   "-Wno-unknown-cuda-version"});
   // Clang always links an AMD GPU's code so.
   if (has_nvidia || has_amd)
     flags.emplace_back("-foffload-lto");

@@ -1,23 +1,24 @@
 #include "linking.hpp"
 
 #include "cuda.hpp"
-#include "text.hpp"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
 #include <stdexcept>
 
 namespace apollo::cxx {
 namespace {
 
 namespace fs = std::filesystem;
+using llvm::StringRef;
 
 std::set<std::string> host_device_triples(const Request &request) {
-  const std::string host = APOLLO_HOST_TRIPLE;
-  std::set<std::string> triples{host};
-  for (const std::string &targets : request.own_targets)
-    for (const std::string &target : split(targets, ','))
-      if (starts_with(target, host.substr(0, host.find('-'))))
-        triples.insert(target);
+  std::set<std::string> triples{APOLLO_HOST_TRIPLE};
+  for (const std::string &targets : request.clang_targets)
+    for (const StringRef target : llvm::split(targets, ','))
+      if (target.starts_with(APOLLO_HOST_PROCESSOR))
+        triples.emplace(target);
   return triples;
 }
 
@@ -29,22 +30,21 @@ Arguments toolkit_if_any(const Request &request, const fs::path &prefix) try {
 
 } // namespace
 
-Arguments respell_for_wrapper(const std::string &argument) {
+Arguments translate_for_wrapper(StringRef argument) {
   // It would take all later archives whole, LLVM's runtime for every GPU too.
   if (argument == "--pop-state" || argument == "-pop-state")
-    return {"--no-whole-archive", argument};
+    return {"--no-whole-archive", argument.str()};
   // It hands the other forms to a Clang that does not know them.
   if (argument == "--rpath")
     return {"-rpath"};
-  for (const char *form : {"-rpath=", "--rpath="})
-    if (const auto folder = after(argument, form))
-      return {"-rpath", *folder};
+  if (argument.consume_front("-rpath=") || argument.consume_front("--rpath="))
+    return {"-rpath", argument.str()};
   // It takes these for -L.
   if (argument == "--library")
     return {"-l"};
-  if (const auto name = after(argument, "--library="))
-    return {"-l" + *name};
-  return {argument};
+  if (argument.consume_front("--library="))
+    return {"-l" + argument.str()};
+  return {argument.str()};
 }
 
 /// Objects and archives may have code for any device, whatever the link's own.
@@ -58,22 +58,19 @@ Arguments wrapper_flags(const Request &request, const Arguments &offloading,
     options.emplace_back("--opt-level=O2");
   // Or --gc-sections would take the table of kernels.
   if (request.links_with_lld)
-    options.insert(options.end(), {"-z", "nostart-stop-gc"});
-  const bool has_toolkit =
-      std::any_of(offloading.begin(), offloading.end(), [](const auto &flag) {
-        return starts_with(flag, "--cuda-path=");
-      });
+    append(options, {"-z", "nostart-stop-gc"});
+  const bool has_toolkit = llvm::any_of(offloading, [](StringRef flag) {
+    return flag.starts_with("--cuda-path=");
+  });
   if (!has_toolkit && (request.has_object || request.has_library))
-    for (const std::string &option : toolkit_if_any(request, prefix))
-      options.push_back(option);
+    append(options, toolkit_if_any(request, prefix));
 
   Arguments flags;
   for (const std::string &option : options)
-    flags.insert(flags.end(), {"-Xlinker", option});
+    append(flags, {"-Xlinker", option});
   for (const std::string &triple : host_device_triples(request))
-    flags.insert(flags.end(),
-                 {"-Xoffload-linker-" + triple,
-                  "--ld-path=" + (prefix / "lib/apollo-device-ld").string()});
+    append(flags, {"-Xoffload-linker-" + triple,
+                   "--ld-path=" + (prefix / "lib/apollo-device-ld").string()});
   return flags;
 }
 

@@ -4,10 +4,12 @@
 
 #include "request.hpp"
 
+#include <llvm/ADT/StringRef.h>
+
 namespace apollo::cxx {
 
 /// One argument of the linker, spelled as the wrapper understands it too.
-Arguments respell_for_wrapper(const std::string &argument);
+Arguments translate_for_wrapper(llvm::StringRef argument);
 
 /// Flags that follow the user's own. `offloading` has those of the target.
 Arguments wrapper_flags(const Request &request, const Arguments &offloading,

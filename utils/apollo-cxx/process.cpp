@@ -1,63 +1,40 @@
 #include "process.hpp"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+
+#include <sys/mman.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <system_error>
 
 namespace apollo::cxx {
-namespace {
-
-std::vector<char *> argv_of(const Arguments &command) {
-  std::vector<char *> argv;
-  argv.reserve(command.size() + 1);
-  for (const std::string &argument : command)
-    argv.push_back(const_cast<char *>(argument.c_str()));
-  argv.push_back(nullptr);
-  return argv;
-}
-
-} // namespace
 
 std::optional<std::string> output_of(const Arguments &command) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+  const auto program = llvm::sys::findProgramByName(command.front());
+  // In memory, because a compile needs no temporary folder otherwise.
+  const int file = memfd_create("output", MFD_CLOEXEC);
+  const std::string path = "/proc/self/fd/" + std::to_string(file);
+  const std::vector<llvm::StringRef> words(command.begin(), command.end());
+  const bool succeeded =
+      program && llvm::sys::ExecuteAndWait(*program, words, std::nullopt,
+                                           {std::nullopt, path, ""}) == 0;
+  const auto output = llvm::MemoryBuffer::getFileAsStream(path);
+  close(file);
+  if (!succeeded || !output)
     return std::nullopt;
-  const auto [reading, writing] = ends;
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, writing, STDOUT_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null",
-                                   O_WRONLY, 0);
-  pid_t child = 0;
-  const bool started =
-      posix_spawnp(&child, command[0].c_str(), &actions, nullptr,
-                   argv_of(command).data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  close(writing);
-
-  std::string output;
-  std::array<char, 4096> buffer{};
-  for (ssize_t size = 0;
-       (size = read(reading, buffer.data(), buffer.size())) > 0;)
-    output.append(buffer.data(), static_cast<std::size_t>(size));
-  close(reading);
-
-  int status = 0;
-  if (!started || waitpid(child, &status, 0) != child || status != 0)
-    return std::nullopt;
-  return output;
+  return (*output)->getBuffer().str();
 }
 
-void replace_process(const Arguments &command) {
-  execv(command[0].c_str(), argv_of(command).data());
+void replace_process(Arguments command) {
+  std::vector<char *> argv(command.size() + 1);
+  llvm::transform(command, argv.begin(),
+                  [](auto &word) { return word.data(); });
+  execv(argv.front(), argv.data());
   throw std::system_error(errno, std::generic_category(),
-                          "cannot run " + command[0]);
+                          "cannot run " + command.front());
 }
 
 } // namespace apollo::cxx

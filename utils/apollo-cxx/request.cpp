@@ -1,48 +1,33 @@
 #include "request.hpp"
 
 #include "linking.hpp"
-#include "text.hpp"
 
-#include <cctype>
-#include <fstream>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/FileSystem.h>
+
 #include <map>
 #include <stdexcept>
 
 namespace apollo::cxx {
 namespace {
 
-constexpr int deepest_response_file = 32;
+using llvm::StringRef;
 
-/// With GCC's quotes and backslashes.
-Arguments words_of(std::istream &text) {
-  Arguments words(1);
-  char quote = '\0';
-  for (char letter = 0; text.get(letter);) {
-    if (letter == '\\' && text.get(letter)) {
-      words.back() += letter;
-      continue;
-    }
-    if (quote == '\0' ? letter == '"' || letter == '\'' : letter == quote)
-      quote = quote == '\0' ? letter : '\0';
-    else if (quote != '\0' || !std::isspace(static_cast<unsigned char>(letter)))
-      words.back() += letter;
-    else if (!words.back().empty())
-      words.emplace_back();
-  }
-  if (words.back().empty())
-    words.pop_back();
-  return words;
+/// The words of `@FILE`, as Clang reads them. Any other argument is one word.
+Arguments expand(const std::string &argument) {
+  llvm::BumpPtrAllocator memory;
+  llvm::cl::ExpansionContext context(memory, llvm::cl::TokenizeGNUCommandLine);
+  llvm::SmallVector<const char *> words{argument.c_str()};
+  if (llvm::Error error = context.expandResponseFiles(words))
+    throw std::runtime_error(llvm::toString(std::move(error)));
+  return {words.begin(), words.end()};
 }
 
-void expand(const std::string &argument, Arguments &into, int depth = 0) {
-  std::ifstream file(after(argument, "@").value_or(""));
-  if (!file)
-    return into.push_back(argument);
-  if (depth == deepest_response_file)
-    throw std::runtime_error("the response file " + argument +
-                             " includes itself");
-  for (const std::string &word : words_of(file))
-    expand(word, into, depth + 1);
+/// Whether it is a response file that can be read again, as a pipe cannot.
+bool is_rereadable(StringRef argument) {
+  return argument.consume_front("@") &&
+         llvm::sys::fs::is_regular_file(argument);
 }
 
 /// An option that is missing here only makes its value pass for an input.
@@ -50,7 +35,7 @@ bool takes_next_argument(const std::string &option) {
   static const std::set<std::string> options{
       "-D",       "-I",      "-MF",      "-MQ",     "-MT",    "-U", "-imacros",
       "-include", "-iquote", "-isystem", "-target", "-mllvm", "-o", "-x"};
-  return options.count(option) != 0 || starts_with(option, "-X");
+  return options.count(option) != 0 || StringRef(option).starts_with("-X");
 }
 
 /// As -x spells it, where that has a name for it.
@@ -67,23 +52,20 @@ std::string kind_of(const std::filesystem::path &input) {
   return is_versioned ? "library" : "c++";
 }
 
-/// Each after an -Xlinker. Empty unless one of them has to be respelled.
-Arguments linker_flags(const Arguments &given) {
+/// Each after an -Xlinker. Empty unless one of them has to be translated.
+Arguments linker_flags(llvm::ArrayRef<StringRef> given) {
   Arguments words;
-  std::error_code ignored;
-  for (const std::string &argument : given) {
-    // A pipe could not be read again.
-    if (std::filesystem::is_regular_file(after(argument, "@").value_or(""),
-                                         ignored))
-      expand(argument, words);
+  for (const StringRef argument : given) {
+    if (is_rereadable(argument))
+      append(words, expand(argument.str()));
     else if (!argument.empty())
-      words.push_back(argument);
+      words.emplace_back(argument);
   }
   Arguments flags;
   bool differs = false;
   for (const std::string &word : words)
-    for (const std::string &part : respell_for_wrapper(word)) {
-      flags.insert(flags.end(), {"-Xlinker", part});
+    for (const std::string &part : translate_for_wrapper(word)) {
+      append(flags, {"-Xlinker", part});
       differs |= part != word;
     }
   return differs ? flags : Arguments{};
@@ -92,63 +74,62 @@ Arguments linker_flags(const Arguments &given) {
 class Parser {
 public:
   void add(const std::string &argument) {
-    Arguments words;
-    expand(argument, words);
-    Arguments respelled;
+    const Arguments words = expand(argument);
+    Arguments translated;
     for (const std::string &word : words) {
-      const Arguments spelling = respell(word);
-      respelled.insert(respelled.end(), spelling.begin(), spelling.end());
+      append(translated, translate(word));
       note(word);
     }
-    // A response file may hold more than a command line can. A pipe, though,
-    // cannot be read again.
-    std::error_code ignored;
-    if (respelled == words && std::filesystem::is_regular_file(
-                                  after(argument, "@").value_or(""), ignored))
-      respelled = {argument};
-    request.passed_on.insert(request.passed_on.end(), respelled.begin(),
-                             respelled.end());
+    // A response file may hold more than a command line can.
+    if (translated == words && is_rereadable(argument))
+      translated = {argument};
+    append(request.clang_arguments, translated);
   }
 
   Request request;
 
 private:
-  Arguments respell(const std::string &word) const {
-    if (awaits_value == "-Xlinker") {
-      const Arguments flags = linker_flags({word});
-      return flags.empty() ? Arguments{word}
+  Arguments translate(StringRef word) const {
+    if (pending_option == "-Xlinker") {
+      const Arguments flags = linker_flags(word);
+      return flags.empty() ? Arguments{word.str()}
                            : Arguments(flags.begin() + 1, flags.end());
     }
-    if (const auto list = after(word, "-Wl,"); list && awaits_value.empty())
-      if (Arguments flags = linker_flags(split(*list, ',')); !flags.empty())
+    if (StringRef list = word;
+        pending_option.empty() && list.consume_front("-Wl,")) {
+      llvm::SmallVector<StringRef> parts;
+      list.split(parts, ',');
+      if (Arguments flags = linker_flags(parts); !flags.empty())
         return flags;
-    if (starts_with(word, "--apollo-offload="))
+    }
+    if (word.starts_with("--apollo-offload="))
       return {};
-    const auto option = after(word, "--apollo-");
-    return {option ? "-fplugin-arg-apollo-" + *option : word};
+    if (word.consume_front("--apollo-"))
+      return {"-fplugin-arg-apollo-" + word.str()};
+    return {word.str()};
   }
 
   void note(const std::string &word) {
-    if (!awaits_value.empty()) {
-      if (awaits_value == "-x")
+    if (!pending_option.empty()) {
+      if (pending_option == "-x")
         language = word;
-      request.has_library |= awaits_value == "-Xlinker";
-      awaits_value.clear();
+      request.has_library |= pending_option == "-Xlinker";
+      pending_option.clear();
     } else if (takes_next_argument(word)) {
-      awaits_value = word;
-    } else if (word == "-" || !starts_with(word, "-")) {
+      pending_option = word;
+    } else if (word == "-" || !StringRef(word).starts_with("-")) {
       note_input(word);
     } else {
       note_option(word);
     }
   }
 
-  void note_option(const std::string &option) {
+  void note_option(StringRef option) {
     if (option == "--apollo-offload")
       throw std::runtime_error("--apollo-offload needs '=' and a target");
     const auto store = [&](const char *flag, auto &into) {
-      if (const auto value = after(option, flag))
-        into = *value;
+      if (StringRef value = option; value.consume_front(flag))
+        into = value.str();
     };
     store("--apollo-offload=", request.offload);
     store("--cuda-path=", request.cuda);
@@ -157,21 +138,22 @@ private:
     store("-x", language);
 
     for (const char *flag : {"--offload-arch=", "-fopenmp-targets="})
-      if (const auto target = after(option, flag))
-        request.own_targets.insert(*target);
-    if (starts_with(option, "--rocm-") || option == "-nogpulib")
-      request.rocm_options.push_back(option);
+      if (StringRef target = option; target.consume_front(flag))
+        request.clang_targets.emplace(target);
+    if (option.starts_with("--rocm-") || option == "-nogpulib")
+      request.rocm_options.emplace_back(option);
     request.hides_warnings |= option == "-w";
-    request.sanitizers += after(option, "-fsanitize=").value_or("");
+    if (StringRef names = option; names.consume_front("-fsanitize="))
+      request.sanitizers += names;
     request.links_partially |= option == "-r";
-    if (starts_with(option, "-fuse-ld=") || starts_with(option, "--ld-path="))
-      request.links_with_lld = option.find("lld") != std::string::npos;
-    request.wants_debug_info |= starts_with(option, "-g") && option != "-g0";
-    if (starts_with(option, "-O"))
+    if (option.starts_with("-fuse-ld=") || option.starts_with("--ld-path="))
+      request.links_with_lld = option.contains("lld");
+    request.wants_debug_info |= option.starts_with("-g") && option != "-g0";
+    if (option.starts_with("-O"))
       request.is_unoptimised = option != "-O2" && option != "-O3" &&
                                option != "-O4" && option != "-Ofast";
     request.has_library |=
-        starts_with(option, "-l") || starts_with(option, "-Wl,");
+        option.starts_with("-l") || option.starts_with("-Wl,");
   }
 
   void note_input(const std::filesystem::path &input) {
@@ -186,7 +168,7 @@ private:
       request.preprocessed = input;
   }
 
-  std::string awaits_value;
+  std::string pending_option;
   std::string language = "none";
 };
 

@@ -9,14 +9,14 @@
 namespace apollo::cxx {
 
 struct Request {
-  /// For Clang, with Apollo's options and some of the linker's respelled.
-  Arguments passed_on;
+  /// For Clang, with Apollo's options and some of the linker's translated.
+  Arguments clang_arguments;
   std::optional<std::string> offload;
   std::optional<std::filesystem::path> cuda;
   /// Those that tell Clang where ROCm's device libraries are.
   Arguments rocm_options;
   /// From Clang's own offload flags.
-  std::set<std::string> own_targets;
+  std::set<std::string> clang_targets;
   /// Programs that list this machine's GPUs, in place of LLVM's.
   std::optional<std::string> nvptx_arch;
   std::optional<std::string> amdgpu_arch;

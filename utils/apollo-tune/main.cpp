@@ -1,5 +1,6 @@
 #include "report/report.hpp"
 #include "search/command_search.hpp"
+#include "search/specification.hpp"
 #include "terminal/table.hpp"
 #include "train/train.hpp"
 
@@ -54,11 +55,12 @@ void add_report(CLI::App &program, ReportOptions &options) {
 void add_search(CLI::App &program, SearchOptions &options) {
   CLI::App &command = *program.add_subcommand(
       "search", "Tune the arguments and environment of a command");
-  const CLI::Range count(1, 1'000'000'000, "N");
+  const CLI::Range count(1, max_count, "N");
   command.add_option("FILE", options.specification, "What to tune, as JSON")
       ->required();
   command.add_option("--method", options.method, "Override the file's method")
-      ->check(CLI::IsMember({"brute-force", "attribute", "factorial"}));
+      ->check(CLI::IsMember(
+          std::vector<std::string>(method_names.begin(), method_names.end())));
   command.add_option("--budget", options.budget, "Make at most N runs")
       ->check(count);
   command

@@ -103,7 +103,7 @@ class Commands(unittest.TestCase):
         self.check_resumption()
 
     def test_failures_have_causes_and_can_be_retried(self):
-        write_specification("""[ -e mended ] || case $1 in
+        write_specification("""[ -e fixed ] || case $1 in
             exit) echo bad value >&2; exit 7;; crash) kill -KILL $$;; mute) exit 0;; esac
             echo ${#1}""", {"x": {"values": ["exit", "crash", "mute", "finest"]}})
         result = self.search()
@@ -111,7 +111,7 @@ class Commands(unittest.TestCase):
             "exit": "exit status 7: bad value", "crash": "signal 9 (Killed)",
             "mute": "stdout is empty"})
         self.assertEqual(result["best"]["cost"], 6)
-        Path("mended").touch()
+        Path("fixed").touch()
         self.assertEqual(self.search()["failed"], 3)
         self.assertEqual(self.search("--retry-failed")["best"]["cost"], 4)
         self.assertEqual(self.search()["failed"], 0)

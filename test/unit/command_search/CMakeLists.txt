@@ -1,8 +1,8 @@
 apollo_unit_tests(command-search-tests
   SOURCES
+    command_tuner_test.cpp
     constraint_test.cpp
     cost_reader_test.cpp
-    exploration_test.cpp
     journal_test.cpp
     netpipe_test.cpp
     specification_test.cpp

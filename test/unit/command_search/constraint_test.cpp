@@ -20,12 +20,28 @@ bool holds(const std::string &constraint, std::size_t size = 0) {
 }
 
 TEST(Constraint, ComputesAsCDoes) {
-  for (const char *truth :
-       {"1 + 2 * 3 == 7", "(1 + 2) * 3 == 9", "n - 2 - 1 == 3", "n/3/2 == 1",
-        "n / 4 == 1.5", "n % 4 == 2", "-n < -5", "2 - -n == 8", "n >= 6",
-        "n <= 6", "n > 5", "n != 5", " !(n == 5) ", "1e3 == 1000",
-        "n == 6 || n == 1 && n == 2", "0.1 + 0.2 == 0.3", "0.1 + 0.2 <= 0.3",
-        "4503599627370496 < 4503599627370497"})
+  for (const char *truth : {"1 + 2 * 3 == 7",
+                            "(1 + 2) * 3 == 9",
+                            "n - 2 - 1 == 3",
+                            "n/3/2 == 1",
+                            "n / 4 == 1.5",
+                            "n % 4 == 2",
+                            "-n < -5",
+                            "2 - -n == 8",
+                            "n >= 6",
+                            "n <= 6",
+                            "n > 5",
+                            "n != 5",
+                            " !(n == 5) ",
+                            "1e3 == 1000",
+                            "n == 6 || n == 1 && n == 2",
+                            "0.1 + 0.2 == 0.3",
+                            "0.1 + 0.2 <= 0.3",
+                            "4503599627370496 < 4503599627370497",
+                            "!!(n > 5)",
+                            "- -n == 6",
+                            "n*-.5 == -3.",
+                            "n\\t>\\n5"})
     EXPECT_TRUE(holds(truth)) << truth;
   for (const char *falsehood :
        {"n > 6", "n < 6", "n != 6", "n >= 7", "7 <= n", "0.1 + 0.2 > 0.3",
@@ -43,6 +59,13 @@ TEST(Constraint, ComparesText) {
   EXPECT_TRUE(holds("size < n && size == 4", 1));
 }
 
+TEST(Constraint, TextIsComparedBySpellingEvenIfItIsANumber) {
+  EXPECT_EQ(describe_all(specification_of(R"("constraints": ["v == '1.10'"],
+    "command": ["run", "{v}"],
+    "parameters": {"v": {"values": ["1.1", "1.10"]}})")),
+            Texts{"v=1.10"});
+}
+
 TEST(Constraint, NamesItsMistakes) {
   for (const auto &[constraint, cause] :
        std::vector<std::pair<const char *, const char *>>{
@@ -50,6 +73,11 @@ TEST(Constraint, NamesItsMistakes) {
            {"n", "it compares nothing"},
            {"n = 6", R"(expected an operator)"},
            {"n > 1 and n < 9", R"(at "and n < 9")"},
+           {"n ^ 2 > 1", R"(at "^ 2 > 1")"},
+           {"n > 1,5", R"(at ",5")"},
+           {"n > 1 ? n < 9 : n > 9", R"(at "? n < 9 : n > 9")"},
+           {"n > 1 & n < 9", R"(at "& n < 9")"},
+           {"n < 1.000.000", "is not a number"},
            {"n < 4k", R"(at "k")"},
            {"(n > 1", "is not closed"},
            {"copy == 'cma", "a quote is not closed"},

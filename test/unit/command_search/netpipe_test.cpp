@@ -1,6 +1,6 @@
 // The searches on the NetPIPE example's space, as `utils/bench search` runs them, with simulated times of the shape and the noise that two ranks of a virtual machine show.
 #include "../search/surfaces.hpp"
-#include "search/exploration.hpp"
+#include "search/command_tuner.hpp"
 #include "specifications.hpp"
 #include "store/files.hpp"
 
@@ -38,18 +38,18 @@ protected:
     return (copy == "none" ? 1.5 : 1.6) + (0.13 * std::ceil(fragments));
   }
 
-  Result search(const ExplorationPlan &plan, unsigned seed) const {
+  Result search(const TunerSettings &settings, unsigned seed) const {
     runtime::Dice dice(seed);
-    Exploration exploration(space, plan);
-    while (const auto combination = exploration.ask()) {
+    CommandTuner tuner(space, settings);
+    while (const auto combination = tuner.ask()) {
       const double time = microseconds(*combination) *
                           dice.between(0.93, 1.07) *
                           (dice.chance(0.2) ? 0.8 : 1) *
                           (dice.chance(0.05) ? dice.between(1.2, 2.5) : 1);
-      exploration.tell({RunOutcome::Kind::measured, 65536 / time, ""});
+      tuner.tell({RunOutcome::Kind::measured, 65536 / time, ""});
     }
-    return {microseconds(exploration.ranking().front().combination),
-            exploration.combinations_tried(), exploration.runs()};
+    return {microseconds(tuner.ranking().front().combination),
+            tuner.combinations_tried(), tuner.runs()};
   }
 
   const std::string example_path =

@@ -21,7 +21,8 @@ inline Texts describe_all(const Specification &specification,
   const runtime::Space space = list_combinations(specification, limits);
   Texts texts;
   for (std::size_t i = 0; i < space.size(); ++i)
-    texts.push_back(describe_values(specification.parameters, space.point(i)));
+    texts.push_back(
+        describe(values_at(specification.parameters, space.point(i))));
   return texts;
 }
 

@@ -10,19 +10,20 @@ namespace {
 
 constexpr std::size_t trials_per_report = 1U << 16U;
 
-[[noreturn]] void refuse_space(const Specification &specification,
+[[noreturn]] void reject_space(const Specification &specification,
                                const std::string &cause) {
   throw runtime::StoreError(specification.path, specification.space_line,
                             cause);
 }
 
 /// Backtracks as soon as a constraint has its parameters and fails.
-void each_combination(const Specification &specification, SpaceLimits limits,
-                      const std::function<void(const runtime::Point &)> &take) {
+void for_each_combination(
+    const Specification &specification, SpaceLimits limits,
+    const std::function<void(const runtime::Point &)> &take) {
   const Parameters &parameters = specification.parameters;
-  std::vector<std::vector<const Constraint *>> due(parameters.size());
+  std::vector<std::vector<const Constraint *>> checked_at(parameters.size());
   for (const Constraint &constraint : specification.constraints)
-    due[constraint.last_parameter()].push_back(&constraint);
+    checked_at[constraint.last_parameter()].push_back(&constraint);
 
   Progress progress("Applying the constraints", limits.trials);
   runtime::Point point(parameters.size());
@@ -30,9 +31,9 @@ void each_combination(const Specification &specification, SpaceLimits limits,
   for (std::size_t trials = 1; trials <= limits.trials; ++trials) {
     if (trials % trials_per_report == 0)
       progress.advance(trials_per_report);
-    if (std::all_of(due[depth].begin(), due[depth].end(), [&](const auto *one) {
-          return one->holds(parameters, point);
-        })) {
+    if (std::all_of(
+            checked_at[depth].begin(), checked_at[depth].end(),
+            [&](const auto *one) { return one->holds(parameters, point); })) {
       if (depth + 1 < parameters.size()) {
         point[++depth] = 0;
         continue;
@@ -43,7 +44,7 @@ void each_combination(const Specification &specification, SpaceLimits limits,
       if (depth-- == 0)
         return;
   }
-  refuse_space(specification,
+  reject_space(specification,
                "the constraints are undecided after " +
                    std::to_string(limits.trials) +
                    " values: take longer steps, or put the parameters that "
@@ -55,20 +56,20 @@ void each_combination(const Specification &specification, SpaceLimits limits,
 runtime::Space list_combinations(const Specification &specification,
                                  SpaceLimits limits) {
   std::size_t count = 0;
-  each_combination(specification, limits, [&](const runtime::Point &) {
+  for_each_combination(specification, limits, [&](const runtime::Point &) {
     if (++count > limits.combinations)
-      refuse_space(specification,
+      reject_space(specification,
                    "there are more than " +
                        std::to_string(limits.combinations) +
                        " combinations: take longer steps, add constraints, or "
                        "tune some of the parameters first");
   });
   if (count == 0)
-    refuse_space(specification, "no combination meets all the constraints");
+    reject_space(specification, "no combination meets all the constraints");
 
   std::vector<runtime::Point> points;
   points.reserve(count);
-  each_combination(specification, limits, [&](const runtime::Point &point) {
+  for_each_combination(specification, limits, [&](const runtime::Point &point) {
     points.push_back(point);
   });
   std::vector<runtime::Attribute> attributes;

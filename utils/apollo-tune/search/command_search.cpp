@@ -18,9 +18,9 @@ namespace {
 constexpr std::size_t small_space = 50;
 constexpr std::size_t announced_failures = 5;
 
-ExplorationPlan make_plan(const SearchOptions &options,
-                          const Specification &specification,
-                          const runtime::Space &space) {
+TunerSettings tuner_settings(const SearchOptions &options,
+                             const Specification &specification,
+                             const runtime::Space &space) {
   using Method = runtime::SearchMethod;
   Method method = specification.method.value_or(
       space.size() <= small_space ? Method::brute_force : Method::by_attribute);
@@ -40,8 +40,8 @@ std::string journal_path(const SearchOptions &options) {
 }
 
 /// Only a program that the values choose can be one combination's failure.
-void explain_start(const Specification &specification,
-                   const runtime::Point &point, RunOutcome &outcome) {
+void explain_start_failure(const Specification &specification,
+                           const runtime::Point &point, RunOutcome &outcome) {
   const auto arguments = make_invocation(specification, point).arguments;
   outcome.cause = "cannot start " +
                   runtime::excerpt(arguments.empty() ? "" : arguments.front()) +
@@ -49,26 +49,26 @@ void explain_start(const Specification &specification,
   const auto &variables = specification.environment;
   const bool varies_path =
       std::any_of(variables.begin(), variables.end(), [](const auto &variable) {
-        return variable.first == "PATH" && !variable.second.holes().empty();
+        return variable.first == "PATH" &&
+               !variable.second.parameters_used().empty();
       });
-  if (specification.command.front().holes().empty() && !varies_path)
+  if (specification.command.front().parameters_used().empty() && !varies_path)
     throw runtime::StoreError(specification.path, specification.command_line,
                               outcome.cause);
 }
 
 /// Until the search ends or is interrupted. Returns how many runs it recalled.
-std::size_t explore(const Specification &specification,
-                    const runtime::Space &space, Exploration &exploration,
-                    Journal &journal, const Runner &runner) {
+std::size_t run_search(const Specification &specification,
+                       const runtime::Space &space, CommandTuner &tuner,
+                       Journal &journal, const Runner &runner) {
   Progress progress("", 1);
   std::size_t recalled = 0;
   std::size_t failures = 0;
-  while (const auto combination = exploration.ask()) {
+  while (const auto combination = tuner.ask()) {
     const runtime::Point &point = space.point(*combination);
-    progress.revise(
-        "Run " + std::to_string(exploration.runs() + 1) + ", " +
-            std::to_string(exploration.failures().size()) + " failed",
-        exploration.runs() + std::max<std::size_t>(exploration.runs_left(), 1));
+    progress.revise("Run " + std::to_string(tuner.runs() + 1) + ", " +
+                        std::to_string(tuner.failures().size()) + " failed",
+                    tuner.runs() + std::max<std::size_t>(tuner.runs_left(), 1));
     std::optional<RunOutcome> outcome = journal.recall(point);
     if (outcome) {
       ++recalled;
@@ -77,18 +77,19 @@ std::size_t explore(const Specification &specification,
       if (!outcome)
         break;
       if (outcome->kind == RunOutcome::Kind::not_started)
-        explain_start(specification, point, *outcome);
+        explain_start_failure(specification, point, *outcome);
       journal.record(point, *outcome);
       // If all will fail, the user should not wait for the end to learn why.
       if (outcome->kind != RunOutcome::Kind::measured &&
           ++failures <= announced_failures) {
         progress.erase();
         std::cerr << "Failed with "
-                  << printable(describe_values(specification.parameters, point))
+                  << printable(
+                         describe(values_at(specification.parameters, point)))
                   << ": " << printable(outcome->cause) << '\n';
       }
     }
-    exploration.tell(*outcome);
+    tuner.tell(*outcome);
     progress.advance();
   }
   return recalled;
@@ -106,7 +107,7 @@ void search_command(const SearchOptions &options) {
       runtime::read_file(options.specification, runtime::most_json_bytes),
       options.specification);
   const runtime::Space space = list_combinations(specification);
-  Exploration exploration(space, make_plan(options, specification, space));
+  CommandTuner tuner(space, tuner_settings(options, specification, space));
   if (options.is_dry_run) {
     for (std::size_t combination = 0; combination < space.size(); ++combination)
       std::cout << shell_line(
@@ -121,18 +122,18 @@ void search_command(const SearchOptions &options) {
             << printable(path) << ".\n";
   const Runner runner(specification);
   const std::size_t recalled =
-      explore(specification, space, exploration, journal, runner);
+      run_search(specification, space, tuner, journal, runner);
 
-  const SearchResults results{specification, space, exploration, recalled,
+  const SearchResults results{specification, space, tuner, recalled,
                               options.top};
   if (options.prints_json)
     std::cout << results_json(results);
   else
     print_results(results, std::cout);
   flush_output();
-  if (exploration.ask())
+  if (tuner.ask())
     std::cerr << "Interrupted. The same command resumes the search.\n";
-  else if (exploration.ranking().empty())
+  else if (tuner.ranking().empty())
     throw std::runtime_error("every combination that was tried has failed");
 }
 

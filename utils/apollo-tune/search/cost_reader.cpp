@@ -5,13 +5,13 @@
 
 #include <array>
 #include <cctype>
+#include <regex>
 #include <stdexcept>
 
 namespace apollo::tune {
 namespace {
 
-constexpr std::size_t most_line_bytes = std::size_t{1} << 20U;
-constexpr std::string_view any_digit = "0123456789";
+constexpr std::size_t max_line_bytes = std::size_t{1} << 20U;
 
 CostOrCause number_in(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
@@ -21,38 +21,27 @@ CostOrCause number_in(std::string_view text) {
   return runtime::excerpt(text) + " is not a number";
 }
 
-bool is_one_of(std::string_view line, regoff_t place, std::string_view set) {
-  const auto index = static_cast<std::size_t>(place);
-  return index < line.size() && set.find(line[index]) != set.npos;
-}
-
 /// Whether the number in `line` starts before `group`. Marks that may as well
 /// be separators count only if the pattern says nothing about them.
-bool cuts_start(std::string_view line, regmatch_t whole, regmatch_t group) {
-  const auto is = [&](regoff_t offset, std::string_view set) {
-    return is_one_of(line, group.rm_so + offset, set);
+bool cuts_start(const std::string &line, regmatch_t whole, regmatch_t group) {
+  static const std::regex before_sign(R"(\d[eEdD]$)");
+  static const std::regex before_digits(R"(\d(\.|[eEdD][+-])?$)");
+  static const std::regex ambiguous(R"((\d[,eE]|(^|[ \t=:(])[-.])$)");
+  const auto start = line.begin() + group.rm_so;
+  const auto follows = [&](const std::regex &text) {
+    return std::regex_search(start - std::min(group.rm_so, 3), start, text);
   };
-  const auto is_exponent = [&](regoff_t offset) {
-    return is(offset, "eEdD") && is(offset - 1, any_digit);
-  };
-  if (is(0, "+-"))
-    return is_exponent(-1);
-  if (is(-1, any_digit) || (is(-1, "+-") && is_exponent(-2)) ||
-      (is(-1, ".") && is(-2, any_digit)))
-    return true;
-  const bool starts_word = group.rm_so == 1 || is(-2, " \t=:(");
-  return group.rm_so == whole.rm_so && ((is(-1, ",eE") && is(-2, any_digit)) ||
-                                        (is(-1, "-.") && starts_word));
+  if (*start == '+' || *start == '-')
+    return follows(before_sign);
+  return follows(before_digits) ||
+         (group.rm_so == whole.rm_so && follows(ambiguous));
 }
 
 /// Whether it goes on after `group`, as 1.5e-3 and 1,5 do for `[0-9.]+`.
-bool cuts_end(std::string_view line, regmatch_t whole, regmatch_t group) {
-  const auto is = [&](regoff_t offset, std::string_view set) {
-    return is_one_of(line, group.rm_eo + offset, set);
-  };
-  return group.rm_eo == whole.rm_eo && is(-1, any_digit) &&
-         (is(0, any_digit) || (is(0, ".,eE") && is(1, any_digit)) ||
-          (is(0, "eEdD") && is(1, "+-") && is(2, any_digit)));
+bool cuts_end(const std::string &line, regmatch_t whole, regmatch_t group) {
+  static const std::regex goes_on(R"(^\d([.,eE]|[eEdD][+-])?\d)");
+  return group.rm_eo == whole.rm_eo &&
+         std::regex_search(line.substr(group.rm_eo - 1, 4), goes_on);
 }
 
 } // namespace
@@ -102,7 +91,7 @@ void CostReader::feed(std::string_view piece) {
   for (const char byte : piece) {
     if (byte == '\n' || byte == '\r' || byte == '\0')
       end_line();
-    else if (line.size() < most_line_bytes)
+    else if (line.size() < max_line_bytes)
       line += byte;
     else
       is_too_long = true;

@@ -16,8 +16,8 @@
 namespace apollo::tune {
 namespace {
 
-constexpr std::chrono::seconds time_to_clean_up(2);
-constexpr std::chrono::seconds time_to_die(30);
+constexpr std::chrono::seconds grace_period(2);
+constexpr std::chrono::seconds kill_timeout(30);
 
 /// Reaps those that have ended.
 bool has_children() {
@@ -56,17 +56,17 @@ void adopt_orphans() { ::prctl(PR_SET_CHILD_SUBREAPER, 1); }
 void end_descendants() {
   const auto start = std::chrono::steady_clock::now();
   // A second SIGTERM makes mpirun skip its cleaning up.
-  std::set<pid_t> asked_groups;
+  std::set<pid_t> terminated;
   while (has_children()) {
     const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited > time_to_die)
+    if (waited > kill_timeout)
       return;
     for (const pid_t child : list_children()) {
       const pid_t group = ::getpgid(child);
       const pid_t target = group > 1 && group != ::getpgrp() ? -group : child;
-      if (waited > time_to_clean_up)
+      if (waited > grace_period)
         ::kill(target, SIGKILL);
-      else if (asked_groups.insert(target).second)
+      else if (terminated.insert(target).second)
         ::kill(target, SIGTERM);
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));

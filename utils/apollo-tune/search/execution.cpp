@@ -149,9 +149,9 @@ private:
             ? "signal " + std::to_string(WTERMSIG(status)) + " (" +
                   ::strsignal(WTERMSIG(status)) + ")"
             : "exit status " + std::to_string(WEXITSTATUS(status));
-    const std::string said =
+    const std::string printed =
         errors.summary().empty() ? output.summary() : errors.summary();
-    return said.empty() ? how : how + ": " + said;
+    return printed.empty() ? how : how + ": " + printed;
   }
 
   const CostRule &rule;

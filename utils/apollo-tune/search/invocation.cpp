@@ -1,24 +1,16 @@
 #include "search/invocation.hpp"
 
-#include <algorithm>
-#include <cctype>
+#include <regex>
 
 namespace apollo::tune {
 namespace {
 
+/// Quotes it only if it needs that.
 std::string shell_word(const std::string &word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-+=/.,:@").find(static_cast<char>(letter)) !=
-               std::string_view::npos;
-  };
-  if (!word.empty() && word.front() != '=' &&
-      std::all_of(word.begin(), word.end(), is_plain))
+  static const std::regex special(R"(^$|^=|[^\w+=/.,:@-])");
+  if (!std::regex_search(word, special))
     return word;
-  std::string result = "'";
-  for (const char letter : word)
-    result += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return result + '\'';
+  return '\'' + std::regex_replace(word, std::regex("'"), R"('\'')") + '\'';
 }
 
 } // namespace

@@ -13,9 +13,9 @@
 namespace apollo::tune {
 namespace {
 
-constexpr std::uint64_t most_journal_bytes = std::uint64_t{1} << 30U;
-/// Long enough for the keeper of a killed search to end its command.
-constexpr std::chrono::seconds patience_for_lock(4);
+constexpr std::uint64_t max_journal_bytes = std::uint64_t{1} << 30U;
+/// Long enough for the monitor of a killed search to end its command.
+constexpr std::chrono::seconds lock_timeout(4);
 
 } // namespace
 
@@ -23,9 +23,9 @@ Journal::Journal(std::string file_name, const Specification &specification,
                  bool retries_failures, std::ostream &notes)
     : path(std::move(file_name)), specification(specification),
       heading(make_heading(specification, runtime::machine_key(1))) {
-  lock_out_others();
+  acquire_lock();
   const std::string text =
-      runtime::read_file_if_present(path, most_journal_bytes).value_or("");
+      runtime::read_file_if_present(path, max_journal_bytes).value_or("");
   JournalContent content = parse_journal(text, path);
   if (!content.heading)
     return;
@@ -46,12 +46,12 @@ Journal::Journal(std::string file_name, const Specification &specification,
   index(std::move(content.entries), retries_failures);
 }
 
-void Journal::lock_out_others() {
+void Journal::acquire_lock() {
   // A link must lead to the same lock as the file.
   std::error_code error;
   const auto target = std::filesystem::canonical(path, error);
   try {
-    lock.emplace(error ? path : target.string(), patience_for_lock);
+    lock.emplace(error ? path : target.string(), lock_timeout);
   } catch (const runtime::StoreError &failure) {
     if (!runtime::starts_with(failure.cause, "another process"))
       throw;
@@ -62,9 +62,9 @@ void Journal::lock_out_others() {
 
 void Journal::compare(const JournalHeading &found, std::ostream &notes) const {
   const auto has_changed = [&](const char *part) {
-    const auto former = found.parts.find(part);
-    return former == found.parts.end() ||
-           former->second != heading.parts.at(part);
+    const auto previous = found.parts.find(part);
+    return previous == found.parts.end() ||
+           previous->second != heading.parts.at(part);
   };
   for (const char *part : {"command", "environment", "cost"})
     if (has_changed(part))
@@ -98,17 +98,13 @@ void Journal::index(std::vector<JournalEntry> entries, bool retries_failures) {
   }
 }
 
-Journal::Values Journal::values_at(const runtime::Point &point) const {
-  Values values;
-  for (std::size_t i = 0; i < point.size(); ++i) {
-    const Parameter &parameter = specification.parameters[i];
-    values[parameter.name] = parameter.values[point[i]].text;
-  }
-  return values;
+Journal::Values Journal::key_of(const runtime::Point &point) const {
+  const NamedValues values = values_at(specification.parameters, point);
+  return {values.begin(), values.end()};
 }
 
 std::optional<RunOutcome> Journal::recall(const runtime::Point &point) {
-  const auto found = earlier.find(values_at(point));
+  const auto found = earlier.find(key_of(point));
   if (found == earlier.end() || found->second.empty())
     return std::nullopt;
   RunOutcome outcome = std::move(found->second.front());
@@ -121,7 +117,7 @@ void Journal::record(const runtime::Point &point, const RunOutcome &outcome) {
     runtime::replace_file(path, journal_line(heading));
     open_to_append();
   }
-  append(journal_line(JournalEntry{values_at(point), outcome}));
+  append(journal_line(JournalEntry{key_of(point), outcome}));
 }
 
 void Journal::open_to_append() {

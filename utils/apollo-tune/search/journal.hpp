@@ -26,10 +26,10 @@ public:
 private:
   using Values = std::map<std::string, std::string>;
 
-  void lock_out_others();
+  void acquire_lock();
   void compare(const JournalHeading &found, std::ostream &notes) const;
   void index(std::vector<JournalEntry> entries, bool retries_failures);
-  Values values_at(const runtime::Point &point) const;
+  Values key_of(const runtime::Point &point) const;
   void open_to_append();
   void append(std::string_view text);
 

@@ -6,6 +6,7 @@
 namespace apollo::tune {
 namespace {
 
+using runtime::Json;
 using runtime::JsonValue;
 using TextsByName = std::map<std::string, std::string>;
 
@@ -19,10 +20,9 @@ TextsByName read_texts(const JsonValue &object) {
   return texts;
 }
 
-std::string as_one_line(const runtime::Json &json) {
-  return runtime::json_text(
-      json, "the journal",
-      [](const runtime::Json &, std::size_t) { return true; });
+std::string as_line(const Json &json) {
+  return runtime::json_text(json, "the journal",
+                            [](auto &...) { return true; });
 }
 
 void parse_journal_line(std::string_view line, JournalContent &result) {
@@ -83,14 +83,13 @@ JournalHeading make_heading(const Specification &specification,
 }
 
 std::string journal_line(const JournalHeading &heading) {
-  return as_one_line({{"format", journal_format.text()},
-                      {"machine", heading.machine},
-                      {"specification", heading.parts}});
+  return as_line({{"format", journal_format.text()},
+                  {"machine", heading.machine},
+                  {"specification", heading.parts}});
 }
 
 std::string journal_line(const JournalEntry &entry) {
-  runtime::Json json{{"format", journal_format.text()},
-                     {"values", entry.values}};
+  Json json{{"format", journal_format.text()}, {"values", entry.values}};
   const auto &[kind, number, cause] = entry.outcome;
   if (kind == RunOutcome::Kind::measured)
     json["cost"] = number;
@@ -98,7 +97,7 @@ std::string journal_line(const JournalEntry &entry) {
     json["failure"] = cause;
   if (kind == RunOutcome::Kind::timed_out)
     json["timeout"] = number;
-  return as_one_line(json);
+  return as_line(json);
 }
 
 JournalContent parse_journal(std::string_view content,

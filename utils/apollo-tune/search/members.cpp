@@ -8,7 +8,7 @@
 namespace apollo::tune {
 namespace {
 
-std::size_t place_among(const Names &names, std::string_view name,
+std::size_t index_among(const Names &names, std::string_view name,
                         const runtime::JsonValue &source) {
   const auto found = std::find(names.begin(), names.end(), name);
   if (found != names.end())
@@ -21,13 +21,17 @@ std::size_t place_among(const Names &names, std::string_view name,
 
 } // namespace
 
+void reject_in(const runtime::JsonValue &source, const std::string &cause) {
+  source.reject("in " + runtime::excerpt(source.text()) + ": " + cause);
+}
+
 void allow_members(const runtime::JsonValue &object, const Names &known) {
   for (const runtime::JsonValue &member : object.members())
-    place_among(known, member.key(), member);
+    index_among(known, member.key(), member);
 }
 
 std::size_t read_choice(const runtime::JsonValue &value, const Names &choices) {
-  return place_among(choices, value.text(), value);
+  return index_among(choices, value.text(), value);
 }
 
 std::string read_word(const runtime::JsonValue &value) {

@@ -11,6 +11,10 @@ namespace apollo::tune {
 
 using Names = std::vector<std::string_view>;
 
+/// Rejects the text `source` for a mistake inside it, and quotes it.
+[[noreturn]] void reject_in(const runtime::JsonValue &source,
+                            const std::string &cause);
+
 /// Rejects the first member of `object` that is not one of `known`.
 void allow_members(const runtime::JsonValue &object, const Names &known);
 

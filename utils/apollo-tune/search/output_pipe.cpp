@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kept_at_each_end = 400;
 constexpr std::size_t bytes_per_read = 1U << 16U;
 /// More than a pipe holds, yet a writer that could not be ended is let go.
-constexpr int most_last_reads = 64;
+constexpr int max_drain_reads = 64;
 
 } // namespace
 
@@ -45,7 +45,7 @@ bool OutputPipe::read_some() {
 }
 
 void OutputPipe::drain() {
-  for (int reads = 0; reads < most_last_reads && read_some();)
+  for (int reads = 0; reads < max_drain_reads && read_some();)
     ++reads;
 }
 
@@ -53,9 +53,9 @@ std::string OutputPipe::summary() const {
   std::istringstream words(head + (has_gap ? " ... " : "") + tail);
   std::string result;
   for (std::string word; words >> word;) {
-    const bool is_rule =
+    const bool is_separator =
         word.size() > 3 && word.find_first_not_of("-=*") == std::string::npos;
-    if (!is_rule)
+    if (!is_separator)
       result += (result.empty() ? "" : " ") + word;
   }
   return result;

@@ -4,9 +4,8 @@
 #include "search/numbers.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
-#include <limits>
+#include <regex>
 #include <set>
 
 namespace apollo::tune {
@@ -41,9 +40,9 @@ double multiplied_term(double from, double times, double index) {
 }
 
 void add_value(Parameter &parameter, Value value, const JsonValue &source) {
-  if (parameter.values.size() == most_parameter_values)
+  if (parameter.values.size() == max_parameter_values)
     source.reject(excerpt(parameter.name) + " has more than " +
-                  std::to_string(most_parameter_values) +
+                  std::to_string(max_parameter_values) +
                   " values: take longer steps, or multiply with \"times\"");
   parameter.values.push_back(std::move(value));
 }
@@ -93,8 +92,7 @@ Parameter read_list(const JsonValue &object) {
     if (!seen.insert(text).second)
       item.reject("the value " + excerpt(text) + " is given twice");
     has_text = has_text || item.is_text();
-    const double none = std::numeric_limits<double>::quiet_NaN();
-    add_value(parameter, {text, parse_number(text).value_or(none)}, item);
+    add_value(parameter, {text, parse_number(text).value_or(NAN)}, item);
   }
   const JsonValue *ordered = object.find("ordered");
   parameter.is_ordered = ordered != nullptr ? ordered->boolean() : !has_text;
@@ -108,7 +106,7 @@ Parameter read_list(const JsonValue &object) {
 
 Parameter read_parameter(const JsonValue &member) {
   const std::string &name = member.key();
-  if (name.empty() || name_length(name) != name.size())
+  if (std::regex_search(name, std::regex(R"(^$|^\d|\W)")))
     member.reject("the name " + excerpt(name) +
                   " must be letters, digits and _, and not start with a digit");
   try {
@@ -127,8 +125,8 @@ Parameter read_parameter(const JsonValue &member) {
 } // namespace
 
 Parameters read_parameters(const JsonValue &object) {
-  if (object.members().empty() || object.members().size() > most_parameters)
-    object.reject("there must be 1 to " + std::to_string(most_parameters) +
+  if (object.members().empty() || object.members().size() > max_parameters)
+    object.reject("there must be 1 to " + std::to_string(max_parameters) +
                   " parameters");
   Parameters parameters;
   for (const JsonValue &member : object.members())
@@ -144,23 +142,19 @@ std::optional<std::size_t> find_parameter(const Parameters &parameters,
   return std::nullopt;
 }
 
-std::size_t name_length(std::string_view text) {
-  std::size_t length = 0;
-  for (const unsigned char letter : text) {
-    if (letter != '_' && std::isalpha(letter) == 0 &&
-        (length == 0 || std::isdigit(letter) == 0))
-      break;
-    ++length;
-  }
-  return length;
+NamedValues values_at(const Parameters &parameters,
+                      const runtime::Point &point) {
+  NamedValues values;
+  for (std::size_t i = 0; i < point.size(); ++i)
+    values.emplace_back(parameters[i].name,
+                        parameters[i].values[point[i]].text);
+  return values;
 }
 
-std::string describe_values(const Parameters &parameters,
-                            const runtime::Point &point) {
+std::string describe(const NamedValues &values) {
   std::string text;
-  for (std::size_t index = 0; index < parameters.size(); ++index)
-    text += (index == 0 ? "" : " ") + parameters[index].name + '=' +
-            parameters[index].values[point[index]].text;
+  for (const auto &[name, value] : values)
+    text.append(text.empty() ? "" : " ").append(name).append("=").append(value);
   return text;
 }
 

@@ -11,8 +11,8 @@
 
 namespace apollo::tune {
 
-inline constexpr std::size_t most_parameters = 32;
-inline constexpr std::size_t most_parameter_values = 100'000;
+inline constexpr std::size_t max_parameters = 32;
+inline constexpr std::size_t max_parameter_values = 100'000;
 
 struct Value {
   std::string text; ///< What the command gets.
@@ -34,11 +34,12 @@ Parameters read_parameters(const runtime::JsonValue &object);
 std::optional<std::size_t> find_parameter(const Parameters &parameters,
                                           std::string_view name);
 
-/// How much of the start of `text` could be a parameter's name.
-std::size_t name_length(std::string_view text);
+/// Each parameter's name, and the text of its value.
+using NamedValues = std::vector<std::pair<std::string, std::string>>;
+NamedValues values_at(const Parameters &parameters,
+                      const runtime::Point &point);
 
 /// Such as `eager=4096 copy=cma`.
-std::string describe_values(const Parameters &parameters,
-                            const runtime::Point &point);
+std::string describe(const NamedValues &values);
 
 } // namespace apollo::tune

@@ -1,7 +1,7 @@
 // What a search has found, for people and for programs.
 #pragma once
 
-#include "search/exploration.hpp"
+#include "search/command_tuner.hpp"
 #include "search/specification.hpp"
 
 #include <iosfwd>
@@ -11,13 +11,21 @@ namespace apollo::tune {
 /// A combination that loses no more than this is as good as the winner.
 inline constexpr double near_best = 0.05;
 
+inline bool is_near_best(const RankedCombination &entry) {
+  return entry.loss <= near_best;
+}
+
 struct SearchResults {
   const Specification &specification;
   const runtime::Space &space;
-  const Exploration &exploration;
+  const CommandTuner &tuner;
   std::size_t recalled_runs; ///< Those that the journal already held.
-  /// How many combinations to list, if the user has said.
+  /// How many combinations to list, if the user has last_words.
   std::optional<std::size_t> top;
+
+  NamedValues values_of(std::size_t combination) const {
+    return values_at(specification.parameters, space.point(combination));
+  }
 };
 
 void print_results(const SearchResults &results, std::ostream &out);

@@ -12,29 +12,23 @@ namespace {
 
 using Ranking = std::vector<RankedCombination>;
 
-constexpr std::size_t usual_rows = 10;
-constexpr std::size_t most_usual_rows = 30;
+constexpr std::size_t default_rows = 10;
+constexpr std::size_t max_default_rows = 30;
 constexpr std::size_t listed_failures = 5;
-constexpr double least_listed_share = 0.02;
+constexpr double min_listed_share = 0.02;
 
-std::string figure(double number) {
+std::string short_number(double number) {
   std::ostringstream text;
   text << number;
   return text.str();
 }
 
-bool is_near_best(const RankedCombination &entry) {
-  return entry.loss <= near_best;
-}
-
-void print_effort(const SearchResults &results, std::ostream &out) {
-  const Exploration &exploration = results.exploration;
-  out << "The "
-      << method_names[static_cast<std::size_t>(exploration.plan().method)]
-      << " search " << (exploration.ask() ? "is unfinished. It " : "")
-      << "tried " << exploration.combinations_tried() << " of "
-      << results.space.size() << " combinations in " << exploration.runs()
-      << " runs";
+void print_summary(const SearchResults &results, std::ostream &out) {
+  const CommandTuner &tuner = results.tuner;
+  out << "The " << name_of(tuner.settings().method) << " search "
+      << (tuner.ask() ? "is unfinished. It " : "") << "tried "
+      << tuner.combinations_tried() << " of " << results.space.size()
+      << " combinations in " << tuner.runs() << " runs";
   if (results.recalled_runs > 0)
     out << ", " << results.recalled_runs << " of them from the journal";
   out << ".\n";
@@ -55,7 +49,7 @@ void print_ranking(const SearchResults &results, const Ranking &ranking,
   const auto near = static_cast<std::size_t>(
       std::count_if(ranking.begin(), ranking.end(), is_near_best));
   const std::size_t rows = std::min(
-      results.top.value_or(std::clamp(near, usual_rows, most_usual_rows)),
+      results.top.value_or(std::clamp(near, default_rows, max_default_rows)),
       ranking.size());
 
   Table table(headings);
@@ -63,28 +57,27 @@ void print_ranking(const SearchResults &results, const Ranking &ranking,
     const RankedCombination &entry = ranking[rank];
     std::vector<std::string> cells{
         (is_near_best(entry) ? "* " : "") + std::to_string(rank + 1),
-        figure(entry.cost),
+        short_number(entry.cost),
         rank > 0 && std::isfinite(entry.loss) ? percent(entry.loss) : "",
         std::to_string(entry.runs),
-        figure(entry.lowest),
-        figure(entry.highest)};
-    const runtime::Point &point = results.space.point(entry.combination);
-    for (std::size_t i = 0; i < point.size(); ++i)
-      cells.push_back(specification.parameters[i].values[point[i]].text);
+        short_number(entry.lowest),
+        short_number(entry.highest)};
+    for (const auto &[name, value] : results.values_of(entry.combination))
+      cells.push_back(value);
     table.add_row(std::move(cells));
   }
   out << '\n';
   table.print(out);
-  out << "\n* Within " << figure(100 * near_best) << "% of the best: " << near
-      << " of " << ranking.size() << " measured."
+  out << "\n* Within " << short_number(100 * near_best)
+      << "% of the best: " << near << " of " << ranking.size() << " measured."
       << (specification.cost.maximises ? " Higher is better." : "")
       << (rows < ranking.size() ? " --top lists more.\n" : "\n");
 }
 
 void print_shares(const SearchResults &results, std::ostream &out) {
   std::string list;
-  for (const auto &[attributes, share] : results.exploration.shares()) {
-    if (share < least_listed_share)
+  for (const auto &[attributes, share] : results.tuner.shares()) {
+    if (share < min_listed_share)
       break;
     std::string names;
     for (const std::size_t attribute : attributes)
@@ -97,7 +90,7 @@ void print_shares(const SearchResults &results, std::ostream &out) {
 }
 
 void print_failures(const SearchResults &results, std::ostream &out) {
-  const auto &failures = results.exploration.failures();
+  const auto &failures = results.tuner.failures();
   if (failures.empty())
     return;
   out << '\n'
@@ -108,18 +101,16 @@ void print_failures(const SearchResults &results, std::ostream &out) {
       out << "  ...\n";
       break;
     }
-    out << "  "
-        << printable(describe_values(results.specification.parameters,
-                                     results.space.point(combination)))
-        << ": " << printable(cause) << '\n';
+    out << "  " << printable(describe(results.values_of(combination))) << ": "
+        << printable(cause) << '\n';
   }
 }
 
 } // namespace
 
 void print_results(const SearchResults &results, std::ostream &out) {
-  const Ranking ranking = results.exploration.ranking();
-  print_effort(results, out);
+  const Ranking ranking = results.tuner.ranking();
+  print_summary(results, out);
   if (!ranking.empty())
     print_ranking(results, ranking, out);
   print_shares(results, out);

@@ -18,8 +18,8 @@ namespace {
 
 constexpr int milliseconds_per_tick = 1000;
 
-struct KeeperReport {
-  bool has_outcome; ///< Or else `cause` is the keeper's own trouble.
+struct MonitorReport {
+  bool has_outcome; ///< Or else `cause` is the monitor's own trouble.
   RunOutcome::Kind kind;
   double number;
   std::array<char, runtime::most_text_bytes> cause;
@@ -27,21 +27,21 @@ struct KeeperReport {
 
 /// Ctrl-C and Ctrl-Z are then for the search alone, and a command that asks for
 /// a password fails and does not hang.
-void leave_terminal() {
+void detach_from_terminal() {
   ::setpgid(0, 0);
   const runtime::Descriptor terminal(::open("/dev/tty", O_RDWR | O_CLOEXEC));
   if (terminal)
     ::ioctl(terminal.get(), TIOCNOTTY);
 }
 
-[[noreturn]] void keep(const Specification &specification,
-                       const Invocation &invocation, int socket) {
-  KeeperReport report{};
+[[noreturn]] void run_monitor(const Specification &specification,
+                              const Invocation &invocation, int socket) {
+  MonitorReport report{};
   std::string cause;
   try {
     // It must outlive `killall -9 apollo-tune`.
-    ::prctl(PR_SET_NAME, "apollo-keeper");
-    leave_terminal();
+    ::prctl(PR_SET_NAME, "apollo-monitor");
+    detach_from_terminal();
     const RunOutcome outcome = execute(specification, invocation, socket);
     report = {true, outcome.kind, outcome.number, {}};
     cause = outcome.cause;
@@ -70,10 +70,10 @@ Runner::Runner(const Specification &specification)
   signals = runtime::Descriptor(::signalfd(-1, &held, SFD_CLOEXEC));
   if (!signals)
     runtime::throw_errno("the command", "cannot watch it");
-  ::sigprocmask(SIG_BLOCK, &held, &former_mask);
+  ::sigprocmask(SIG_BLOCK, &held, &previous_mask);
 }
 
-Runner::~Runner() { ::sigprocmask(SIG_SETMASK, &former_mask, nullptr); }
+Runner::~Runner() { ::sigprocmask(SIG_SETMASK, &previous_mask, nullptr); }
 
 bool Runner::is_interrupted() const {
   pollfd watched{signals.get(), POLLIN, 0};
@@ -89,13 +89,13 @@ std::optional<RunOutcome> Runner::run(const runtime::Point &point,
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     runtime::throw_errno("the command", "cannot watch it");
   const runtime::Descriptor socket(ends[0]);
-  const pid_t keeper = ::fork();
-  if (keeper == 0) {
+  const pid_t monitor = ::fork();
+  if (monitor == 0) {
     ::close(ends[0]);
-    keep(specification, invocation, ends[1]);
+    run_monitor(specification, invocation, ends[1]);
   }
   ::close(ends[1]);
-  if (keeper < 0)
+  if (monitor < 0)
     runtime::throw_errno("the command", "cannot start it");
 
   std::array<pollfd, 2> watched{
@@ -103,10 +103,10 @@ std::optional<RunOutcome> Runner::run(const runtime::Point &point,
   while (::poll(watched.data(), watched.size(), milliseconds_per_tick) <= 0)
     tick();
   ::shutdown(socket.get(), SHUT_WR);
-  KeeperReport report{};
+  MonitorReport report{};
   const ssize_t count =
       ::recv(socket.get(), &report, sizeof report, MSG_WAITALL);
-  ::waitpid(keeper, nullptr, 0);
+  ::waitpid(monitor, nullptr, 0);
 
   // A batch system signals the command too, which is no fault of its values.
   if (is_interrupted())

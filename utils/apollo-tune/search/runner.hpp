@@ -1,7 +1,7 @@
-// Runs the command under a keeper: a forked process that times it, reads its
-// output and ends what it leaves. The keeper watches a socket to this process,
+// Runs the command under a monitor: a forked process that times it, reads its
+// output and ends what it leaves. The monitor watches a socket to this process,
 // so the command ends even if this one is killed outright. Until then the
-// keeper also holds the journal's lock, so no resumed search runs beside it.
+// monitor also holds the journal's lock, so no resumed search runs beside it.
 #pragma once
 
 #include "search/invocation.hpp"
@@ -30,7 +30,7 @@ private:
   bool is_interrupted() const;
 
   const Specification &specification;
-  sigset_t former_mask{};
+  sigset_t previous_mask{};
   runtime::Descriptor signals;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <regex>
 #include <set>
 
 namespace apollo::tune {
@@ -9,8 +10,6 @@ namespace {
 
 using runtime::excerpt;
 using runtime::JsonValue;
-
-constexpr std::uint64_t largest_count = 1'000'000'000;
 
 /// A value tells its line only by being rejected.
 std::size_t line_of(const JsonValue &value) {
@@ -23,7 +22,7 @@ std::size_t line_of(const JsonValue &value) {
 
 /// A JsonDocument spells control characters as `\xNN`, and the command would
 /// get that spelling. `content` is valid JSON.
-void refuse_control_characters(std::string_view content,
+void reject_control_characters(std::string_view content,
                                const std::string &path) {
   for (std::size_t at = 0; (at = content.find('\\', at)) != content.npos;
        at += 2) {
@@ -45,9 +44,9 @@ void refuse_control_characters(std::string_view content,
 }
 
 std::size_t read_count(const JsonValue &value) {
-  if (value.number() < 1 || value.count() > largest_count)
+  if (value.number() < 1 || value.count() > max_count)
     value.reject(excerpt(value.key()) + " must be from 1 to " +
-                 std::to_string(largest_count));
+                 std::to_string(max_count));
   return value.count();
 }
 
@@ -64,7 +63,7 @@ void read_command(const JsonValue &list, Specification &result) {
 void read_environment(const JsonValue &object, Specification &result) {
   for (const JsonValue &member : object.members()) {
     const std::string &name = member.key();
-    if (name_length(name) == 0 || name.find_first_of("= \t\n") != name.npos)
+    if (std::regex_search(name, std::regex(R"(^$|^[^A-Za-z_]|[=\s])")))
       member.reject(excerpt(name) + " is not the name of a variable");
     result.environment.emplace_back(name, Word(member, result.parameters));
   }
@@ -92,7 +91,7 @@ CostRule read_cost_rule(const JsonValue &object, const Parameters &parameters) {
     try {
       rule.pattern.emplace(pattern->text());
     } catch (const std::invalid_argument &error) {
-      pattern->reject("in " + excerpt(pattern->text()) + ": " + error.what());
+      reject_in(*pattern, error.what());
     }
   }
   if (const JsonValue *goal = object.find("goal"))
@@ -100,7 +99,7 @@ CostRule read_cost_rule(const JsonValue &object, const Parameters &parameters) {
   return rule;
 }
 
-void read_effort(const JsonValue &root, Specification &result) {
+void read_search_settings(const JsonValue &root, Specification &result) {
   if (const JsonValue *method = root.find("method"))
     result.method =
         static_cast<runtime::SearchMethod>(read_choice(*method, method_names));
@@ -119,9 +118,9 @@ void read_effort(const JsonValue &root, Specification &result) {
 void check_all_used(const JsonValue &parameters, const Specification &result) {
   std::set<std::size_t> used;
   for (const Word &word : result.command)
-    used.insert(word.holes().begin(), word.holes().end());
+    used.insert(word.parameters_used().begin(), word.parameters_used().end());
   for (const auto &[name, word] : result.environment)
-    used.insert(word.holes().begin(), word.holes().end());
+    used.insert(word.parameters_used().begin(), word.parameters_used().end());
   for (std::size_t index = 0; index < result.parameters.size(); ++index)
     if (used.count(index) == 0)
       parameters.members()[index].reject(
@@ -134,7 +133,7 @@ void check_all_used(const JsonValue &parameters, const Specification &result) {
 Specification parse_specification(std::string_view content,
                                   const std::string &path) {
   const runtime::JsonDocument document(path, content, specification_format);
-  refuse_control_characters(content, path);
+  reject_control_characters(content, path);
   const JsonValue &root = document.root();
   allow_members(root, {"format", "description", "command", "environment",
                        "parameters", "constraints", "cost", "method", "budget",
@@ -153,7 +152,7 @@ Specification parse_specification(std::string_view content,
   check_all_used(parameters, result);
   if (const JsonValue *cost = root.find("cost"))
     result.cost = read_cost_rule(*cost, result.parameters);
-  read_effort(root, result);
+  read_search_settings(root, result);
   return result;
 }
 

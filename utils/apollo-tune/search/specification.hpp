@@ -14,6 +14,13 @@ inline constexpr runtime::Format specification_format{"apollo-search", 1};
 /// In the order of SearchMethod.
 inline const Names method_names{"brute-force", "attribute", "factorial"};
 
+inline std::string_view name_of(runtime::SearchMethod method) {
+  return method_names[static_cast<std::size_t>(method)];
+}
+
+/// Of runs, in a budget or as repeats.
+inline constexpr int max_count = 1'000'000'000;
+
 struct CostRule {
   enum class Source : std::uint8_t { wall_time, output, errors, file };
   Source source = Source::wall_time;

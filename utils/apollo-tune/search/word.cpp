@@ -18,14 +18,12 @@ Word::Word(const runtime::JsonValue &source, const Parameters &parameters)
     }
     const std::size_t close = rest.find('}');
     if (first == '}' || close == rest.npos)
-      source.reject("in " + runtime::excerpt(written) +
-                    ": a brace has no partner; write {{ or }} for a brace");
+      reject_in(source, "a brace has no partner; write {{ or }} for a brace");
     const std::string_view name = rest.substr(1, close - 1);
     const auto index = find_parameter(parameters, name);
     if (!index)
-      source.reject("in " + runtime::excerpt(written) + ": " +
-                    runtime::excerpt(name) +
-                    " is not a parameter; write {{ or }} for a brace");
+      reject_in(source, runtime::excerpt(name) +
+                            " is not a parameter; write {{ or }} for a brace");
     indices.push_back(*index);
     between.emplace_back();
     rest.remove_prefix(close + 1);
@@ -35,9 +33,9 @@ Word::Word(const runtime::JsonValue &source, const Parameters &parameters)
 std::optional<std::string> Word::expand(const Parameters &parameters,
                                         const runtime::Point &point) const {
   std::string result = between.front();
-  for (std::size_t hole = 0; hole < indices.size(); ++hole) {
-    const std::size_t index = indices[hole];
-    result += parameters[index].values[point[index]].text + between[hole + 1];
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    const std::size_t index = indices[i];
+    result += parameters[index].values[point[index]].text + between[i + 1];
   }
   if (result.empty() && !indices.empty())
     return std::nullopt;

@@ -13,14 +13,13 @@ public:
   /// Nothing if the word is just a parameter whose value is empty.
   std::optional<std::string> expand(const Parameters &parameters,
                                     const runtime::Point &point) const;
-  /// The parameters in it.
-  const std::vector<std::size_t> &holes() const { return indices; }
+  const std::vector<std::size_t> &parameters_used() const { return indices; }
   const std::string &text() const { return written; }
 
 private:
   std::string written;
   std::vector<std::size_t> indices;
-  std::vector<std::string> between{""}; ///< Around the holes, so one more.
+  std::vector<std::string> between{""}; ///< Around them, so one more.
 };
 
 } // namespace apollo::tune

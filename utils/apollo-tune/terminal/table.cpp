@@ -1,5 +1,7 @@
 #include "terminal/table.hpp"
 
+#include "store/text.hpp"
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
@@ -9,28 +11,19 @@
 namespace apollo::tune {
 namespace {
 
-bool continues_character(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
-}
-
-/// The bytes of the first character, or 0 if it is not fit to print.
+/// The bytes of the first character, or 0 if it is a control character or is
+/// not UTF-8.
 std::size_t printable_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80)
-    return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length ||
-      !std::all_of(text.begin() + 1, text.begin() + length,
-                   continues_character))
-    return 0;
-  const bool is_control =
-      lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
-  return is_control ? 0 : length;
+  for (std::size_t length = 1; length <= 4; ++length)
+    if (const auto first = text.substr(0, length); runtime::is_storable(first))
+      return first < " " || (first >= "\u0080" && first < "\u00A0") ? 0
+                                                                    : length;
+  return 0;
 }
 
 std::size_t characters_in(const std::string &text) {
-  return text.size() -
-         std::count_if(text.begin(), text.end(), continues_character);
+  const auto starts_one = [](unsigned char byte) { return byte >> 6U != 0b10; };
+  return std::count_if(text.begin(), text.end(), starts_one);
 }
 
 } // namespace

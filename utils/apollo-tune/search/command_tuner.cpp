@@ -1,4 +1,4 @@
-#include "search/exploration.hpp"
+#include "search/command_tuner.hpp"
 
 #include "search/numbers.hpp"
 
@@ -11,13 +11,13 @@
 namespace apollo::tune {
 namespace {
 
-/// The searches by attribute keep half of these for their finals.
-constexpr std::size_t fewest_measurements = 20;
+/// The searches by attribute keep half of these for their last round.
+constexpr std::size_t min_measurements = 20;
 
 // A search minimises costs above zero, and judges them by their ratios. So
 // negative numbers, zero and positive numbers each get a band of such costs, in
 // that order, within which ratios are kept.
-constexpr double widest_magnitude = 0x1p96;
+constexpr double max_magnitude = 0x1p96;
 constexpr double cost_of_zero = 0x1p100;
 constexpr double positive_band = 0x1p200;
 
@@ -25,14 +25,14 @@ double to_search_cost(double number) {
   if (number == 0)
     return cost_of_zero;
   const double magnitude =
-      std::clamp(std::abs(number), 1 / widest_magnitude, widest_magnitude);
+      std::clamp(std::abs(number), 1 / max_magnitude, max_magnitude);
   return number < 0 ? 1 / magnitude : magnitude * positive_band;
 }
 
 double from_search_cost(double cost) {
   if (cost > 2 * cost_of_zero)
     return cost / positive_band;
-  return cost > 2 * widest_magnitude ? 0 : -1 / cost;
+  return cost > 2 * max_magnitude ? 0 : -1 / cost;
 }
 
 double median_of(std::vector<double> numbers) {
@@ -41,35 +41,36 @@ double median_of(std::vector<double> numbers) {
   return (numbers[(count - 1) / 2] / 2) + (numbers[count / 2] / 2);
 }
 
-runtime::SearchTerms search_terms(const ExplorationPlan &plan) {
+runtime::SearchTerms search_terms(const TunerSettings &settings) {
   runtime::SearchTerms terms;
   terms.has_cold_runs = false;
-  if (!plan.budget)
+  if (!settings.budget)
     return terms;
-  const bool is_brute = plan.method == runtime::SearchMethod::brute_force;
+  const bool is_brute = settings.method == runtime::SearchMethod::brute_force;
   const std::size_t fewest =
-      plan.repeats * (is_brute ? 1 : fewest_measurements);
-  if (*plan.budget < fewest)
+      settings.repeats * (is_brute ? 1 : min_measurements);
+  if (*settings.budget < fewest)
     throw std::invalid_argument("this search needs a budget of at least " +
                                 std::to_string(fewest) + " runs");
-  terms.budget = *plan.budget / plan.repeats;
+  terms.budget = *settings.budget / settings.repeats;
   return terms;
 }
 
 } // namespace
 
-Exploration::Exploration(const runtime::Space &space,
-                         const ExplorationPlan &plan)
-    : terms(plan), search(space, plan.method, search_terms(plan)) {}
+CommandTuner::CommandTuner(const runtime::Space &space,
+                           const TunerSettings &settings)
+    : chosen(settings), search(space, settings.method, search_terms(settings)) {
+}
 
-std::optional<std::size_t> Exploration::ask() const {
+std::optional<std::size_t> CommandTuner::ask() const {
   // A search would outrun its budget for as long as everything fails.
-  if (terms.budget && run_count >= *terms.budget)
+  if (chosen.budget && run_count >= *chosen.budget)
     return std::nullopt;
   return search.ask();
 }
 
-void Exploration::tell(const RunOutcome &outcome) {
+void CommandTuner::tell(const RunOutcome &outcome) {
   const auto combination = search.ask();
   if (!combination)
     return;
@@ -82,18 +83,18 @@ void Exploration::tell(const RunOutcome &outcome) {
     return;
   }
   costs.push_back(outcome.number);
-  repeated.push_back(terms.maximises ? -outcome.number : outcome.number);
-  if (repeated.size() == terms.repeats)
+  repeated.push_back(chosen.maximises ? -outcome.number : outcome.number);
+  if (repeated.size() == chosen.repeats)
     search.tell(to_search_cost(median_of(std::exchange(repeated, {}))));
 }
 
-std::size_t Exploration::runs_left() const {
-  return std::max(search.runs_left() * terms.repeats, repeated.size()) -
+std::size_t CommandTuner::runs_left() const {
+  return std::max(search.runs_left() * chosen.repeats, repeated.size()) -
          repeated.size();
 }
 
-std::vector<RankedCombination> Exploration::ranking() const {
-  const double sign = terms.maximises ? -1 : 1;
+std::vector<RankedCombination> CommandTuner::ranking() const {
+  const double sign = chosen.maximises ? -1 : 1;
   std::vector<RankedCombination> result;
   for (const std::size_t combination : search.evidence().ranking()) {
     const std::vector<double> &costs = tried.at(combination);

@@ -1,4 +1,4 @@
-#include "search/exploration.hpp"
+#include "search/command_tuner.hpp"
 #include "specifications.hpp"
 
 #include <gtest/gtest.h>
@@ -22,16 +22,16 @@ RunOutcome costing(double cost) {
 std::vector<double> ranked_costs(const std::vector<double> &costs,
                                  bool maximises) {
   const runtime::Space space = line_of_points(costs.size());
-  Exploration exploration(space, {SearchMethod::brute_force, {}, 1, maximises});
-  while (const auto combination = exploration.ask())
-    exploration.tell(costing(costs[*combination]));
+  CommandTuner tuner(space, {SearchMethod::brute_force, {}, 1, maximises});
+  while (const auto combination = tuner.ask())
+    tuner.tell(costing(costs[*combination]));
   std::vector<double> ranked;
-  for (const RankedCombination &entry : exploration.ranking())
+  for (const RankedCombination &entry : tuner.ranking())
     ranked.push_back(entry.cost);
   return ranked;
 }
 
-TEST(Exploration, RanksCostsOfEitherSignInEitherDirection) {
+TEST(CommandTuner, RanksCostsOfEitherSignInEitherDirection) {
   const std::vector<double> costs{3, -1e-9, 0, 1e20, -49, 1e-12};
   EXPECT_EQ(ranked_costs(costs, false),
             (std::vector<double>{-49, -1e-9, 0, 1e-12, 3, 1e20}));
@@ -39,13 +39,13 @@ TEST(Exploration, RanksCostsOfEitherSignInEitherDirection) {
             (std::vector<double>{1e20, 3, 1e-12, 0, -1e-9, -49}));
 }
 
-TEST(Exploration, AMeasurementIsTheMedianOfItsRepeats) {
+TEST(CommandTuner, AMeasurementIsTheMedianOfItsRepeats) {
   const runtime::Space space = line_of_points(2);
-  Exploration exploration(space, {SearchMethod::brute_force, 7, 3, true});
+  CommandTuner tuner(space, {SearchMethod::brute_force, 7, 3, true});
   for (const double cost : {100, 1, 80, 76, 75, 900})
-    exploration.tell(costing(cost));
-  EXPECT_FALSE(exploration.ask());
-  const auto ranking = exploration.ranking();
+    tuner.tell(costing(cost));
+  EXPECT_FALSE(tuner.ask());
+  const auto ranking = tuner.ranking();
   ASSERT_EQ(ranking.size(), 2U);
   EXPECT_EQ(ranking[0].cost, 80);
   EXPECT_EQ(ranking[1].loss, 0.05);
@@ -53,19 +53,19 @@ TEST(Exploration, AMeasurementIsTheMedianOfItsRepeats) {
   EXPECT_EQ(ranking[1].highest, 900);
 }
 
-TEST(Exploration, KeepsToItsBudgetEvenIfAllFails) {
+TEST(CommandTuner, KeepsToItsBudgetEvenIfAllFails) {
   const runtime::Space space = line_of_points(500);
   for (const auto method :
        {SearchMethod::brute_force, SearchMethod::by_attribute,
         SearchMethod::factorial}) {
-    Exploration exploration(space, {method, 25});
-    while (exploration.ask())
-      exploration.tell({RunOutcome::Kind::failed, 0, "no"});
-    EXPECT_EQ(exploration.runs(), 25U);
-    EXPECT_EQ(exploration.failures().size(), 25U);
-    EXPECT_TRUE(exploration.ranking().empty());
+    CommandTuner tuner(space, {method, 25});
+    while (tuner.ask())
+      tuner.tell({RunOutcome::Kind::failed, 0, "no"});
+    EXPECT_EQ(tuner.runs(), 25U);
+    EXPECT_EQ(tuner.failures().size(), 25U);
+    EXPECT_TRUE(tuner.ranking().empty());
   }
-  EXPECT_ERROR(Exploration(space, {SearchMethod::factorial, 50, 3}),
+  EXPECT_ERROR(CommandTuner(space, {SearchMethod::factorial, 50, 3}),
                "at least 60 runs");
 }
 

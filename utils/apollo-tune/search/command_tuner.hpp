@@ -1,7 +1,8 @@
-// A search of the runtime, told in runs of a command and in the user's units.
+// Adapts the runtime's Search to a command: it counts in runs, repeats them,
+// and takes costs of either sign in the user's units. The Search compares them.
 //
-//   while (const auto combination = exploration.ask())
-//     exploration.tell(run(*combination));
+//   while (const auto combination = tuner.ask())
+//     tuner.tell(run(*combination));
 #pragma once
 
 #include "search/outcome.hpp"
@@ -11,7 +12,7 @@
 
 namespace apollo::tune {
 
-struct ExplorationPlan {
+struct TunerSettings {
   runtime::SearchMethod method;
   std::optional<std::size_t> budget; ///< In runs.
   std::size_t repeats = 1;
@@ -29,15 +30,15 @@ struct RankedCombination {
   double highest;
 };
 
-class Exploration {
+class CommandTuner {
 public:
   /// Throws std::invalid_argument if the budget is too small for the method.
-  Exploration(const runtime::Space &space, const ExplorationPlan &plan);
+  CommandTuner(const runtime::Space &space, const TunerSettings &settings);
 
   std::optional<std::size_t> ask() const;
   void tell(const RunOutcome &outcome);
 
-  const ExplorationPlan &plan() const { return terms; }
+  const TunerSettings &settings() const { return chosen; }
   std::size_t runs() const { return run_count; }
   /// An estimate.
   std::size_t runs_left() const;
@@ -49,7 +50,7 @@ public:
   std::vector<runtime::Share> shares() const { return search.shares(); }
 
 private:
-  ExplorationPlan terms;
+  TunerSettings chosen;
   runtime::Search search;
   std::size_t run_count = 0;
   std::map<std::size_t, std::vector<double>> tried;
