@@ -52,7 +52,7 @@ config.substitutions += [
     ("%{emulated}", f"env LD_LIBRARY_PATH={emulator}"),
     ("%{image}", f"{sys.executable} {tests}/gpu/Inputs/describe_image.py"),
     ("%{rewrite}", f"apollo-rewrite --extra-arg=-I{tests}/support"),
-    # Only the plugin and the headers, as the README's literal command has them.
+    # Only the plugin and the headers, as the command in docs/guides/compiling.md has them.
     ("%{plugin}", f"env LD_LIBRARY_PATH={build}/lib clang++ -fplugin=apollo -fopenmp "
                   f"{flags} -I{build}/include"),
     ("%{stock}", f"clang++ -fopenmp {flags} -I{build}/include"),

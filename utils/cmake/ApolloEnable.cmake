@@ -1,8 +1,9 @@
 # apollo_enable(<target> [OFFLOAD <offload-target>] [OPTIONS <plugin-option>...])
 #
 # Compiles the target's C++ sources with the plugin, and links the runtime.
-# docs/installing.md is the manual. This file is installed, and also serves
-# add_subdirectory. What it knows of Apollo are properties of Apollo::runtime.
+# docs/guides/installing.md is the manual. This file is installed, and also
+# serves add_subdirectory. What it knows of Apollo are properties of
+# Apollo::runtime.
 
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/ApolloOffload.cmake")

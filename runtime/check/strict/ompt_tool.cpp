@@ -2,7 +2,8 @@
 //
 // LLVM's host device shares the host's address space, so a kernel that follows
 // an unmapped pointer still computes the right answer. This library, preloaded,
-// makes that device as unforgiving as a discrete GPU: see docs/checking.md.
+// makes that device as unforgiving as a discrete GPU: see
+// docs/guides/checking.md.
 #include "check/common/interface.hpp"
 #include "check/strict/arena.hpp"
 #include "check/strict/heap_protection.hpp"

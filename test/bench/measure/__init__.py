@@ -1,1 +1,1 @@
-"""The code of utils/bench. docs/benchmarks.md describes the method."""
+"""The code of utils/bench. docs/internals/benchmarks.md describes the method."""

@@ -136,7 +136,8 @@ def add_compile_options(parser: argparse.ArgumentParser) -> None:
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="utils/bench", description="Measures Apollo. docs/benchmarks.md gives the method.")
+        prog="utils/bench",
+        description="Measures Apollo. docs/internals/benchmarks.md gives the method.")
     subparsers = parser.add_subparsers(dest="command", required=True, title="commands")
     for name, summary in COMMANDS.items():
         command = subparsers.add_parser(name, help=summary, description=summary)

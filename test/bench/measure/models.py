@@ -1,4 +1,4 @@
-"""Model files, as docs/formats.md has them: the oracle's, and those of apollo-tune."""
+"""Model files, as docs/reference/formats.md has them: the oracle's, and those of apollo-tune."""
 
 from collections import defaultdict
 from pathlib import Path

@@ -13,7 +13,8 @@ from .programs import parse_json
 
 FORMAT = "apollo-bench-1"
 
-# Holds raw times, so that tables and plots can be made again. docs/benchmarks.md has the keys.
+# Holds raw times, so that tables and plots can be made again.
+# docs/internals/benchmarks.md has the keys.
 Result = dict[str, Any]
 
 

@@ -33,7 +33,7 @@ def libraries_in(listing: str) -> dict[str, Path]:
 
 def contents(build: Path, targets: Sequence[str]) -> dict[str, Path]:
     """By their names in the archive."""
-    sources = [ROOT / "utils/bench", ROOT / "docs/benchmarks.md", ROOT / "LICENSE",
+    sources = [ROOT / "utils/bench", ROOT / "docs/internals/benchmarks.md", ROOT / "LICENSE",
                *Path(__file__).resolve().parent.glob("*.py"), *(ROOT / DECKS).iterdir()]
     files = {str(source.relative_to(ROOT)): source for source in sources}
     programs = {Programs(build, target, None).path(name) for target in targets for name in PROGRAMS}

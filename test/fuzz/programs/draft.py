@@ -66,7 +66,7 @@ class Step(Choices):
         self.declarations, self.before, self.after = [], [], []
         self.match = Match.EXACT  # Of `y`
         self.records = {}  # Name to Expectation
-        self.must_offload = True  # By docs/offloading.md
+        self.must_offload = True  # By docs/reference/offloading.md
         self.is_pinned = False  # Apollo may have to leave its threads and schedule alone.
 
     @property

@@ -16,7 +16,7 @@ def line(words, variables=()):
 def script(options, program, sources):
     plain, tested = toolchains(options)
     lines = ["#!/bin/sh", "# Shows how each run differs from plain Clang's. Of the kinds of match",
-             "# in docs/testing.md, the results must have these:"]
+             "# in docs/internals/testing.md, the results must have these:"]
     for step in program.steps:
         lines += [f"#   {step.label} {name}: {expectation.match.name.lower()}"
                   for name, expectation in step.records.items()]

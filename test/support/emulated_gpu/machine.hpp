@@ -1,5 +1,5 @@
-// What the emulated machine is like, and what it has counted. docs/testing.md
-// lists the variables that set it up.
+// What the emulated machine is like, and what it has counted.
+// docs/internals/testing.md lists the variables that set it up.
 #pragma once
 
 #include <cstddef>

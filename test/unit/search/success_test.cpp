@@ -1,6 +1,6 @@
 // How often a search comes within 5% of the best of at least 5,000
 // alternatives, with at most 2% as many runs. SEARCH_SEEDS=1000 gives the
-// figures in docs/function_sets.md.
+// figures in docs/guides/function_sets.md.
 #include "surfaces.hpp"
 
 #include <gtest/gtest.h>

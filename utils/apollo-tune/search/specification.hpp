@@ -1,4 +1,5 @@
-// What to tune and how, as the user wrote it. docs/formats.md has the format.
+// What to tune and how, as the user wrote it. docs/reference/formats.md has the
+// format.
 #pragma once
 
 #include "search/constraint.hpp"
