@@ -31,6 +31,8 @@ foreach(test IN LISTS lit_tests)
     add_lit_test("real_${test}" "${test}" --param raja=real)
   endif()
 endforeach()
+include(QuickTests.cmake)
+set_property(TEST ${APOLLO_QUICK_LIT_TESTS} APPEND PROPERTY LABELS quick)
 # It builds all of Apollo.
 set_tests_properties(package/fetch_content.test PROPERTIES TIMEOUT 1200 COST 1000)
 

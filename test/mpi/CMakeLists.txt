@@ -26,6 +26,9 @@ function(apollo_mpi_run name)
       ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS} ${arg_COMMAND})
     set_tests_properties(mpi/${name}/${ranks} PROPERTIES
       ENVIRONMENT "${environment}" LABELS mpi PROCESSORS ${ranks} TIMEOUT 300)
+    if("mpi/${name}/${ranks}" IN_LIST APOLLO_QUICK_MPI_TESTS)
+      set_property(TEST mpi/${name}/${ranks} APPEND PROPERTY LABELS quick)
+    endif()
   endforeach()
 endfunction()
 
