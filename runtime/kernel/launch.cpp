@@ -80,10 +80,10 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
                                      threading_threshold().is_in_trial();
   routes.epoch = epoch | (must_see_every_launch ? 1U : 0U);
   if (const std::uint32_t version = threading_threshold().version();
-      routes.restraint != version ||
+      routes.threshold_version != version ||
       (routes.features != 0 && routes.features != feature_version())) {
     routes.features = 0;
-    routes.restraint = version;
+    routes.threshold_version = version;
     std::fill_n(routes.by_size, size_class_count, Route());
   }
   TunedLaunch(runner, launch).run(routes);

@@ -67,7 +67,7 @@ struct Routes {
   /// The version of the application's features that some route depends on.
   std::uint32_t features = 0;
   /// The version of the verdict on whether short launches may use threads.
-  std::uint32_t restraint = 0;
+  std::uint32_t threshold_version = 0;
   Route by_size[size_class_count];
 };
 
