@@ -119,8 +119,8 @@ public:
     outgoing = {Buffer::send, 0, own_count, &send_type};
     counts.assign(recvcounts, recvcounts + ranks);
     displacements.assign(displs, displs + ranks);
-    own_layout.sent = outgoing.range();
-    own_layout.bytes = bytes_of(incoming);
+    layout.sent = outgoing.range();
+    layout.bytes = bytes_of(incoming);
   }
 
   std::vector<Algorithm> own_algorithms() const override {
@@ -136,8 +136,7 @@ public:
                           incoming, ranks);
     };
     const auto cost = [&](int rounds) {
-      return cost_of_series(rounds, own_layout.bytes / ranks, own_layout.bytes,
-                            ranks);
+      return cost_of_series(rounds, layout.bytes / ranks, layout.bytes, ranks);
     };
     const bool is_pair = ranks <= 2;
     return {{"recursive_doubling", by(recursive_doubling_allgather)},

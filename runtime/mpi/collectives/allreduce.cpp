@@ -155,8 +155,8 @@ public:
       };
     };
     const auto cost = [&](int pieces) {
-      return cost_of_series(ranks - 1, own_layout.bytes / pieces,
-                            own_layout.bytes, ranks);
+      return cost_of_series(ranks - 1, layout.bytes / pieces, layout.bytes,
+                            ranks);
     };
     const bool is_pair = ranks <= 2;
     return {{"recursive_doubling", by(recursive_doubling_allreduce)},

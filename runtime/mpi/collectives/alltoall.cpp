@@ -12,20 +12,19 @@ namespace {
 /// Unless the ranks are a power of two, some are idle in some rounds.
 void exchange_in_xor_pairs(Schedule &schedule, const Blocks &sent,
                            const Blocks &received) {
-  int rounds = 1;
-  while (rounds < schedule.ranks)
-    rounds *= 2;
   schedule.copy(sent[schedule.rank], received[schedule.rank]);
-  for (int round = 1; round < rounds; ++round)
+  for (int round = 1; round < 2 * schedule.ranks; ++round)
     if (const int peer = schedule.rank ^ round; peer < schedule.ranks)
       schedule.sendrecv(sent[peer], peer, received[peer], peer);
 }
 
 class AlltoallBase : public Redistribution {
 public:
-  using Redistribution::Redistribution;
-
-  bool needs_copy_in_place() const override { return true; }
+  AlltoallBase(const char *name, MPI_Comm original, MPI_Datatype sendtype,
+               MPI_Datatype recvtype)
+      : Redistribution(name, original, sendtype, recvtype) {
+    needs_copy_in_place = true;
+  }
 
   std::vector<Algorithm> own_algorithms() const override {
     const auto in_batches = [this](int batch) {
@@ -39,8 +38,7 @@ public:
     };
     const auto cost = [&](int batch) {
       const int rounds = std::max(max_partners / batch, 1);
-      return cost_of_series(rounds, own_layout.bytes / rounds, own_layout.bytes,
-                            ranks);
+      return cost_of_series(rounds, layout.bytes / rounds, layout.bytes, ranks);
     };
     std::vector<Algorithm> all{
         {"linear", in_batches(ranks)},
@@ -79,9 +77,9 @@ protected:
         std::max(bytes_of(outgoing), bytes_of(incoming)), is_asymmetric,
         partners};
     MPI_Allreduce(MPI_IN_PLACE, greatest.data(), 3, MPI_INT64_T, MPI_MAX, comm);
-    own_layout.sent = range_of(outgoing);
-    own_layout.bytes = greatest[0];
-    own_layout.in_place_error =
+    layout.sent = range_of(outgoing);
+    layout.bytes = greatest[0];
+    layout.in_place_error =
         greatest[1] != 0
             ? "with MPI_IN_PLACE, any two ranks must send each other as much"
             : nullptr;
@@ -93,7 +91,7 @@ private:
   Blocks blocks_to_send(Schedule &schedule) const {
     if (!schedule.is_in_place)
       return outgoing;
-    const MPI_Aint origin = schedule.reserve(own_layout.received);
+    const MPI_Aint origin = schedule.reserve(layout.received);
     Blocks copies = incoming;
     for (int peer = 0; peer < ranks; ++peer) {
       if (peer == rank)

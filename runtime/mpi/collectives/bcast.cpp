@@ -19,13 +19,16 @@ public:
     const TypeSignature own = TypeSignature::of(datatype).times(count);
     check({own.mismatch(broadcast_value(comm, own, root), root)});
 
-    const int per_unit = own.bytes() == 0 ? 1 : elements_per_unit(datatype);
+    const int per_unit = own.bytes == 0 ? 1 : elements_per_unit(datatype);
     unit = Datatype::contiguous(per_unit, datatype);
-    data = {Buffer::receive, 0, own.bytes() == 0 ? 0 : count / per_unit, &unit};
-    (rank == root ? own_layout.sent : own_layout.received) = data.range();
-    own_layout.is_dense = !unit.has_gaps(data.count);
-    own_layout.in_place_error = "the buffer is MPI_IN_PLACE";
-    own_layout.bytes = data.bytes();
+    data = {Buffer::receive, 0, own.bytes == 0 ? 0 : count / per_unit, &unit};
+    if (rank == root)
+      layout.sent = data.range();
+    else
+      layout.set_result({data});
+    tag = unit.has_gaps(data.count) ? "with gaps" : "";
+    layout.in_place_error = "the buffer is MPI_IN_PLACE";
+    layout.bytes = data.bytes();
     avoid_library_if_extent_is_negative(unit);
   }
 
@@ -33,14 +36,8 @@ public:
     const auto build = [this](Schedule &schedule, TreeShape shape, int kib) {
       tree_bcast(schedule, {shape, kib, root, Order::any}, data);
     };
-    return tree_algorithms(ranks, own_layout.bytes, build);
+    return tree_algorithms(ranks, layout.bytes, build);
   }
-
-  std::string tag() const override {
-    return unit.has_gaps(data.count) ? "with gaps" : "";
-  }
-
-  Blocks result_blocks() const override { return {data}; }
 
   void call_library(const void *, void *buffer,
                     MPI_Request *request) const override {

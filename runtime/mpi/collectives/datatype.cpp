@@ -29,23 +29,18 @@ Datatype::Datatype(MPI_Datatype borrowed) : type(borrowed) {
 }
 
 Datatype Datatype::duplicate(MPI_Datatype type) {
-  if (envelope_of(type).is_predefined())
-    return Datatype(type);
-  MPI_Datatype copy = MPI_DATATYPE_NULL;
-  MPI_Type_dup(type, &copy);
-  return Datatype(commit(copy));
+  return envelope_of(type).is_predefined()
+             ? Datatype(type)
+             : Datatype(make_type(MPI_Type_dup, type));
 }
 
 Datatype Datatype::contiguous(int count, MPI_Datatype type) {
   if (count == 1)
     return duplicate(type);
-  MPI_Datatype run = MPI_DATATYPE_NULL;
-  MPI_Type_contiguous(count, type, &run);
+  const auto run = OwnedDatatype::make(MPI_Type_contiguous, count, type);
   // The extent of the run is something else if the type's is negative.
-  MPI_Datatype resized = MPI_DATATYPE_NULL;
-  MPI_Type_create_resized(run, 0, count * Datatype(type).extent(), &resized);
-  MPI_Type_free(&run);
-  return Datatype(commit(resized));
+  return Datatype(make_type(MPI_Type_create_resized, run.get(), 0,
+                            count * Datatype(type).extent()));
 }
 
 ByteRange Datatype::repeated(ByteRange first, MPI_Aint count) const {

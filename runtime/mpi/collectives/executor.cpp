@@ -19,7 +19,7 @@ Executor::~Executor() {
 
 void Executor::build_schedule(Entry &entry, bool is_in_place) {
   std::unique_ptr<Schedule> &kept = entry.schedules[is_in_place ? 1 : 0];
-  const BufferLayout &layout = operation->layout();
+  const BufferLayout &layout = operation->layout;
   if (kept != nullptr ||
       (is_in_place ? layout.in_place_error : layout.separate_error) != nullptr)
     return;
@@ -38,7 +38,7 @@ void Executor::prepare(std::size_t algorithm, bool is_in_place) {
     return;
   build_schedule(entry, is_in_place);
   // One rank may change to the other kind of call without the others knowing.
-  if (!operation->needs_copy_in_place())
+  if (!operation->needs_copy_in_place)
     build_schedule(entry, !is_in_place);
 }
 

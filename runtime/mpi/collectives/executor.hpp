@@ -42,7 +42,7 @@ private:
 
   const Communicator &comm = *operation->communicator;
   std::vector<Entry> entries;
-  ScheduleRunner runner{comm, operation->reduce_op()};
+  ScheduleRunner runner{comm, operation->reduce_op};
   ResultStaging staging;
   bool has_started = false;
   MPI_Request library_request = MPI_REQUEST_NULL;

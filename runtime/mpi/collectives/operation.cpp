@@ -12,6 +12,12 @@ std::string count_error(const std::string &name, int count) {
   return count < 0 ? name + " is " + std::to_string(count) : "";
 }
 
+void BufferLayout::set_result(Blocks blocks) {
+  result = std::move(blocks);
+  received = range_of(result);
+  is_dense = received.size() == bytes_of(result);
+}
+
 Operation::Operation(const char *name, MPI_Comm original)
     : name(name), communicator(std::make_shared<Communicator>(original)) {
   require_same(comm, name, "the operation", name);
@@ -44,9 +50,9 @@ void Operation::copy_result(const void *from, void *to) const {
     std::memcpy(displaced(to, range.begin), displaced(from, range.begin),
                 range.size());
   };
-  if (own_layout.is_dense)
-    return copy_bytes(own_layout.received);
-  for (const Block &block : result_blocks()) {
+  if (layout.is_dense)
+    return copy_bytes(layout.received);
+  for (const Block &block : layout.result) {
     const MPI_Datatype type = block.type->handle();
     if (block.type->has_gaps(block.count))
       MPI_Sendrecv(displaced(from, block.offset), block.count, type, rank, 0,

@@ -14,6 +14,8 @@ class ReduceOp;
 /// What a call does to this rank's buffers.
 struct BufferLayout {
   ByteRange sent;
+  /// Of the receive buffer. None on a rank that receives nothing.
+  Blocks result;
   ByteRange received;
   /// Whether the result leaves no gaps in `received`.
   bool is_dense = false;
@@ -22,6 +24,9 @@ struct BufferLayout {
   const char *separate_error = nullptr;
   /// The size of the problem, which is the same on all ranks.
   MPI_Count bytes = 0;
+
+  /// Also sets `received` and `is_dense`.
+  void set_result(Blocks blocks);
 };
 
 /// Each describes the mistake in an argument, or is empty if there is none.
@@ -38,21 +43,20 @@ public:
   /// Shared with the plan, whose tuners outlive MPI and this object.
   const std::shared_ptr<Communicator> communicator;
 
-  const BufferLayout &layout() const { return own_layout; }
+  // Only the derived classes change these.
+  BufferLayout layout;
+  /// What bears on the best algorithm, apart from the size.
+  std::string tag;
+  const ReduceOp *reduce_op = nullptr;
+  /// Whether a call in place needs much more memory than another. MPI then has
+  /// all ranks agree on which it is.
+  bool needs_copy_in_place = false;
 
   /// The same on all ranks and for all counts. The usual one is the first.
   /// `forced` is the name that the plan's constructor was given.
   std::vector<Algorithm> algorithms(const std::string &forced) const;
-  /// What bears on the best algorithm, apart from the size.
-  virtual std::string tag() const = 0;
-  virtual const ReduceOp *reduce_op() const { return nullptr; }
-  /// Whether a call in place needs much more memory than another. MPI then has
-  /// all ranks agree on which it is.
-  virtual bool needs_copy_in_place() const { return false; }
 
-  /// Of the receive buffer, on a rank that receives.
-  virtual Blocks result_blocks() const = 0;
-  /// Copies those from one such buffer to another, without their gaps.
+  /// Copies the result from one receive buffer to another, without its gaps.
   void copy_result(const void *from, void *to) const;
 
   /// Blocks unless there is a request to fill.
@@ -83,17 +87,15 @@ protected:
   void avoid_library_if_extent_is_negative(const Datatype &type) {
     avoid_library_if(type.extent() < 0);
   }
-  /// For one that works, but gives other bits than the rest.
-  void use_library_only_by_name() { library_gives_same_bits = false; }
 
   const MPI_Comm comm = communicator->handle();
   const int rank = communicator->rank();
   const int ranks = communicator->size();
-  BufferLayout own_layout;
+  /// If not, the library's algorithm runs only if it is asked for by name.
+  bool library_gives_same_bits = true;
 
 private:
   bool is_library_safe = true;
-  bool library_gives_same_bits = true;
 };
 
 } // namespace apollo::mpi::detail::collectives

@@ -2,15 +2,14 @@
 // even number. The first ranks form pairs, in which one acts for both.
 #pragma once
 
+#include <cmath>
+
 namespace apollo::mpi::detail::collectives {
 
 class Pairing {
 public:
   static Pairing to_power_of_two(int ranks) {
-    int groups = 1;
-    while (groups <= ranks / 2)
-      groups *= 2;
-    return {ranks, groups};
+    return {ranks, 1 << std::ilogb(ranks)};
   }
   /// One rank stays one.
   static Pairing to_even(int ranks) {

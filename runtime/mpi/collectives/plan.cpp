@@ -29,15 +29,15 @@ Subject Plan::subject() const {
     subject.alternatives.push_back(describe(algorithm, comm->size()));
   subject.ties_go_to_usual = true;
   subject.is_overlapped = is_overlapped;
-  subject.tag = operation.tag();
-  subject.sizes = {work_of(operation.layout())};
-  subject.label = std::to_string(operation.layout().bytes) + " bytes";
+  subject.tag = operation.tag;
+  subject.sizes = {work_of(operation.layout)};
+  subject.label = std::to_string(operation.layout.bytes) + " bytes";
   subject.forced = forced;
   return subject;
 }
 
 void Plan::select_tuner() {
-  const std::pair key(std::ilogb(work_of(executor->operation->layout())),
+  const std::pair key(std::ilogb(work_of(executor->operation->layout)),
                       is_overlapped);
   auto entry = tuners.find(key);
   if (entry == tuners.end()) {
@@ -65,7 +65,7 @@ void Plan::require_idle() const {
 
 std::size_t Plan::begin(const Buffers &buffers, bool overlaps) {
   require_idle();
-  const BufferLayout &layout = executor->operation->layout();
+  const BufferLayout &layout = executor->operation->layout;
   if (const char *error = buffers.error(layout))
     raise_here(name, error);
   latest = buffers;
@@ -79,7 +79,7 @@ std::size_t Plan::begin(const Buffers &buffers, bool overlaps) {
 }
 
 void Plan::end() {
-  const BufferLayout &layout = executor->operation->layout();
+  const BufferLayout &layout = executor->operation->layout;
   tuner->end(work_of(layout));
   if (Buffers::may_be_resident())
     latest.mark_received(layout);
@@ -89,15 +89,14 @@ void Plan::end() {
 bool Plan::can_take_fast_path(const Buffers &buffers) const {
   return executor && !executor->is_in_flight() && !is_overlapped &&
          buffers.is_in_place() == latest.is_in_place() &&
-         buffers.error(executor->operation->layout()) == nullptr &&
+         buffers.error(executor->operation->layout) == nullptr &&
          !Buffers::may_be_resident();
 }
 
 void Plan::run(Buffers buffers) {
   // A tail call, because returns are mispredicted after MPI's system calls.
   if (can_take_fast_path(buffers))
-    if (const auto settled =
-            tuner->pass(work_of(executor->operation->layout())))
+    if (const auto settled = tuner->pass(work_of(executor->operation->layout)))
       return executor->run(*settled, buffers);
   run_with_tuning(buffers);
 }

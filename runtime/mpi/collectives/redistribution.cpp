@@ -2,20 +2,6 @@
 
 namespace apollo::mpi::detail::collectives {
 
-ByteRange range_of(const Blocks &blocks) {
-  ByteRange range;
-  for (const Block &block : blocks)
-    range = range.with(block.range());
-  return range;
-}
-
-MPI_Count bytes_of(const Blocks &blocks) {
-  MPI_Count bytes = 0;
-  for (const Block &block : blocks)
-    bytes += block.bytes();
-  return bytes;
-}
-
 Redistribution::Redistribution(const char *name, MPI_Comm original,
                                MPI_Datatype sendtype, MPI_Datatype recvtype)
     : Operation(name, original),
@@ -29,13 +15,10 @@ Redistribution::Redistribution(const char *name, MPI_Comm original,
   received_element = TypeSignature::of(recvtype);
   avoid_library_if_extent_is_negative(send_type);
   avoid_library_if_extent_is_negative(receive_type);
+  tag = send_type.has_gaps(2) || receive_type.has_gaps(2) ? "with gaps" : "";
   if (is_only_in_place)
-    own_layout.separate_error =
+    layout.separate_error =
         "sendtype was MPI_DATATYPE_NULL, so sendbuf must be MPI_IN_PLACE";
-}
-
-std::string Redistribution::tag() const {
-  return send_type.has_gaps(2) || receive_type.has_gaps(2) ? "with gaps" : "";
 }
 
 std::string Redistribution::counts_error(const std::string &array,
@@ -87,9 +70,7 @@ void Redistribution::set_incoming(Blocks blocks,
     error =
         received_element.times(blocks[peer].count).mismatch(sent[peer], peer);
   check({error});
-  incoming = std::move(blocks);
-  own_layout.received = range_of(incoming);
-  own_layout.is_dense = own_layout.received.size() == bytes_of(incoming);
+  layout.set_result(std::move(blocks));
 }
 
 } // namespace apollo::mpi::detail::collectives

@@ -6,16 +6,10 @@
 
 namespace apollo::mpi::detail::collectives {
 
-ByteRange range_of(const Blocks &blocks);
-MPI_Count bytes_of(const Blocks &blocks);
-
 class Redistribution : public Operation {
 public:
   Redistribution(const char *name, MPI_Comm original, MPI_Datatype sendtype,
                  MPI_Datatype recvtype);
-
-  std::string tag() const override;
-  Blocks result_blocks() const override { return incoming; }
 
 protected:
   /// As count_error(), for arrays. The second also finds blocks that overlap.
@@ -37,7 +31,7 @@ protected:
   /// Has the same handle if it is the same, so that a copy can tell.
   Datatype send_type;
   TypeSignature sent_element;
-  Blocks incoming;
+  const Blocks &incoming = layout.result;
 
 private:
   TypeSignature received_element;

@@ -21,8 +21,8 @@ public:
       : Reduction("reduce", original, count, datatype, op), root(root) {
     check_root(root);
     if (rank != root) {
-      own_layout.received = {};
-      own_layout.in_place_error = "only the root may pass MPI_IN_PLACE";
+      layout.set_result({});
+      layout.in_place_error = "only the root may pass MPI_IN_PLACE";
     }
   }
 
@@ -31,7 +31,7 @@ public:
       tree_reduce(schedule, {shape, kib, root, order}, operand(schedule),
                   result());
     };
-    return tree_algorithms(ranks, own_layout.bytes, build);
+    return tree_algorithms(ranks, layout.bytes, build);
   }
 
   void call_library(const void *send, void *receive,

@@ -14,11 +14,8 @@ public:
   ReduceOp(MPI_Op op, MPI_Datatype type)
       : kernel(find_kernel(op, type)), given(op), type(type),
         derived(Datatype::duplicate(type)) {
-    if (!kernel)
-      return;
-    MPI_Op made = MPI_OP_NULL;
-    MPI_Op_create(kernel->function, 1, &made);
-    own_op = OwnedOp(made);
+    if (kernel)
+      own_op = OwnedOp::make(MPI_Op_create, kernel->function, 1);
   }
 
   /// What it takes for all algorithms to give the same bits on so many ranks.

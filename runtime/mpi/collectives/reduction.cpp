@@ -50,15 +50,18 @@ bool library_accepts(MPI_Comm comm, int rank, MPI_Datatype type, MPI_Op op) {
 Reduction::Reduction(const char *name, MPI_Comm original, int count,
                      MPI_Datatype datatype, MPI_Op op)
     : Operation(name, original), count(count), type(checked(datatype, op)),
-      op(op, datatype), order(this->op.order_on(ranks)), op_name(name_of(op)) {
-  own_layout.sent = own_layout.received = result().range();
-  own_layout.is_dense = !type.has_gaps(count);
-  own_layout.bytes = result().bytes();
+      op(op, datatype), order(this->op.order_on(ranks)) {
+  reduce_op = &this->op;
+  layout.set_result({result()});
+  layout.sent = layout.received;
+  layout.bytes = result().bytes();
+  tag = name_of(op) + ", " + std::to_string(type.size()) + "-byte elements" +
+        (type.has_gaps(count) ? " with gaps" : "") +
+        (order == Order::any ? "" : ", in one grouping");
   // Open MPI's ring overruns its temporary buffer on other types.
   avoid_library_if(!type.is_struct_like());
   // It groups the operands in its own way.
-  if (order != Order::any)
-    use_library_only_by_name();
+  library_gives_same_bits = order == Order::any;
 }
 
 MPI_Datatype Reduction::checked(MPI_Datatype datatype, MPI_Op given) const {
@@ -66,7 +69,7 @@ MPI_Datatype Reduction::checked(MPI_Datatype datatype, MPI_Op given) const {
          op_error(given)});
   const TypeSignature element = TypeSignature::of(datatype);
   require_same(comm, name,
-               {{"count", count}, {"the size of datatype", element.bytes()}});
+               {{"count", count}, {"the size of datatype", element.bytes}});
   require_same(comm, name, "op", name_of(given));
 
   const bool is_accepted = library_accepts(comm, rank, datatype, given);
@@ -75,12 +78,6 @@ MPI_Datatype Reduction::checked(MPI_Datatype datatype, MPI_Op given) const {
                      : "datatype is not committed, or op is not defined on it",
          matches ? "" : "datatype holds other basic types than on rank 0"});
   return datatype;
-}
-
-std::string Reduction::tag() const {
-  return op_name + ", " + std::to_string(type.size()) + "-byte elements" +
-         (type.has_gaps(count) ? " with gaps" : "") +
-         (order == Order::any ? "" : ", in one grouping");
 }
 
 } // namespace apollo::mpi::detail::collectives

@@ -11,10 +11,6 @@ public:
   Reduction(const char *name, MPI_Comm original, int count,
             MPI_Datatype datatype, MPI_Op op);
 
-  std::string tag() const override;
-  const ReduceOp *reduce_op() const override { return &op; }
-  Blocks result_blocks() const override { return {result()}; }
-
 protected:
   Block result() const { return {Buffer::receive, 0, count, &type}; }
   Block operand(const Schedule &schedule) const {
@@ -29,8 +25,6 @@ protected:
 
 private:
   MPI_Datatype checked(MPI_Datatype datatype, MPI_Op given) const;
-
-  std::string op_name;
 };
 
 } // namespace apollo::mpi::detail::collectives

@@ -20,11 +20,11 @@ std::optional<void *> ResultStaging::address_for(ByteRange range) {
 }
 
 Buffers ResultStaging::begin(const Operation &operation, const Buffers &given) {
-  const ByteRange range = operation.layout().received;
+  const ByteRange range = operation.layout.received;
   if (range.empty() || (!has_device_code && !Buffers::may_be_resident()))
     return given;
   ByteRange padded;
-  for (const Block &block : operation.result_blocks())
+  for (const Block &block : operation.layout.result)
     padded = padded.with(
         block.type->padded_range(block.count).moved_by(block.offset));
   staged = address_for(padded);
@@ -47,7 +47,7 @@ void ResultStaging::end(const Operation &operation) {
   if (!from)
     return;
   if (Buffers::may_be_resident())
-    Buffers{nullptr, receive}.prepare_to_receive(operation.layout());
+    Buffers{nullptr, receive}.prepare_to_receive(operation.layout);
   operation.copy_result(*from, receive);
 }
 

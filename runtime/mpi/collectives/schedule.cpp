@@ -4,6 +4,20 @@
 
 namespace apollo::mpi::detail::collectives {
 
+ByteRange range_of(const Blocks &blocks) {
+  ByteRange range;
+  for (const Block &block : blocks)
+    range = range.with(block.range());
+  return range;
+}
+
+MPI_Count bytes_of(const Blocks &blocks) {
+  MPI_Count bytes = 0;
+  for (const Block &block : blocks)
+    bytes += block.bytes();
+  return bytes;
+}
+
 void Schedule::post(Action action, const Block &block, int peer) {
   if (block.bytes() == 0)
     return;
@@ -70,10 +84,10 @@ Block Schedule::join(const Blocks &blocks) {
   if (counts.size() == 1)
     return {first.buffer, offsets[0], counts[0], first.type};
 
-  MPI_Datatype joined = MPI_DATATYPE_NULL;
-  MPI_Type_create_hindexed(static_cast<int>(counts.size()), counts.data(),
-                           offsets.data(), first.type->handle(), &joined);
-  return {first.buffer, 0, 1, &joined_types.emplace_back(commit(joined))};
+  joined_types.emplace_back(make_type(MPI_Type_create_hindexed, counts.size(),
+                                      counts.data(), offsets.data(),
+                                      first.type->handle()));
+  return {first.buffer, 0, 1, &joined_types.back()};
 }
 
 } // namespace apollo::mpi::detail::collectives

@@ -31,6 +31,8 @@ struct Block {
 };
 
 using Blocks = std::vector<Block>;
+ByteRange range_of(const Blocks &blocks);
+MPI_Count bytes_of(const Blocks &blocks);
 
 enum class Action : std::uint8_t {
   send,

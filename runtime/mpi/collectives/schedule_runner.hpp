@@ -19,11 +19,7 @@ public:
   std::size_t size() const { return capacity; }
 
 private:
-  struct Free {
-    void operator()(void *memory) const { std::free(memory); }
-  };
-
-  std::unique_ptr<void, Free> memory;
+  std::unique_ptr<void, void (*)(void *)> memory{nullptr, std::free};
   std::size_t capacity = 0;
 };
 

@@ -9,13 +9,8 @@
 namespace apollo::mpi::detail::collectives {
 namespace {
 
-struct PairType {
-  const char *name;
-  const char *first;
-  const char *second;
-};
-
-constexpr std::array<PairType, 9> pair_types{{
+/// Each is followed by its two members.
+constexpr std::array<std::array<const char *, 3>, 9> pair_types{{
     {"MPI_2INT", "MPI_INT", "MPI_INT"},
     {"MPI_SHORT_INT", "MPI_SHORT", "MPI_INT"},
     {"MPI_LONG_INT", "MPI_LONG", "MPI_INT"},
@@ -27,41 +22,36 @@ constexpr std::array<PairType, 9> pair_types{{
     {"MPI_2DOUBLE_PRECISION", "MPI_DOUBLE_PRECISION", "MPI_DOUBLE_PRECISION"},
 }};
 
+TypeSignature joined(const TypeSignature &first, const TypeSignature &next) {
+  return {first.bytes + next.bytes, (first.hash * next.shift) + next.hash,
+          first.shift * next.shift, first.is_untyped | next.is_untyped};
+}
+
+/// Without the size.
+TypeSignature signature_of_name(const std::string &name) {
+  for (const auto &[pair, first, second] : pair_types)
+    if (name == pair)
+      return joined(signature_of_name(first), signature_of_name(second));
+  return {0, std::hash<std::string>()(name), 0x9e3779b97f4a7c15};
+}
+
 } // namespace
 
-TypeSignature TypeSignature::of_name(const std::string &name) {
-  for (const PairType &pair : pair_types)
-    if (name == pair.name)
-      return of_name(pair.first).followed_by(of_name(pair.second));
-  TypeSignature basic;
-  basic.hash = std::hash<std::string>()(name);
-  basic.shift = 0x9e3779b97f4a7c15;
-  return basic;
-}
-
-TypeSignature TypeSignature::of_predefined(MPI_Datatype type) {
-  std::array<char, MPI_MAX_OBJECT_NAME> name{};
-  int length = 0;
-  MPI_Type_get_name(type, name.data(), &length);
-  TypeSignature whole = of_name(name.data());
-  whole.is_untyped = type == MPI_PACKED || type == MPI_BYTE;
-  MPI_Type_size_x(type, &whole.size);
-  return whole;
-}
-
 TypeSignature TypeSignature::of(MPI_Datatype type) {
-  TypeSignature whole;
   MPI_Count size = 0;
   MPI_Type_size_x(type, &size);
   if (size == 0)
-    return whole;
+    return {};
   const Envelope envelope = envelope_of(type);
-  if (envelope.is_predefined())
-    return of_predefined(type);
-  if (envelope.has_large_counts) {
-    whole.size = size;
-    whole.is_untyped = 1;
-    return whole;
+  if (envelope.has_large_counts)
+    return {size, 0, 1, true};
+  if (envelope.is_predefined()) {
+    std::array<char, MPI_MAX_OBJECT_NAME> name{};
+    int length = 0;
+    MPI_Type_get_name(type, name.data(), &length);
+    const TypeSignature named = signature_of_name(name.data());
+    return {size, named.hash, named.shift,
+            type == MPI_PACKED || type == MPI_BYTE};
   }
 
   std::vector<int> integers(envelope.integers);
@@ -70,37 +60,29 @@ TypeSignature TypeSignature::of(MPI_Datatype type) {
   MPI_Type_get_contents(type, envelope.integers, envelope.addresses,
                         envelope.types, integers.data(), addresses.data(),
                         parts.data());
+  TypeSignature whole;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const TypeSignature part = of(parts[i]);
     // All but a struct repeat one type.
-    whole = whole.followed_by(part.times(
-        envelope.combiner == MPI_COMBINER_STRUCT ? integers[i + 1]
-                                                 : size / part.size));
+    whole = joined(whole, part.times(envelope.combiner == MPI_COMBINER_STRUCT
+                                         ? integers[i + 1]
+                                         : size / part.bytes));
     if (!envelope_of(parts[i]).is_predefined())
       MPI_Type_free(&parts[i]);
   }
   return whole;
 }
 
-TypeSignature TypeSignature::followed_by(const TypeSignature &next) const {
-  TypeSignature both;
-  both.size = size + next.size;
-  both.hash = (hash * next.shift) + next.hash;
-  both.shift = shift * next.shift;
-  both.is_untyped = is_untyped | next.is_untyped;
-  return both;
-}
-
 TypeSignature TypeSignature::times(MPI_Count count) const {
   if (count == 0)
     return {};
   const TypeSignature half = times(count / 2);
-  const TypeSignature even = half.followed_by(half);
-  return count % 2 == 0 ? even : even.followed_by(*this);
+  const TypeSignature even = joined(half, half);
+  return count % 2 == 0 ? even : joined(even, *this);
 }
 
 bool TypeSignature::matches(const TypeSignature &other) const {
-  return size == other.size &&
+  return bytes == other.bytes &&
          (hash == other.hash || is_untyped != 0 || other.is_untyped != 0);
 }
 
@@ -108,10 +90,10 @@ std::string TypeSignature::mismatch(const TypeSignature &sent,
                                     int sender) const {
   if (matches(sent))
     return "";
-  return std::to_string(size) + " bytes are expected from rank " +
+  return std::to_string(bytes) + " bytes are expected from rank " +
          std::to_string(sender) + ", which sends " +
-         (size == sent.size ? "as many of other basic types"
-                            : std::to_string(sent.size));
+         (bytes == sent.bytes ? "as many of other basic types"
+                              : std::to_string(sent.bytes));
 }
 
 } // namespace apollo::mpi::detail::collectives

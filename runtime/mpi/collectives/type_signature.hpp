@@ -10,23 +10,15 @@
 namespace apollo::mpi::detail::collectives {
 
 /// Plain data, which ranks exchange as bytes.
-class TypeSignature {
-public:
+struct TypeSignature {
   static TypeSignature of(MPI_Datatype type);
-
   TypeSignature times(MPI_Count count) const;
-  MPI_Count bytes() const { return size; }
 
   /// Why this cannot receive what `sender` sends. Empty if it can.
   std::string mismatch(const TypeSignature &sent, int sender) const;
   bool matches(const TypeSignature &other) const;
 
-private:
-  static TypeSignature of_predefined(MPI_Datatype type);
-  static TypeSignature of_name(const std::string &name);
-  TypeSignature followed_by(const TypeSignature &next) const;
-
-  MPI_Count size = 0;
+  MPI_Count bytes = 0;
   /// A polynomial in the types, and its base to the power of their number.
   std::uint64_t hash = 0;
   std::uint64_t shift = 1;

@@ -1,5 +1,4 @@
 target_sources(apollo-mpi-objects PRIVATE
-  deferred_destruction.cpp
   entry_points.cpp
   exchanger.cpp
   field.cpp

@@ -34,7 +34,7 @@ private:
         : layout(make_layout(pattern.blocks)), transports(comm, pattern) {}
 
     FieldLayout layout;
-    std::unique_ptr<HaloStaging> staging;
+    std::optional<HaloStaging> staging;
     TransportSet transports;
   };
 

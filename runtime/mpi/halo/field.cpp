@@ -3,27 +3,17 @@
 #include "data/residency/block_copy.hpp"
 
 namespace apollo::mpi::detail {
-namespace {
-
-OwnedDatatype datatype_of(const StridedBlock &block) {
-  MPI_Datatype plane = MPI_DATATYPE_NULL;
-  MPI_Datatype whole = MPI_DATATYPE_NULL;
-  MPI_Type_create_hvector(
-      static_cast<int>(block.rows), static_cast<int>(block.row_size),
-      static_cast<MPI_Aint>(block.row_stride), MPI_BYTE, &plane);
-  MPI_Type_create_hvector(static_cast<int>(block.planes), 1,
-                          static_cast<MPI_Aint>(block.plane_stride), plane,
-                          &whole);
-  MPI_Type_free(&plane);
-  return commit(whole);
-}
-
-} // namespace
 
 FieldLayout make_layout(const std::vector<BlockPair> &blocks) {
   FieldLayout layout;
-  for (const BlockPair &pair : blocks)
-    layout.push_back({pair, datatype_of(pair.out)});
+  for (const BlockPair &pair : blocks) {
+    const StridedBlock &block = pair.out;
+    const auto plane =
+        OwnedDatatype::make(MPI_Type_create_hvector, block.rows, block.row_size,
+                            block.row_stride, MPI_BYTE);
+    layout.push_back({pair, make_type(MPI_Type_create_hvector, block.planes, 1,
+                                      block.plane_stride, plane.get())});
+  }
   return layout;
 }
 

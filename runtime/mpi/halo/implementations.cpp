@@ -8,19 +8,15 @@
 namespace apollo::mpi::detail {
 namespace {
 
-// The values of the attributes. Each has a factor on the expected cost.
-
-struct Partners {
+/// The value of an attribute, with its factor on the expected cost.
+template <class Kind> struct AttributeValue {
   std::string name;
-  bool is_all_at_once;
+  Kind kind;
   double cost;
 };
 
-struct Packing {
-  std::string name;
-  PackingKind kind;
-  double cost;
-};
+using Partners = AttributeValue<RoundKind>;
+using Packing = AttributeValue<PackingKind>;
 
 struct Primitive {
   std::string name;
@@ -37,8 +33,8 @@ std::unique_ptr<Transport> make(const TransportParts &parts) {
 }
 
 std::vector<Primitive> primitives() {
-  const Partners aao{"aao", true, 1};
-  const Partners pair{"pair", false, 1.2};
+  const Partners aao{"aao", RoundKind::all_shifts, 1};
+  const Partners pair{"pair", RoundKind::one_shift, 1.2};
   const Packing hand{"hand", PackingKind::by_hand, 1};
   const Packing datatype{"datatype", PackingKind::datatype, 1.1};
   const Packing pack{"pack", PackingKind::mpi_pack, 1.2};
@@ -71,7 +67,7 @@ std::vector<HaloImplementation> combine_attributes() {
              primitive.make,
              primitive.window,
              packing.kind,
-             partners.is_all_at_once});
+             partners.kind});
   return table;
 }
 

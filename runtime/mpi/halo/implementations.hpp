@@ -5,19 +5,19 @@
 #include "mpi/tuning/subject.hpp"
 
 #include <optional>
-#include <vector>
 
 namespace apollo::mpi::detail {
 
 using TransportFactory = std::unique_ptr<Transport> (*)(const TransportParts &);
+
+enum class RoundKind : std::uint8_t { all_shifts, one_shift };
 
 struct HaloImplementation {
   Alternative alternative;
   TransportFactory make_transport;
   std::optional<WindowKind> window;
   PackingKind packing;
-  /// One round of all shifts, or else a round for each.
-  bool is_all_at_once;
+  RoundKind rounds;
 };
 
 /// The first is the usual one, which any MPI library provides.

@@ -59,10 +59,10 @@ private:
       offsets.push_back(address - first);
       members.push_back(message.type);
     }
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    MPI_Type_create_struct(static_cast<int>(indices.size()), lengths.data(),
-                           offsets.data(), members.data(), &type);
-    return owned_types.emplace_back(commit(type)).get();
+    owned_types.push_back(make_type(MPI_Type_create_struct, indices.size(),
+                                    lengths.data(), offsets.data(),
+                                    members.data()));
+    return owned_types.back().get();
   }
 
   const HaloPacking &packing;

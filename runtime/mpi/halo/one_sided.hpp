@@ -33,10 +33,8 @@ public:
       if (shift.sends())
         distinct.insert(shift.to);
     const std::vector<int> ranks(distinct.begin(), distinct.end());
-    MPI_Group group = MPI_GROUP_NULL;
-    MPI_Group_incl(group_of(pattern.comm).get(), static_cast<int>(ranks.size()),
-                   ranks.data(), &group);
-    neighbours = OwnedGroup(group);
+    neighbours = OwnedGroup::make(MPI_Group_incl, group_of(pattern.comm).get(),
+                                  ranks.size(), ranks.data());
   }
 
   void open(MPI_Win window) const {
@@ -55,8 +53,7 @@ private:
 
 template <class Epochs> class Put final : public Transport {
 public:
-  explicit Put(const TransportParts &parts)
-      : Transport(parts), epochs(parts.pattern) {}
+  using Transport::Transport;
 
   void begin(HaloField field) override {
     const MPI_Win handle = window->handle.get();
@@ -76,13 +73,12 @@ public:
   }
 
 private:
-  Epochs epochs;
+  Epochs epochs{pattern};
 };
 
 template <class Epochs> class Get final : public Transport {
 public:
-  explicit Get(const TransportParts &parts)
-      : Transport(parts), epochs(parts.pattern) {}
+  using Transport::Transport;
 
   void begin(HaloField field) override {
     for (const Shift &shift : sends)
@@ -100,7 +96,7 @@ public:
   void finish(HaloField) override { epochs.close(window->handle.get()); }
 
 private:
-  Epochs epochs;
+  Epochs epochs{pattern};
 };
 
 } // namespace apollo::mpi::detail

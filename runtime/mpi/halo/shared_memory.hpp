@@ -18,12 +18,11 @@ namespace apollo::mpi::detail {
 /// Takes a round of all shifts, and no MPI_Pack.
 class SharedMemory final : public Transport {
 public:
-  explicit SharedMemory(TransportParts parts)
-      : Transport(parts), unused_tag(static_cast<int>(parts.round.size())) {
+  explicit SharedMemory(TransportParts parts) : Transport(parts) {
     for (const Shift &shift : sends) {
       if (!is_on_node(shift.to))
         continue;
-      const int back = parts.pattern.opposite(shift);
+      const int back = pattern.opposite(shift);
       links.push_back({shift.index, back, window->slot(shift.index),
                        window->slot_at(window->offsets[back].at_source),
                        (shift.size + sizeof(Flag) - 1) / sizeof(Flag)});
@@ -107,7 +106,7 @@ private:
     }
   }
 
-  int unused_tag;
+  int unused_tag = static_cast<int>(pattern.shifts.size());
   std::vector<Link> links;
   std::optional<PostedReceives<SendCall::isend>> off_node;
   std::uint64_t exchanges = 0;

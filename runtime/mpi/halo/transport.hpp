@@ -23,7 +23,8 @@ struct TransportParts {
 class Transport {
 public:
   explicit Transport(const TransportParts &parts)
-      : comm(parts.pattern.comm), packing(parts.packing), window(parts.window) {
+      : pattern(parts.pattern), comm(pattern.comm), packing(parts.packing),
+        window(parts.window) {
     for (const Shift &shift : parts.round) {
       if (shift.sends())
         sends.push_back(shift);
@@ -39,6 +40,7 @@ public:
   virtual void finish(HaloField field) = 0;
 
 protected:
+  const HaloPattern &pattern;
   MPI_Comm comm;
   std::shared_ptr<HaloPacking> packing;
   std::shared_ptr<HaloWindow> window;

@@ -4,9 +4,6 @@
 
 namespace apollo::mpi::detail {
 
-TransportSet::TransportSet(Communicator &comm, const HaloPattern &pattern)
-    : comm(comm), pattern(pattern), prepared(implementation_table().size()) {}
-
 std::shared_ptr<HaloPacking> TransportSet::packing_of(PackingKind kind) {
   auto packing = packings[kind].lock();
   if (!packing)
@@ -15,7 +12,7 @@ std::shared_ptr<HaloPacking> TransportSet::packing_of(PackingKind kind) {
 }
 
 std::shared_ptr<HaloWindow> TransportSet::window_of(WindowKind kind) {
-  KnownWindow &known = windows[static_cast<std::size_t>(kind)];
+  KnownWindow &known = kind == WindowKind::shared ? shared : one_sided;
   auto window = known.window.lock();
   if (!window && !known.is_refused)
     known.window = window = HaloWindow::open(kind, comm, pattern);
@@ -41,7 +38,7 @@ bool TransportSet::prepare(std::size_t index) {
         {pattern, round, packing_of(implementation.packing), window}));
   };
   if (!has_memory_everywhere(comm.handle(), [&] {
-        if (implementation.is_all_at_once)
+        if (implementation.rounds == RoundKind::all_shifts)
           return add(pattern.shifts);
         for (const Shift &shift : pattern.shifts)
           add({shift});
@@ -57,11 +54,6 @@ bool TransportSet::prepare(std::size_t index) {
 void TransportSet::release(std::size_t index) {
   if (--prepared[index].users == 0)
     prepared[index].rounds.clear();
-}
-
-bool TransportSet::has_mpi_window() const {
-  return !windows[static_cast<std::size_t>(WindowKind::one_sided)]
-              .window.expired();
 }
 
 void TransportSet::begin(std::size_t index, HaloField field) {

@@ -4,7 +4,6 @@
 
 #include "mpi/halo/implementations.hpp"
 
-#include <array>
 #include <map>
 #include <memory>
 #include <vector>
@@ -15,14 +14,15 @@ namespace apollo::mpi::detail {
 class TransportSet {
 public:
   /// Both must outlive it.
-  TransportSet(Communicator &comm, const HaloPattern &pattern);
+  TransportSet(Communicator &comm, const HaloPattern &pattern)
+      : comm(comm), pattern(pattern), prepared(implementation_table().size()) {}
 
   /// False on all ranks if any cannot provide it. Calls are counted, failed
   /// ones too, and it stays until each has been released.
   bool prepare(std::size_t index);
   void release(std::size_t index);
   /// The same on all ranks, and does not communicate.
-  bool has_mpi_window() const;
+  bool has_mpi_window() const { return !one_sided.window.expired(); }
 
   /// Only the first round is under way between these.
   void begin(std::size_t index, HaloField field);
@@ -45,7 +45,8 @@ private:
   Communicator &comm;
   const HaloPattern &pattern;
   std::map<PackingKind, std::weak_ptr<HaloPacking>> packings;
-  std::array<KnownWindow, 2> windows; ///< By kind.
+  KnownWindow one_sided;
+  KnownWindow shared;
   std::vector<Prepared> prepared;
 };
 

@@ -42,16 +42,14 @@ std::byte *HaloWindow::allocate_one_sided(Communicator &comm,
   const MPI_Comm all = comm.handle();
   if (!can_allocate_window(comm, size))
     return nullptr;
-  MPI_Info hints = MPI_INFO_NULL;
-  MPI_Info_create(&hints);
-  MPI_Info_set(hints, "alloc_shared_noncontig", "true");
-  MPI_Info_set(hints, "no_locks", "true");
+  const auto hints = OwnedInfo::make(MPI_Info_create);
+  MPI_Info_set(hints.get(), "alloc_shared_noncontig", "true");
+  MPI_Info_set(hints.get(), "no_locks", "true");
   MPI_Win made = MPI_WIN_NULL;
   const int status = with_errors_returned(all, [&] {
-    return MPI_Win_allocate(static_cast<MPI_Aint>(size), 1, hints, all,
+    return MPI_Win_allocate(static_cast<MPI_Aint>(size), 1, hints.get(), all,
                             static_cast<void *>(&base), &made);
   });
-  MPI_Info_free(&hints);
   // A window that only some ranks have cannot be freed.
   if (!succeeded_everywhere(all, status, "make a window"))
     return nullptr;

@@ -20,62 +20,50 @@ namespace {
 
 using Folders = std::vector<std::string>;
 
-constexpr const char *usual_folder = "/dev/shm";
-
-#ifdef OPEN_MPI
-/// MPI_T would tell the same, but MPI_T_init_thread opens every component that
-/// is installed, with its libraries, and sets the process's thread level.
-class McaParameters {
-public:
-  bool are_readable() const { return find != nullptr && get != nullptr; }
-
-  /// Null unless its component is in use.
-  template <class Value> const Value *value_of(const char *name) const {
-    int index = 0;
-    const Value *value = nullptr;
-    if (find(name, &index) == 0)
-      get(index, static_cast<void *>(&value), nullptr, nullptr);
-    return value;
-  }
-
-private:
-  using Find = int (*)(const char *name, int *index);
-  using Get = int (*)(int index, const void *value, void *source, void *file);
-
-  Find find =
-      reinterpret_cast<Find>(dlsym(RTLD_DEFAULT, "mca_base_var_find_by_name"));
-  Get get =
-      reinterpret_cast<Get>(dlsym(RTLD_DEFAULT, "mca_base_var_get_value"));
-};
+constexpr const char *default_folder = "/dev/shm";
 
 /// All in which the library might keep the files behind its windows, or nothing
 /// if that cannot be found out.
 std::optional<Folders> backing_folders() {
-  const McaParameters parameters;
-  if (!parameters.are_readable())
+#ifdef OPEN_MPI
+  // MPI_T would tell the same, but MPI_T_init_thread opens every component that
+  // is installed, with its libraries, and sets the process's thread level.
+  const auto find = reinterpret_cast<int (*)(const char *name, int *index)>(
+      dlsym(RTLD_DEFAULT, "mca_base_var_find_by_name"));
+  const auto get = reinterpret_cast<int (*)(int index, const void *value,
+                                            void *source, void *file)>(
+      dlsym(RTLD_DEFAULT, "mca_base_var_get_value"));
+  if (find == nullptr || get == nullptr)
     return std::nullopt;
+  // Null unless the parameter's component is in use.
+  const auto parameter = [&](const char *name) {
+    const void *value = nullptr;
+    if (int index = 0; find(name, &index) == 0)
+      get(index, static_cast<void *>(&value), nullptr, nullptr);
+    return value;
+  };
   Folders folders;
   const auto add = [&](const char *name) {
-    const auto *folder = parameters.value_of<const char *>(name);
+    const auto *folder = static_cast<const char *const *>(parameter(name));
     if (folder != nullptr && *folder != nullptr &&
         std::count(folders.begin(), folders.end(), *folder) == 0)
       folders.emplace_back(*folder);
   };
   const int *relocates =
-      parameters.value_of<int>("shmem_mmap_relocate_backing_file");
+      static_cast<const int *>(parameter("shmem_mmap_relocate_backing_file"));
   // Only the mmap component heeds the folders that follow.
   if (relocates == nullptr)
-    return Folders{usual_folder};
+    return Folders{default_folder};
   if (*relocates != 0)
     add("shmem_mmap_backing_file_base_dir");
   add("osc_sm_backing_directory");
   add("osc_rdma_backing_directory");
   add("osc_ucx_backing_directory");
   return folders;
-}
 #else
-std::optional<Folders> backing_folders() { return Folders{usual_folder}; }
+  return Folders{default_folder};
 #endif
+}
 
 /// For the library's locks and counters, and its rounding to pages.
 constexpr std::uint64_t state_per_rank = 128 << 10;

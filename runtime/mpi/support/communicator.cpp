@@ -5,19 +5,15 @@
 namespace apollo::mpi::detail {
 namespace {
 
-void require_usable(MPI_Comm comm) {
+MPI_Comm duplicate_of(MPI_Comm original) {
   if (!is_mpi_running())
     raise_here("communicator", "MPI is not initialised, or already finalised");
-  if (comm == MPI_COMM_NULL)
+  if (original == MPI_COMM_NULL)
     raise_here("communicator", "it is MPI_COMM_NULL");
   int is_inter = 0;
-  MPI_Comm_test_inter(comm, &is_inter);
+  MPI_Comm_test_inter(original, &is_inter);
   if (is_inter != 0)
     raise_here("communicator", "intercommunicators are not supported");
-}
-
-MPI_Comm duplicate_of(MPI_Comm original) {
-  require_usable(original);
   MPI_Comm duplicate = MPI_COMM_NULL;
   if (!succeeded_everywhere(original, MPI_Comm_dup(original, &duplicate),
                             "duplicate a communicator"))
@@ -43,21 +39,10 @@ MPI_Comm Communicator::node() {
   return shared_memory ? shared_memory.get() : MPI_COMM_NULL;
 }
 
-void Communicator::free() {
-  shared_memory = {};
-  MPI_Comm_free(&duplicate);
-}
-
 bool have_same_ranks(MPI_Comm one, MPI_Comm other) {
   int relation = MPI_UNEQUAL;
   MPI_Comm_compare(one, other, &relation);
   return relation != MPI_UNEQUAL;
-}
-
-OwnedGroup group_of(MPI_Comm comm) {
-  MPI_Group group = MPI_GROUP_NULL;
-  MPI_Comm_group(comm, &group);
-  return OwnedGroup(group);
 }
 
 OwnedComm try_to_derive(MPI_Comm parent,

@@ -30,18 +30,22 @@ public:
   MPI_Comm node();
 
 private:
-  void free();
-
   MPI_Comm duplicate;
   OwnedComm shared_memory;
   int own_rank = 0;
   int ranks = 0;
-  Cleanup cleanup{[this] { free(); }};
+  Cleanup cleanup{[this] {
+    shared_memory = {};
+    MPI_Comm_free(&duplicate);
+  }};
 };
 
 /// In any order.
 bool have_same_ranks(MPI_Comm one, MPI_Comm other);
-OwnedGroup group_of(MPI_Comm comm);
+
+inline OwnedGroup group_of(MPI_Comm comm) {
+  return OwnedGroup::make(MPI_Comm_group, comm);
+}
 
 /// For finding out whether the MPI library can provide something: errors on
 /// the private communicator are not fatal during `call`. Returns its result.

@@ -6,7 +6,6 @@
 
 #include <map>
 #include <mutex>
-#include <optional>
 
 namespace apollo::mpi::detail {
 namespace {
@@ -37,16 +36,16 @@ public:
   }
 
 private:
-  std::optional<std::uint64_t> newest() {
+  /// Zero if none is left.
+  std::uint64_t newest() {
     const std::lock_guard lock(mutex);
-    return actions.empty() ? std::nullopt
-                           : std::optional(actions.rbegin()->first);
+    return actions.empty() ? 0 : actions.rbegin()->first;
   }
 
   static int run_all(MPI_Comm, int, void *attribute, void *) {
     auto &pending = *static_cast<PendingCleanups *>(attribute);
     while (const auto serial = pending.newest())
-      pending.run(*serial);
+      pending.run(serial);
     return MPI_SUCCESS;
   }
 

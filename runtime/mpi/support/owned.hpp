@@ -22,6 +22,14 @@ public:
       Free(&handle);
   }
 
+  /// Calls an MPI function whose last argument is the handle that it makes.
+  template <class Create, class... Arguments>
+  static Owned make(Create create, Arguments... arguments) {
+    Handle made{};
+    create(arguments..., &made);
+    return Owned(made);
+  }
+
   explicit operator bool() const { return is_set; }
   Handle get() const { return handle; }
 
@@ -33,12 +41,17 @@ private:
 using OwnedComm = Owned<MPI_Comm, MPI_Comm_free>;
 using OwnedDatatype = Owned<MPI_Datatype, MPI_Type_free>;
 using OwnedGroup = Owned<MPI_Group, MPI_Group_free>;
+using OwnedInfo = Owned<MPI_Info, MPI_Info_free>;
 using OwnedOp = Owned<MPI_Op, MPI_Op_free>;
 using OwnedWindow = Owned<MPI_Win, MPI_Win_free>;
 
-inline OwnedDatatype commit(MPI_Datatype type) {
-  MPI_Type_commit(&type);
-  return OwnedDatatype(type);
+/// As Owned::make(), and commits the type.
+template <class Create, class... Arguments>
+OwnedDatatype make_type(Create create, Arguments... arguments) {
+  MPI_Datatype made = MPI_DATATYPE_NULL;
+  create(arguments..., &made);
+  MPI_Type_commit(&made);
+  return OwnedDatatype(made);
 }
 
 } // namespace apollo::mpi::detail
