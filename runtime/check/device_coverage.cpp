@@ -1,10 +1,14 @@
-#include "check/device_coverage.hpp"
-
+// Under APOLLO_CHECK=1: which kernel each thread is launching, where the
+// launches of each kernel ran, and the summary of that.
 #include "check/common/summary.hpp"
+#include "check/device_check.hpp"
 #include "device/loader/libomptarget.hpp"
 #include "kernel/kernel_state.hpp"
+#include "kernel/launch_observer.hpp"
 #include "support/launcher.hpp"
 #include "support/settings.hpp"
+
+#include <dlfcn.h>
 
 #include <atomic>
 #include <cstdio>
@@ -50,8 +54,7 @@ CheckedKernel &record_for(detail::Kernel &kernel) {
   return *KernelRecords<CheckedKernel>::update(state.tuning, [&](auto &record) {
     if (!record.name.empty())
       return &record;
-    record.name =
-        std::string(kernel.info->location) + " in " + kernel.info->func;
+    record.name = name_of(state.tuning);
     record.is_for_device = is_meant_for_device(kernel);
     if (kernel.offload == nullptr && state.refusal != nullptr)
       record.refusal = state.refusal;
@@ -81,6 +84,15 @@ public:
 private:
   LaunchObserver *outer = std::exchange(device_observer, this);
 };
+
+std::unique_ptr<LaunchObserver> count_launch(detail::Kernel &kernel,
+                                             const Launch & /*launch*/,
+                                             const Variant &variant) {
+  CheckedKernel &record = record_for(kernel);
+  ++record.all_launches;
+  record.attempts += variant.kind == VariantKind::offload ? 1 : 0;
+  return std::make_unique<CheckedLaunch>(record);
+}
 
 std::string why_never_on_device(const CheckedKernel &kernel) {
   if (!kernel.refusal.empty())
@@ -150,19 +162,16 @@ const char *launching_kernel() {
   return launch != nullptr ? launch->kernel.name.c_str() : nullptr;
 }
 
-std::unique_ptr<LaunchObserver> count_launch(detail::Kernel &kernel,
-                                             const Launch & /*launch*/,
-                                             const Variant &variant) {
-  CheckedKernel &record = record_for(kernel);
-  ++record.all_launches;
-  record.attempts += variant.kind == VariantKind::offload ? 1 : 0;
-  return std::make_unique<CheckedLaunch>(record);
-}
-
-void attach_strict_device(strict::Attach &attach) {
-  strict_device = attach(launching_kernel);
+void start_device_check() {
+  strict_device = load_strict_device()(launching_kernel);
   rank_at_start = launched_rank().in_job;
   summarise_at_exit<summarise>();
+  // libomptarget reports to a tool only if it can open libomp by this name,
+  // which its search path may lack. Ours has it, and the loader remembers.
+  dlopen("libomp.so", RTLD_LAZY | RTLD_NOLOAD);
+  is_checking = true;
+  observe_launch = count_launch;
+  observe_array = check_resident;
 }
 
 } // namespace apollo::runtime

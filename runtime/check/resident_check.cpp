@@ -1,7 +1,12 @@
-#include "check/resident_check.hpp"
-
+// Under APOLLO_CHECK: catches host code that uses a Resident array behind the
+// runtime's back.
+//
+// It needs no snapshot. The host device's memory can be read directly, so bytes
+// that are current on both sides are compared. Bytes that are stale on the host
+// are overwritten with a mark, which any store destroys and any load sees as a
+// NaN. Bytes that are stale on the device are the host's to change.
 #include "check/common/errors.hpp"
-#include "check/device_coverage.hpp"
+#include "check/device_check.hpp"
 
 #include <algorithm>
 #include <array>
@@ -33,8 +38,8 @@ void mark_as_stale(ByteRange range) {
                 std::min(marked_run, range.end - at));
 }
 
-std::optional<std::uintptr_t> first_unlike_copy(const DeviceBuffer &copy,
-                                                ByteRange range) {
+std::optional<std::uintptr_t>
+first_difference_from_copy(const DeviceBuffer &copy, ByteRange range) {
   const char *host = to_pointer(range.begin);
   const char *device = to_pointer(copy.address_of(range.begin));
   if (std::memcmp(host, device, range.size()) == 0)
@@ -76,12 +81,14 @@ public:
       : bytes(bytes), stale(stale) {}
 
   void before_device_use(const DeviceBuffer &copy,
-                         const ByteRanges &used) override {
+                         const ArrayUse &use) override {
+    ByteRanges used = use.needed;
+    used.add(use.written);
     const ByteRanges on_device = stale[Side::host] & used;
     before_download(copy, on_device);
     for (const ByteRange range :
          used - on_device - (stale[Side::device] & used) - (discarded & used))
-      if (const auto changed = first_unlike_copy(copy, range))
+      if (const auto changed = first_difference_from_copy(copy, range))
         report(
             "the host changed a Resident array without host_changed(), so the "
             "device's copy is out of date",

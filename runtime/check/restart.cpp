@@ -1,6 +1,7 @@
-#include "check/restart.hpp"
-
+// The strict device replaces malloc, so it must be there when the program is
+// loaded. The program therefore starts again, with the library preloaded.
 #include "check/common/errors.hpp"
+#include "check/device_check.hpp"
 #include "device/loader/loaded_objects.hpp"
 
 #include <apollo/detail/kernel.hpp>

@@ -3,12 +3,10 @@ target_sources(apollo-runtime-objects PRIVATE
   extents/closed_forms.cpp
   extents/current_data.cpp
   extents/extent_cache.cpp
-  extents/independence.cpp
   extents/inspection.cpp
-  extents/known_extents.cpp
+  extents/whole_arrays.cpp
   residency/blocks.cpp
   residency/entry_points.cpp
-  residency/library_loops.cpp
   residency/placement.cpp
   residency/residency.cpp
   residency/tracked_array.cpp

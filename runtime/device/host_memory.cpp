@@ -63,7 +63,7 @@ ByteRange ReadablePages::find_around(ByteRange bytes) {
   return run != nullptr ? *run : ByteRange{};
 }
 
-void read_unobserved(char *to, ByteRange from) {
+void read_unsanitized(char *to, ByteRange from) {
   const volatile char *const first = to_pointer(from.begin);
   for (std::size_t i = 0; i < from.size(); ++i)
     to[i] = first[i];

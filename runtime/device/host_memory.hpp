@@ -28,7 +28,7 @@ private:
 };
 
 /// A memcpy that no sanitizer sees, for an object that may have ended.
-void read_unobserved(char *to, ByteRange from);
+void read_unsanitized(char *to, ByteRange from);
 
 /// Whether all pages exist, but for some at either end.
 bool mostly_exists(ByteRange range);

@@ -113,7 +113,7 @@ void Mappings::look_for_cuda_memory(std::uintptr_t address) {
   cuda_memory.erase(freed.first, freed.last);
   cuda_memory.emplace(bytes.begin, bytes);
   expect_cuda_memory();
-  publish();
+  update_flags();
 }
 
 void Mappings::expect_cuda_memory() {
@@ -144,7 +144,7 @@ void Mappings::add(int device, ByteRange bytes) {
     memory[copy] = {copy, copy + bytes.size()};
     added.copy = copy;
   }
-  publish();
+  update_flags();
 }
 
 Mappings::MappedRanges::iterator
@@ -157,13 +157,13 @@ Mappings::forget(int device, MappedRanges::iterator mapping) {
 void Mappings::add_device_memory(int device, ByteRange bytes) {
   const std::lock_guard lock(mutex);
   device_memory[device][bytes.begin] = bytes;
-  publish();
+  update_flags();
 }
 
 void Mappings::remove_device_memory(int device, std::uintptr_t begin) {
   const std::lock_guard lock(mutex);
   device_memory[device].erase(begin);
-  publish();
+  update_flags();
 }
 
 void Mappings::prune(ByteRange bytes) {
@@ -175,10 +175,10 @@ void Mappings::prune(ByteRange bytes) {
     for (auto [at, last] = overlapping(ranges, bytes); at != last;)
       at = is_present(device, at->first) ? std::next(at) : forget(device, at);
   }
-  publish();
+  update_flags();
 }
 
-void Mappings::publish() {
+void Mappings::update_flags() {
   const auto has_ranges = [](const auto &lists) {
     return std::any_of(lists.begin(), lists.end(),
                        [](const auto &entry) { return !entry.second.empty(); });

@@ -60,7 +60,7 @@ private:
 
   MappedRanges::iterator forget(int device, MappedRanges::iterator mapping);
   void find_cuda_memory(ByteRange bytes, std::vector<Mapping> &found);
-  void publish();
+  void update_flags();
 
   /// False if the link order may hide a library's `declare target` variables.
   bool sees_calls;

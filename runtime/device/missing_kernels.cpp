@@ -34,19 +34,19 @@ bool skips_missing_kernel(int device, const void *region) {
     device = omp_get_default_device();
   const cuda::Gpu *gpu = cuda::gpu_of_device(device);
   bool is_defined = false;
-  bool is_lacking = false;
+  bool is_missing = false;
   // Several may have an inline kernel, and libomptarget takes any one.
   for (const OffloadBinary *binary : binaries_with_kernel(region))
     for (const std::size_t image : images_for(gpu, *binary))
-      (binary->has_kernel(image, region) ? is_defined : is_lacking) = true;
-  if (is_defined && !is_lacking)
+      (binary->has_kernel(image, region) ? is_defined : is_missing) = true;
+  if (is_defined && !is_missing)
     return false;
 
   if (launch_failure != nullptr) {
     launch_failure->store(true);
     return true;
   }
-  if (is_lacking && has_devices() &&
+  if (is_missing && has_devices() &&
       device < libomptarget()->omp_get_num_devices())
     fail("a target region has no code for device " + std::to_string(device) +
          "; build all of the program for the same offload target");

@@ -1,4 +1,4 @@
-#include "footprint/all_extents.hpp"
+#include "footprint/extent.hpp"
 
 #include <algorithm>
 #include <set>

@@ -90,7 +90,7 @@ struct Description {
 
   /// Whether the inspector misses stores to one input before loads from
   /// another.
-  bool is_unseen(std::size_t stored, std::size_t loaded) const {
+  bool misses_stores(std::size_t stored, std::size_t loaded) const {
     return stored != loaded &&
            std::count(stored_early.begin(), stored_early.end(), stored) != 0;
   }

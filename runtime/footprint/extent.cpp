@@ -15,9 +15,10 @@ constexpr int evaluation_budget = 4096;
 enum class End : bool { lowest, highest };
 
 /// Branch and bound. It minimises the first offset, or the negated end offset.
-class Search {
+class BranchAndBound {
 public:
-  Search(Evaluator &evaluator, const Access &access, const Rows &rows, End end)
+  BranchAndBound(Evaluator &evaluator, const Access &access, const Rows &rows,
+                 End end)
       : evaluator(evaluator), access(access), rows(rows), end(end) {}
 
   /// Nothing if the access is never made.
@@ -252,8 +253,8 @@ std::optional<Extent> bound_access(const Description &description,
 
   const Rows rows =
       find_rows(description, access, evaluator.unguarded(indices));
-  Search down(evaluator, access, rows, End::lowest);
-  Search up(evaluator, access, rows, End::highest);
+  BranchAndBound down(evaluator, access, rows, End::lowest);
+  BranchAndBound up(evaluator, access, rows, End::highest);
   const auto first = down.run(whole);
   const auto end = first ? up.run(whole) : std::nullopt;
   if (!first || !end)

@@ -60,7 +60,8 @@ std::vector<std::size_t> find_groups(const Layout &layout);
 /// touch stay apart, so that each can lie in a mapping of its own.
 std::vector<ByteRange> merge_overlapping(std::vector<ByteRange> arrays);
 
-/// What the accesses without a closed form add to a layout.
+/// What the accesses without a closed form, such as `x[index[i]]`, add to a
+/// layout.
 struct OpenExtents : Layout {
   /// For each origin, the input that stands for it.
   std::vector<std::size_t> inputs;

@@ -1,5 +1,5 @@
 // The entry points of the dispatch stubs.
-#include "data/extents/independence.hpp"
+#include "data/extents/extents.hpp"
 #include "device/mappings.hpp"
 #include "kernel/host_variants.hpp"
 #include "kernel/profile.hpp"
@@ -26,8 +26,8 @@ bool tuning_is_off() {
 
 bool are_iterations_independent(Kernel &kernel, const Segment &segment,
                                 void *body) {
-  return runtime::writes_lie_apart(runtime::KernelState::of(kernel).description,
-                                   {segment, body});
+  return runtime::writes_are_disjoint(
+      runtime::KernelState::of(kernel).description, {segment, body});
 }
 
 void launch_on_device(Kernel &kernel, const Segment &segment, void *body) {

@@ -87,8 +87,9 @@ DeviceAllocation allocation_for(const Offload &request, const Device &device,
 
 bool writes_persistent(const Staging &staging) {
   return std::any_of(staging.blocks().begin(), staging.blocks().end(),
-                     [](const Block &block) {
-                       return !block.needs_room() && block.writes_persistent();
+                     [](const StagedBlock &block) {
+                       return !block.needs_buffer() &&
+                              block.writes_persistent();
                      });
 }
 

@@ -1,9 +1,6 @@
 #include "kernel/runner.hpp"
 
-#include "data/extents/closed_forms.hpp"
-#include "data/extents/inspection.hpp"
-#include "data/extents/known_extents.hpp"
-#include "data/residency/library_loops.hpp"
+#include "data/extents/extents.hpp"
 #include "data/staging/block.hpp"
 #include "device/cuda/node.hpp"
 #include "device/interconnect.hpp"

@@ -13,6 +13,10 @@
 
 namespace apollo::runtime {
 
+inline std::string name_of(const KernelTuning &kernel) {
+  return kernel.subject.location + " in " + kernel.subject.func;
+}
+
 /// The records never move. Both functions hold the lock during their calls.
 template <class Record> class KernelRecords {
 public:

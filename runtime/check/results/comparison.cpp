@@ -62,8 +62,8 @@ Comparison::Comparison(Replay &replay)
     : replay(replay), serial(replay.run_serially(magnitudes)) {}
 
 template <class Visit>
-void Comparison::for_each_unlike(const Results &other, Visit visit) const {
-  const auto visit_if_unlike = [&](const Pair &pair) {
+void Comparison::for_each_mismatch(const Results &other, Visit visit) const {
+  const auto visit_if_different = [&](const Pair &pair) {
     if (!are_identical(pair.number, pair.serial, pair.other))
       visit(pair);
   };
@@ -74,21 +74,22 @@ void Comparison::for_each_unlike(const Results &other, Visit visit) const {
       },
       [&](const CopiedSection &section, const Member &member,
           std::uintptr_t address, std::size_t at) {
-        visit_if_unlike({member.number, &serial.arrays[at], &other.arrays[at],
-                         nullptr, &member, section.array, address});
+        visit_if_different({member.number, &serial.arrays[at],
+                            &other.arrays[at], nullptr, &member, section.array,
+                            address});
       });
   for (const PrivateTotals::Part &part : replay.totals.parts)
-    visit_if_unlike({part.number, &serial.totals[part.offset],
-                     &other.totals[part.offset], &part});
+    visit_if_different({part.number, &serial.totals[part.offset],
+                        &other.totals[part.offset], &part});
 }
 
 std::optional<Difference> Comparison::first_difference(const Results &other,
                                                        Inexact inexact) {
   std::optional<Difference> first;
-  for_each_unlike(other, [&](const Pair &pair) {
+  for_each_mismatch(other, [&](const Pair &pair) {
     if (first && first->is_certain)
       return;
-    const Verdict verdict = judge(pair, inexact);
+    const Verdict verdict = classify(pair, inexact);
     if (verdict == Verdict::rounding || (verdict == Verdict::unsure && first))
       return;
     const TouchedData &data = replay.original;
@@ -102,7 +103,7 @@ std::optional<Difference> Comparison::first_difference(const Results &other,
   return first;
 }
 
-Comparison::Verdict Comparison::judge(const Pair &pair, Inexact inexact) {
+Comparison::Verdict Comparison::classify(const Pair &pair, Inexact inexact) {
   const long double distance = pair.distance();
   const long double epsilon = epsilon_of(pair.number);
   // Bytes may be the storage of anything.
@@ -161,7 +162,7 @@ const std::optional<Comparison::Magnitudes> &Comparison::noise() {
     const auto perturbed = replay.run_perturbed(rounding, ++seed);
     if (!perturbed)
       return measured_noise;
-    for_each_unlike(*perturbed, [&](const Pair &pair) {
+    for_each_mismatch(*perturbed, [&](const Pair &pair) {
       long double &most = moves[pair.key()];
       most = std::max(most, pair.distance());
     });

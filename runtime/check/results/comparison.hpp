@@ -42,8 +42,8 @@ private:
   using Magnitudes = std::map<const void *, long double>;
 
   template <class Visit>
-  void for_each_unlike(const Results &other, Visit visit) const;
-  Verdict judge(const Pair &pair, Inexact inexact);
+  void for_each_mismatch(const Results &other, Visit visit) const;
+  Verdict classify(const Pair &pair, Inexact inexact);
   /// How far perturbed runs move each, if the kernel can be perturbed.
   const std::optional<Magnitudes> &noise();
   const Magnitudes &largest_values();

@@ -39,7 +39,9 @@ std::string gaps_of(const KernelCoverage &record) {
   return lines;
 }
 
-void print_coverage(int /*status*/) {
+} // namespace
+
+void print_coverage(int /*exit_status*/) {
   CheckTotals totals;
   std::string gaps;
   Coverage::for_each([&](const KernelCoverage &record) {
@@ -54,14 +56,12 @@ void print_coverage(int /*status*/) {
     warn("no results were checked");
 }
 
-} // namespace
-
 /// The first, second, fourth and so on: early data is often too regular to show
 /// a fault, and a small launch too short.
 std::uint64_t sample_launch(const KernelTuning &kernel, std::uint64_t trips) {
   return Coverage::update(kernel, [&](KernelCoverage &record) {
     if (++record.launches == 1)
-      record.name = kernel.subject.location + " in " + kernel.subject.func;
+      record.name = name_of(kernel);
     const std::uint64_t count =
         ++record.launches_of_size[detail::size_class(trips) / 2];
     return (count & (count - 1)) == 0 ? record.launches : 0;
@@ -81,7 +81,5 @@ void note_left_out(const KernelTuning &kernel, const std::string &what) {
   Coverage::update(
       kernel, [&](KernelCoverage &record) { record.left_out.insert(what); });
 }
-
-void summarise_results_at_exit() { summarise_at_exit<print_coverage>(); }
 
 } // namespace apollo::runtime

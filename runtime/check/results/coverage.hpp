@@ -18,6 +18,6 @@ void note_not_compared(const KernelTuning &kernel, const std::string &reason);
 /// Something that its comparison left out.
 void note_left_out(const KernelTuning &kernel, const std::string &what);
 
-void summarise_results_at_exit();
+void print_coverage(int exit_status);
 
 } // namespace apollo::runtime

@@ -1,6 +1,9 @@
-#include "check/results/perturbation.hpp"
-
+// Changes the rounding mode and the last digits of a kernel's inputs. How far
+// the results then move is how far another machine's rounding may move them.
+// The mode alone would miss `a * b - c * d` with equal products, which a fused
+// multiply-add leaves above zero.
 #include "check/results/numbers.hpp"
+#include "check/results/replay.hpp"
 #include "support/scope_exit.hpp"
 
 #include <algorithm>
@@ -24,9 +27,7 @@ bool is_plain_floats(const ResultInfo &info, const TypedArray &array) {
 
 } // namespace
 
-void with_perturbed_inputs(const TouchedData &original, const DataCopy &copy,
-                           int rounding, unsigned seed,
-                           const std::function<void()> &run) {
+void Replay::iterate_perturbed(int rounding, unsigned seed) {
   // A `double *` may stride over an array of structs, past integers and
   // pointers.
   std::vector<ByteRange> of_other_types;
@@ -75,7 +76,7 @@ void with_perturbed_inputs(const TouchedData &original, const DataCopy &copy,
                   units(random));
         });
   std::fesetround(rounding);
-  run();
+  iterate(0, original.launch.trips(), 1);
 }
 
 } // namespace apollo::runtime

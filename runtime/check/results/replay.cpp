@@ -1,9 +1,7 @@
 #include "check/results/replay.hpp"
 
 #include "check/results/numbers.hpp"
-#include "check/results/perturbation.hpp"
-#include "data/extents/closed_forms.hpp"
-#include "data/extents/inspection.hpp"
+#include "data/extents/extents.hpp"
 #include "kernel/runner.hpp"
 #include "support/scope_exit.hpp"
 
@@ -130,10 +128,7 @@ std::optional<Results> Replay::run_perturbed(int rounding, unsigned seed) try {
   if (original.description.inspector && !guard)
     guard = evaluate_launch(original.description, copy.launch());
   const auto serial = on_one_thread();
-  return results_of([&] {
-    with_perturbed_inputs(original, copy, rounding, seed,
-                          [&] { iterate(0, original.launch.trips(), 1); });
-  });
+  return results_of([&] { iterate_perturbed(rounding, seed); });
 } catch (const OutOfBoundsAccess &) {
   return std::nullopt;
 }

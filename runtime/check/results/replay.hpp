@@ -56,6 +56,8 @@ private:
   template <class Work> Results results_of(Work work);
   /// The iterations at `first`, `first + step` and so on, counted from zero.
   void iterate(std::uint64_t first, std::uint64_t count, std::int64_t step);
+  /// All iterations. The inputs are exact again afterwards.
+  void iterate_perturbed(int rounding, unsigned seed);
   void require_within_copy(const detail::Segment &iteration,
                            const LaunchData &copied) const;
 

@@ -1,12 +1,14 @@
 #include "check/results/result_check.hpp"
 
-#include "check/common/errors.hpp"
+#include "check/common/summary.hpp"
 #include "check/results/comparison.hpp"
 #include "check/results/coverage.hpp"
 #include "kernel/kernel_state.hpp"
+#include "kernel/launch_observer.hpp"
 #include "support/offload_failure.hpp"
 #include "support/scope_exit.hpp"
 #include "support/settings.hpp"
+#include "support/watch.hpp"
 
 #include <algorithm>
 #include <cfenv>
@@ -164,10 +166,10 @@ private:
   [[noreturn]] void report(const Variant &variant, const std::string &finding,
                            const char *how, const char *advice) const {
     report_violation(
-        "the kernel at " + tuning.subject.location + " in " +
-        tuning.subject.func + " differs from the serial loop in variant " +
-        variant.name() + "\n  " + finding + "\n  this was found in launch " +
-        std::to_string(number) + ", of " +
+        "the kernel at " + name_of(tuning) +
+        " differs from the serial loop in variant " + variant.name() + "\n  " +
+        finding + "\n  this was found in launch " + std::to_string(number) +
+        ", of " +
         counted(replay.original.launch.trips(), "iteration", "iterations") +
         ", by " + how + "\n  " + advice);
   }
@@ -197,8 +199,6 @@ private:
   std::unique_ptr<SampledLaunch> sampled;
 };
 
-} // namespace
-
 std::unique_ptr<LaunchObserver> check_results(detail::Kernel &kernel,
                                               const Launch &launch,
                                               const Variant &variant) {
@@ -218,6 +218,15 @@ std::unique_ptr<LaunchObserver> check_results(detail::Kernel &kernel,
     observer = std::make_unique<ResultObserver>(std::move(sampled));
   });
   return observer;
+}
+
+} // namespace
+
+void start_result_check() {
+  is_checking_results = true;
+  observe_launch = check_results;
+  watch(detail::watch_results, true);
+  summarise_at_exit<print_coverage>();
 }
 
 } // namespace apollo::runtime

@@ -1,9 +1,8 @@
 #include "check/results/touched_data.hpp"
 
 #include "check/results/numbers.hpp"
-#include "data/extents/closed_forms.hpp"
 #include "data/extents/current_data.hpp"
-#include "data/extents/inspection.hpp"
+#include "data/extents/extents.hpp"
 #include "footprint/extent.hpp"
 
 #include <algorithm>

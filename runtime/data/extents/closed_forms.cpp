@@ -1,9 +1,11 @@
-#include "data/extents/closed_forms.hpp"
-
+// Evaluates a kernel's description for one launch.
 #include "data/extents/current_data.hpp"
+#include "data/extents/extents.hpp"
 #include "data/residency/residency.hpp"
 #include "device/host_memory.hpp"
-#include "footprint/all_extents.hpp"
+#include "footprint/extent.hpp"
+
+#include <algorithm>
 
 namespace apollo::runtime {
 namespace {
@@ -196,6 +198,26 @@ private:
 LaunchData evaluate_launch(const Description &description,
                            const Launch &launch) {
   return LaunchEvaluation(description, launch).run();
+}
+
+bool writes_are_disjoint(const Description &description,
+                         const Launch &launch) try {
+  if (launch.segment.kind == detail::SegmentKind::list)
+    return false;
+  const LaunchData data = evaluate_launch(description, launch);
+  const auto meets_other_array = [&](const AccessRange &write) {
+    return write.use != Use::read &&
+           std::any_of(data.accesses.begin(), data.accesses.end(),
+                       [&](const AccessRange &other) {
+                         return other.array != write.array &&
+                                other.bytes.overlaps(write.bytes);
+                       });
+  };
+  return data.obstacle == nullptr &&
+         std::none_of(data.accesses.begin(), data.accesses.end(),
+                      meets_other_array);
+} catch (const OffloadFailure &) {
+  return false;
 }
 
 } // namespace apollo::runtime

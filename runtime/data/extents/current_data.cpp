@@ -17,7 +17,7 @@ bool read_current(void *into, ByteRange bytes, Content content,
                    [](const Mapping &one) { return one.is_device_memory; })) {
     residency().refresh_host(bytes);
     if (address == detail::Address::valid)
-      read_unobserved(copy, bytes);
+      read_unsanitized(copy, bytes);
     else if (!read_speculatively(copy, bytes))
       return false;
     // As in a map clause, it is the host's pointer that names an array.

@@ -27,7 +27,7 @@ ExtentCache::Key ExtentCache::key_of(const Description &description,
   // These decide whether the inspector can be trusted.
   for (const AccessRange &access : data.accesses)
     if (access.use != Use::read &&
-        description.is_unseen(access.array, SIZE_MAX))
+        description.misses_stores(access.array, SIZE_MAX))
       key.insert(key.end(), {access.bytes.begin, access.bytes.end});
   return key;
 }

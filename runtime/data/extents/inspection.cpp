@@ -1,6 +1,6 @@
-#include "data/extents/inspection.hpp"
-
+// Serves a kernel's inspector with the current values of what it loads.
 #include "data/extents/current_data.hpp"
+#include "data/extents/extents.hpp"
 #include "data/residency/residency.hpp"
 #include "device/host_memory.hpp"
 
@@ -24,7 +24,7 @@ constexpr std::uintptr_t chunk_size = std::uintptr_t{1} << 24U;
 ByteRange bytes_of(detail::Hull hull) { return {hull.begin, hull.end}; }
 
 /// The part of `window` around `wanted` that stays clear of `other`.
-ByteRange clear_of(ByteRange window, ByteRange wanted, ByteRange other) {
+ByteRange shrink_to_avoid(ByteRange window, ByteRange wanted, ByteRange other) {
   if (other.end <= wanted.begin)
     window.begin = std::max(window.begin, other.end);
   else
@@ -39,7 +39,8 @@ bool may_load_stale_values(const Description &description) {
          std::any_of(description.unbounded.begin(), description.unbounded.end(),
                      [&](const auto &access) {
                        return access.first != Use::read &&
-                              description.is_unseen(access.second, SIZE_MAX);
+                              description.misses_stores(access.second,
+                                                        SIZE_MAX);
                      });
 }
 
@@ -79,8 +80,8 @@ public:
 
     ByteRange window = residency().refresh_around(wanted);
     for (const AccessRange &access : data.accesses)
-      if (access.use != Use::read && is_unseen(access.array, reach.input))
-        window = clear_of(window, wanted, access.bytes);
+      if (access.use != Use::read && misses_stores(access.array, reach.input))
+        window = shrink_to_avoid(window, wanted, access.bytes);
     if (!mappings().may_exist() || description.is_written_for_host)
       return set_host_window(reach, window, wanted);
 
@@ -89,7 +90,7 @@ public:
     window = intersect(window, chunk);
     for (const Mapping &mapping : mappings().find(window)) {
       if (!mapping.bytes.contains(wanted)) {
-        window = clear_of(window, wanted, mapping.bytes);
+        window = shrink_to_avoid(window, wanted, mapping.bytes);
         continue;
       }
       window = intersect(window, mapping.bytes);
@@ -117,7 +118,7 @@ public:
         if (other.address == slot)
           related.emplace(other.array, known->number);
     }
-    // Reached in two ways, its stores are unseen by one of them.
+    // Reached in two ways, one of them misses the stores of the other.
     if (known->input != input)
       known->input = any_input;
     return {known->origin, known};
@@ -186,9 +187,9 @@ private:
           {reach.number, Use::write, bytes_of(reach.written), true});
   }
 
-  bool is_unseen(std::size_t stored, std::size_t loaded) const {
+  bool misses_stores(std::size_t stored, std::size_t loaded) const {
     return stored == any_input ? !description.stored_early.empty()
-                               : description.is_unseen(stored, loaded);
+                               : description.misses_stores(stored, loaded);
   }
 
   bool loads_early_stores() const {
@@ -206,7 +207,7 @@ private:
     for (auto &entry : stores) {
       const ByteRanges stored(std::move(entry.second));
       for_each_reach([&](const HostReach &reach) {
-        found |= is_unseen(entry.first, reach.input) &&
+        found |= misses_stores(entry.first, reach.input) &&
                  stored.overlaps(bytes_of(reach.loaded));
       });
     }

@@ -9,13 +9,19 @@
 
 namespace apollo::runtime {
 
+/// What a launch does to one array.
+struct ArrayUse {
+  ByteRanges needed; ///< Read, or written with gaps.
+  ByteRanges written;
+};
+
 /// Lives as long as its array.
 class ArrayObserver {
 public:
   virtual ~ArrayObserver() = default;
 
   virtual void before_device_use(const DeviceBuffer &copy,
-                                 const ByteRanges &used) = 0;
+                                 const ArrayUse &use) = 0;
   virtual void before_download(const DeviceBuffer &copy,
                                const ByteRanges &lost) const = 0;
   virtual void before_host_changed(const ByteRanges &claimed) const = 0;

@@ -22,7 +22,7 @@ ByteRange bytes_of(const BlockedArray &array) {
 }
 
 /// Some blocks of one array.
-struct Selection {
+struct ArrayBlocks {
   /// Calls `visit(row, its offset when packed)`.
   template <class Visit> void for_each_row(Visit visit) const {
     std::size_t offset = 0;
@@ -56,10 +56,10 @@ struct Selection {
 };
 
 /// The blocks in the device's copy of an array. Needs the residency's lock.
-class DeviceBlocks : Selection {
+class DeviceBlocks : ArrayBlocks {
 public:
-  DeviceBlocks(Selection selection, const DeviceBuffer &copy)
-      : Selection(selection), copy(copy), device(copy.device()) {
+  DeviceBlocks(ArrayBlocks selection, const DeviceBuffer &copy)
+      : ArrayBlocks(selection), copy(copy), device(copy.device()) {
     for (const StridedBlock &block : blocks)
       size += block.size();
   }
@@ -94,7 +94,7 @@ private:
     std::optional<DeviceBuffer> buffer;
     std::size_t size = 0;
     /// The latest kernel that the device could not run.
-    detail::BlockKernel useless = nullptr;
+    detail::BlockKernel failed_kernel = nullptr;
   };
 
   Scratch &own_scratch() const {
@@ -104,7 +104,7 @@ private:
   /// Room on the device for the packed blocks. Zero if they must go by rows.
   std::uintptr_t scratch() const try {
     Scratch &own = own_scratch();
-    if (own.useless == array.kernel)
+    if (own.failed_kernel == array.kernel)
       return 0;
     if (!own.buffer || own.size < size) {
       own.buffer.emplace(device, ByteRange{0, size});
@@ -130,7 +130,7 @@ private:
     device.launch(before, run, {});
     return true;
   } catch (const OffloadFailure &) {
-    own_scratch().useless = array.kernel;
+    own_scratch().failed_kernel = array.kernel;
     return false;
   }
 
@@ -140,7 +140,7 @@ private:
 };
 
 /// Fetches the blocks from the device, but for the bytes that are stale there.
-void gather_from_device(Selection selection, const TrackedArray &tracked,
+void gather_from_device(ArrayBlocks selection, const TrackedArray &tracked,
                         std::byte *packed) {
   DeviceBlocks(selection, *tracked.device_copy()).download(packed);
   const RangeTree &newer_on_host = tracked.stale_on(Side::device);
@@ -163,7 +163,7 @@ bool lives_on_host(const TrackedArray &tracked, ByteRange bytes) {
 }
 
 /// After the host's copy has been written.
-void scatter_tracked(Selection selection, TrackedArray &tracked,
+void scatter_tracked(ArrayBlocks selection, TrackedArray &tracked,
                      const std::byte *packed) {
   if (lives_on_host(tracked, bytes_of(selection.array))) {
     ByteRanges written;
@@ -195,7 +195,7 @@ void gather_blocks(const BlockedArray &array,
                    std::byte *packed) try {
   using namespace runtime;
   const auto held = residency().lock();
-  const Selection selection{array, blocks};
+  const ArrayBlocks selection{array, blocks};
   const TrackedArray *tracked = residency().array_around(bytes_of(array));
   if (tracked == nullptr)
     selection.for_each_row(
@@ -221,7 +221,7 @@ void scatter_blocks(const BlockedArray &array,
     unpack_block(array.data, block, next);
     next += block.size();
   }
-  const Selection selection{array, blocks};
+  const ArrayBlocks selection{array, blocks};
   if (TrackedArray *tracked = residency().array_around(bytes_of(array)))
     return scatter_tracked(selection, *tracked, packed);
   selection.for_each_row(

@@ -1,26 +1,57 @@
-// What apollo::Resident, and loops without a plan, call.
-#include "data/residency/library_loops.hpp"
+// What apollo::Resident calls, and the loops that nobody analysed: those with
+// no plan, and those that a portability library reports, whoever compiled them.
 #include "data/residency/residency.hpp"
+#include "device/loader/loaded_objects.hpp"
+#include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
 
-#include <apollo/detail/residency.hpp>
+namespace apollo::runtime {
+namespace {
+
+struct Preparations {
+  std::mutex mutex;
+  std::vector<void (*)()> pending;
+};
+
+/// An exception skips a loop's end. Its pin then keeps all data on the host.
+struct LoopNest {
+  bool is_announced = false;
+  unsigned depth = 0;
+  /// Of the outermost loop that was not announced.
+  void *pin = nullptr;
+  unsigned depth_of_pin = 0;
+};
+
+thread_local LoopNest nest;
+
+} // namespace
+
+void prepare_libraries_for_residents() {
+  if (!is_watching(detail::watch_residents))
+    return;
+  auto &preparations = immortal<Preparations>();
+  const std::lock_guard lock(preparations.mutex);
+  for (const auto prepare : std::exchange(preparations.pending, {}))
+    prepare();
+}
+
+} // namespace apollo::runtime
 
 namespace apollo::detail {
 inline namespace APOLLO_INTERFACE {
 
-using runtime::ByteRange;
-using runtime::residency;
+using namespace runtime;
 
 std::uint64_t add_resident(const void *data, std::size_t size, Mutability how) {
   if (size == 0)
     return 0;
   const ByteRange bytes = ByteRange::at(data, size);
   if (data == nullptr || bytes.empty() || size > PTRDIFF_MAX)
-    runtime::fail("a Resident was given a null array or a negative size");
+    fail("a Resident was given a null array or a negative size");
   residency().require_nothing_lost();
   const auto number = residency().add(bytes, how == Mutability::constant);
-  runtime::prepare_libraries_for_residents();
+  prepare_libraries_for_residents();
   return number;
 }
 
@@ -49,14 +80,14 @@ void discard_resident(const void *data, std::size_t size) {
 }
 
 void *begin_unplanned_loop() {
-  if (!runtime::is_watching(watch_residents))
+  if (!is_watching(watch_residents))
     return nullptr;
   residency().require_nothing_lost();
   return new auto(residency().pin_everything());
 }
 
 void end_unplanned_loop(void *lease) {
-  auto *pin = static_cast<runtime::Residency::PinHandle *>(lease);
+  auto *pin = static_cast<Residency::PinHandle *>(lease);
   residency().unpin(*pin);
   delete pin;
 }
@@ -64,6 +95,35 @@ void end_unplanned_loop(void *lease) {
 bool keep_residents_on_host() {
   residency().pin_everything();
   return true;
+}
+
+void call_before_residents_move(void (*prepare)()) {
+  keep_loaded(*object_around(reinterpret_cast<const void *>(prepare)));
+  auto &preparations = immortal<Preparations>();
+  std::unique_lock lock(preparations.mutex);
+  preparations.pending.push_back(prepare);
+  lock.unlock();
+  prepare_libraries_for_residents();
+}
+
+void announce_library_loop(bool is_announced) {
+  nest.is_announced = is_announced;
+}
+
+void begin_library_loop() {
+  ++nest.depth;
+  if (!nest.is_announced && nest.pin == nullptr) {
+    nest.pin = begin_unplanned_loop();
+    nest.depth_of_pin = nest.depth;
+  }
+}
+
+void end_library_loop() {
+  // It may have begun before its library started to report.
+  if (nest.depth == 0)
+    return;
+  if (nest.depth-- == nest.depth_of_pin && nest.pin != nullptr)
+    end_unplanned_loop(std::exchange(nest.pin, nullptr));
 }
 
 } // namespace APOLLO_INTERFACE

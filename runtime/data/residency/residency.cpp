@@ -68,7 +68,7 @@ void Residency::remove(std::uint64_t number, detail::Ending how) {
   const auto loss = losses.extract(number);
   if (loss && how == detail::Ending::destroyed)
     fail_with_values_freed(loss.mapped().bytes);
-  publish();
+  update_flags();
 }
 
 bool Residency::has_handle(std::uint64_t number) {
@@ -135,10 +135,10 @@ void Residency::rebuild(ByteRange bytes) {
     }
     arrays.try_emplace(above, joined.begin, joined, is_constant, costs);
   }
-  publish();
+  update_flags();
 }
 
-void Residency::publish() {
+void Residency::update_flags() {
   array_count = arrays.size();
   copy_count = copied.size();
   has_losses = !losses.empty();
@@ -158,7 +158,8 @@ void Residency::to_host(ByteRange bytes) {
 void Residency::host_changed(ByteRange bytes) {
   const auto held = lock();
   for (auto &[array, use] : uses({{0, Use::fill, bytes, true}})) {
-    array->check_host_changed(use.written);
+    if (array->observer)
+      array->observer->before_host_changed(use.written);
     array->note_use(Side::host, use, SideChoice::forced);
     array->note_written(Side::host, use.written);
   }
@@ -269,10 +270,11 @@ std::vector<DeviceAllocation> Residency::allocate(const Device &device,
     }
     persistent.push_back(array->allocate_on(device, data.alignment));
     if (!array->is_constant && copied.insert(array).second)
-      publish();
+      update_flags();
     if (!array->is_constant)
       needs_host_sync.insert(array);
-    array->check_device_use(use);
+    if (array->observer)
+      array->observer->before_device_use(*array->device_copy(), use);
     array->note_use(Side::device, use, side_choice);
     on_device.emplace_back(array, std::move(use.needed));
   }

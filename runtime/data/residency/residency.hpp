@@ -110,7 +110,7 @@ private:
   void sync_all_to_host();
   void widen_pins_that_assume(const std::vector<AccessRange> &accesses);
   bool is_pinned(const TrackedArray &array, const ArrayUse &use) const;
-  void publish();
+  void update_flags();
 
   std::recursive_mutex mutex;
   Handles handles;
@@ -135,5 +135,9 @@ private:
 };
 
 Residency &residency();
+
+/// Has portability libraries start to report their loops, once an array can
+/// leave the host.
+void prepare_libraries_for_residents();
 
 } // namespace apollo::runtime

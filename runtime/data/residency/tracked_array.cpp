@@ -48,7 +48,7 @@ TrackedArray::TrackedArray(ByteRange bytes, bool is_constant,
       costs(costs) {
   stale[Side::device].add(bytes);
   if (observe_array != nullptr && !is_constant)
-    check = observe_array(bytes, stale);
+    observer = observe_array(bytes, stale);
 }
 
 double TrackedArray::seconds_moving() { return transfer_seconds; }
@@ -70,8 +70,8 @@ DeviceAllocation TrackedArray::allocate_on(const Device &device,
 void TrackedArray::add_copies(Side side, const ByteRanges &ranges,
                               Copies &copies) {
   const DeviceBuffer &copy = *device_copy();
-  if (check && side == Side::host)
-    check->before_download(copy, ranges);
+  if (observer && side == Side::host)
+    observer->before_download(copy, ranges);
   const auto direction = side == Side::device ? Copy::Direction::to_device
                                               : Copy::Direction::to_host;
   for (const ByteRange range : ranges)
@@ -110,8 +110,8 @@ void TrackedArray::note_written(Side side, const ByteRanges &written) {
   version = new_version();
   stale[side].remove(written);
   stale[other(side)].add(written);
-  if (check)
-    check->note_written(side, written);
+  if (observer)
+    observer->note_written(side, written);
 }
 
 void TrackedArray::discard(const ByteRanges &dead) {
@@ -120,21 +120,8 @@ void TrackedArray::discard(const ByteRanges &dead) {
     stale[side].remove(dead);
   if (state == State::fresh && dead.size() == bytes.size())
     state = State::unplaced;
-  if (check)
-    check->note_discarded(dead);
-}
-
-void TrackedArray::check_device_use(const ArrayUse &use) {
-  if (!check || !buffer)
-    return;
-  ByteRanges used = use.needed;
-  used.add(use.written);
-  check->before_device_use(*buffer, used);
-}
-
-void TrackedArray::check_host_changed(const ByteRanges &claimed) const {
-  if (check)
-    check->before_host_changed(claimed);
+  if (observer)
+    observer->note_discarded(dead);
 }
 
 TransferCost TrackedArray::transfer_cost(const ArrayUse &use) {

@@ -19,12 +19,6 @@ namespace apollo::runtime {
 /// Whether the tuner picked the side of a launch, and has voted already.
 enum class SideChoice : bool { forced, tuned };
 
-/// What a launch does to one array.
-struct ArrayUse {
-  ByteRanges needed; ///< Read, or written with gaps.
-  ByteRanges written;
-};
-
 class TrackedArray {
 public:
   TrackedArray(ByteRange bytes, bool is_constant, TransferModel &costs);
@@ -48,10 +42,6 @@ public:
   void note_written(Side side, const ByteRanges &written);
   void discard(const ByteRanges &dead);
 
-  // Under APOLLO_CHECK, these end the program if the host broke the rules.
-  void check_device_use(const ArrayUse &use);
-  void check_host_changed(const ByteRanges &claimed) const;
-
   TransferCost transfer_cost(const ArrayUse &use);
   /// A use that had no choice of side counts towards the affinity.
   void note_use(Side side, const ArrayUse &use, SideChoice side_choice);
@@ -63,6 +53,8 @@ public:
   const bool is_constant;
   /// Changes with the array's values, and is never that of another array.
   std::uint64_t version;
+  /// Null unless checking.
+  std::unique_ptr<ArrayObserver> observer;
 
 private:
   /// A new array that is discarded whole has no home until its first write.
@@ -77,8 +69,6 @@ private:
   Affinity affinity;
   State state = State::fresh;
   BySide<std::uint64_t> version_when_wanted;
-  /// Null unless checking.
-  std::unique_ptr<ArrayObserver> check;
 };
 
 std::uint64_t new_version();

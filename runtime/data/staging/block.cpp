@@ -32,8 +32,9 @@ ByteUses ByteUses::operator-(const ByteRanges &persistent) const {
   return rest;
 }
 
-Block::Block(ByteRange host, std::vector<DeviceAllocation> allocations,
-             const std::vector<AccessRange> &accesses)
+StagedBlock::StagedBlock(ByteRange host,
+                         std::vector<DeviceAllocation> allocations,
+                         const std::vector<AccessRange> &accesses)
     : bytes(host), allocations(std::move(allocations)),
       place{host, 0, Presence::own_address},
       persistent(bytes_of(this->allocations)), all(accesses),
@@ -45,15 +46,17 @@ Block::Block(ByteRange host, std::vector<DeviceAllocation> allocations,
     }
 }
 
-std::optional<std::uintptr_t> Block::clause_address(std::uintptr_t host) const {
+std::optional<std::uintptr_t>
+StagedBlock::clause_address(std::uintptr_t host) const {
   if (place.presence == Presence::none)
     return std::nullopt;
   return place.presence == Presence::host_address ? host : device_address(host);
 }
 
 /// One copy for each allocation, because those are apart on the device.
-void Block::copy_persistent(Copies &before_kernel, Copies &after_kernel) const {
-  if (!needs_room())
+void StagedBlock::copy_persistent(Copies &before_kernel,
+                                  Copies &after_kernel) const {
+  if (!needs_buffer())
     return;
   for (const DeviceAllocation &allocation : allocations) {
     for (const ByteRange part : ByteRanges(allocation.bytes) & all.needed)

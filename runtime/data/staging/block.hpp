@@ -26,15 +26,15 @@ struct ByteUses {
   ByteRanges certain;
 };
 
-class Block {
+class StagedBlock {
 public:
   /// `allocations` and `accesses` are those that overlap `host`.
-  Block(ByteRange host, std::vector<DeviceAllocation> allocations,
-        const std::vector<AccessRange> &accesses);
+  StagedBlock(ByteRange host, std::vector<DeviceAllocation> allocations,
+              const std::vector<AccessRange> &accesses);
 
   /// If not, one allocation holds all of it, and the kernel works there.
-  bool needs_room() const { return !is_in_allocation; }
-  void place_at(std::uintptr_t room) { place.device_begin = room; }
+  bool needs_buffer() const { return !is_in_allocation; }
+  void place_at(std::uintptr_t buffer) { place.device_begin = buffer; }
 
   std::uintptr_t device_address(std::uintptr_t host) const {
     return place.address_of(host);
@@ -49,7 +49,7 @@ public:
   const ByteUses &staged() const { return from_host; }
   bool is_persistent(ByteRange part) const { return persistent.overlaps(part); }
   bool writes_persistent() const { return persistent.overlaps(all.written); }
-  /// Adds the copies from its allocations to its room, and those back.
+  /// Adds the copies from its allocations to its buffer, and those back.
   void copy_persistent(Copies &before_kernel, Copies &after_kernel) const;
 
   const ByteRange bytes;

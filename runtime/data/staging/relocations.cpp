@@ -38,7 +38,7 @@ Relocations::Relocations(const Layout &layout, const Staging &staging,
       continue;
     if (in_closure.contains(bytes))
       std::memcpy(&closure[address - in_closure.begin], &value, pointer_size);
-    if (const Block *block = staging.block_around(bytes))
+    if (const StagedBlock *block = staging.block_around(bytes))
       all.push_back({block, bytes, value});
   }
 
@@ -56,7 +56,7 @@ template <class Edit> void RelocatedOnDevice::edit_slots(Edit edit) {
   std::vector<ByteRange> runs;
   std::vector<std::size_t> offsets;
   std::size_t size = 0;
-  const Block *block = nullptr;
+  const StagedBlock *block = nullptr;
   for (const Relocation &pointer : pointers) {
     const ByteRange slot = pointer.on_device();
     if (std::exchange(block, pointer.block) != pointer.block ||

@@ -17,7 +17,7 @@ struct Relocation {
   /// Unless the kernel has stored a new value.
   void put_back(char *copy) const;
 
-  const Block *block;
+  const StagedBlock *block;
   ByteRange bytes; ///< Of its slot, on the host.
   std::uintptr_t value;
   std::uintptr_t old_value = 0;

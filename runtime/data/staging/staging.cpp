@@ -27,7 +27,7 @@ distribute(const std::vector<Item> &items,
 /// Small blocks that go the same way lie side by side, to share a copy.
 enum class Flow : std::uint8_t { large, up, both, down };
 
-Flow flow_of(const Block &block) {
+Flow flow_of(const StagedBlock &block) {
   if (block.bytes.size() > small_section)
     return Flow::large;
   if (block.staged().written.empty())
@@ -67,7 +67,7 @@ Staging::Staging(const Device &device, const LaunchData &layout,
   const std::uintptr_t anchor = device.anchor();
   by_array.reserve(origins.size());
   for (std::size_t array = 0; array < origins.size(); ++array) {
-    const Block *block = block_around(groups[group[array]]);
+    const StagedBlock *block = block_around(groups[group[array]]);
     const std::uintptr_t there = block != nullptr
                                      ? block->device_address(origins[array])
                                      : origins[array];
@@ -84,11 +84,11 @@ Staging::Staging(const Device &device, const LaunchData &layout,
 }
 
 void Staging::allocate(const Device &device, std::size_t alignment) {
-  std::vector<std::pair<Block *, std::size_t>> offsets;
+  std::vector<std::pair<StagedBlock *, std::size_t>> offsets;
   std::size_t size = 0;
   for (const Flow flow : {Flow::large, Flow::up, Flow::both, Flow::down})
-    for (Block &block : all_blocks) {
-      if (!block.needs_room() || flow_of(block) != flow)
+    for (StagedBlock &block : all_blocks) {
+      if (!block.needs_buffer() || flow_of(block) != flow)
         continue;
       size += (block.bytes.begin - size) % alignment;
       offsets.emplace_back(&block, size);
@@ -96,10 +96,10 @@ void Staging::allocate(const Device &device, std::size_t alignment) {
     }
   if (offsets.empty())
     return;
-  const DeviceBuffer &room =
+  const DeviceBuffer &buffer =
       arena.emplace(device, ByteRange{0, size}, alignment);
   for (const auto &[block, offset] : offsets)
-    block->place_at(room.address_of(offset));
+    block->place_at(buffer.address_of(offset));
 }
 
 } // namespace apollo::runtime

@@ -12,7 +12,7 @@ namespace apollo::runtime {
 
 class Staging {
 public:
-  /// `whole` names the arrays that need room for more than is touched.
+  /// `whole` names the arrays that need device memory for more than is touched.
   Staging(const Device &device, const LaunchData &layout,
           const std::vector<AccessRange> &whole,
           const std::vector<DeviceAllocation> &allocations);
@@ -24,12 +24,12 @@ public:
     return host + by_array[array].device_origin - origins[array];
   }
   /// Null if the launch does not touch these bytes.
-  const Block *block_around(ByteRange bytes) const {
+  const StagedBlock *block_around(ByteRange bytes) const {
     return find_containing(all_blocks, bytes);
   }
 
   /// In the order of their addresses on the host.
-  const std::vector<Block> &blocks() const { return all_blocks; }
+  const std::vector<StagedBlock> &blocks() const { return all_blocks; }
 
 private:
   void allocate(const Device &device, std::size_t alignment);
@@ -37,7 +37,7 @@ private:
   const std::vector<std::uintptr_t> &origins;
   /// One allocation holds all blocks that are not on the device already.
   std::optional<DeviceBuffer> arena;
-  std::vector<Block> all_blocks;
+  std::vector<StagedBlock> all_blocks;
   std::vector<detail::Section> by_array;
 };
 

@@ -9,7 +9,7 @@ namespace apollo::runtime {
 namespace {
 
 /// For each way. Beyond it, the driver's own pipeline does as well.
-constexpr std::size_t room_for_packing = std::size_t{16} << 20U;
+constexpr std::size_t packing_budget = std::size_t{16} << 20U;
 /// Pinned memory cannot be paged out, and each rank has its own.
 constexpr std::size_t most_pinned_bytes = std::size_t{64} << 20U;
 
@@ -29,11 +29,11 @@ Transfers::Transfers(const Device &device, const Staging &staging,
     : device(device), pointers(std::move(pointers)) {
   for (const Relocation &pointer : this->pointers)
     pointer_slots.add(pointer.bytes);
-  std::size_t room_up = room_for_packing;
-  std::size_t room_down = room_for_packing;
-  for (const Block &block : staging.blocks()) {
-    route_uploads(block, room_up);
-    route_downloads(block, room_down);
+  std::size_t upload_budget = packing_budget;
+  std::size_t download_budget = packing_budget;
+  for (const StagedBlock &block : staging.blocks()) {
+    route_uploads(block, upload_budget);
+    route_downloads(block, download_budget);
   }
   uploads = TransferBuffer(on_device(sent), Copy::Direction::to_device);
   downloads = TransferBuffer(on_device(fetched), Copy::Direction::to_host);
@@ -54,24 +54,24 @@ Transfers::Transfers(const Device &device, const Staging &staging,
   uploads.add_copies(before_kernel);
   before_kernel.insert(before_kernel.end(), direct.begin(), direct.end());
   downloads.add_copies(with_kernel);
-  for (const Block &block : staging.blocks())
+  for (const StagedBlock &block : staging.blocks())
     block.copy_persistent(before_kernel, after_kernel);
 }
 
 /// Packing is faster on a GPU. LLVM's x86-64 device gains nothing, and is
 /// stricter if it sees each source, so there only a pointer to set forces it.
-bool Transfers::is_packed_whole(ByteRange bytes, std::size_t &room) const {
-  if (!device.is_nvidia_gpu() || bytes.size() > std::max(room, small_section))
+bool Transfers::is_packed_whole(ByteRange bytes, std::size_t &budget) const {
+  if (!device.is_nvidia_gpu() || bytes.size() > std::max(budget, small_section))
     return pointer_slots.overlaps(bytes);
-  room -= std::min(bytes.size(), room);
+  budget -= std::min(bytes.size(), budget);
   return true;
 }
 
-void Transfers::route_uploads(const Block &block, std::size_t &room) {
+void Transfers::route_uploads(const StagedBlock &block, std::size_t &budget) {
   const ByteUses &uses = block.staged();
   const ByteRanges uncertain = uses.needed - uses.certain;
   for (const ByteRange bytes : uses.needed) {
-    if (is_packed_whole(bytes, room)) {
+    if (is_packed_whole(bytes, budget)) {
       sent.push_back({&block, bytes});
       continue;
     }
@@ -85,10 +85,10 @@ void Transfers::route_uploads(const Block &block, std::size_t &room) {
   }
 }
 
-void Transfers::route_downloads(const Block &block, std::size_t &room) {
+void Transfers::route_downloads(const StagedBlock &block, std::size_t &budget) {
   const ByteUses &uses = block.staged();
   for (const ByteRange bytes : uses.written) {
-    if (is_packed_whole(bytes, room)) {
+    if (is_packed_whole(bytes, budget)) {
       fetched.push_back({&block, bytes});
       continue;
     }

@@ -30,13 +30,13 @@ public:
 private:
   /// Host addresses.
   struct Section {
-    const Block *block;
+    const StagedBlock *block;
     ByteRange bytes;
   };
 
-  void route_uploads(const Block &block, std::size_t &room);
-  void route_downloads(const Block &block, std::size_t &room);
-  bool is_packed_whole(ByteRange bytes, std::size_t &room) const;
+  void route_uploads(const StagedBlock &block, std::size_t &budget);
+  void route_downloads(const StagedBlock &block, std::size_t &budget);
+  bool is_packed_whole(ByteRange bytes, std::size_t &budget) const;
   void pack();
   void unpack(const std::vector<AtomicBytes> &atomics) const;
   void merge(const AtomicBytes &atomics) const;

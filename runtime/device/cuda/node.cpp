@@ -57,7 +57,7 @@ struct NodeState {
   std::atomic<bool> has_gpus{false};
 
   // Only registrations change these, and the loader runs one at a time.
-  std::once_flag has_looked;
+  std::once_flag discovery;
   std::deque<Gpu> gpus;
   std::string why_none;
   bool has_hooks = false;
@@ -173,7 +173,7 @@ bool register_binary(const OffloadBinary &binary,
   std::string reason = "OMP_TARGET_OFFLOAD is disabled";
   std::vector<Gpu *> shown;
   if (has_gpu_code && !offload_is_disabled()) {
-    std::call_once(node.has_looked, find_gpus);
+    std::call_once(node.discovery, find_gpus);
     shown = gpus_for(binary, reason);
   }
   // libomptarget would run another binary's image in its place.

@@ -17,7 +17,7 @@ constexpr const char *how_to_link =
     "libapollo.so";
 
 /// Of the program, if `path` is empty.
-bool calls_past_wrapper(const std::string &path, const char *symbol) {
+bool bypasses_wrapper(const std::string &path, const char *symbol) {
   const std::unique_ptr<void, int (*)(void *)> handle(
       dlopen(path.empty() ? nullptr : path.c_str(), RTLD_LAZY | RTLD_NOLOAD),
       dlclose);
@@ -66,7 +66,7 @@ void require_seen_mappings() {
     for (const char *symbol : {"__tgt_target_data_begin_mapper",
                                "__tgt_target_data_begin_nowait_mapper",
                                "omp_target_alloc", "omp_target_associate_ptr"})
-      if (calls_past_wrapper(path, symbol))
+      if (bypasses_wrapper(path, symbol))
         fail((path.empty() ? "the program" : path) +
              " puts data on devices, but calls libomptarget where Apollo "
              "cannot see it; " +

@@ -1,8 +1,6 @@
 // Also covers the evaluator, and detail::Footprint, which builds its input.
 #include "footprint/extent.hpp"
 
-#include "footprint/all_extents.hpp"
-
 #include <gtest/gtest.h>
 
 #include <cstdint>

@@ -1,5 +1,5 @@
-#include "data/extents/known_extents.hpp"
-
+// Bounds the accesses that have no closed form by the whole of their arrays.
+#include "data/extents/extents.hpp"
 #include "data/residency/residency.hpp"
 #include "device/host_memory.hpp"
 #include "footprint/extent.hpp"
@@ -93,7 +93,7 @@ std::optional<OpenExtents> guess_extents(const Description &description,
       result.loaded.push_back(load.bytes);
       for (const AccessRange &store : all)
         if (store.use != Use::read && store.bytes.overlaps(load.bytes) &&
-            description.is_unseen(store.array, array))
+            description.misses_stores(store.array, array))
           return std::nullopt;
     }
   }

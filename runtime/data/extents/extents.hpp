@@ -1,4 +1,6 @@
-// Bounds the accesses that have no closed form by the whole of their arrays.
+// The ways to find the bytes that a launch touches. The compiler gives most
+// accesses a closed form. Those that depend on data are found by running an
+// inspector, or are bounded by the whole of their arrays.
 #pragma once
 
 #include "data/launch_data.hpp"
@@ -6,6 +8,26 @@
 #include <optional>
 
 namespace apollo::runtime {
+
+// closed_forms.cpp
+
+/// Leaves out the accesses that have no closed form.
+LaunchData evaluate_launch(const Description &description,
+                           const Launch &launch);
+
+/// Whether no index comes twice, and what the launch writes through one pointer
+/// it reaches through no other. All of its accesses have closed forms.
+bool writes_are_disjoint(const Description &description, const Launch &launch);
+
+// inspection.cpp
+
+/// Runs the kernel's inspector on the host. Nothing if it has none, or if that
+/// cannot be trusted here.
+std::optional<OpenExtents> inspect(const Description &description,
+                                   const Launch &launch,
+                                   const LaunchData &data);
+
+// whole_arrays.cpp
 
 /// By the Resident array or the mapping that each origin points into. That may
 /// be wrong: a view's origin can lie in another array, and a Resident can cover
