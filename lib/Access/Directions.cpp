@@ -23,7 +23,7 @@ void dropReadsOfOwnWrites(std::vector<Site> &Sites,
                           const DominatorTree &Dominators) {
   std::vector<Site> Writes;
   copy_if(Sites, std::back_inserter(Writes), [&](const Site &S) {
-    return S.Kind == Use::Write && !S.IsShadow && isDefinite(S, Symbols);
+    return S.Kind == Use::Write && !S.IsWholeCopy && isDefinite(S, Symbols);
   });
   erase_if(Sites, [&](const Site &Read) {
     return Read.Kind == Use::Read && isDefinite(Read, Symbols) &&

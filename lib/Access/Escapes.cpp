@@ -114,7 +114,8 @@ bool isOnlyRead(const Value &Pointer, SmallPtrSetImpl<const Value *> &Seen) {
            if (isa<MemTransferInst>(User))
              return U.getOperandNo() == 1;
            return (isa<LoadInst>(User) && !User->isAtomic()) ||
-                  shadowKind(*User) == Use::Read || isHeldReducerNote(*User);
+                  copyMarkerKind(*User) == Use::Read ||
+                  isHeldReducerNote(*User);
          });
 }
 

@@ -43,7 +43,7 @@ void checkClosureSite(const Site &S, const InputTable &Table,
                              });
   // Escapes.cpp sees what becomes of a local copy.
   const auto *Copy = dyn_cast<MemTransferInst>(S.At);
-  if (CopiesPointer && !S.IsShadow &&
+  if (CopiesPointer && !S.IsWholeCopy &&
       (Copy == nullptr || !isPrivate(Copy->getRawDest())))
     Out.refuse(S.At, "it copies captured pointers as bytes",
                "use the captures where they are");
@@ -100,7 +100,7 @@ void classifyRegions(InputTable &Table, const std::vector<Site> &Sites,
   std::vector<Input> &Inputs = Table.Inputs;
   Inputs[Input::Closure].Leads = Input::Target::Object;
   for (const Site &S : Sites) {
-    if (S.IsShadow && S.Kind == Use::Read)
+    if (S.IsWholeCopy && S.Kind == Use::Read)
       extendObject(Inputs[S.Array], S.Offset->constant(), S.Size->constant());
     else
       Inputs[S.Array].Leads = Input::Target::Array;
@@ -168,7 +168,7 @@ void keepMappedSites(const InputTable &Table, TermPool &Terms,
                      std::vector<Site> &Sites) {
   const std::vector<Input> &Inputs = Table.Inputs;
   erase_if(Sites, [&](const Site &S) {
-    return S.Array == Input::Closure || S.IsDelegated ||
+    return S.Array == Input::Closure || S.IsInNestedKernel ||
            Inputs[S.Array].Leads != Input::Target::Array;
   });
   for (const Input &In : Inputs) {

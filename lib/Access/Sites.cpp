@@ -55,7 +55,7 @@ public:
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(I)) {
       for (const Use Kind : {Use::Read, Use::Write})
         add(I, Kind, I.getOperand(0), sizeOf(I, I.getOperand(1)));
-    } else if (const auto Kind = shadowKind(I)) {
+    } else if (const auto Kind = copyMarkerKind(I)) {
       addCopy(I, *Kind, I.getOperand(0), I.getOperand(1));
     } else if (auto *Call = dyn_cast<MemIntrinsic>(&I)) {
       addCopy(I, Use::Write, Call->getRawDest(), Call->getLength());
@@ -112,7 +112,7 @@ private:
                &I,
                Pointer,
                Length,
-               shadowKind(I).has_value(),
+               copyMarkerKind(I).has_value(),
                Targets.size() > 1};
       for (const Term Condition : Target.Conditions)
         New.Conditions = Symbols.both(New.Conditions, Condition);

@@ -20,11 +20,11 @@ struct Site : Access {
   llvm::Value *Pointer = nullptr;
   llvm::Value *Length = nullptr; ///< Of a copy.
   /// The whole of a copy, of which the kernel needs only what other sites show.
-  bool IsShadow = false;
+  bool IsWholeCopy = false;
   /// The instruction may go through other pointers instead.
   bool HasAlternatives = false;
   /// It is in a nested loop that gets its own data, wherever that runs.
-  bool IsDelegated = false;
+  bool IsInNestedKernel = false;
 };
 
 /// Refuses the accesses whose pointers cannot be traced to an input.

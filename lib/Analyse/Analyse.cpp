@@ -70,7 +70,7 @@ void measure(const std::vector<Site> &Sites, FunctionAnalyses &Known,
   std::set<std::tuple<Use, unsigned, Term, Term>> Places;
   std::set<std::pair<Use, const Instruction *>> Instructions;
   for (const Site &S : Sites) {
-    if (S.IsShadow || S.Array == Input::Closure ||
+    if (S.IsWholeCopy || S.Array == Input::Closure ||
         !Instructions.emplace(S.Kind, S.At).second ||
         (S.isBounded() &&
          !Places.emplace(S.Kind, S.Array, S.Offset, S.Size).second))
@@ -89,14 +89,14 @@ bool computesWithFloats(const Instruction &I) {
           any_of(I.operand_values(), IsFloat));
 }
 
-void survey(const Function &Iteration, Footprint &Result) {
+void noteOperations(const Function &Iteration, Footprint &Result) {
   for (const Instruction &I : instructions(Iteration)) {
     const Nesting In = nestingOf(I);
     Result.NestsLoops |= In != Nesting::None;
     Result.MayLaunch |= In == Nesting::DeviceLoop;
     Result.UsesFloats |= computesWithFloats(I);
     Result.HasAtomics |= I.isAtomic();
-    Result.HasOwnAtomics |= I.isAtomic() && In != Nesting::DeviceLoop;
+    Result.HasHostAtomics |= I.isAtomic() && In != Nesting::DeviceLoop;
   }
 }
 
@@ -133,7 +133,7 @@ void addInspector(const SliceRequest &Request, InputTable &Table,
                "earlier loop");
   };
   for (const Site &S : Request.Sites)
-    if (Table.Inputs[S.Array].IsIndirect && !S.IsDelegated)
+    if (Table.Inputs[S.Array].IsIndirect && !S.IsInNestedKernel)
       return Refuse(S.At);
   for (const Relation &Pair : Request.Relations)
     if (Part->Relations.contains(Pair.At))
@@ -146,7 +146,7 @@ std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
                               const LoopTraits &Traits, Footprint &Result) {
   erase_if(Sites, [&](const Site &S) {
     if (!Traits.Contract.CopiesBody ||
-        !isInThreadsCopy(S.Array, Table.Inputs, Traits.OwnPointers))
+        !isInThreadsCopy(S.Array, Table.Inputs, Traits.PrivatePointers))
       return false;
     if (S.Kind != Use::Read && !Result.ThreadDependence)
       Result.ThreadDependence = keepsState(S.At);
@@ -156,8 +156,8 @@ std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
 }
 
 /// Nothing if it added to `Excluded`, and must be run again.
-std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
-                                 std::set<InputPath> &Excluded) {
+std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
+                                    std::set<InputPath> &Excluded) {
   const LoopContract &Contract = Traits.Contract;
   const bool IsIndependent = Contract.Runs != Policy::Serial;
   Footprint Result;
@@ -167,14 +167,14 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   RefusalCollector AboutCode;
   RefusalCollector AboutData;
   // Before too, because simplifying can leave no trace of a nested loop.
-  survey(F, Result);
+  noteOperations(F, Result);
   if (Contract.HasThreadGuarantees)
     Result.ThreadDependence = findHandler(F);
   Result.Alignment = greatestAlignment(F);
   normalise(F, Table, Traits.Target, AboutCode);
   if (Contract.HasThreadGuarantees && !Result.ThreadDependence)
     Result.ThreadDependence = findThreadDependence(F);
-  survey(F, Result);
+  noteOperations(F, Result);
 
   FunctionAnalyses Known(F);
   const PointsTo Pointers(F, Table);
@@ -218,12 +218,13 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   relatePointers(Relations, Table.Inputs, Result);
 
   for (Site &S : Sites)
-    S.IsDelegated = !IsIndependent && nestingOf(*S.At) == Nesting::DeviceLoop;
+    S.IsInNestedKernel =
+        !IsIndependent && nestingOf(*S.At) == Nesting::DeviceLoop;
   if (AboutCode.empty() && AboutData.empty() && !Traits.IsUnified)
     addInspector({F, Known.Dominators, Known.Loops, Known.Evolution, Table,
                   Pointers, Sites, Relations, IsIndependent && !Result.Race},
                  Table, Result, AboutData);
-  // After another refusal, an escape is most likely an echo of it.
+  // After another refusal, an escape most likely has the same cause.
   if (AboutCode.empty() && AboutData.empty())
     checkEscapes(F, Table, Pointers, AboutData);
 
@@ -250,7 +251,7 @@ std::optional<Footprint> attempt(Function &F, const LoopTraits &Traits,
   Result.Refusals = AboutCode.take();
   // What was refused may be a store to a thread's own memory.
   if (!Traits.IsUnified || !Result.hasOnlyBareReducers() ||
-      !Traits.OwnPointers.empty())
+      !Traits.PrivatePointers.empty())
     append_range(Result.Refusals, AboutData.take());
   return Result;
 }
@@ -262,7 +263,7 @@ Footprint analyse(Function &Iteration, const LoopTraits &Traits) {
   while (true) {
     ValueToValueMapTy Copies;
     Function *Scratch = CloneFunction(&Iteration, Copies);
-    std::optional<Footprint> Result = attempt(*Scratch, Traits, Excluded);
+    std::optional<Footprint> Result = tryAnalyse(*Scratch, Traits, Excluded);
     Scratch->eraseFromParent();
     if (Result)
       return std::move(*Result);

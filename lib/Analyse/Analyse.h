@@ -18,7 +18,7 @@ struct LoopTraits {
   /// The file requires unified shared memory.
   bool IsUnified;
   /// The parts that are a thread's own, if each runs a copy of the body.
-  std::vector<ClosureBytes> OwnPointers;
+  std::vector<ClosureBytes> PrivatePointers;
 };
 
 /// Finds what `Iteration(Body &, Index)` touches. Its calls are already

@@ -104,7 +104,7 @@ private:
 
 } // namespace
 
-std::vector<ClosureBytes> findOwnPointers(Function &Copy) {
+std::vector<ClosureBytes> findPrivatePointers(Function &Copy) {
   inlineEverything(Copy);
   FunctionPasses().run(Copy, "sroa<preserve-cfg>,early-cse,simplifycfg");
   CopyReader Reader(Copy);
@@ -114,13 +114,13 @@ std::vector<ClosureBytes> findOwnPointers(Function &Copy) {
 }
 
 bool isInThreadsCopy(unsigned Array, const std::vector<Input> &Inputs,
-                     const std::vector<ClosureBytes> &OwnPointers) {
+                     const std::vector<ClosureBytes> &PrivatePointers) {
   const Input *In = &Inputs[Array];
   while (In->Parent && In->Parent != Input::Closure)
     In = &Inputs[*In->Parent];
   if (!In->Parent)
     return Array == Input::Closure;
-  return any_of(OwnPointers, [&](ClosureBytes Own) {
+  return any_of(PrivatePointers, [&](ClosureBytes Own) {
     return In->IsIndirect || (Own.Begin <= In->Offset && In->Offset < Own.End);
   });
 }

@@ -28,10 +28,10 @@ struct ClosureBytes {
 
 /// Where `Copy(void *To, const Body &From)` may put a pointer that `From` does
 /// not have. It changes the function.
-std::vector<ClosureBytes> findOwnPointers(llvm::Function &Copy);
+std::vector<ClosureBytes> findPrivatePointers(llvm::Function &Copy);
 
 /// Whether the input is the closure, or lies behind one of those pointers.
 bool isInThreadsCopy(unsigned Array, const std::vector<Input> &Inputs,
-                     const std::vector<ClosureBytes> &OwnPointers);
+                     const std::vector<ClosureBytes> &PrivatePointers);
 
 } // namespace apollo

@@ -61,7 +61,7 @@ void checkHeldReducers(const Function &F, const std::vector<Input> &Inputs,
     const auto IsShared = [&](const Base &Reducer) {
       return Reducer.Is == Base::Kind::Input &&
              !(Traits.Contract.CopiesBody &&
-               isInThreadsCopy(Reducer.Array, Inputs, Traits.OwnPointers));
+               isInThreadsCopy(Reducer.Array, Inputs, Traits.PrivatePointers));
     };
     if (meaningOf(I) == HeldConstruction) {
       Out.add(makesHeldReducer(I));

@@ -28,7 +28,7 @@ void findReducers(const Function &F, InputTable &Table,
     for (const Base &Total : Pointers.of(I.getOperand(0))) {
       if (Total.Is == Base::Kind::Private || Total.Is == Base::Kind::Null)
         continue;
-      Result.OwnReductions.insert(Operation.str());
+      Result.ApolloReductions.insert(Operation.str());
       if (Operation.empty()) {
         Out.refuse(&I, "it reads or resets a reducer",
                    "do that after the loop");

@@ -85,7 +85,7 @@ Repeatability findRepeatability(const Function &F, const LoopTraits &Traits,
                                 const LoopInfo &Loops,
                                 ScalarEvolution &Evolution) {
   Repeatability Found;
-  Found.CopiesDeeply = !all_of(Traits.OwnPointers, [&](ClosureBytes Own) {
+  Found.CopiesDeeply = !all_of(Traits.PrivatePointers, [&](ClosureBytes Own) {
     return isInReducer(Own, Traits);
   });
   bool HasSwap = false;

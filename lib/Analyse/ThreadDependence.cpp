@@ -41,7 +41,7 @@ SmallVector<const Instruction *> instructionsThatReturn(const Function &F) {
   return Found;
 }
 
-bool isAlikeOnAllThreads(const Function &Library) {
+bool isThreadIndependent(const Function &Library) {
   const StringRef Name = Library.getName();
   return isMathFunction(Library) || isReporting(Library) ||
          is_contained({"malloc", "calloc", "realloc", "aligned_alloc", "free",
@@ -53,7 +53,7 @@ bool isAlikeOnAllThreads(const Function &Library) {
                 [&](StringRef Start) { return Name.starts_with(Start); });
 }
 
-bool isAlikeOnAllThreads(const IntrinsicInst &Call) {
+bool isThreadIndependent(const IntrinsicInst &Call) {
   return Call.onlyAccessesArgMemory() || isHint(Call) ||
          isa<ConstrainedFPIntrinsic>(Call) ||
          is_contained({Intrinsic::stacksave, Intrinsic::stackrestore},
@@ -78,8 +78,8 @@ std::optional<Refusal> dependenceOfCall(const CallBase &Call) {
                      "thread",
                      "call the function by name, or pass it as a lambda");
   const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call);
-  if (isMarker(Call) || (Intrinsic != nullptr ? isAlikeOnAllThreads(*Intrinsic)
-                                              : isAlikeOnAllThreads(*Callee)))
+  if (isMarker(Call) || (Intrinsic != nullptr ? isThreadIndependent(*Intrinsic)
+                                              : isThreadIndependent(*Callee)))
     return std::nullopt;
 
   const StringRef Name = Callee->getName();
@@ -97,7 +97,7 @@ std::optional<Refusal> dependenceOfCall(const CallBase &Call) {
                    "define it in this file or an included header");
 }
 
-bool isThreadsOwn(const Value *Operand) {
+bool isThreadPrivate(const Value *Operand) {
   const auto *Global = dyn_cast<GlobalValue>(Operand);
   return Global != nullptr &&
          (Global->isThreadLocal() ||
@@ -105,9 +105,9 @@ bool isThreadsOwn(const Value *Operand) {
 }
 
 std::optional<Refusal> dependenceOf(const Instruction &I) {
-  if (any_of(I.operand_values(), isThreadsOwn))
+  if (any_of(I.operand_values(), isThreadPrivate))
     return threadDependent(&I, "it uses a variable that is each thread's own");
-  if (I.isVolatile() && !isPinned(I))
+  if (I.isVolatile() && !isMarkedVolatile(I))
     return threadDependent(&I, "it has a volatile access");
   const auto *Call = dyn_cast<CallBase>(&I);
   return Call != nullptr ? dependenceOfCall(*Call) : std::nullopt;
@@ -183,7 +183,7 @@ std::optional<Refusal> findHandler(const Function &Iteration) {
 
 std::optional<Refusal>
 findDependenceOfCopy(const Function &Copy,
-                     const std::vector<ClosureBytes> &OwnPointers) {
+                     const std::vector<ClosureBytes> &PrivatePointers) {
   for (const Instruction *I : instructionsThatReturn(Copy)) {
     if (isInStandardLibrary(*I) || isReducerNote(*I))
       continue;
@@ -195,7 +195,7 @@ findDependenceOfCopy(const Function &Copy,
       return Why;
     }
   }
-  if (any_of(OwnPointers, [](ClosureBytes Own) { return Own.isAll(); }))
+  if (any_of(PrivatePointers, [](ClosureBytes Own) { return Own.isAll(); }))
     return threadDependent(nullptr,
                            "the threads' copies of its body may differ");
   return std::nullopt;

@@ -25,10 +25,10 @@ std::optional<Refusal> findThreadDependence(llvm::Function &Iteration);
 std::optional<Refusal> findHandler(const llvm::Function &Iteration);
 
 /// For the function that makes and destroys a thread's copy of the body, and
-/// what `findOwnPointers` found in it.
+/// what `findPrivatePointers` found in it.
 std::optional<Refusal>
 findDependenceOfCopy(const llvm::Function &Copy,
-                     const std::vector<ClosureBytes> &OwnPointers);
+                     const std::vector<ClosureBytes> &PrivatePointers);
 
 /// For a body that may leave something in its copy for the next iteration.
 Refusal keepsState(const llvm::Instruction *At);

@@ -92,7 +92,7 @@ std::string watchesOf(const KernelPlan &Plan) {
                          Plan.Contract.Runs != Policy::Tuned &&
                          Plan.Contract.Runs != Policy::Gpu;
   std::string Reasons = IsCovered ? "0" : "watch_residents";
-  if (Plan.Data.HasOwnAtomics && !IsCovered)
+  if (Plan.Data.HasHostAtomics && !IsCovered)
     Reasons += " | watch_atomics";
   return Reasons + (Plan.ReducesInBlocks ? " | watch_reducers" : "");
 }

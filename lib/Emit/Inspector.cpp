@@ -38,8 +38,8 @@ void emitInspector(const Inspector &Slice, const KernelPlan &Plan,
   for (const auto &Entry : Slice.Inputs) {
     const std::string &Type = Entry.second;
     Out << "    const " << Type << " " << Names[Entry.first] << " = "
-        << (Type == "Place" ? "memory.array"
-                            : "memory.template value<" + Type + ">")
+        << (Type == "TracedPointer" ? "memory.array"
+                                    : "memory.template value<" + Type + ">")
         << "(" << Entry.first << ");\n";
   }
   for (const auto *Lines : {&Slice.Declarations, &Slice.Statements}) {

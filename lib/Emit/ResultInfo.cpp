@@ -75,7 +75,7 @@ TableRows reducerRows(const KernelPlan &Plan) {
   for (const auto &[In, Name] : zip(Plan.Data.Inputs, Plan.Names))
     if (In.Leads == Input::Target::Total)
       Rows.push_back(formatv("{0}, {1}, {2}, results::total_type<{3}>, "
-                             "&results::shares_of<{3}>",
+                             "&results::partials_of<{3}>",
                              quote(Name.Expression),
                              In.Parent.value_or(Input::Closure), In.Offset,
                              In.Reduction));

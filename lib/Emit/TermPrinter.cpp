@@ -23,11 +23,11 @@ std::string literal(Term T) {
 }
 
 /// Whether it can hold, or fail, whatever the index and the inputs are.
-bool isUpToData(Term T) {
+bool isDecidedByData(Term T) {
   if (T->Kind == Op::Both)
-    return all_of(T->Operands, isUpToData);
+    return all_of(T->Operands, isDecidedByData);
   if (T->Kind == Op::Either)
-    return any_of(T->Operands, isUpToData);
+    return any_of(T->Operands, isDecidedByData);
   return T->Kind == Op::Maybe ||
          (T->Kind == Op::Equal && T->Operands[0]->Kind == Op::Maybe &&
           T->Operands[1]->constant() == 0);
@@ -38,7 +38,7 @@ bool isUpToData(Term T) {
 std::string TermPrinter::print(const Guard &Conditions) {
   SmallVector<std::string> Parts;
   for (const Term Condition : Conditions)
-    if (!isUpToData(Condition))
+    if (!isDecidedByData(Condition))
       Parts.push_back(print(Condition, Conditions.size() == 1
                                            ? Precedence::Lowest
                                            : Precedence::Both));

@@ -143,10 +143,10 @@ struct Footprint {
   bool UsesFloats = false;
   bool HasAtomics = false;
   /// Outside the nested loops that may run on a device.
-  bool HasOwnAtomics = false;
+  bool HasHostAtomics = false;
   bool HasReducers = false;
   /// The operations of those that are Apollo's.
-  std::set<std::string> OwnReductions;
+  std::set<std::string> ApolloReductions;
   bool NestsLoops = false;
   /// Something that it calls may run a kernel on a device.
   bool MayLaunch = false;

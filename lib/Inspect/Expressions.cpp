@@ -88,7 +88,7 @@ std::string Expressions::define(const Value *V) {
   const std::string Name = formatv("v{0}", ++Variables);
   Into.Declarations.push_back(
       formatv("Image<{0}, 16> {1};", std::max<std::uint64_t>(*Size, 1), Name));
-  return "Place::local(" + Name + ".address())";
+  return "TracedPointer::local(" + Name + ".address())";
 }
 
 std::string Expressions::fresh(const Type *Held) {
@@ -104,7 +104,7 @@ void Expressions::finish() {
 
 std::string Expressions::typeName(const Type *Held) {
   if (Held->isPointerTy())
-    return "Place";
+    return "TracedPointer";
   if (Held->isFloatTy() || Held->isDoubleTy())
     return Held->isFloatTy() ? "float" : "double";
   if (Held->isIntegerTy() && Held->getIntegerBitWidth() <= 64)
@@ -133,7 +133,7 @@ std::string Expressions::literal(const Constant &Value) {
   if (const auto *Address = dyn_cast<GEPOperator>(&Value))
     return "(" + address(*Address) + ")";
   if (const auto *Global = dyn_cast<GlobalVariable>(&Value))
-    return isNowhere(*Global) ? "Place::nowhere()" : table(*Global);
+    return isNowhere(*Global) ? "TracedPointer::nowhere()" : table(*Global);
   return unsupported();
 }
 
@@ -148,7 +148,7 @@ std::string Expressions::table(const GlobalVariable &Global) {
     Text += (I % 24 == 0 ? "\n        " : " ") +
             std::to_string(cast<ConstantInt>(Byte)->getZExtValue()) + ",";
   Into.Declarations.push_back(Text + "};");
-  return "Place::local(" + Name + ")";
+  return "TracedPointer::local(" + Name + ")";
 }
 
 /// Beside a variable, a number needs no type.

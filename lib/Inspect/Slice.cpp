@@ -79,10 +79,11 @@ private:
 
   void keepCriteria() {
     for (const Site &S : Request.Sites) {
-      if (S.isBounded() || S.Array == Input::Closure || S.IsDelegated)
+      if (S.isBounded() || S.Array == Input::Closure || S.IsInNestedKernel)
         continue;
       if (S.Length == nullptr && !S.Size->constant())
-        obstruct(*S.At, "it is passed to a function whose body is elsewhere");
+        noteObstacle(*S.At,
+                     "it is passed to a function whose body is elsewhere");
       auto &Touches = Result.Touches[S.At];
       if (none_of(Touches, [&](const Site *Other) {
             return Other->Kind == S.Kind && Other->Pointer == S.Pointer;
@@ -126,7 +127,7 @@ private:
         keep(From->getTerminator());
 
     if (I.isAtomic())
-      obstruct(I, "it depends on the result of an atomic operation");
+      noteObstacle(I, "it depends on the result of an atomic operation");
     else if (const auto *Load = dyn_cast<LoadInst>(&I))
       keepStoresBefore(I, Load->getPointerOperand());
     else if (const auto *Copy = dyn_cast<MemTransferInst>(&I))
@@ -168,7 +169,7 @@ private:
   void keepStoresToShared(const Site &Read) {
     Result.LoadedArrays.insert(Read.Array);
     for (const Site &Write : Request.Sites) {
-      if (Write.Kind == Use::Read || Write.IsShadow)
+      if (Write.Kind == Use::Read || Write.IsWholeCopy)
         continue;
       const bool IsOfOthers = Write.At->isAtomic() || !Request.IsIndependent;
       if (!IsOfOthers && !isPotentiallyReachable(Write.At, Read.At))
@@ -177,14 +178,14 @@ private:
         Result.StoredEarly.insert(Write.Array);
       } else if (IsOfOthers || !areApart(Write, Read, Request)) {
         if (IsOfOthers || !isa<StoreInst>(Write.At))
-          obstruct(*Read.At, "it depends on data that the loop changes");
+          noteObstacle(*Read.At, "it depends on data that the loop changes");
         Result.RemembersStores = true;
         keep(Write.At);
       }
     }
   }
 
-  void obstruct(const Instruction &At, const char *Reason) {
+  void noteObstacle(const Instruction &At, const char *Reason) {
     if (!Result.Obstacle)
       Result.Obstacle = refusalAt(&At, Reason, "");
   }

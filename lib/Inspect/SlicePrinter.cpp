@@ -72,11 +72,11 @@ private:
 
   void visit(const Instruction &I, const BasicBlock *Next) {
     for (const Site *S : Part.Touches.lookup(&I))
-      ask("touch", {S->Kind == Use::Read ? "Use::read" : "Use::write",
-                    Text.of(S->Pointer),
-                    S->Length != nullptr
-                        ? lengthOf(S->Length)
-                        : std::to_string(S->Size->constant().value_or(0))});
+      ask("access", {S->Kind == Use::Read ? "Use::read" : "Use::write",
+                     Text.of(S->Pointer),
+                     S->Length != nullptr
+                         ? lengthOf(S->Length)
+                         : std::to_string(S->Size->constant().value_or(0))});
     if (const Relation *Pair = Part.Relations.lookup(&I)) {
       const std::string One = Text.of(Pair->One);
       say("memory.relate(" + One + ", " + Text.of(Pair->Other) + ");");

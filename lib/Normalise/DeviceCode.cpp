@@ -177,7 +177,7 @@ void checkDeviceCode(Function &F, InputTable &Table, Devices Target,
       if (auto *Value = dyn_cast<Constant>(Operand))
         checkSymbols(I, *Value, Table, Out);
 
-    if (I.isVolatile() && !isPinned(I))
+    if (I.isVolatile() && !isMarkedVolatile(I))
       Out.refuse(&I, "it has a volatile access", MoveOut);
     if (const auto *Local = dyn_cast<AllocaInst>(&I);
         Local != nullptr && !Local->isStaticAlloca())

@@ -72,7 +72,7 @@ Value *valueWritten(const Member &Write, const Member &Load) {
       Loaded,
       Builder.CreatePtrAdd(Copy->getRawSource(), Builder.getInt64(Within)),
       commonAlignment(Copy->getSourceAlign().valueOrOne(), Within));
-  updatePin(*Early);
+  updateVolatileMark(*Early);
   return Early;
 }
 

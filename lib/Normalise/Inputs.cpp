@@ -15,9 +15,9 @@ namespace apollo {
 namespace {
 
 constexpr StringLiteral InputPrefix = "apollo.input.";
-constexpr StringLiteral ReadShadow = "apollo.shadow.read";
-constexpr StringLiteral WriteShadow = "apollo.shadow.write";
-constexpr StringLiteral PinMark = "apollo.pinned";
+constexpr StringLiteral ReadMarker = "apollo.copy.read";
+constexpr StringLiteral WriteMarker = "apollo.copy.write";
+constexpr StringLiteral VolatileMark = "apollo.volatile";
 constexpr StringLiteral Nowhere = "apollo.nowhere";
 constexpr unsigned PointerSize = 8;
 
@@ -244,35 +244,37 @@ bool isNowhere(const GlobalVariable &Global) {
   return Global.getName() == Nowhere;
 }
 
-bool updatePin(Instruction &Access) {
-  const bool Pin = !isPrivate(getLoadStorePointerOperand(&Access));
-  if (Access.isVolatile() == Pin)
+bool updateVolatileMark(Instruction &Access) {
+  const bool IsShared = !isPrivate(getLoadStorePointerOperand(&Access));
+  if (Access.isVolatile() == IsShared)
     return false;
   if (auto *Load = dyn_cast<LoadInst>(&Access))
-    Load->setVolatile(Pin);
+    Load->setVolatile(IsShared);
   else
-    cast<StoreInst>(Access).setVolatile(Pin);
-  Access.setMetadata(PinMark, MDNode::get(Access.getContext(), {}));
+    cast<StoreInst>(Access).setVolatile(IsShared);
+  Access.setMetadata(VolatileMark, MDNode::get(Access.getContext(), {}));
   return true;
 }
 
-bool isPinned(const Instruction &Access) { return Access.hasMetadata(PinMark); }
+bool isMarkedVolatile(const Instruction &Access) {
+  return Access.hasMetadata(VolatileMark);
+}
 
-void addShadow(Instruction &Before, Use Kind, Value *Pointer, Value *Size) {
+void addCopyMarker(Instruction &Before, Use Kind, Value *Pointer, Value *Size) {
   IRBuilder<> Builder(&Before);
   Type *Wide = Builder.getInt64Ty();
   Function *Marker = declare(
-      *Before.getModule(), Kind == Use::Read ? ReadShadow : WriteShadow,
+      *Before.getModule(), Kind == Use::Read ? ReadMarker : WriteMarker,
       FunctionType::get(Builder.getVoidTy(), {Builder.getPtrTy(), Wide}, false),
       MemoryEffects::inaccessibleMemOnly());
   Builder.CreateCall(Marker, {Pointer, Builder.CreateZExt(Size, Wide)});
 }
 
-std::optional<Use> shadowKind(const Instruction &I) {
+std::optional<Use> copyMarkerKind(const Instruction &I) {
   const StringRef Name = calleeName(&I);
-  if (Name != ReadShadow && Name != WriteShadow)
+  if (Name != ReadMarker && Name != WriteMarker)
     return std::nullopt;
-  return Name == ReadShadow ? Use::Read : Use::Write;
+  return Name == ReadMarker ? Use::Read : Use::Write;
 }
 
 bool isReducerNote(const Instruction &I) {
@@ -289,7 +291,7 @@ bool isHeldReducerNote(const Instruction &I) {
 }
 
 bool isMarker(const CallBase &Call) {
-  return shadowKind(Call) || isReducerNote(Call) ||
+  return copyMarkerKind(Call) || isReducerNote(Call) ||
          calleeName(&Call).starts_with(InputPrefix);
 }
 

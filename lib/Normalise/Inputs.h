@@ -1,9 +1,9 @@
 // The conventions of normalised IR.
 //
 // An input is a call of @apollo.input in the entry block. Every other access to
-// shared memory is pinned, that is volatile, so that no pass removes or moves
+// shared memory is marked volatile, so that no pass removes or moves
 // it: at -O0 the device executes even a load whose value is unused. A memcpy,
-// which SROA must be free to split, leaves a @apollo.shadow call behind.
+// which SROA must be free to split, leaves a @apollo.copy call behind.
 #pragma once
 
 #include "Footprint/Footprint.h"
@@ -86,19 +86,19 @@ bool isPrivate(const llvm::Value *Pointer);
 llvm::GlobalVariable *nowhere(llvm::Function &F);
 bool isNowhere(const llvm::GlobalVariable &Global);
 
-/// Sets or clears the pin of a load or store. Returns whether that changed it.
-bool updatePin(llvm::Instruction &Access);
-bool isPinned(const llvm::Instruction &Access);
+/// Sets or clears that mark on a load or store. Returns whether it changed.
+bool updateVolatileMark(llvm::Instruction &Access);
+bool isMarkedVolatile(const llvm::Instruction &Access);
 
-void addShadow(llvm::Instruction &Before, Use Kind, llvm::Value *Pointer,
-               llvm::Value *Size);
-/// The arguments of a shadow are its pointer and its size.
-std::optional<Use> shadowKind(const llvm::Instruction &I);
+void addCopyMarker(llvm::Instruction &Before, Use Kind, llvm::Value *Pointer,
+                   llvm::Value *Size);
+/// The arguments of a copy marker are its pointer and its size.
+std::optional<Use> copyMarkerKind(const llvm::Instruction &I);
 /// Its argument is the total that a reducer is about to use.
 bool isReducerNote(const llvm::Instruction &I);
 /// Such a note about a HeldReducer.
 bool isHeldReducerNote(const llvm::Instruction &I);
-/// An input, a shadow or a reducer's note.
+/// An input, a copy marker or a reducer's note.
 bool isMarker(const llvm::CallBase &Call);
 /// An intrinsic that can be erased without changing what the code does.
 bool isHint(const llvm::IntrinsicInst &Call);

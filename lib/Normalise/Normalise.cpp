@@ -26,7 +26,7 @@ namespace {
 // the last one is refused, not missed.
 constexpr unsigned MostRounds = 64;
 constexpr unsigned MostInliningRounds = 8;
-constexpr StringLiteral ShadowedMark = "apollo.shadowed";
+constexpr StringLiteral HasMarkersMark = "apollo.has_markers";
 
 /// Whatever may throw is refused, so handlers never run on the device.
 void removeUnwinding(Function &F) {
@@ -44,15 +44,15 @@ void removeHints(Function &F) {
   }
 }
 
-void shadowCopies(Function &F) {
+void markCopies(Function &F) {
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<MemIntrinsic>(&I);
-    if (Call == nullptr || Call->hasMetadata(ShadowedMark))
+    if (Call == nullptr || Call->hasMetadata(HasMarkersMark))
       continue;
-    Call->setMetadata(ShadowedMark, MDNode::get(F.getContext(), {}));
-    addShadow(I, Use::Write, Call->getRawDest(), Call->getLength());
+    Call->setMetadata(HasMarkersMark, MDNode::get(F.getContext(), {}));
+    addCopyMarker(I, Use::Write, Call->getRawDest(), Call->getLength());
     if (auto *Copy = dyn_cast<MemTransferInst>(Call))
-      addShadow(I, Use::Read, Copy->getRawSource(), Call->getLength());
+      addCopyMarker(I, Use::Read, Copy->getRawSource(), Call->getLength());
   }
 }
 
@@ -102,8 +102,8 @@ bool rewriteAccesses(Function &F, InputTable &Table) {
         (replaceByInput(*Load, Table) || unfoldLoad(*Load, Table))) {
       Changed = true;
     } else if (isa<LoadInst, StoreInst>(I)) {
-      Changed |= updatePin(I);
-    } else if (shadowKind(I) && isPrivate(I.getOperand(0))) {
+      Changed |= updateVolatileMark(I);
+    } else if (copyMarkerKind(I) && isPrivate(I.getOperand(0))) {
       I.eraseFromParent();
       Changed = true;
     }
@@ -168,7 +168,7 @@ void normalise(Function &F, InputTable &Table, Devices Target,
     removeUnwinding(F);
     checkDeviceCode(F, Table, Target, Out);
     removeHints(F);
-    shadowCopies(F);
+    markCopies(F);
     simplify(F, Table, Passes);
   } while (++Round < MostInliningRounds && inlineEverything(F));
   // A constant function pointer may have led to a call that cannot be inlined.

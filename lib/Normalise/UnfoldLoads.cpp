@@ -86,7 +86,7 @@ bool unfoldLoad(LoadInst &Load, InputTable &Table) {
         return Other == Arm ? Nowhere : Other;
       });
       LoadInst *Rest = LoadAt(Others, Field);
-      updatePin(*Rest);
+      updateVolatileMark(*Rest);
       Result = Builder.CreateSelect(IsArm, Result, Rest);
     }
     Load.replaceAllUsesWith(Result);

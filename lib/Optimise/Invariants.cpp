@@ -109,7 +109,7 @@ private:
 } // namespace
 
 void assumeNotedObjects(Function &F, FunctionAnalysisManager &Known) {
-  if (!isApollos(F))
+  if (!isApolloFunction(F))
     return;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallInst>(&I);

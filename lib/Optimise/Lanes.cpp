@@ -31,8 +31,8 @@ SmallVector<Instruction *> memoryUsers(const Loop &Row) {
 bool setsOnlyErrno(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   return Callee != nullptr && isMathFunction(*Callee) &&
-         (!Call.isNoBuiltin() || isSettledCall(Call)) && !Call.isStrictFP() &&
-         !Callee->getName().starts_with("lgamma") &&
+         (!Call.isNoBuiltin() || hasFixedRounding(Call)) &&
+         !Call.isStrictFP() && !Callee->getName().starts_with("lgamma") &&
          none_of(Call.args(), [](const Value *Argument) {
            return Argument->getType()->isPointerTy();
          });

@@ -75,7 +75,8 @@ struct MarkRows : PassInfoMixin<MarkRows> {
   static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Known) {
     markRow(F, Known);
     assumeNotedObjects(F, Known);
-    return isApollos(F) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+    return isApolloFunction(F) ? PreservedAnalyses::none()
+                               : PreservedAnalyses::all();
   }
 };
 
@@ -95,7 +96,7 @@ public:
       if (isSharedIteration(F))
         prepareIteration(F, Known);
     for (Function &F : M)
-      if (isApollos(F) && inlineIterations(F))
+      if (isApolloFunction(F) && inlineIterations(F))
         prepareRows(F, Known);
     for (Function &F : make_early_inc_range(M))
       if (isSharedIteration(F) && F.use_empty()) {
@@ -118,7 +119,7 @@ private:
   void prepareIteration(Function &F, FunctionAnalysisManager &Known) {
     if (IsForSpeed && inlineHelpers(F, Known))
       simplify(F, Known);
-    settleRounding(F, Known);
+    fixRounding(F, Known);
     forget(F, Known);
     if (IsForSpeed && unrollShortLoops(F, Known))
       simplify(F, Known);

@@ -17,7 +17,7 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
-constexpr llvm::StringLiteral SettledMark = "apollo-settled";
+constexpr llvm::StringLiteral FixedRoundingMark = "apollo-fixed-rounding";
 
 /// As the back end would decide.
 bool fusesProducts(const Function &F, const Type &Number) {
@@ -29,7 +29,7 @@ bool fusesProducts(const Function &F, const Type &Number) {
              .contains("+fma");
 }
 
-void settleProduct(IntrinsicInst &Call) {
+void fixProduct(IntrinsicInst &Call) {
   IRBuilder<> Builder(&Call);
   Builder.setFastMathFlags(Call.getFastMathFlags());
   const SmallVector<Value *, 3> Terms(Call.args());
@@ -54,7 +54,7 @@ std::string libraryNameOf(const CallBase &Call) {
   return Call.getType()->isX86_FP80Ty() ? Name + "l" : "";
 }
 
-void settleCall(CallBase &Call, const TargetLibraryInfo &Library) {
+void fixCall(CallBase &Call, const TargetLibraryInfo &Library) {
   const Function *Callee = Call.getCalledFunction();
   if (Callee == nullptr || !Callee->isDeclaration()) {
     if (!Call.isInlineAsm() && !Call.hasFnAttr(Attribute::AlwaysInline))
@@ -76,7 +76,7 @@ void settleCall(CallBase &Call, const TargetLibraryInfo &Library) {
     Call.addFnAttr(Attribute::WillReturn);
   }
   Call.addFnAttr(Attribute::NoBuiltin);
-  Call.addFnAttr(Attribute::get(Call.getContext(), SettledMark));
+  Call.addFnAttr(Attribute::get(Call.getContext(), FixedRoundingMark));
 }
 
 /// Whether a pragma lets LLVM reorder what the loop accumulates.
@@ -95,39 +95,41 @@ bool mayReorderFloats(const Loop &L) {
 }
 
 /// They get the vectors of the user's flags now, or else none.
-void settleInnerLoops(Function &F, FunctionAnalysisManager &Known) {
-  const auto Unsettled = [&] {
+void fixInnerLoops(Function &F, FunctionAnalysisManager &Known) {
+  const auto Remaining = [&] {
     auto Loops = Known.getResult<LoopAnalysis>(F).getLoopsInPreorder();
     erase_if(Loops, [](const Loop *L) { return !mayReorderFloats(*L); });
     return Loops;
   };
-  if (Unsettled().empty())
+  if (Remaining().empty())
     return;
   LoopVectorizePass({/*InterleaveOnlyWhenForced=*/true,
                      /*VectorizeOnlyWhenForced=*/true})
       .run(F, Known);
   Known.invalidate(F, PreservedAnalyses::none());
-  for (Loop *L : Unsettled())
+  for (Loop *L : Remaining())
     L->setLoopID(makePostTransformationMetadata(F.getContext(), L->getLoopID(),
                                                 {"llvm.loop.vectorize."}, {}));
 }
 
 } // namespace
 
-void settleRounding(Function &F, FunctionAnalysisManager &Known) {
-  settleInnerLoops(F, Known);
+void fixRounding(Function &F, FunctionAnalysisManager &Known) {
+  fixInnerLoops(F, Known);
   const TargetLibraryInfo &Library = Known.getResult<TargetLibraryAnalysis>(F);
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallBase>(&I);
     if (Call == nullptr)
       continue;
     if (Call->getIntrinsicID() == Intrinsic::fmuladd)
-      settleProduct(cast<IntrinsicInst>(*Call));
+      fixProduct(cast<IntrinsicInst>(*Call));
     else
-      settleCall(*Call, Library);
+      fixCall(*Call, Library);
   }
 }
 
-bool isSettledCall(const CallBase &Call) { return Call.hasFnAttr(SettledMark); }
+bool hasFixedRounding(const CallBase &Call) {
+  return Call.hasFnAttr(FixedRoundingMark);
+}
 
 } // namespace apollo

@@ -1,4 +1,4 @@
-// Settles how each floating-point operation rounds, so that the copies of a
+// Fixes how each floating-point operation rounds, so that the copies of a
 // function give the same bits however they are optimised later. LLVM would
 // otherwise do these in some copies only:
 //
@@ -16,10 +16,10 @@ class CallBase;
 
 namespace apollo {
 
-/// Also keeps its calls from being inlined, as their bodies are not settled.
-void settleRounding(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
+/// Also keeps its calls from being inlined, as their rounding is not fixed.
+void fixRounding(llvm::Function &F, llvm::FunctionAnalysisManager &Known);
 
 /// Whether it is a call of the maths library that only this hid from LLVM.
-bool isSettledCall(const llvm::CallBase &Call);
+bool hasFixedRounding(const llvm::CallBase &Call);
 
 } // namespace apollo

@@ -28,7 +28,7 @@ bool isRow(const Loop *L) { return getBooleanLoopAttribute(L, RowMark); }
 
 } // namespace
 
-bool isApollos(const Function &F) {
+bool isApolloFunction(const Function &F) {
   return F.getName().starts_with("_ZN6apollo6detail");
 }
 
@@ -52,7 +52,7 @@ void unmarkRows(Function &F, FunctionAnalysisManager &Known) {
 
 SmallVector<Loop *> rowsIn(Function &F, FunctionAnalysisManager &Known) {
   SmallVector<Loop *> Rows;
-  if (!isApollos(F))
+  if (!isApolloFunction(F))
     return Rows;
   for (Loop *L : Known.getResult<LoopAnalysis>(F).getLoopsInPreorder())
     if (isRow(L) && none_of(Rows, [&](Loop *Row) { return Row->contains(L); }))

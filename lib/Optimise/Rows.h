@@ -13,7 +13,7 @@ class Loop;
 namespace apollo {
 
 /// Whether it is in `apollo::detail`.
-bool isApollos(const llvm::Function &F);
+bool isApolloFunction(const llvm::Function &F);
 
 /// Does nothing unless the function is one of those.
 void markRow(llvm::Function &F, llvm::FunctionAnalysisManager &Known);

@@ -31,7 +31,7 @@ Function *onlyCallerOf(Function &F) {
 }
 
 /// The function that its code is likely to end up in.
-const Function *homeOf(Function &Stub) {
+const Function *destinationOf(Function &Stub) {
   SmallPtrSet<const Function *, 8> Seen;
   Function *Home = &Stub;
   while (Home->isDiscardableIfUnused() &&
@@ -48,12 +48,12 @@ const Function *homeOf(Function &Stub) {
 } // namespace
 
 void limitStubInlining(Module &M) {
-  DenseMap<const Function *, SmallVector<Function *>> StubsByHome;
+  DenseMap<const Function *, SmallVector<Function *>> StubsByDestination;
   for (Function &F : M)
     if (isTunedStub(F))
-      StubsByHome[homeOf(F)].push_back(&F);
+      StubsByDestination[destinationOf(F)].push_back(&F);
 
-  for (const auto &[Home, Stubs] : StubsByHome) {
+  for (const auto &[Home, Stubs] : StubsByDestination) {
     if (Stubs.size() <= MostStubsInFunction)
       continue;
     for (Function *Stub : Stubs)

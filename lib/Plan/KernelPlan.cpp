@@ -45,8 +45,8 @@ bool canReduceLocally(const KernelPlan &Plan) {
 }
 
 /// Of Apollo's reducers, as against held ones.
-bool hasOwnRoundedTotal(const Footprint &Data) {
-  return llvm::any_of(Data.OwnReductions, isRounded);
+bool hasRoundedApolloTotal(const Footprint &Data) {
+  return llvm::any_of(Data.ApolloReductions, isRounded);
 }
 
 /// Among the held reducers, one whose total would differ between variants.
@@ -57,7 +57,7 @@ std::optional<Refusal> findUnorderedTotal(const KernelPlan &Plan) {
       return Refusal{{},
                      Start + "' cannot be fixed, for its type or operation",
                      "reduce numbers, with integers as their locations"};
-    if (showsOrder(One) && hasOwnRoundedTotal(Plan.Data))
+    if (showsOrder(One) && hasRoundedApolloTotal(Plan.Data))
       return Refusal{{},
                      Start + "' cannot be fixed beside a reducer of Apollo's",
                      "use reducers of one library"};
@@ -104,7 +104,7 @@ void chooseVariants(KernelPlan &Plan, Devices Target) {
   Plan.ReducesLocally = canReduceLocally(Plan);
   Plan.ReducesInBlocks =
       Plan.Has.Omp && !Plan.ReducesLocally &&
-      (hasOwnRoundedTotal(Data) || (Data.HasUnseenCalls && !HasGuarantees));
+      (hasRoundedApolloTotal(Data) || (Data.HasUnseenCalls && !HasGuarantees));
   // With such guarantees, its own library runs it for threads that trap.
   Plan.HasScalar =
       Data.UsesFloats && !HasGuarantees && (Plan.Has.Simd || Plan.Has.Omp);

@@ -1,6 +1,6 @@
 target_sources(apollo-runtime-objects PRIVATE
   atomics_gate.cpp
-  block_shares.cpp
+  block_partials.cpp
   candidates.cpp
   host_variants.cpp
   kernel_state.cpp

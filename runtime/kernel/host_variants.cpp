@@ -1,6 +1,6 @@
 #include "kernel/host_variants.hpp"
 
-#include "kernel/block_shares.hpp"
+#include "kernel/block_partials.hpp"
 #include "kernel/threads.hpp"
 #include "support/watch.hpp"
 
@@ -76,14 +76,14 @@ void run_tiles_on_threads(const detail::TiledTotals &totals,
 }
 
 /// Here the size does change the total, so only the range decides it.
-void run_with_block_shares(const Variant &variant, detail::HostVariant code,
-                           const detail::Segment &segment, void *body) {
+void run_with_block_partials(const Variant &variant, detail::HostVariant code,
+                             const detail::Segment &segment, void *body) {
   const std::uint64_t trips = detail::trip_count(segment.begin, segment.end);
   const std::uint64_t most = std::clamp<std::uint64_t>(trips / 256, 256, 4096);
   const Blocks blocks{segment, ((trips - 1) / most) + 1};
-  LoopShares shares(blocks.count());
+  LoopPartials partials(blocks.count());
   blocks.share_out(variant, [&](std::uint64_t first, std::uint64_t end) {
-    PieceShares piece(shares, first);
+    PiecePartials piece(partials, first);
     for (std::uint64_t block = first; block < end; ++block) {
       piece.start(block);
       code(blocks.part(block, block + 1), body);
@@ -106,7 +106,7 @@ void run_host_variant(const detail::Kernel &kernel, const Variant &variant,
                       const detail::Segment &segment, void *body) {
   const detail::HostVariant code = code_of(kernel, variant);
   if (is_watching(kernel.watch & detail::watch_reducers))
-    run_with_block_shares(variant, code, segment, body);
+    run_with_block_partials(variant, code, segment, body);
   else if (variant.kind != VariantKind::omp)
     code(segment, body);
   else if (kernel.totals != nullptr)

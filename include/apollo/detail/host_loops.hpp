@@ -54,7 +54,7 @@ template <class Body, class... Indices>
     body.at(indices...);
 }
 
-/// The plugin's optimiser works on this once, settles how each operation in it
+/// The plugin's optimiser works on this once, fixes how each operation in it
 /// rounds, and only then copies it into the variants.
 template <class Body, class... Indices>
 [[gnu::always_inline]] inline void shared_iteration(Body &body,

@@ -4,7 +4,7 @@
 //   [=](int i) { out[i] = in[from[i]]; }
 //
 //   if (!memory.load(from + 4 * Int<64>(sext(i)), 4, v1)) return;
-//   if (!memory.touch(Use::read, in + 8 * Int<64>(sext(v1)), 8)) return;
+//   if (!memory.access(Use::read, in + 8 * Int<64>(sext(v1)), 8)) return;
 //
 // On the host the probe finds the extents. On a device it checks given ones.
 #pragma once
@@ -27,7 +27,7 @@ class Inspection;
 namespace apollo::detail {
 inline namespace APOLLO_INTERFACE {
 
-struct Hull {
+struct AddressRange {
   std::uintptr_t begin = UINTPTR_MAX;
   std::uintptr_t end = 0;
 
@@ -43,10 +43,10 @@ struct Hull {
 };
 
 /// What a kernel reaches through one pointer.
-struct Reach {
+struct ArrayExtent {
   std::uintptr_t origin = 0;
-  Hull read;
-  Hull written;
+  AddressRange read;
+  AddressRange written;
 };
 
 /// What the device checks. The arrays are those of the inputs, then those of
@@ -54,32 +54,33 @@ struct Reach {
 struct ExtentCheck {
   std::uint64_t has_failed;
   const std::uint64_t *inputs;
-  Reach *arrays;
-  Reach *loaded_begin;
-  Reach *loaded_end;
+  ArrayExtent *arrays;
+  ArrayExtent *loaded_begin;
+  ArrayExtent *loaded_end;
 };
 
-/// A pointer and where it came from. `reach` is null for a local or a constant.
-struct Place {
+/// A pointer and where it came from. `extent` is null for a local or a
+/// constant.
+struct TracedPointer {
   std::uintptr_t address;
-  Reach *reach;
+  ArrayExtent *extent;
 
-  static Place local(const void *object) {
+  static TracedPointer local(const void *object) {
     return {reinterpret_cast<std::uintptr_t>(object), nullptr};
   }
   /// Stands in for the arm of a choice that is not taken. It reads as zeros.
-  static Place nowhere() { return {std::uintptr_t{3} << 61U, nullptr}; }
-  bool is_nowhere() const { return reach == nullptr && (address >> 62U) != 0; }
+  static TracedPointer nowhere() { return {std::uintptr_t{3} << 61U, nullptr}; }
+  bool is_nowhere() const { return extent == nullptr && (address >> 62U) != 0; }
 
-  friend Place operator+(Place place, Int<64> bytes) {
-    return {place.address + zext(bytes), place.reach};
+  friend TracedPointer operator+(TracedPointer place, Int<64> bytes) {
+    return {place.address + zext(bytes), place.extent};
   }
 };
 
-struct HostReach : Reach {
-  Hull loaded;
+struct HostArrayExtent : ArrayExtent {
+  AddressRange loaded;
   /// The current values of these addresses are at `address + shift`.
-  Hull window;
+  AddressRange window;
   std::uintptr_t shift = 0;
   std::size_t number = 0; ///< Among the arrays of the launch.
   std::size_t input = 0;  ///< That stands for it in the description.
@@ -88,42 +89,42 @@ struct HostReach : Reach {
 class APOLLO_EXPORT HostProbe {
 public:
   HostProbe(runtime::Inspection &inspection, const std::uint64_t *inputs,
-            HostReach *arrays)
+            HostArrayExtent *arrays)
       : inspection(inspection), inputs(inputs), arrays(arrays) {}
 
   std::uint64_t input(std::size_t number) const { return inputs[number]; }
-  Reach *array(std::size_t number) const { return &arrays[number]; }
+  ArrayExtent *array(std::size_t number) const { return &arrays[number]; }
 
-  static bool touch(Use use, Place at, std::uint64_t size) {
-    (use == Use::read ? at.reach->read : at.reach->written)
+  static bool access(Use use, TracedPointer at, std::uint64_t size) {
+    (use == Use::read ? at.extent->read : at.extent->written)
         .widen(at.address, size);
     return true;
   }
 
   /// Null if the bytes cannot be trusted.
-  const void *current(Place at, std::uint64_t size) {
-    auto &reach = static_cast<HostReach &>(*at.reach);
-    if (!reach.window.contains(at.address, size) &&
-        !open_window(reach, at.address, size))
+  const void *current(TracedPointer at, std::uint64_t size) {
+    auto &extent = static_cast<HostArrayExtent &>(*at.extent);
+    if (!extent.window.contains(at.address, size) &&
+        !open_window(extent, at.address, size))
       return nullptr;
-    reach.loaded.widen(at.address, size);
-    return reinterpret_cast<const void *>(at.address + reach.shift);
+    extent.loaded.widen(at.address, size);
+    return reinterpret_cast<const void *>(at.address + extent.shift);
   }
 
-  /// Loads a pointer. Its reach is null on failure.
-  Place follow(Place slot);
-  void relate(Place one, Place other);
+  /// Loads a pointer. Its extent is null on failure.
+  TracedPointer follow(TracedPointer slot);
+  void relate(TracedPointer one, TracedPointer other);
 
   void give_up() { has_given_up = true; }
   bool has_given_up = false;
 
 private:
-  bool open_window(HostReach &reach, std::uintptr_t address,
+  bool open_window(HostArrayExtent &extent, std::uintptr_t address,
                    std::uint64_t size);
 
   runtime::Inspection &inspection;
   const std::uint64_t *inputs;
-  HostReach *arrays;
+  HostArrayExtent *arrays;
 };
 
 } // namespace APOLLO_INTERFACE
@@ -136,22 +137,24 @@ public:
   std::uint64_t input(std::size_t number) const {
     return check->inputs[number];
   }
-  Reach *array(std::size_t number) const { return &check->arrays[number]; }
+  ArrayExtent *array(std::size_t number) const {
+    return &check->arrays[number];
+  }
 
-  static bool touch(Use use, Place at, std::uint64_t size) {
-    return (use == Use::read ? at.reach->read : at.reach->written)
+  static bool access(Use use, TracedPointer at, std::uint64_t size) {
+    return (use == Use::read ? at.extent->read : at.extent->written)
         .contains(at.address, size);
   }
 
-  static const void *current(Place at, std::uint64_t /*size*/) {
+  static const void *current(TracedPointer at, std::uint64_t /*size*/) {
     return reinterpret_cast<const void *>(at.address);
   }
 
-  Place follow(Place slot) const {
+  TracedPointer follow(TracedPointer slot) const {
     const auto origin = load_at<std::uintptr_t>(current(slot, 0), 0);
-    Reach *low = check->loaded_begin;
-    for (Reach *high = check->loaded_end; low != high;) {
-      Reach *middle = low + ((high - low) / 2);
+    ArrayExtent *low = check->loaded_begin;
+    for (ArrayExtent *high = check->loaded_end; low != high;) {
+      ArrayExtent *middle = low + ((high - low) / 2);
       if (middle->origin < origin)
         low = middle + 1;
       else
@@ -161,7 +164,7 @@ public:
     return {origin, is_known ? low : nullptr};
   }
 
-  static void relate(Place /*one*/, Place /*other*/) {}
+  static void relate(TracedPointer /*one*/, TracedPointer /*other*/) {}
 
   void give_up() const {
     __atomic_store_n(&check->has_failed, 1, __ATOMIC_RELAXED);
@@ -178,19 +181,19 @@ template <class Probe, std::size_t Stores> class Iteration {
 public:
   explicit Iteration(Probe &probe) : probe(probe) {}
 
-  Place array(std::size_t input) const {
+  TracedPointer array(std::size_t input) const {
     return {probe.array(input)->origin, probe.array(input)};
   }
   template <class T> T value(std::size_t input) const {
     return from_bits<T>(probe.input(input));
   }
 
-  bool touch(Use use, Place at, Int<64> size) {
-    return at.reach == nullptr || zext(size) == 0 ||
-           Probe::touch(use, at, zext(size)) || fail();
+  bool access(Use use, TracedPointer at, Int<64> size) {
+    return at.extent == nullptr || zext(size) == 0 ||
+           Probe::access(use, at, zext(size)) || fail();
   }
 
-  template <class T> bool load(Place from, std::size_t size, T &into) {
+  template <class T> bool load(TracedPointer from, std::size_t size, T &into) {
     if (const Store *store = latest(from, size)) {
       into = from_bits<T>(store->value.address);
       return store->is_exactly(from, size) || fail();
@@ -206,26 +209,26 @@ public:
     return true;
   }
 
-  bool load(Place from, std::size_t size, Place &into) {
+  bool load(TracedPointer from, std::size_t size, TracedPointer &into) {
     if (const Store *store = latest(from, size)) {
       into = store->value;
       return store->is_exactly(from, size) || fail();
     }
-    if (from.reach == nullptr)
+    if (from.extent == nullptr)
       return from.is_nowhere() || fail();
     into = probe.follow(from);
-    return into.reach != nullptr || fail();
+    return into.extent != nullptr || fail();
   }
 
-  template <class T> bool store(Place to, std::size_t size, T value) {
+  template <class T> bool store(TracedPointer to, std::size_t size, T value) {
     const std::uint64_t bits = bits_of(value);
-    if (to.reach != nullptr)
-      return store(to, size, Place{bits, nullptr});
+    if (to.extent != nullptr)
+      return store(to, size, TracedPointer{bits, nullptr});
     __builtin_memcpy(reinterpret_cast<void *>(to.address), &bits, size);
     return true;
   }
 
-  bool store(Place to, std::size_t size, Place value) {
+  bool store(TracedPointer to, std::size_t size, TracedPointer value) {
     std::size_t at = 0;
     while (at < count && !stores[at].is_exactly(to, size))
       ++at;
@@ -237,7 +240,7 @@ public:
   }
 
   /// Only to a local.
-  bool copy(Place to, Place from, Int<64> size) {
+  bool copy(TracedPointer to, TracedPointer from, Int<64> size) {
     if (zext(size) == 0)
       return true;
     const void *bytes = readable(from, zext(size));
@@ -248,15 +251,15 @@ public:
   }
 
   /// Only a local.
-  static bool fill(Place to, Int<8> byte, Int<64> size) {
+  static bool fill(TracedPointer to, Int<8> byte, Int<64> size) {
     __builtin_memset(reinterpret_cast<void *>(to.address),
                      static_cast<int>(zext(byte)), zext(size));
     return true;
   }
 
-  void relate(Place one, Place other) {
-    if (one.reach != other.reach && one.reach != nullptr &&
-        other.reach != nullptr)
+  void relate(TracedPointer one, TracedPointer other) {
+    if (one.extent != other.extent && one.extent != nullptr &&
+        other.extent != nullptr)
       probe.relate(one, other);
   }
 
@@ -264,19 +267,19 @@ private:
   struct Store {
     std::uintptr_t address;
     std::uint64_t size;
-    Place value;
+    TracedPointer value;
 
-    bool is_exactly(Place at, std::uint64_t bytes) const {
+    bool is_exactly(TracedPointer at, std::uint64_t bytes) const {
       return address == at.address && size == bytes;
     }
   };
 
-  const void *readable(Place at, std::uint64_t size) {
-    return at.reach != nullptr ? probe.current(at, size)
-                               : reinterpret_cast<const void *>(at.address);
+  const void *readable(TracedPointer at, std::uint64_t size) {
+    return at.extent != nullptr ? probe.current(at, size)
+                                : reinterpret_cast<const void *>(at.address);
   }
 
-  const Store *latest(Place at, std::uint64_t size) const {
+  const Store *latest(TracedPointer at, std::uint64_t size) const {
     for (std::size_t i = Stores != 0 ? count : 0; i-- > 0;)
       if (stores[i].address < at.address + size &&
           at.address < stores[i].address + stores[i].size)

@@ -2,11 +2,11 @@
 //
 // A reducer is a handle with two pointers. Generated code rebuilds the closure
 // with `local` set to a variable of its own, which the optimiser keeps in a
-// register. Any other code finds its thread's share of the result in `shared`.
+// register. Any other code finds its thread's partial result in `shared`.
 #pragma once
 
 #include <apollo/detail/context.hpp>
-#include <apollo/detail/shares.hpp>
+#include <apollo/detail/partial_results.hpp>
 
 #include <limits>
 #include <type_traits>
@@ -101,7 +101,7 @@ public:
       own = initial;
       local = &own;
     } else if constexpr (!in_device_code()) {
-      shared = Shares<Op>::make(initial);
+      shared = PartialResults<Op>::make(initial);
     }
   }
 
@@ -113,7 +113,7 @@ public:
   }
 
   Reduction &operator=(Reduction other) noexcept {
-    Shares<Op> *const old = shared;
+    PartialResults<Op> *const old = shared;
     local = other.local;
     shared = other.shared;
     other.shared = old;
@@ -153,7 +153,7 @@ public:
 
 private:
   Value *local = nullptr;
-  Shares<Op> *shared = nullptr;
+  PartialResults<Op> *shared = nullptr;
   Value own{};
 };
 // NOLINTEND(clang-analyzer-cplusplus.NewDelete*)

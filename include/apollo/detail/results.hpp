@@ -46,11 +46,12 @@ struct TotalType {
   std::size_t second_offset = 0;
 };
 
-/// Makes and reads the Shares of a reducer that the application never sees.
-struct SharesOf {
+/// Makes and reads the PartialResults of a reducer that the application never
+/// sees.
+struct PartialsOf {
   void *(*make)();
-  void (*read)(void *shares, void *total);
-  void (*release)(void *shares);
+  void (*read)(void *partials, void *total);
+  void (*release)(void *partials);
 };
 
 struct Reducer {
@@ -60,7 +61,7 @@ struct Reducer {
   TotalType type;
   /// Null for a held reducer. That starts with a pointer to the reducer that it
   /// merges into, and has its total at `total_offset` in the holder.
-  const SharesOf *shares;
+  const PartialsOf *partials;
   std::size_t total_offset = 0;
 };
 
@@ -116,21 +117,21 @@ inline constexpr TotalType total_type<ExtremeAt<T, Index, IsMin>>{
     sizeof(Located<T, Index>), false, number_of<T>(), number_of<Index>(),
     sizeof(T) > alignof(Index) ? sizeof(T) : alignof(Index)};
 
-template <class Op> struct SharesFunctions {
-  static void *make() { return Shares<Op>::make(Op::identity()); }
-  static void read(void *shares, void *total) {
-    const auto value = static_cast<Shares<Op> *>(shares)->total();
+template <class Op> struct PartialsFunctions {
+  static void *make() { return PartialResults<Op>::make(Op::identity()); }
+  static void read(void *partials, void *total) {
+    const auto value = static_cast<PartialResults<Op> *>(partials)->total();
     __builtin_memcpy(total, &value, sizeof(value));
   }
-  static void release(void *shares) {
-    static_cast<Shares<Op> *>(shares)->release();
+  static void release(void *partials) {
+    static_cast<PartialResults<Op> *>(partials)->release();
   }
 };
 
 template <class Op>
-inline constexpr SharesOf shares_of{SharesFunctions<Op>::make,
-                                    SharesFunctions<Op>::read,
-                                    SharesFunctions<Op>::release};
+inline constexpr PartialsOf partials_of{PartialsFunctions<Op>::make,
+                                        PartialsFunctions<Op>::read,
+                                        PartialsFunctions<Op>::release};
 
 } // namespace results
 } // namespace APOLLO_INTERFACE

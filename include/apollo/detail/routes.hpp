@@ -66,7 +66,7 @@ struct Routes {
   std::uint32_t epoch = 0;
   /// The version of the application's features that some route depends on.
   std::uint32_t features = 0;
-  /// The version of the verdict on whether short launches may use threads.
+  /// The version of the threshold below which launches use no threads.
   std::uint32_t threshold_version = 0;
   Route by_size[size_class_count];
 };

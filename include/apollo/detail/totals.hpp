@@ -46,16 +46,16 @@ struct TotalsOf<Op, Others...> : TotalsOf<Others...> {
     Rest::merge(other);
   }
 
-  /// Going on from the thread's share keeps the order of a serial sum.
+  /// Going on from the thread's partial result keeps the order of a serial sum.
   template <std::size_t Number>
   void take(const void *holder, std::size_t offset) {
     if constexpr (Number != 0)
       Rest::template take<Number - 1>(holder, offset);
     else if constexpr (std::is_same_v<Op, Sum<typename Op::Value>>)
-      value = std::exchange(share_of(holder, offset), Op::identity());
+      value = std::exchange(partial_of(holder, offset), Op::identity());
     // An extreme may count twice, and a NaN would not find its way back.
     else
-      value = share_of(holder, offset);
+      value = partial_of(holder, offset);
   }
 
   template <std::size_t Number>
@@ -64,14 +64,16 @@ struct TotalsOf<Op, Others...> : TotalsOf<Others...> {
       Rest::template deliver<Number - 1>(holder, offset);
     // A reducer behind a pointer that the kernel never followed may not exist.
     else if (!detail::is_same_value(value, Op::identity()))
-      Op::combine(share_of(holder, offset), value);
+      Op::combine(partial_of(holder, offset), value);
   }
 
   typename Op::Value value = Op::identity();
 
 private:
-  static typename Op::Value &share_of(const void *holder, std::size_t offset) {
-    return load_at<Shares<Op> *>(holder, offset + sizeof(void *))->mine();
+  static typename Op::Value &partial_of(const void *holder,
+                                        std::size_t offset) {
+    return load_at<PartialResults<Op> *>(holder, offset + sizeof(void *))
+        ->mine();
   }
 };
 

@@ -14,12 +14,12 @@ namespace {
 constexpr const char *OtherVersion = "this RAJA is not version 2025.09";
 
 /// The tags are those of apollo/detail/raja/policies.hpp.
-bool isRajas(const Kernel &K) {
+bool isRajaKernel(const Kernel &K) {
   return K.PolicyTag != nullptr && K.PolicyTag->getName().starts_with("raja_");
 }
 
 bool leadsTo(const RajaLoop &Loop, const Kernel &K) {
-  return isRajas(K) &&
+  return isRajaKernel(K) &&
          Loop.Body == K.Callable.getCanonicalType().getUnqualifiedType() &&
          (Loop.Policy.isNull() || isParallelFor(Loop.Policy));
 }
@@ -119,7 +119,7 @@ FoundLoops findRajaLoops(const Libraries &Known, ArrayRef<Kernel> Kernels,
     return Found;
   const std::vector<RajaCall> Calls = findRajaCalls(Known);
   for (const Kernel &K : Kernels)
-    if (isRajas(K))
+    if (isRajaKernel(K))
       Found.Loops.push_back(loopOfKernel(K, Calls, Known, Filter));
 
   const auto Warn = [&](const RajaCall &Call, std::string Message) {

@@ -22,7 +22,7 @@ PrivateTotals::PrivateTotals(const TouchedData &original,
     const auto is_same = [&](const Total &known) {
       return known.holder + known.reducer.offset == holder + reducer.offset;
     };
-    if (reducer.shares != nullptr &&
+    if (reducer.partials != nullptr &&
         detail::load_at<std::uintptr_t>(holder, reducer.offset) != 0)
       throw CannotCheck("its reducer belongs to the kernel around it");
     if (std::none_of(totals.begin(), totals.end(), is_same))
@@ -37,7 +37,7 @@ void PrivateTotals::add(const Reducer &reducer, char *holder) {
   initial.resize(offset + type.size);
   // Any other may count its starting value twice, which need not be Apollo's
   // identity.
-  if (reducer.shares == nullptr && !type.is_sum)
+  if (reducer.partials == nullptr && !type.is_sum)
     std::memcpy(&initial[offset], holder + reducer.total_offset, type.size);
 
   const std::string name = "the reducer '" + std::string(reducer.name) + "'";
@@ -50,7 +50,7 @@ void PrivateTotals::add(const Reducer &reducer, char *holder) {
     parts.push_back(
         {"the imaginary part of " + name, role, type.second, second});
   // Of equal values, a held reducer may take any location.
-  else if (reducer.shares != nullptr)
+  else if (reducer.partials != nullptr)
     parts.push_back(
         {"the location of " + name, Part::Role::location, type.second, second});
 }
@@ -59,9 +59,9 @@ void PrivateTotals::reset() {
   for (Total &total : totals) {
     const Reducer &reducer = total.reducer;
     char *handle = total.holder + reducer.offset;
-    if (reducer.shares != nullptr) {
-      void *fresh = reducer.shares->make();
-      total.shares = {fresh, reducer.shares->release};
+    if (reducer.partials != nullptr) {
+      void *fresh = reducer.partials->make();
+      total.partials = {fresh, reducer.partials->release};
       // It follows the pointer to a local total: see detail::Reduction.
       std::memcpy(handle + sizeof(void *), static_cast<const void *>(&fresh),
                   sizeof(fresh));
@@ -78,8 +78,8 @@ void PrivateTotals::read(Snapshot &into) const {
   into.resize(initial.size());
   for (const Total &total : totals) {
     const Reducer &reducer = total.reducer;
-    if (reducer.shares != nullptr)
-      reducer.shares->read(total.shares.get(), &into[total.offset]);
+    if (reducer.partials != nullptr)
+      reducer.partials->read(total.partials.get(), &into[total.offset]);
     else
       std::memcpy(&into[total.offset], total.holder + reducer.total_offset,
                   reducer.type.size);

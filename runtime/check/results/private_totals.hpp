@@ -35,7 +35,7 @@ private:
     const detail::results::Reducer &reducer;
     char *holder;
     std::size_t offset; ///< In a snapshot.
-    std::unique_ptr<void, void (*)(void *)> shares{nullptr, nullptr};
+    std::unique_ptr<void, void (*)(void *)> partials{nullptr, nullptr};
   };
 
   void add(const detail::results::Reducer &reducer, char *holder);

@@ -15,13 +15,15 @@
 namespace apollo::runtime {
 namespace {
 
-using detail::HostReach;
-using detail::Place;
+using detail::HostArrayExtent;
+using detail::TracedPointer;
 
 /// How much of the application's mapped data is fetched at a time.
 constexpr std::uintptr_t chunk_size = std::uintptr_t{1} << 24U;
 
-ByteRange bytes_of(detail::Hull hull) { return {hull.begin, hull.end}; }
+ByteRange bytes_of(detail::AddressRange range) {
+  return {range.begin, range.end};
+}
 
 /// The part of `window` around `wanted` that stays clear of `other`.
 ByteRange shrink_to_avoid(ByteRange window, ByteRange wanted, ByteRange other) {
@@ -65,25 +67,25 @@ public:
     if (probe.has_given_up)
       return std::nullopt;
 
-    for_each_reach([&](const HostReach &reach) { report(reach); });
+    for_each_extent([&](const HostArrayExtent &extent) { report(extent); });
     if (loads_early_stores())
       return std::nullopt;
     result.related.assign(related.begin(), related.end());
     return std::move(result);
   }
 
-  bool open_window(HostReach &reach, ByteRange wanted) {
-    if (reach.number == 0)
-      return set_window(reach,
+  bool open_window(HostArrayExtent &extent, ByteRange wanted) {
+    if (extent.number == 0)
+      return set_window(extent,
                         ByteRange::at(launch.body, data.whole_closure.size()),
                         data.whole_closure.data(), wanted);
 
     ByteRange window = residency().refresh_around(wanted);
     for (const AccessRange &access : data.accesses)
-      if (access.use != Use::read && misses_stores(access.array, reach.input))
+      if (access.use != Use::read && misses_stores(access.array, extent.input))
         window = shrink_to_avoid(window, wanted, access.bytes);
     if (!mappings().may_exist() || description.is_written_for_host)
-      return set_host_window(reach, window, wanted);
+      return set_host_window(extent, window, wanted);
 
     const ByteRange chunk{wanted.begin / chunk_size * chunk_size,
                           ((wanted.end / chunk_size) + 1) * chunk_size};
@@ -94,16 +96,16 @@ public:
         continue;
       }
       window = intersect(window, mapping.bytes);
-      return set_window(reach, window, fetch(window), wanted);
+      return set_window(extent, window, fetch(window), wanted);
     }
-    return set_host_window(reach, window, wanted);
+    return set_host_window(extent, window, wanted);
   }
 
-  Place follow(HostReach &holder, std::uintptr_t slot) {
+  TracedPointer follow(HostArrayExtent &holder, std::uintptr_t slot) {
     const ByteRange bytes{slot, slot + sizeof(void *)};
     holder.loaded.widen(slot, bytes.size());
     const std::size_t input = description.pointers_in(holder.input);
-    HostReach *&known = by_slot[slot];
+    HostArrayExtent *&known = by_slot[slot];
     if (known == nullptr) {
       std::uintptr_t origin = 0;
       read_current(&origin, bytes, Content::pointer,
@@ -112,7 +114,7 @@ public:
                        : detail::Address::unchecked,
                    description.is_written_for_host ? std::vector<Mapping>()
                                                    : mappings().find(bytes));
-      known = &reach_of(origin, input);
+      known = &extent_of(origin, input);
       result.slots.push_back({slot, known->number});
       for (const Slot &other : data.slots)
         if (other.address == slot)
@@ -124,7 +126,7 @@ public:
     return {known->origin, known};
   }
 
-  void relate(const HostReach &one, const HostReach &other) {
+  void relate(const HostArrayExtent &one, const HostArrayExtent &other) {
     if (one.origin != 0 && other.origin != 0)
       related.emplace(one.number, other.number);
   }
@@ -132,8 +134,8 @@ public:
 private:
   static constexpr std::size_t any_input = SIZE_MAX;
 
-  HostReach &reach_of(std::uintptr_t origin, std::size_t input) {
-    HostReach *&known = by_origin[origin];
+  HostArrayExtent &extent_of(std::uintptr_t origin, std::size_t input) {
+    HostArrayExtent *&known = by_origin[origin];
     if (known == nullptr) {
       known = &of_pointers.emplace_back();
       known->origin = origin;
@@ -146,17 +148,18 @@ private:
     return *known;
   }
 
-  static bool set_window(HostReach &reach, ByteRange window, const char *copy,
-                         ByteRange wanted) {
-    reach.window = {window.begin, window.end};
-    reach.shift = reinterpret_cast<std::uintptr_t>(copy) - window.begin;
+  static bool set_window(HostArrayExtent &extent, ByteRange window,
+                         const char *copy, ByteRange wanted) {
+    extent.window = {window.begin, window.end};
+    extent.shift = reinterpret_cast<std::uintptr_t>(copy) - window.begin;
     return window.contains(wanted);
   }
 
-  bool set_host_window(HostReach &reach, ByteRange window, ByteRange wanted) {
+  bool set_host_window(HostArrayExtent &extent, ByteRange window,
+                       ByteRange wanted) {
     if (checks_addresses)
       window = intersect(window, readable.find_around(wanted));
-    return set_window(reach, window, to_pointer(window.begin), wanted);
+    return set_window(extent, window, to_pointer(window.begin), wanted);
   }
 
   const char *fetch(ByteRange bytes) {
@@ -169,22 +172,22 @@ private:
     return copy.data();
   }
 
-  template <class Visit> void for_each_reach(Visit visit) const {
+  template <class Visit> void for_each_extent(Visit visit) const {
     std::for_each(of_inputs.begin(), of_inputs.end(), visit);
     std::for_each(of_pointers.begin(), of_pointers.end(), visit);
   }
 
-  void report(const HostReach &reach) {
-    if (!bytes_of(reach.loaded).empty())
-      result.loaded.push_back(bytes_of(reach.loaded));
-    if (reach.number == 0)
+  void report(const HostArrayExtent &extent) {
+    if (!bytes_of(extent.loaded).empty())
+      result.loaded.push_back(bytes_of(extent.loaded));
+    if (extent.number == 0)
       return;
-    if (!bytes_of(reach.read).empty())
+    if (!bytes_of(extent.read).empty())
       result.accesses.push_back(
-          {reach.number, Use::read, bytes_of(reach.read), true});
-    if (!bytes_of(reach.written).empty())
+          {extent.number, Use::read, bytes_of(extent.read), true});
+    if (!bytes_of(extent.written).empty())
       result.accesses.push_back(
-          {reach.number, Use::write, bytes_of(reach.written), true});
+          {extent.number, Use::write, bytes_of(extent.written), true});
   }
 
   bool misses_stores(std::size_t stored, std::size_t loaded) const {
@@ -199,16 +202,16 @@ private:
     for (const AccessRange &access : data.accesses)
       if (access.use != Use::read)
         stores[access.array].push_back(access.bytes);
-    for_each_reach([&](const HostReach &reach) {
-      stores[reach.input].push_back(bytes_of(reach.written));
+    for_each_extent([&](const HostArrayExtent &extent) {
+      stores[extent.input].push_back(bytes_of(extent.written));
     });
 
     bool found = false;
     for (auto &entry : stores) {
       const ByteRanges stored(std::move(entry.second));
-      for_each_reach([&](const HostReach &reach) {
-        found |= misses_stores(entry.first, reach.input) &&
-                 stored.overlaps(bytes_of(reach.loaded));
+      for_each_extent([&](const HostArrayExtent &extent) {
+        found |= misses_stores(entry.first, extent.input) &&
+                 stored.overlaps(bytes_of(extent.loaded));
       });
     }
     return found;
@@ -219,10 +222,10 @@ private:
   const LaunchData &data;
   const bool checks_addresses;
   ReadablePages readable;
-  std::vector<HostReach> of_inputs;
-  std::deque<HostReach> of_pointers;
-  std::unordered_map<std::uintptr_t, HostReach *> by_slot;
-  std::unordered_map<std::uintptr_t, HostReach *> by_origin;
+  std::vector<HostArrayExtent> of_inputs;
+  std::deque<HostArrayExtent> of_pointers;
+  std::unordered_map<std::uintptr_t, HostArrayExtent *> by_slot;
+  std::unordered_map<std::uintptr_t, HostArrayExtent *> by_origin;
   std::set<std::pair<std::size_t, std::size_t>> related;
   std::map<std::pair<std::uintptr_t, std::uintptr_t>, std::vector<char>>
       fetched;
@@ -241,18 +244,19 @@ std::optional<OpenExtents> inspect(const Description &description,
 
 namespace apollo::detail {
 
-Place HostProbe::follow(Place slot) {
-  return inspection.follow(static_cast<HostReach &>(*slot.reach), slot.address);
+TracedPointer HostProbe::follow(TracedPointer slot) {
+  return inspection.follow(static_cast<HostArrayExtent &>(*slot.extent),
+                           slot.address);
 }
 
-void HostProbe::relate(Place one, Place other) {
-  inspection.relate(static_cast<HostReach &>(*one.reach),
-                    static_cast<HostReach &>(*other.reach));
+void HostProbe::relate(TracedPointer one, TracedPointer other) {
+  inspection.relate(static_cast<HostArrayExtent &>(*one.extent),
+                    static_cast<HostArrayExtent &>(*other.extent));
 }
 
-bool HostProbe::open_window(HostReach &reach, std::uintptr_t address,
+bool HostProbe::open_window(HostArrayExtent &extent, std::uintptr_t address,
                             std::uint64_t size) {
-  return inspection.open_window(reach, {address, address + size});
+  return inspection.open_window(extent, {address, address + size});
 }
 
 } // namespace apollo::detail
