@@ -96,6 +96,7 @@ add_library(apollo-compiler STATIC
   Discover/NestedKernels.cpp
   Discover/Places.cpp
   Discover/SourceLoop.cpp
+  Lower/Edits.cpp
   Lower/Lower.cpp
   Lower/MarkModule.cpp
   Lower/TargetUses.cpp

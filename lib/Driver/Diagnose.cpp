@@ -2,6 +2,7 @@
 
 #include "Discover/Identity.h"
 #include "Discover/Places.h"
+#include "Discover/SourceLoop.h"
 #include "Emit/Report.h"
 
 #include "clang/AST/ASTContext.h"
@@ -118,9 +119,11 @@ void checkPlansFit(const FilePlan &File, ArrayRef<Kernel> Kernels,
     const auto Plan = llvm::find_if(File.Kernels, [&](const KernelPlan &Each) {
       return Each.Key == K.Key;
     });
-    const Place Where = Plan != File.Kernels.end() ? Plan->Location : Place();
-    report(Context.getDiagnostics(), Level::Error,
-           locationOf(Where, Context.getSourceManager()),
+    const SourceLocation Where =
+        Plan != File.Kernels.end()
+            ? locationOf(Plan->Location, Context.getSourceManager())
+            : siteOf(K, [] { return std::optional<LoopSite>(); }).Location;
+    report(Context.getDiagnostics(), Level::Error, Where,
            "this loop's body is not the one that was analysed; keep "
            "__COUNTER__ and the like out of its captures' types");
   }

@@ -18,6 +18,7 @@ namespace {
 
 constexpr llvm::StringLiteral AppendixSymbol = "apollo.appendix";
 constexpr llvm::StringLiteral KernelsSymbol = "apollo.kernels";
+constexpr llvm::StringLiteral EditsSymbol = "apollo.edits";
 
 std::string embed(StringRef Name, StringRef Symbol, StringRef Text) {
   return "static const char " + Name.str() + "[] __asm__(" + quote(Symbol) +
@@ -69,16 +70,30 @@ void readKernels(const std::string &Text, HostResults &Result) {
   }
 }
 
+std::string embedEdits(const EditedFiles &Edits) {
+  std::ostringstream Out;
+  for (const auto &[Path, Text] : Edits)
+    Out << std::quoted(Path) << std::quoted(Text);
+  return Edits.empty() ? "" : embed("apollo_edits_", EditsSymbol, Out.str());
+}
+
+EditedFiles readEdits(const std::string &Embedded) {
+  std::istringstream In(Embedded);
+  EditedFiles Edits;
+  for (std::string Path; In >> std::quoted(Path);)
+    In >> std::quoted(Edits[Path]);
+  return Edits;
+}
+
 } // namespace
 
-std::string embedForDevicePasses(const FilePlan &File, StringRef Appendix,
-                                 bool ShowsRemarks) {
+std::string embedForDevicePasses(const Translation &Host, bool ShowsRemarks) {
   return "#if __INCLUDE_LEVEL__ == 0\n#pragma clang diagnostic push\n"
          "#pragma clang diagnostic ignored \"-Weverything\"\n" +
-         embed("apollo_appendix_", AppendixSymbol, Appendix) +
+         embed("apollo_appendix_", AppendixSymbol, Host.Appendix) +
          embed("apollo_kernels_", KernelsSymbol,
-               writeKernels(File, ShowsRemarks)) +
-         "#pragma clang diagnostic pop\n#endif\n";
+               writeKernels(Host.File, ShowsRemarks)) +
+         embedEdits(Host.Edits) + "#pragma clang diagnostic pop\n#endif\n";
 }
 
 Expected<HostResults> readFromHostPass(StringRef HostIRFile) {
@@ -90,6 +105,7 @@ Expected<HostResults> readFromHostPass(StringRef HostIRFile) {
     return createStringError(HostIRFile + ": " + Problem.getMessage());
   HostResults Result;
   Result.Appendix = embedded(*Host, AppendixSymbol);
+  Result.Edits = readEdits(embedded(*Host, EditsSymbol));
   readKernels(embedded(*Host, KernelsSymbol), Result);
   return Result;
 }

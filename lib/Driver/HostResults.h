@@ -2,6 +2,7 @@
 // the IR that Clang gives them anyway.
 #pragma once
 
+#include "Driver/Translate.h"
 #include "Plan/KernelPlan.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -26,14 +27,14 @@ struct OffloadedKernel {
 struct HostResults {
   /// Empty if the host pass appended nothing.
   std::string Appendix;
+  EditedFiles Edits;
   std::vector<OffloadedKernel> Kernels;
   std::vector<std::uint64_t> Statements;
   bool ShowsRemarks = false;
 };
 
 /// Declarations that hold all this in the IR, but not in the object file.
-std::string embedForDevicePasses(const FilePlan &File, llvm::StringRef Appendix,
-                                 bool ShowsRemarks);
+std::string embedForDevicePasses(const Translation &Host, bool ShowsRemarks);
 
 llvm::Expected<HostResults> readFromHostPass(llvm::StringRef HostIRFile);
 

@@ -4,10 +4,10 @@
 #include "Discover/Keys.h"
 #include "Driver/DeviceCheck.h"
 #include "Driver/Diagnose.h"
-#include "Driver/FrontEnds.h"
 #include "Driver/HostResults.h"
 #include "Driver/Translate.h"
 #include "Emit/Appendix.h"
+#include "Lower/Edits.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -24,18 +24,6 @@ FileEntryRef mainFile(const SourceManager &Sources) {
   return *Sources.getFileEntryRefForID(Sources.getMainFileID());
 }
 
-void appendToMainFile(SourceManager &Sources, const Twine &Text) {
-  const FileEntryRef File = mainFile(Sources);
-  const SrcMgr::CharacteristicKind Kind = Sources.getFileCharacteristic(
-      Sources.getLocForStartOfFile(Sources.getMainFileID()));
-  Sources.overrideFileContents(
-      File, llvm::MemoryBuffer::getMemBufferCopy(
-                (Sources.getBufferData(Sources.getMainFileID()) + Text).str(),
-                File.getName()));
-  // The old id has room only for the old size.
-  Sources.setMainFileID(Sources.createFileID(File, SourceLocation(), Kind));
-}
-
 llvm::Error save(StringRef Rewritten, StringRef Original, StringRef Wanted) {
   SmallString<128> Path(Wanted);
   if (Wanted.empty() || llvm::sys::fs::is_directory(Wanted))
@@ -50,8 +38,7 @@ llvm::Error save(StringRef Rewritten, StringRef Original, StringRef Wanted) {
 }
 
 /// Each device pass opens the source again, which a pipe does not allow.
-bool startsDevicePassesInVain(const CompilerInstance &Compiler,
-                              const FilePlan &File) {
+bool offloadsFromPipe(const CompilerInstance &Compiler, const FilePlan &File) {
   const FrontendOptions &Frontend = Compiler.getFrontendOpts();
   return devicesOf(Compiler) != Devices::None &&
          Frontend.ProgramAction != frontend::ParseSyntaxOnly &&
@@ -63,32 +50,30 @@ bool startsDevicePassesInVain(const CompilerInstance &Compiler,
 class HostPass : public ASTConsumer {
 public:
   HostPass(CompilerInstance &Compiler, Request Asked)
-      : Wanted(std::move(Asked)) {
+      : Wanted(std::move(Asked)), All(Wanted.CreateFrontEnds()) {
     SourceManager &Sources = Compiler.getSourceManager();
-    const StringRef Source = Sources.getBufferData(Sources.getMainFileID());
     if (llvm::Error Failure =
-            translate(Compiler, Source, All, Wanted.Target, Wanted.User.Filter)
+            translate(Compiler, All, Wanted.Target, Wanted.User.Filter)
                 .moveInto(Result)) {
       Problem = llvm::toString(std::move(Failure));
       return;
     }
-    if (startsDevicePassesInVain(Compiler, Result.File)) {
+    if (offloadsFromPipe(Compiler, Result.File)) {
       reportError(Compiler.getDiagnostics(),
                   "kernels cannot be offloaded from standard input or a pipe; "
                   "compile a file, or compile without an offload target");
       Result = {};
     }
     if (Wanted.User.SaveTo || Wanted.Done)
-      Original = Source;
+      Original = Sources.getBufferData(Sources.getMainFileID());
     if (Result.Appendix.empty())
       return;
     appendToMainFile(
-        Sources,
-        Result.Appendix +
-            (devicesOf(Compiler) == Devices::None
-                 ? ""
-                 : embedForDevicePasses(Result.File, Result.Appendix,
-                                        Wanted.User.Shown != Remarks::None)));
+        Sources, Result.Appendix +
+                     (devicesOf(Compiler) == Devices::None
+                          ? ""
+                          : embedForDevicePasses(Result, Wanted.User.Shown !=
+                                                             Remarks::None)));
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
@@ -113,10 +98,18 @@ public:
     if (!Wanted.User.SaveTo && !Wanted.Done)
       return;
 
+    const SourceManager &Sources = Context.getSourceManager();
+    if (Wanted.Diagnoses)
+      for (const auto &[Path, Text] : Result.Edits)
+        if (Sources.getFileManager().getOptionalFileRef(Path) !=
+            mainFile(Sources))
+          return reportError(Diagnostics,
+                             "a rewritten file cannot hold the edits to '" +
+                                 Path + "'; compile it with the plugin");
     std::map<std::uint64_t, std::uint64_t> KeysByOrdinal;
     for (const Kernel &K : Kernels)
       KeysByOrdinal[K.Ordinal] = K.Key;
-    const StringRef Name = mainFile(Context.getSourceManager()).getName();
+    const StringRef Name = mainFile(Sources).getName();
     std::string Rewritten = standaloneSource(Name, Original, Result.File,
                                              Result.Appendix, KeysByOrdinal);
     if (Wanted.User.SaveTo)
@@ -129,7 +122,7 @@ public:
 
 private:
   Request Wanted;
-  FrontEnds All = createFrontEnds();
+  FrontEnds All;
   Translation Result;
   std::string Original;
   std::optional<std::string> Problem;
@@ -137,13 +130,17 @@ private:
 
 class DevicePass : public ASTConsumer {
 public:
-  explicit DevicePass(CompilerInstance &Compiler) : Compiler(Compiler) {
+  DevicePass(CompilerInstance &Compiler, FrontEnds Used)
+      : Compiler(Compiler), All(std::move(Used)) {
     // The host pass has shown them all.
     Compiler.getDiagnostics().setIgnoreAllWarnings(true);
     const std::string &HostIR = Compiler.getLangOpts().OMPHostIRFile;
     if (HostIR.empty())
       return;
-    if (llvm::Error Failure = readFromHostPass(HostIR).moveInto(FromHost))
+    llvm::Error Failure = readFromHostPass(HostIR).moveInto(FromHost);
+    if (!Failure)
+      Failure = applyEdits(Compiler.getSourceManager(), FromHost.Edits);
+    if (Failure)
       reportError(Compiler.getDiagnostics(),
                   "Apollo cannot read the host's IR: " +
                       llvm::toString(std::move(Failure)));
@@ -154,13 +151,13 @@ public:
   void HandleTranslationUnit(ASTContext &Context) override {
     if (!FromHost.Kernels.empty() &&
         !Context.getDiagnostics().hasErrorOccurred())
-      checkDeviceSeesSameCode(
-          FromHost, findKernels(librariesOf(createFrontEnds(), Context)),
-          Compiler);
+      checkDeviceSeesSameCode(FromHost, findKernels(librariesOf(All, Context)),
+                              Compiler);
   }
 
 private:
   CompilerInstance &Compiler;
+  FrontEnds All;
   HostResults FromHost;
 };
 
@@ -180,7 +177,8 @@ Devices devicesOf(const CompilerInstance &Compiler) {
 std::unique_ptr<ASTConsumer> transformMainFile(CompilerInstance &Compiler,
                                                Request Wanted) {
   if (Compiler.getLangOpts().OpenMPIsTargetDevice)
-    return withKeys(std::make_unique<DevicePass>(Compiler));
+    return withKeys(
+        std::make_unique<DevicePass>(Compiler, Wanted.CreateFrontEnds()));
   return withKeys(std::make_unique<HostPass>(Compiler, std::move(Wanted)));
 }
 

@@ -1,6 +1,7 @@
 // What the plugin and apollo-rewrite both do before Clang parses a file.
 #pragma once
 
+#include "Driver/FrontEnds.h"
 #include "Driver/Options.h"
 #include "Plan/KernelPlan.h"
 
@@ -16,6 +17,7 @@ namespace apollo {
 
 struct Request {
   Options User;
+  std::function<FrontEnds()> CreateFrontEnds = createFrontEnds;
   Devices Target = Devices::None;
   /// If not, refusals are left to the caller.
   bool Diagnoses = true;

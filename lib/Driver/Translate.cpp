@@ -133,13 +133,13 @@ void analyseKernel(const Kernel &K, LoopTraits Traits,
       !K.Iteration->getParamDecl(1)->getType()->isUnsignedIntegerType();
   llvm::Function &Copy = *codeOf(K.Copy, Lowered.Generator);
   if (Plan.Contract.CopiesBody)
-    Traits.OwnPointers = findOwnPointers(Copy);
+    Traits.PrivatePointers = findPrivatePointers(Copy);
   llvm::Function &Iteration = *codeOf(K.Iteration, Lowered.Generator);
   inlineEverything(Iteration);
   Plan.Data = analyse(Iteration, Traits);
-  // What the analysis then says of the body is most likely an echo.
+  // It comes first, as what the analysis found most likely has this cause.
   if (auto Why = Plan.Contract.CopiesBody
-                     ? findDependenceOfCopy(Copy, Traits.OwnPointers)
+                     ? findDependenceOfCopy(Copy, Traits.PrivatePointers)
                      : std::nullopt)
     Plan.Data.ThreadDependence = std::move(Why);
   Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Lowered.Known);
@@ -203,22 +203,33 @@ bool isVtableOfTemplate(const llvm::GlobalVariable &Global) {
          !StringRef(Name).starts_with("vtable for std::");
 }
 
+StringRef mainText(const CompilerInstance &Compiler) {
+  const SourceManager &Sources = Compiler.getSourceManager();
+  return Sources.getBufferData(Sources.getMainFileID());
+}
+
 /// Returns whether the file may have loops.
-llvm::Expected<bool> prepareFile(CompilerInstance &Compiler, StringRef Source,
-                                 const FrontEnds &All, FilePlan &File) {
-  forEachToken(Compiler, Source, [&](const Token &Next) {
+llvm::Expected<bool> prepareFile(CompilerInstance &Compiler,
+                                 const FrontEnds &All, Translation &Result) {
+  forEachToken(Compiler, mainText(Compiler), [&](const Token &Next) {
     for (const auto &Each : All)
       Each->scan(Next);
   });
   bool MayHaveLoops = false;
   for (const auto &Each : All) {
-    llvm::Expected<Preparation> Needed = Each->prepare(Compiler, Source);
+    llvm::Expected<Preparation> Needed =
+        Each->prepare(Compiler, mainText(Compiler));
     if (!Needed)
       return Needed.takeError();
+    if (llvm::Error Failure =
+            applyEdits(Compiler.getSourceManager(), Needed->Edits))
+      return Failure;
+    for (auto &[Path, Text] : Needed->Edits)
+      Result.Edits[Path] = std::move(Text);
     MayHaveLoops |= Needed->MayHaveLoops;
-    File.Preamble += Needed->Preamble;
+    Result.File.Preamble += Needed->Preamble;
     if (!Needed->Warning.empty())
-      File.Warnings.push_back({{}, Needed->Warning});
+      Result.File.Warnings.push_back({{}, Needed->Warning});
   }
   return MayHaveLoops;
 }
@@ -265,20 +276,19 @@ llvm::Error planFile(CompilerInstance &Compiler, CodeGenerator &Generator,
 } // namespace
 
 llvm::Expected<Translation> translate(CompilerInstance &Compiler,
-                                      StringRef Source, const FrontEnds &All,
-                                      Devices Target,
+                                      const FrontEnds &All, Devices Target,
                                       const LoopFilter &Filter) {
   Translation Result;
-  if (isRewritten(Source))
+  if (isRewritten(mainText(Compiler)))
     return Result;
-  llvm::Expected<bool> MayHaveLoops =
-      prepareFile(Compiler, Source, All, Result.File);
+  llvm::Expected<bool> MayHaveLoops = prepareFile(Compiler, All, Result);
   if (!MayHaveLoops)
     return MayHaveLoops.takeError();
   if (!*MayHaveLoops)
     return Result;
   Result.File.Target = Target;
 
+  const StringRef Source = mainText(Compiler);
   llvm::Error Problem = llvm::Error::success();
   const auto Plan = [&](CompilerInstance &Nested, CodeGenerator &Generator) {
     Problem =

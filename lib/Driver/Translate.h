@@ -15,11 +15,13 @@ namespace apollo {
 struct Translation {
   FilePlan File;
   std::string Appendix;
+  /// Those of all front ends. The compiler already reads them.
+  EditedFiles Edits;
 };
 
-/// Plans the kernels of `Source`, compiled as `Compiler` would its main file.
+/// Plans the kernels of the main file, which has yet to be parsed.
 llvm::Expected<Translation> translate(clang::CompilerInstance &Compiler,
-                                      llvm::StringRef Source,
+
                                       const FrontEnds &All, Devices Target,
                                       const LoopFilter &Filter);
 

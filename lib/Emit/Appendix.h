@@ -1,4 +1,4 @@
-// The text that is appended to a file. The user's own text is never edited.
+// The text that is appended to a file.
 #pragma once
 
 #include "Plan/KernelPlan.h"

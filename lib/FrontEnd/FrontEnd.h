@@ -5,6 +5,7 @@
 
 #include "Discover/Libraries.h"
 #include "Discover/SourceLoop.h"
+#include "Lower/Edits.h"
 #include "Support/LoopFilter.h"
 #include "Support/Refusal.h"
 
@@ -26,6 +27,9 @@ namespace apollo {
 struct Preparation {
   /// If no front end says so, the file is not analysed.
   bool MayHaveLoops = false;
+  /// For loops that no overload can reach, such as those of a directive. An
+  /// edit must keep each token on its line, for diagnostics and `__LINE__`.
+  EditedFiles Edits;
   /// Goes between the user's text and the generated code.
   std::string Preamble;
   std::string Warning;
@@ -42,7 +46,7 @@ struct LoweredFile {
 struct FoundLoops {
   std::vector<SourceLoop> Loops;
   std::vector<Warning> Warnings;
-  /// Stands in for `editAST` in a rewritten file, which stock Clang compiles.
+  /// Replaces `editAST` in a rewritten file, which stock Clang compiles.
   std::string StandaloneEnding;
 };
 
@@ -58,6 +62,7 @@ public:
   /// Gets each token of the preprocessed file. One scan serves all front ends.
   virtual void scan(const clang::Token &Next) = 0;
 
+  /// `Source` is the main file, with the edits of earlier front ends.
   virtual llvm::Expected<Preparation> prepare(clang::CompilerInstance &Compiler,
                                               llvm::StringRef Source) = 0;
 

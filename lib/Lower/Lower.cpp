@@ -73,6 +73,19 @@ void removeOutputs(CompilerInvocation &Invocation) {
   Diagnostics.DiagnosticSerializationFile.clear();
 }
 
+/// Each is named by its path.
+std::vector<std::unique_ptr<llvm::MemoryBuffer>>
+editedHeaders(const SourceManager &Sources) {
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> Found;
+  for (const auto &[File, Content] :
+       llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
+    if (const auto Text = Content->getBufferDataIfLoaded();
+        Text && Content->BufferOverridden &&
+        Sources.getFileEntryRefForID(Sources.getMainFileID()) != File)
+      Found.push_back(llvm::MemoryBuffer::getMemBuffer(*Text, File.getName()));
+  return Found;
+}
+
 } // namespace
 
 llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
@@ -85,10 +98,13 @@ llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
   const SourceManager &Sources = Outer.getSourceManager();
   const StringRef Name =
       Sources.getFileEntryRefForID(Sources.getMainFileID())->getName();
-  const auto Buffer = llvm::MemoryBuffer::getMemBufferCopy(Source, Name);
   auto &Inputs = Invocation->getFrontendOpts().Inputs;
   Inputs = {FrontendInputFile(Name, Inputs.front().getKind())};
-  Invocation->getPreprocessorOpts().addRemappedFile(Name, Buffer.get());
+  auto Buffers = editedHeaders(Sources);
+  Buffers.push_back(llvm::MemoryBuffer::getMemBufferCopy(Source, Name));
+  for (const auto &Buffer : Buffers)
+    Invocation->getPreprocessorOpts().addRemappedFile(
+        Buffer->getBufferIdentifier(), Buffer.get());
   Invocation->getPreprocessorOpts().RetainRemappedFileBuffers = true;
 
   TextDiagnosticBuffer Diagnostics;
