@@ -2,7 +2,6 @@
 
 #include "gpus.hpp"
 #include "linking.hpp"
-#include "request.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -13,14 +12,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Arguments offload_flags(const Request &request, const fs::path &prefix) {
+Arguments offload_flags(const Request &request) {
   // The objects' device code then stays as it is, for the final link.
   if (request.links_partially && !request.has_source)
     return {};
   Arguments flags;
   if (request.offload == "host")
     flags.emplace_back("-fopenmp-targets=" APOLLO_HOST_TRIPLE);
-  const std::set<std::string> gpus = choose_gpus(request, prefix);
+  const std::set<std::string> gpus = choose_gpus(request);
   for (const std::string &gpu : gpus)
     flags.push_back("--offload-arch=" + gpu);
   if (flags.empty() && request.clang_targets.empty())
@@ -29,8 +28,8 @@ Arguments offload_flags(const Request &request, const fs::path &prefix) {
   // the headers cannot silence a SIMD variant that fails to vectorise.
   flags.emplace_back("-Wno-pass-failed");
 
-  append(flags, {"-isystem", prefix / "include/apollo/detail/gpu"});
-  append(flags, toolkit_flags(gpus, request, prefix));
+  append(flags, {"-isystem", request.prefix / "include/apollo/detail/gpu"});
+  append(flags, toolkit_flags(gpus, request));
   return flags;
 }
 
@@ -69,10 +68,9 @@ void append_quietly(Arguments &to, const Arguments &flags) {
 
 } // namespace
 
-Arguments clang_command(const Arguments &given, const fs::path &prefix) {
-  const Request request = parse(given);
-  const std::string lib = prefix / "lib";
-  const Arguments offloading = offload_flags(request, prefix);
+Arguments clang_command(const Request &request) {
+  const std::string lib = request.prefix / "lib";
+  const Arguments offloading = offload_flags(request);
   if (!offloading.empty() && request.preprocessed)
     throw std::runtime_error(
         "Clang builds no device code from the preprocessed '" +
@@ -81,7 +79,7 @@ Arguments clang_command(const Arguments &given, const fs::path &prefix) {
 
   Arguments before{"-fplugin=" + lib + "/apollo", "-fopenmp"};
   append(before, offloading);
-  Arguments after = header_flags(prefix / "include");
+  Arguments after = header_flags(request.prefix / "include");
   // With nothing to link, as in `apollo-c++ -v`, a library would start a link.
   const bool may_link =
       !request.links_partially &&
@@ -98,7 +96,7 @@ Arguments clang_command(const Arguments &given, const fs::path &prefix) {
       append(before, shared_sanitizer_runtime(request.sanitizers));
   }
   if (may_link && !offloading.empty())
-    append(after, wrapper_flags(request, offloading, prefix));
+    append(after, wrapper_flags(request, offloading));
   // A GPU's code is optimised at the link, and ptxas then takes no debug
   // information but lines.
   if (request.is_unoptimised && request.wants_debug_info &&

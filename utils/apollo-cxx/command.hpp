@@ -1,14 +1,11 @@
 // Turns the arguments of apollo-c++ into a Clang command.
 #pragma once
 
-#include "process.hpp"
-
-#include <filesystem>
+#include "request.hpp"
 
 namespace apollo::cxx {
 
-/// `prefix` holds Apollo's bin, lib and include. Throws on a bad option.
-Arguments clang_command(const Arguments &given,
-                        const std::filesystem::path &prefix);
+/// Throws if the offload target is unknown, or cannot be built for.
+Arguments clang_command(const Request &request);
 
 } // namespace apollo::cxx

@@ -1,7 +1,5 @@
 #include "cuda.hpp"
 
-#include "process.hpp"
-
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -72,12 +70,12 @@ std::vector<fs::path> default_cuda_paths(const fs::path &prefix) {
 
 } // namespace
 
-fs::path choose_cuda(const std::optional<fs::path> &given,
-                     const fs::path &prefix) {
-  const auto chosen = given ? given : path_variable("APOLLO_CUDA_PATH");
+fs::path choose_cuda(const Request &request) {
+  const auto chosen =
+      request.cuda ? request.cuda : path_variable("APOLLO_CUDA_PATH");
   std::string rejected;
   for (const fs::path &path :
-       chosen ? std::vector{*chosen} : default_cuda_paths(prefix)) {
+       chosen ? std::vector{*chosen} : default_cuda_paths(request.prefix)) {
     const auto reason = why_unusable(path);
     if (!reason)
       return path;

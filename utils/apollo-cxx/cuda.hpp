@@ -2,15 +2,11 @@
 // without complaint, but writes an ELF ABI that LLVM 19 skips at run time.
 #pragma once
 
-#include <filesystem>
-#include <optional>
+#include "request.hpp"
 
 namespace apollo::cxx {
 
-/// `given` is the user's --cuda-path, and `prefix` where Apollo is installed.
 /// Throws, naming the fix, if there is no such toolkit.
-std::filesystem::path
-choose_cuda(const std::optional<std::filesystem::path> &given,
-            const std::filesystem::path &prefix);
+std::filesystem::path choose_cuda(const Request &request);
 
 } // namespace apollo::cxx

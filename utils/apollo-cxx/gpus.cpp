@@ -64,15 +64,14 @@ Arguments rocm_flags(const Request &request) {
 
 /// Why no program can be built for it here, and what to do. Else nothing.
 std::optional<std::string> why_unusable(const std::string &gpu,
-                                        const Request &request,
-                                        const fs::path &prefix) {
+                                        const Request &request) {
   const bool is_nvidia = llvm::StringRef(gpu).starts_with("sm_");
   if (!exists(std::string(APOLLO_LLVM_LIB_DIR "/libomptarget-") +
               (is_nvidia ? "nvptx-" : "amdgpu-") + gpu + ".bc"))
     return "this LLVM has no OpenMP runtime for it";
   if (is_nvidia) {
     try {
-      const fs::path cuda = choose_cuda(request.cuda, prefix);
+      const fs::path cuda = choose_cuda(request);
       if (!output_of({cuda / "bin/ptxas", "--gpu-name", gpu, "--version"}))
         return "the CUDA in " + cuda.string() +
                " does not know it; name a CUDA 12 with --cuda-path=DIR";
@@ -94,12 +93,11 @@ std::optional<std::string> why_unusable(const std::string &gpu,
   return std::nullopt;
 }
 
-std::set<std::string> usable_gpus(const Request &request,
-                                  const fs::path &prefix) {
+std::set<std::string> usable_gpus(const Request &request) {
   std::set<std::string> usable;
   std::set<std::string> reported;
   for (const std::string &gpu : installed_gpus(request)) {
-    const auto reason = why_unusable(gpu, request, prefix);
+    const auto reason = why_unusable(gpu, request);
     if (!reason)
       usable.insert(gpu);
     // Not again at the link, nor when a build system asks for the version.
@@ -114,10 +112,9 @@ std::set<std::string> usable_gpus(const Request &request,
 
 } // namespace
 
-std::set<std::string> choose_gpus(const Request &request,
-                                  const fs::path &prefix) {
+std::set<std::string> choose_gpus(const Request &request) {
   if (!request.offload)
-    return request.clang_targets.empty() ? usable_gpus(request, prefix)
+    return request.clang_targets.empty() ? usable_gpus(request)
                                          : std::set<std::string>{};
   const std::string &target = *request.offload;
   if (target == "none" || target == "host")
@@ -135,8 +132,7 @@ std::set<std::string> choose_gpus(const Request &request,
   return found;
 }
 
-Arguments toolkit_flags(std::set<std::string> gpus, const Request &request,
-                        const fs::path &prefix) {
+Arguments toolkit_flags(std::set<std::string> gpus, const Request &request) {
   gpus.insert(request.clang_targets.begin(), request.clang_targets.end());
   if (request.clang_targets.count("native") != 0)
     gpus.merge(installed_gpus(request));
@@ -144,7 +140,7 @@ Arguments toolkit_flags(std::set<std::string> gpus, const Request &request,
   const bool has_amd = names_any(gpus, "gfx", "amdgcn");
   Arguments flags = has_amd ? rocm_flags(request) : Arguments{};
   if (has_nvidia)
-    append(flags, {"--cuda-path=" + choose_cuda(request.cuda, prefix).string(),
+    append(flags, {"--cuda-path=" + choose_cuda(request).string(),
                    "-Wno-unknown-cuda-version"});
   // Clang always links an AMD GPU's code so.
   if (has_nvidia || has_amd)

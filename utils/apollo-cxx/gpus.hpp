@@ -7,11 +7,9 @@ namespace apollo::cxx {
 
 /// The names of those that the user asked for. With no target named, those of
 /// this machine that can be built for; each other one gets a warning.
-std::set<std::string> choose_gpus(const Request &request,
-                                  const std::filesystem::path &prefix);
+std::set<std::string> choose_gpus(const Request &request);
 
 /// For `gpus`, and for those in Clang's own flags. Throws if CUDA is missing.
-Arguments toolkit_flags(std::set<std::string> gpus, const Request &request,
-                        const std::filesystem::path &prefix);
+Arguments toolkit_flags(std::set<std::string> gpus, const Request &request);
 
 } // namespace apollo::cxx

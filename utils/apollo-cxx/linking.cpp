@@ -10,7 +10,6 @@
 namespace apollo::cxx {
 namespace {
 
-namespace fs = std::filesystem;
 using llvm::StringRef;
 
 std::set<std::string> host_device_triples(const Request &request) {
@@ -22,8 +21,8 @@ std::set<std::string> host_device_triples(const Request &request) {
   return triples;
 }
 
-Arguments toolkit_if_any(const Request &request, const fs::path &prefix) try {
-  return {"--cuda-path=" + choose_cuda(request.cuda, prefix).string()};
+Arguments toolkit_if_any(const Request &request) try {
+  return {"--cuda-path=" + choose_cuda(request).string()};
 } catch (const std::runtime_error &) {
   return {};
 }
@@ -48,8 +47,7 @@ Arguments translate_for_wrapper(StringRef argument) {
 }
 
 /// Objects and archives may have code for any device, whatever the link's own.
-Arguments wrapper_flags(const Request &request, const Arguments &offloading,
-                        const fs::path &prefix) {
+Arguments wrapper_flags(const Request &request, const Arguments &offloading) {
   // It rejects a library in the folders that only the linker searches.
   Arguments options{"-L=/usr/local/lib/" APOLLO_MULTIARCH,
                     "-L=/usr/local/lib64", "-L=/usr/local/lib"};
@@ -63,14 +61,15 @@ Arguments wrapper_flags(const Request &request, const Arguments &offloading,
     return flag.starts_with("--cuda-path=");
   });
   if (!has_toolkit && (request.has_object || request.has_library))
-    append(options, toolkit_if_any(request, prefix));
+    append(options, toolkit_if_any(request));
 
   Arguments flags;
   for (const std::string &option : options)
     append(flags, {"-Xlinker", option});
   for (const std::string &triple : host_device_triples(request))
-    append(flags, {"-Xoffload-linker-" + triple,
-                   "--ld-path=" + (prefix / "lib/apollo-device-ld").string()});
+    append(flags,
+           {"-Xoffload-linker-" + triple,
+            "--ld-path=" + (request.prefix / "lib/apollo-device-ld").string()});
   return flags;
 }
 

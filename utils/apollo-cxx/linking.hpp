@@ -12,7 +12,6 @@ namespace apollo::cxx {
 Arguments translate_for_wrapper(llvm::StringRef argument);
 
 /// Flags that follow the user's own. `offloading` has those of the target.
-Arguments wrapper_flags(const Request &request, const Arguments &offloading,
-                        const std::filesystem::path &prefix);
+Arguments wrapper_flags(const Request &request, const Arguments &offloading);
 
 } // namespace apollo::cxx

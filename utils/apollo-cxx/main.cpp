@@ -33,7 +33,8 @@ int main(int argc, char **argv) {
       return 0;
     }
     const auto program = std::filesystem::read_symlink("/proc/self/exe");
-    replace_process(clang_command(given, program.parent_path().parent_path()));
+    replace_process(
+        clang_command(parse(given, program.parent_path().parent_path())));
   } catch (const std::exception &error) {
     std::cerr << "apollo-c++: error: " << error.what() << '\n';
     return 1;

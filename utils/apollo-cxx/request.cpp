@@ -174,8 +174,9 @@ private:
 
 } // namespace
 
-Request parse(const Arguments &given) {
+Request parse(const Arguments &given, const std::filesystem::path &prefix) {
   Parser parser;
+  parser.request.prefix = prefix;
   for (const std::string &argument : given)
     parser.add(argument);
   return std::move(parser.request);

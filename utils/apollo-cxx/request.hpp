@@ -1,4 +1,4 @@
-// What apollo-c++ needs to know of its arguments.
+// What apollo-c++ needs to know of its arguments and of where it is installed.
 #pragma once
 
 #include "process.hpp"
@@ -9,6 +9,8 @@
 namespace apollo::cxx {
 
 struct Request {
+  /// The folder of Apollo's bin, lib and include.
+  std::filesystem::path prefix;
   /// For Clang, with Apollo's options and some of the linker's translated.
   Arguments clang_arguments;
   std::optional<std::string> offload;
@@ -37,6 +39,6 @@ struct Request {
 };
 
 /// Looks inside response files too. Throws on a bad option.
-Request parse(const Arguments &given);
+Request parse(const Arguments &given, const std::filesystem::path &prefix);
 
 } // namespace apollo::cxx

@@ -2,8 +2,9 @@
 # those of apollo-c++, where utils/apollo-cxx gives the reasons. That
 # program cannot be asked: as part of another project, it is not yet built.
 #
-# Each function sets three lists: to compile, to link the target itself, and to
-# link the users of a static library. CMake does not quote the last two.
+# _apollo_driver_flags and _apollo_clang_flags each set three lists: to compile, to link
+# the target itself, and to link the users of a static library. CMake does not quote the
+# last two. All functions see apollo_enable's prefix, llvm_bin, llvm_lib and host_triple.
 
 function(_apollo_driver_flags offload compile_result link_result users_result)
   set(compile "")
@@ -24,7 +25,6 @@ function(_apollo_driver_flags offload compile_result link_result users_result)
 endfunction()
 
 function(_apollo_installed_gpus result)
-  get_target_property(llvm_bin Apollo::runtime _APOLLO_LLVM_BIN_DIR)
   set(gpus "")
   foreach(tool IN ITEMS nvptx-arch amdgpu-arch)
     execute_process(COMMAND "${llvm_bin}/${tool}"
@@ -39,7 +39,6 @@ function(_apollo_installed_gpus result)
 endfunction()
 
 function(_apollo_default_cuda_paths result)
-  get_target_property(prefix Apollo::runtime _APOLLO_PREFIX)
   set(paths "${prefix}/cuda" $ENV{CUDA_HOME} $ENV{CUDA_PATH} $ENV{CONDA_PREFIX})
   string(REPLACE ":" ";" folders "$ENV{PATH}")
   foreach(folder IN LISTS folders)
@@ -89,8 +88,6 @@ endfunction()
 
 # Why no program can be built for it here. Empty if one can.
 function(_apollo_why_unusable gpu result)
-  get_target_property(llvm_bin Apollo::runtime _APOLLO_LLVM_BIN_DIR)
-  get_target_property(llvm_lib Apollo::runtime _APOLLO_LLVM_LIB_DIR)
   set(reason "")
   file(GLOB runtime "${llvm_lib}/libomptarget-*-${gpu}.bc")
   if(NOT runtime)
@@ -143,9 +140,7 @@ function(_apollo_shared_sanitizer_runtime target result)
   if(NOT flags MATCHES "-fsanitize=")
     return()
   endif()
-  get_target_property(llvm_bin Apollo::runtime _APOLLO_LLVM_BIN_DIR)
-  get_target_property(triple Apollo::runtime _APOLLO_HOST_TRIPLE)
-  string(REGEX MATCH "^[^-]+" processor "${triple}")
+  string(REGEX MATCH "^[^-]+" processor "${host_triple}")
   execute_process(COMMAND "${llvm_bin}/clang++" -print-file-name=libclang_rt.asan-${processor}.so
     OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
   if(NOT IS_ABSOLUTE "${asan}")
@@ -167,7 +162,6 @@ function(_apollo_shared_sanitizer_runtime target result)
 endfunction()
 
 function(_apollo_plugin_file result)
-  get_target_property(prefix Apollo::runtime _APOLLO_PREFIX)
   set(${result} "${prefix}/lib/apollo" PARENT_SCOPE)
   if(TARGET apollo-plugin)
     set(${result} "$<TARGET_FILE:apollo-plugin>" PARENT_SCOPE)
@@ -196,11 +190,9 @@ function(_apollo_link_flags_of_devices devices result)
     list(APPEND flags -fopenmp-targets=${triples})
   endif()
 
-  get_target_property(prefix Apollo::runtime _APOLLO_PREFIX)
-  get_target_property(host Apollo::runtime _APOLLO_HOST_TRIPLE)
   set(local "-L=/usr/local/lib")
   set(${result} ${flags} -Wno-unused-command-line-argument
-    "-Xoffload-linker-${host} --ld-path=\"${prefix}/lib/apollo-device-ld\""
+    "-Xoffload-linker-${host_triple} --ld-path=\"${prefix}/lib/apollo-device-ld\""
     "-Wl,${local}/${CMAKE_LIBRARY_ARCHITECTURE},${local}64,${local}" PARENT_SCOPE)
 
   # Clang's linker wrapper does not know the --pop-state that ends CMake's own form.
@@ -212,15 +204,12 @@ function(_apollo_link_flags_of_devices devices result)
 endfunction()
 
 function(_apollo_clang_flags target offload compile_result link_result users_result)
-  get_target_property(prefix Apollo::runtime _APOLLO_PREFIX)
-  get_target_property(llvm_lib Apollo::runtime _APOLLO_LLVM_LIB_DIR)
-  get_target_property(triple Apollo::runtime _APOLLO_HOST_TRIPLE)
   set(devices "")
   set(compile "")
   set(link -fopenmp "-Wl,-rpath,\"${llvm_lib}\"")
 
   if(offload STREQUAL "host")
-    set(devices -fopenmp-targets=${triple})
+    set(devices -fopenmp-targets=${host_triple})
     _apollo_shared_sanitizer_runtime(${target} sanitizers)
     list(APPEND link ${sanitizers})
   elseif(offload STREQUAL "")
