@@ -54,7 +54,8 @@ set(search_sources combinations.cpp constraint.cpp cost_reader.cpp
 list(TRANSFORM search_sources PREPEND "${tune}/search/")
 add_library(fuzzed-search STATIC ${search_sources}
   "${tune}/terminal/progress.cpp" "${PROJECT_SOURCE_DIR}/runtime/tuning/search/space.cpp")
-target_link_libraries(fuzzed-search PUBLIC fuzzed-store)
+find_package(pegtl REQUIRED)
+target_link_libraries(fuzzed-search PUBLIC fuzzed-store PRIVATE taocpp::pegtl)
 target_include_directories(fuzzed-search PUBLIC "${tune}")
 set_target_properties(fuzzed-search PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 foreach(name specification journal)

@@ -1,14 +1,12 @@
 # Not muparser: it loads libgomp, which under OMP_PROC_BIND would confine this
 # process, and so the tuned command, to one core.
 find_package(pegtl 3.2 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(apollo-command-search STATIC
   combinations.cpp
   command_search.cpp
   command_tuner.cpp
   constraint.cpp
-  cost_file.cpp
   cost_reader.cpp
   descendants.cpp
   execution.cpp
@@ -25,7 +23,7 @@ add_library(apollo-command-search STATIC
   specification.cpp
   word.cpp)
 target_link_libraries(apollo-command-search
-  PUBLIC apollo-store apollo-training PRIVATE nlohmann_json::nlohmann_json taocpp::pegtl)
+  PUBLIC apollo-store apollo-training PRIVATE taocpp::pegtl)
 set_target_properties(apollo-command-search PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(apollo-tune PRIVATE apollo-command-search)

@@ -1,6 +1,6 @@
 #include "search/command_tuner.hpp"
 
-#include "search/numbers.hpp"
+#include "store/text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -102,12 +102,13 @@ std::vector<RankedCombination> CommandTuner::ranking() const {
         std::minmax_element(costs.begin(), costs.end());
     const double mean =
         sign * from_search_cost(search.evidence().cost(combination));
-    const double cost = std::clamp(rounded(mean, 14), *lowest, *highest);
+    const double cost =
+        std::clamp(runtime::round_to_digits(mean, 14), *lowest, *highest);
     const double best = result.empty() ? cost : result.front().cost;
     const double loss =
         cost == best ? 0 : sign * (cost - best) / std::abs(best);
-    result.push_back({combination, cost, rounded(loss, 12), costs.size(),
-                      *lowest, *highest});
+    result.push_back({combination, cost, runtime::round_to_digits(loss, 12),
+                      costs.size(), *lowest, *highest});
   }
   return result;
 }

@@ -1,12 +1,15 @@
 #include "search/cost_reader.hpp"
 
 #include "search/numbers.hpp"
+#include "store/files.hpp"
 #include "store/text.hpp"
 
 #include <array>
 #include <cctype>
+#include <limits>
 #include <regex>
 #include <stdexcept>
+#include <vector>
 
 namespace apollo::tune {
 namespace {
@@ -14,8 +17,7 @@ namespace {
 constexpr std::size_t max_line_bytes = std::size_t{1} << 20U;
 
 CostOrCause number_in(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  text = text.substr(0, text.find_last_not_of(" \t") + 1);
+  text = runtime::trimmed(text);
   if (const auto number = parse_number(text))
     return *number;
   return runtime::excerpt(text) + " is not a number";
@@ -99,7 +101,7 @@ void CostReader::feed(std::string_view piece) {
 }
 
 void CostReader::end_line() {
-  if (line.find_first_not_of(" \t") != std::string::npos) {
+  if (!runtime::trimmed(line).empty()) {
     if (auto cost = pattern ? pattern->apply(line) : number_in(line))
       found = is_too_long ? CostOrCause("its line is too long") : *cost;
   }
@@ -115,6 +117,35 @@ CostOrCause CostReader::finish(const std::string &place) {
   if (const auto *cause = std::get_if<std::string>(&*found))
     return "no cost in " + place + ": " + *cause;
   return *found;
+}
+
+CostFile::CostFile(std::string name) : path(std::move(name)) {
+  // Some file systems keep whole seconds, and a run may take less.
+  std::error_code ignored;
+  if (const auto time = last_written())
+    std::filesystem::last_write_time(path, *time - std::chrono::seconds(2),
+                                     ignored);
+  before = last_written();
+}
+
+std::optional<std::filesystem::file_time_type> CostFile::last_written() const {
+  std::error_code error;
+  const auto time = std::filesystem::last_write_time(path, error);
+  return error ? std::nullopt : std::optional(time);
+}
+
+CostOrCause CostFile::read(CostReader &reader) const {
+  if (last_written() == before)
+    return "it did not write " + path;
+  try {
+    runtime::InputFile file(path, std::numeric_limits<std::uint64_t>::max());
+    std::vector<char> buffer(std::size_t{1} << 16U);
+    while (const std::size_t count = file.read(buffer.data(), buffer.size()))
+      reader.feed({buffer.data(), count});
+  } catch (const runtime::StoreError &error) {
+    return error.what();
+  }
+  return reader.finish(path);
 }
 
 } // namespace apollo::tune

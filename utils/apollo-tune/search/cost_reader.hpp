@@ -1,6 +1,7 @@
 // Finds a run's cost in what the command printed or wrote.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -48,6 +49,22 @@ private:
   std::string line;
   bool is_too_long = false;
   std::optional<CostOrCause> found;
+};
+
+/// The file in which a run leaves its cost. An earlier run's must never be
+/// taken for it, and it is not for Apollo to delete.
+class CostFile {
+public:
+  /// Before the run.
+  explicit CostFile(std::string name);
+  /// After it.
+  CostOrCause read(CostReader &reader) const;
+
+private:
+  std::optional<std::filesystem::file_time_type> last_written() const;
+
+  std::string path;
+  std::optional<std::filesystem::file_time_type> before;
 };
 
 } // namespace apollo::tune

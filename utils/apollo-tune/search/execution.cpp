@@ -1,6 +1,5 @@
 #include "search/execution.hpp"
 
-#include "search/cost_file.hpp"
 #include "search/descendants.hpp"
 #include "search/numbers.hpp"
 #include "search/output_pipe.hpp"

@@ -22,7 +22,7 @@ TextsByName read_texts(const JsonValue &object) {
 
 std::string as_line(const Json &json) {
   return runtime::json_text(json, "the journal",
-                            [](auto &...) { return true; });
+                            [](const Json &, std::size_t) { return true; });
 }
 
 void parse_journal_line(std::string_view line, JournalContent &result) {

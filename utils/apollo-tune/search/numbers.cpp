@@ -15,14 +15,6 @@ std::string decimal_text(double number) {
   return {text.data(), end.ptr};
 }
 
-double rounded(double number, int digits) {
-  std::array<char, 40> text{};
-  const auto end = std::to_chars(text.data(), text.data() + text.size(), number,
-                                 std::chars_format::general, digits);
-  std::from_chars(text.data(), end.ptr, number);
-  return number;
-}
-
 std::optional<double> parse_number(std::string_view text) {
   std::string plain(text.substr(text.substr(0, 1) == "+" ? 1 : 0));
   std::replace_if(

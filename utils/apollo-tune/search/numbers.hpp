@@ -13,9 +13,6 @@ inline constexpr double first_inexact_number = 0x1p53;
 /// The shortest spelling without an exponent that reads back the same.
 std::string decimal_text(double number);
 
-/// To so many significant digits.
-double rounded(double number, int digits);
-
 /// Of a text that is one finite number, as C or Fortran prints it.
 std::optional<double> parse_number(std::string_view text);
 

@@ -13,6 +13,7 @@ namespace {
 
 using runtime::excerpt;
 using runtime::JsonValue;
+using runtime::round_to_digits;
 
 /// A double keeps this many, so that 0.1 times 3 can be made 0.3.
 constexpr int reliable_digits = 15;
@@ -28,15 +29,16 @@ double added_term(double from, double step, double index) {
   const std::size_t decimals = std::max(decimals_of(from), decimals_of(step));
   const double sum = from + (index * step);
   if (decimals > reliable_digits)
-    return rounded(sum, reliable_digits);
+    return round_to_digits(sum, reliable_digits);
   const double scale = std::pow(10, static_cast<double>(decimals));
   return std::round(sum * scale) / scale;
 }
 
 double multiplied_term(double from, double times, double index) {
   const double product = from * std::pow(times, index);
-  return product == std::floor(product) ? product
-                                        : rounded(product, reliable_digits);
+  return product == std::floor(product)
+             ? product
+             : round_to_digits(product, reliable_digits);
 }
 
 void add_value(Parameter &parameter, Value value, const JsonValue &source) {

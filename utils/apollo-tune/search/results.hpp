@@ -20,7 +20,7 @@ struct SearchResults {
   const runtime::Space &space;
   const CommandTuner &tuner;
   std::size_t recalled_runs; ///< Those that the journal already held.
-  /// How many combinations to list, if the user has last_words.
+  /// How many combinations to list, from --top.
   std::optional<std::size_t> top;
 
   NamedValues values_of(std::size_t combination) const {

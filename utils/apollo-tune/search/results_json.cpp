@@ -72,9 +72,9 @@ std::string results_json(const SearchResults &results) {
       names.push_back(results.specification.parameters[attribute].name);
     json["shares"].push_back({{"parameters", names}, {"share", share}});
   }
-  return runtime::json_text(json, "the ranking", [](auto &, std::size_t depth) {
-    return depth >= 2;
-  });
+  return runtime::json_text(
+      json, "the ranking",
+      [](const Json &, std::size_t depth) { return depth >= 2; });
 }
 
 } // namespace apollo::tune
