@@ -101,17 +101,6 @@ add_library(apollo-compiler STATIC
   Lower/MarkModule.cpp
   Lower/TargetUses.cpp
   Lower/Tokens.cpp
-  FrontEnd/Forall/Bounds.cpp
-  FrontEnd/Forall/ForallFrontEnd.cpp
-  FrontEnd/Forall/Mentions.cpp
-  FrontEnd/Raja/Calls.cpp
-  FrontEnd/Raja/Closure.cpp
-  FrontEnd/Raja/Loops.cpp
-  FrontEnd/Raja/Policies.cpp
-  FrontEnd/Raja/Preamble.cpp
-  FrontEnd/Raja/RajaFrontEnd.cpp
-  FrontEnd/Raja/ReducerNotes.cpp
-  FrontEnd/Raja/ResidencyGuards.cpp
   Driver/DeviceCheck.cpp
   Driver/Diagnose.cpp
   Driver/FrontEnds.cpp
@@ -126,11 +115,16 @@ target_precompile_headers(apollo-compiler PRIVATE
   <clang/Frontend/CompilerInstance.h>
   <llvm/IR/Module.h>)
 
+set(front_ends FrontEnd/Forall FrontEnd/Raja)
+foreach(folder IN LISTS front_ends)
+  add_subdirectory(${folder})
+endforeach()
+
 # Each includes only those before it.
 apollo_layers(apollo-ir
   Support IR Optimise
   Footprint Normalise Access Inspect Analyse Features
   Plan Emit
   Discover Lower
-  FrontEnd FrontEnd/Forall FrontEnd/Raja
+  FrontEnd ${front_ends}
   Driver)

@@ -42,6 +42,14 @@ apollo_unit_tests(compiler-tests
     compiler/TermTest.cpp
   LIBRARIES apollo-ir LLVM)
 
+apollo_unit_tests(front-end-tests
+  SOURCES compiler/FrontEndTest.cpp
+  LIBRARIES apollo-compiler "${APOLLO_LIBCLANG_CPP}" LLVM)
+set_target_properties(front-end-tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+target_compile_options(front-end-tests PRIVATE -O0)
+target_compile_definitions(front-end-tests PRIVATE
+  APOLLO_CLANG="${APOLLO_CLANG}" APOLLO_INCLUDE_DIR="${PROJECT_SOURCE_DIR}/include")
+
 add_subdirectory(command_search)
 add_subdirectory(store)
 add_subdirectory(search)

@@ -1,0 +1,4 @@
+target_sources(apollo-compiler PRIVATE
+  Bounds.cpp
+  ForallFrontEnd.cpp
+  Mentions.cpp)

@@ -1,0 +1,9 @@
+target_sources(apollo-compiler PRIVATE
+  Calls.cpp
+  Closure.cpp
+  Loops.cpp
+  Policies.cpp
+  Preamble.cpp
+  RajaFrontEnd.cpp
+  ReducerNotes.cpp
+  ResidencyGuards.cpp)
