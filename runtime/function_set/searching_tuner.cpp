@@ -105,9 +105,7 @@ private:
                   tunable.alternatives[*sizes.winner].name,
                   {}};
     const Measurements &measured = sizes.search->evidence();
-    auto best = measured.ranking();
-    best.resize(std::min(best.size(), most_timings_per_record));
-    for (const std::size_t i : best)
+    for (const std::size_t i : measured.ranking(most_timings_per_record))
       record.timings.push_back(
           {tunable.alternatives[i].name, measured.cost(i),
            static_cast<std::uint32_t>(measured.samples(i))});

@@ -3,6 +3,7 @@
 #include "kernel/profile.hpp"
 #include "kernel/shared_threshold.hpp"
 #include "support/settings.hpp"
+#include "tuning/ranking.hpp"
 
 #include <omp.h>
 
@@ -166,12 +167,10 @@ bool TunedLaunch::is_worth_trying_device(Placement &placement) {
 }
 
 std::vector<std::size_t> TunedLaunch::offloaded_alternatives() const {
-  std::vector<std::size_t> found;
-  for (std::size_t i = 0; i < tuning_context->variants.size(); ++i)
-    if (kernel.variants[tuning_context->variants[i]].kind ==
-        VariantKind::offload)
-      found.push_back(i);
-  return found;
+  const auto &places = tuning_context->variants;
+  return all_where(places.size(), [&](std::size_t i) {
+    return kernel.variants[places[i]].kind == VariantKind::offload;
+  });
 }
 
 const Variant &TunedLaunch::picked() const {

@@ -9,11 +9,6 @@
 namespace apollo::runtime {
 namespace {
 
-bool are_comparable(const Problem &one, const Problem &other) {
-  return one.tag == other.tag &&
-         one.coordinates.size() == other.coordinates.size();
-}
-
 double distance_between(const Problem &one, const Problem &other) {
   double sum = 0;
   for (std::size_t i = 0; i < one.coordinates.size(); ++i) {
@@ -23,34 +18,23 @@ double distance_between(const Problem &one, const Problem &other) {
   return std::sqrt(sum);
 }
 
-struct Relation {
-  double distance;
-  bool is_related;
-};
-
 double reach_of(const Record &own, const std::vector<Record> &records) {
-  std::vector<Relation> relations;
+  std::vector<std::pair<double, bool>> relations;
   for (const Record &other : records)
     if (are_comparable(own.problem, other.problem))
-      relations.push_back({distance_between(own.problem, other.problem),
-                           other.accepts(own.winner)});
+      relations.emplace_back(distance_between(own.problem, other.problem),
+                             other.accepts(own.winner));
   // At equal distances the unrelated come first, so the reach stops short.
-  std::sort(relations.begin(), relations.end(),
-            [](const Relation &one, const Relation &other) {
-              return std::tie(one.distance, one.is_related) <
-                     std::tie(other.distance, other.is_related);
-            });
+  std::sort(relations.begin(), relations.end());
 
-  double reach = 0;
-  for (std::size_t i = 1; i < relations.size(); ++i) {
-    const bool is_smoothed = i + 1 < relations.size() &&
-                             relations[i - 1].is_related &&
-                             relations[i + 1].is_related;
-    if (!relations[i].is_related && !is_smoothed)
-      break;
-    reach = relations[i].distance;
-  }
-  return reach;
+  const auto is_related = [&](std::size_t i) {
+    return i < relations.size() && relations[i].second;
+  };
+  std::size_t next = 1;
+  // One unrelated record between two related ones is taken for noise.
+  while (is_related(next) || (is_related(next - 1) && is_related(next + 1)))
+    ++next;
+  return next > 1 ? relations[next - 1].first : 0;
 }
 
 } // namespace

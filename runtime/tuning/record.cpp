@@ -42,6 +42,11 @@ void blend(Timing &past, const Timing &now) {
 
 } // namespace
 
+bool are_comparable(const Problem &one, const Problem &other) {
+  return one.tag == other.tag &&
+         one.coordinates.size() == other.coordinates.size();
+}
+
 bool operator==(const Problem &one, const Problem &other) {
   return one.tag == other.tag && one.coordinates == other.coordinates;
 }

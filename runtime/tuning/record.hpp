@@ -14,6 +14,7 @@ struct Problem {
   std::vector<double> coordinates;
 };
 
+bool are_comparable(const Problem &one, const Problem &other);
 bool operator==(const Problem &one, const Problem &other);
 /// Problems that can be compared end up next to each other.
 bool operator<(const Problem &one, const Problem &other);

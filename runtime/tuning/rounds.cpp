@@ -49,10 +49,8 @@ void Rounds::tell(const std::vector<double> &costs) {
     costs_of[contender].add(cost);
     race.record(contender, cost / round.at(race.leader()));
   }
-  std::sort(contenders.begin(), contenders.end(), [&](auto one, auto other) {
-    return std::pair(race.ratio(one), one) <
-           std::pair(race.ratio(other), other);
-  });
+  contenders =
+      cheapest_first(contenders, [&](auto i) { return race.ratio(i); });
   const auto proven = std::find_if(
       contenders.begin(), contenders.end(),
       [&](std::size_t contender) { return race.has_earned_lead(contender); });

@@ -5,14 +5,12 @@
 #pragma once
 
 #include "tuning/race.hpp"
+#include "tuning/ranking.hpp"
 
 #include <map>
 #include <optional>
 
 namespace apollo::runtime {
-
-/// Alternatives to measure once each, in order.
-using Batch = std::vector<std::size_t>;
 
 class Rounds {
 public:
@@ -27,7 +25,7 @@ public:
   /// ahead of the incumbent but has yet to prove it.
   Rounds(const Batch &contenders, std::size_t budget, Race::Rules rules);
 
-  /// What to measure now. Empty once it is decided.
+  /// What to measure now, once each and in order. Empty once it is decided.
   Batch ask() const;
   /// The costs of what ask() returned. An infinite one is a failure.
   void tell(const std::vector<double> &costs);

@@ -1,5 +1,7 @@
 #include "tuning/size_tuner.hpp"
 
+#include "tuning/ranking.hpp"
+
 #include <apollo/detail/routes.hpp>
 
 #include <algorithm>
@@ -23,12 +25,10 @@ unsigned classes_between(unsigned one, unsigned other) {
 template <class IsAllowed>
 std::size_t cheapest(const Estimates &estimates, std::size_t count,
                      IsAllowed is_allowed) {
-  std::optional<std::size_t> best;
-  for (std::size_t i = 0; i < count; ++i)
-    if (is_allowed(i) &&
-        (!best || estimates.seconds(i) < estimates.seconds(*best)))
-      best = i;
-  return best.value_or(0);
+  const Batch ranked =
+      cheapest_first(all_where(count, is_allowed),
+                     [&](auto i) { return estimates.seconds(i); });
+  return ranked.empty() ? 0 : ranked.front();
 }
 
 } // namespace

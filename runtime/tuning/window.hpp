@@ -10,7 +10,7 @@ namespace apollo::runtime {
 
 struct TimedRun {
   /// The same for runs whose items take alike: a kernel at one size class.
-  std::uintptr_t sort;
+  std::uintptr_t workload;
   double items;
   double seconds;
 };

@@ -23,6 +23,7 @@ apollo_unit_tests(runtime-tests
     runtime/online_tuner_test.cpp
     runtime/placement_test.cpp
     runtime/pools_test.cpp
+    runtime/race_test.cpp
     runtime/tracked_array_test.cpp
     runtime/threading_threshold_test.cpp
     runtime/round_robin_test.cpp

@@ -15,8 +15,7 @@ constexpr double farthest_prediction = 0.95;
 constexpr double same_size = 0.1;
 
 double octaves_apart(const Problem &one, const Problem &other) {
-  if (one.tag != other.tag ||
-      one.coordinates.size() != other.coordinates.size())
+  if (!are_comparable(one, other))
     return HUGE_VAL;
   double most = 0;
   for (std::size_t i = 0; i < one.coordinates.size(); ++i)
@@ -55,19 +54,18 @@ Findings guess_findings(const Subject &subject) {
   return findings;
 }
 
-std::vector<std::uint64_t> closest_alternatives(const Findings &findings) {
-  constexpr std::size_t most = 8;
-  constexpr double farthest_ratio = 4;
-  std::vector<std::pair<double, std::size_t>> rivals;
-  for (std::size_t i = 0; i < findings.entries.size(); ++i)
-    if (const auto [ratio, is_measured] = findings.entries[i];
-        i != findings.winner && is_measured && ratio <= farthest_ratio)
-      rivals.emplace_back(ratio, i);
-  std::sort(rivals.begin(), rivals.end());
-  std::vector<std::uint64_t> closest{findings.winner};
-  for (const auto &[ratio, rival] : rivals)
-    if (closest.size() < most)
-      closest.push_back(rival);
+runtime::Batch Findings::rivals_below(double ratio) const {
+  return runtime::all_where(entries.size(), [&](std::size_t i) {
+    return i != winner && entries[i].is_measured && entries[i].ratio < ratio;
+  });
+}
+
+runtime::Batch Findings::shortlist() const {
+  constexpr std::size_t most_rivals = 7;
+  runtime::Batch closest = runtime::cheapest_first(
+      rivals_below(runtime::far_worse),
+      [&](auto i) { return entries[i].ratio; }, most_rivals);
+  closest.insert(closest.begin(), winner);
   return closest;
 }
 

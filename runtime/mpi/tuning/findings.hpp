@@ -4,6 +4,7 @@
 
 #include "mpi/tuning/subject.hpp"
 #include "tuning/history.hpp"
+#include "tuning/rounds.hpp"
 
 namespace apollo::mpi::detail {
 
@@ -15,6 +16,11 @@ struct Findings {
     bool is_measured;
   };
 
+  /// The others that were measured to cost less than this over the winner.
+  runtime::Batch rivals_below(double ratio) const;
+  /// The winner, and then the few that came closest to it.
+  runtime::Batch shortlist() const;
+
   std::size_t winner = 0;
   double cost = 1; ///< The winner's.
   std::vector<Entry> entries;
@@ -24,9 +30,6 @@ struct Findings {
 
 /// The subject's own guesses.
 Findings guess_findings(const Subject &subject);
-
-/// The winner, and then the few that came closest to it.
-std::vector<std::uint64_t> closest_alternatives(const Findings &findings);
 
 /// `sizes` are the greatest over the ranks.
 runtime::Problem problem_of(const Subject &subject,

@@ -191,17 +191,14 @@ Plan OperationPlanner::start_race() {
 }
 
 Plan OperationPlanner::start_challenge() {
-  std::vector<std::pair<double, std::size_t>> rivals;
-  for (std::size_t i = 0; i < known.entries.size(); ++i)
-    if (const auto [ratio, is_measured] = known.entries[i];
-        i != known.winner && is_measured && ratio < affordable_ratio())
-      rivals.emplace_back(
-          ratio * std::pow(penalty_for_lost_challenge, challenges_lost[i]), i);
-  std::sort(rivals.begin(), rivals.end());
-  rivals.resize(std::min(rivals.size(), most_challengers));
-
+  const auto expected_ratio = [&](std::size_t i) {
+    return known.entries[i].ratio *
+           std::pow(penalty_for_lost_challenge, challenges_lost[i]);
+  };
   Batch contenders{known.winner};
-  for (const auto &[rank, rival] : rivals) {
+  for (const std::size_t rival :
+       runtime::cheapest_first(known.rivals_below(affordable_ratio()),
+                               expected_ratio, most_challengers)) {
     contenders.push_back(rival);
     ++challenges_lost[rival];
   }

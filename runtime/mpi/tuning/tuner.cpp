@@ -119,7 +119,7 @@ struct Tuner::State final : Member {
   Shortlist shortlist() override {
     std::vector<std::uint64_t> best;
     if (findings != nullptr)
-      best = closest_alternatives(*findings);
+      best = findings->shortlist();
     broadcast_words(comm.handle(), best);
     Shortlist list;
     for (const std::uint64_t alternative : best)

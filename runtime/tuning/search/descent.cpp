@@ -24,12 +24,8 @@ Descent::Descent(const Space &space, const Measurements &measured,
   const auto weight = [&](std::size_t attribute) {
     return weights.empty() ? 1 : weights[attribute];
   };
-  for (std::size_t i = 0; i < space.attributes().size(); ++i)
-    if (space.attributes()[i].values > 1)
-      order.push_back(i);
-  std::sort(order.begin(), order.end(), [&](auto one, auto other) {
-    return std::pair(-weight(one), one) < std::pair(-weight(other), other);
-  });
+  order = cheapest_first(space.varying_attributes(),
+                         [&](auto i) { return -weight(i); });
   for (const std::size_t attribute : order)
     if (weight(attribute) >= little_weight)
       steps.push_back({attribute, std::nullopt});
@@ -47,9 +43,7 @@ Batch Descent::plan() {
     if (!batch.empty())
       return batch;
   }
-  Batch best = measured.ranking();
-  best.resize(std::min(best.size(), finalists));
-  return BruteForce(measured, std::move(best)).plan();
+  return BruteForce(measured, measured.ranking(finalists)).plan();
 }
 
 /// The centre. If that fails, its neighbours may too, so the next is far away.

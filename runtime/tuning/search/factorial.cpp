@@ -17,10 +17,8 @@ constexpr std::size_t repeated_corners = 4;
 
 Factorial::Factorial(const Space &space, const Measurements &measured,
                      const std::size_t &budget)
-    : space(space), measured(measured), budget(budget) {
-  for (std::size_t i = 0; i < space.attributes().size(); ++i)
-    if (space.attributes()[i].values > 1)
-      factors.push_back(i);
+    : space(space), measured(measured), budget(budget),
+      factors(space.varying_attributes()) {
   design = corner_design(factors.size(),
                          std::min(budget / budget_per_corner, most_corners));
   chosen.resize(design.size());
@@ -64,7 +62,7 @@ Batch Factorial::usable_corners() {
   return corners;
 }
 
-Batch Factorial::unsure(Batch corners) const {
+Batch Factorial::unsure(const Batch &corners) const {
   Batch batch;
   for (const std::size_t corner : corners)
     if (measured.samples(corner) == 0)
@@ -72,12 +70,9 @@ Batch Factorial::unsure(Batch corners) const {
   if (!batch.empty())
     return batch;
 
-  std::sort(corners.begin(), corners.end(), [&](auto one, auto other) {
-    return std::pair(-measured.cost(one), one) <
-           std::pair(-measured.cost(other), other);
-  });
-  corners.resize(std::min(corners.size(), repeated_corners));
-  for (const std::size_t corner : corners)
+  const auto dearest = [&](auto corner) { return -measured.cost(corner); };
+  for (const std::size_t corner :
+       cheapest_first(corners, dearest, repeated_corners))
     if (measured.samples(corner) == 1)
       batch.push_back(corner);
   return batch;

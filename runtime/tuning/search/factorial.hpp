@@ -23,7 +23,7 @@ private:
   std::optional<std::size_t> stand_in(const Levels &levels,
                                       std::size_t inset) const;
   Batch usable_corners();
-  Batch unsure(Batch corners) const;
+  Batch unsure(const Batch &corners) const;
   void analyse(const Batch &corners);
 
   const Space &space;

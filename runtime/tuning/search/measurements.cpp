@@ -51,22 +51,12 @@ double Measurements::noise() const {
   return std::max(median / median_difference, least_noise);
 }
 
-double Measurements::cautious_cost(std::size_t alternative) const {
-  return cost(alternative) * (1 + error(alternative));
-}
-
-std::vector<std::size_t> Measurements::ranking() const {
-  std::vector<std::pair<double, std::size_t>> costs;
-  costs.reserve(measured.size());
+Batch Measurements::ranking(std::size_t most) const {
+  Batch all;
   for (const auto &[alternative, entry] : measured)
-    costs.emplace_back(cautious_cost(alternative), alternative);
-  std::sort(costs.begin(), costs.end());
-
-  std::vector<std::size_t> order;
-  order.reserve(costs.size());
-  for (const auto &[cost, alternative] : costs)
-    order.push_back(alternative);
-  return order;
+    all.push_back(alternative);
+  return cheapest_first(
+      all, [&](auto i) { return cost(i) * (1 + error(i)); }, most);
 }
 
 std::optional<std::size_t> Measurements::best() const {

@@ -1,6 +1,7 @@
 // What a search has measured so far.
 #pragma once
 
+#include "tuning/ranking.hpp"
 #include "tuning/statistics.hpp"
 
 #include <cstddef>
@@ -31,7 +32,7 @@ public:
 
   /// The measured alternatives, best first. Of two that cost about the same,
   /// the one with more samples is better: the other may have been lucky.
-  std::vector<std::size_t> ranking() const;
+  Batch ranking(std::size_t most = SIZE_MAX) const;
   std::optional<std::size_t> best() const;
 
 private:
@@ -39,8 +40,6 @@ private:
     std::vector<double> costs;
     TrimmedMean average{};
   };
-
-  double cautious_cost(std::size_t alternative) const;
 
   std::map<std::size_t, Measured> measured;
   std::vector<bool> withdrawn;

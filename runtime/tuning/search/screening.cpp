@@ -66,15 +66,11 @@ double Screening::cost(std::size_t alternative) const {
 }
 
 Batch Screening::ranking() const {
-  Batch ranked;
-  for (std::size_t i = 0; i < points.size(); ++i)
-    if (std::isfinite(costs[i].value_or(HUGE_VAL)))
-      ranked.push_back(i);
-  std::sort(
-      ranked.begin(), ranked.end(), [&](std::size_t one, std::size_t other) {
-        return std::pair(costs[one], one) < std::pair(costs[other], other);
-      });
-  return ranked;
+  const auto measured = [&](auto i) { return costs[i].value_or(HUGE_VAL); };
+  return cheapest_first(
+      all_where(points.size(),
+                [&](auto i) { return std::isfinite(measured(i)); }),
+      measured);
 }
 
 /// The least cost over guess among those that have the value. Infinite if none

@@ -1,6 +1,8 @@
 // Alternatives as points in a grid of attributes. The grid may have holes.
 #pragma once
 
+#include "tuning/ranking.hpp"
+
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -27,6 +29,10 @@ public:
   Space(std::vector<Attribute> attributes, std::vector<Point> points);
 
   const std::vector<Attribute> &attributes() const { return axes; }
+  /// Those that have more than one value.
+  Batch varying_attributes() const {
+    return all_where(axes.size(), [&](auto i) { return axes[i].values > 1; });
+  }
   std::size_t size() const { return points.size(); }
   const Point &point(std::size_t alternative) const {
     return points[alternative];

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "tuning/rounds.hpp"
 #include "tuning/search/measurements.hpp"
 #include "tuning/search/space.hpp"
 
