@@ -131,7 +131,15 @@ Comparison::Verdict Comparison::classify(const Pair &pair, Inexact inexact) {
     return Verdict::rounding;
   if (!may_round)
     return Verdict::wrong;
+  // Each term of an atomic sum may have been rounded away.
+  return classify_by_distance(
+      pair, may_be_atomic ? replay.original.launch.trips() : 0);
+}
 
+Comparison::Verdict Comparison::classify_by_distance(const Pair &pair,
+                                                     std::uint64_t roundings) {
+  const long double distance = pair.distance();
+  const long double epsilon = epsilon_of(pair.number);
   const auto is_within = [&](long double units, long double size) {
     return std::isfinite(size) && distance <= units * epsilon * size;
   };
@@ -139,10 +147,7 @@ Comparison::Verdict Comparison::classify(const Pair &pair, Inexact inexact) {
     const auto found = sizes.find(pair.key());
     return found != sizes.end() ? found->second : 0;
   };
-  // Each term of an atomic sum may have been rounded away.
-  const auto roundings = static_cast<long double>(
-      may_be_atomic ? replay.original.launch.trips() : 0);
-  if (is_within(few_ulps + roundings,
+  if (is_within(few_ulps + static_cast<long double>(roundings),
                 std::abs(value_of(pair.number, pair.serial))))
     return Verdict::rounding;
   if (const std::optional<Magnitudes> &moves = noise())

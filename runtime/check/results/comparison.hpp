@@ -44,6 +44,8 @@ private:
   template <class Visit>
   void for_each_mismatch(const Results &other, Visit visit) const;
   Verdict classify(const Pair &pair, Inexact inexact);
+  /// For a number that may be rounded, `roundings` more times than usual.
+  Verdict classify_by_distance(const Pair &pair, std::uint64_t roundings);
   /// How far perturbed runs move each, if the kernel can be perturbed.
   const std::optional<Magnitudes> &noise();
   const Magnitudes &largest_values();
