@@ -1,23 +1,23 @@
 #include "mpi/halo/window_probe.hpp"
 
 #include "mpi/support/agreement.hpp"
+#include "store/files.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <list>
 #include <optional>
 #include <thread>
 
 namespace apollo::mpi::detail {
 namespace {
 
+using runtime::Descriptor;
 using Folders = std::vector<std::string>;
 
 constexpr const char *default_folder = "/dev/shm";
@@ -79,48 +79,31 @@ struct WindowSize {
   std::uint64_t total() const { return per_rank * ranks; }
 };
 
-class ProbeFile {
-public:
-  explicit ProbeFile(const std::string &folder) {
-    std::string name = folder + "/apollo-XXXXXX";
-    descriptor = mkostemp(name.data(), O_CLOEXEC);
-    if (descriptor >= 0)
-      unlink(name.c_str());
-  }
-  ProbeFile(const ProbeFile &) = delete;
-  ProbeFile &operator=(const ProbeFile &) = delete;
-  ~ProbeFile() {
-    if (descriptor >= 0)
-      close(descriptor);
-  }
+Descriptor open_unnamed_file(const std::string &folder) {
+  std::string name = folder + "/apollo-XXXXXX";
+  Descriptor file(mkostemp(name.data(), O_CLOEXEC));
+  if (file)
+    unlink(name.c_str());
+  return file;
+}
 
-  bool has_room_for(const WindowSize &size) const {
-    struct statvfs system{};
-    if (descriptor < 0 || fstatvfs(descriptor, &system) != 0)
-      return false;
-    const std::uint64_t half = system.f_blocks / 2 * system.f_frsize;
-    const std::uint64_t reserved =
-        std::max(std::min(half, max_reserved), size.ranks * messages_per_rank);
-    return system.f_bavail * system.f_frsize >= size.total() + reserved;
-  }
+bool has_free_space(const Descriptor &file, const WindowSize &size) {
+  struct statvfs system{};
+  if (!file || fstatvfs(file.get(), &system) != 0)
+    return false;
+  const std::uint64_t half = system.f_blocks / 2 * system.f_frsize;
+  const std::uint64_t reserved =
+      std::max(std::min(half, max_reserved), size.ranks * messages_per_rank);
+  return system.f_bavail * system.f_frsize >= size.total() + reserved;
+}
 
-  /// Finds what the free space does not show: quotas, and limits on memory.
-  bool can_allocate(const WindowSize &size) const {
-    if (posix_fallocate(descriptor, 0, static_cast<off_t>(size.per_rank)) != 0)
-      return false;
-    void *mapped = mmap(nullptr, size.total(), PROT_READ | PROT_WRITE,
-                        MAP_SHARED, descriptor, 0);
-    return mapped != MAP_FAILED && munmap(mapped, size.total()) == 0;
-  }
-
-private:
-  int descriptor;
-};
-
-/// A longer file would end the process with SIGXFSZ.
-bool is_allowed_file_size(std::uint64_t size) {
-  rlimit limit{};
-  return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
+/// Finds what the free space does not show: quotas, and limits on memory.
+bool can_allocate(const Descriptor &file, const WindowSize &size) {
+  if (posix_fallocate(file.get(), 0, static_cast<off_t>(size.per_rank)) != 0)
+    return false;
+  void *mapped = mmap(nullptr, size.total(), PROT_READ | PROT_WRITE, MAP_SHARED,
+                      file.get(), 0);
+  return mapped != MAP_FAILED && munmap(mapped, size.total()) == 0;
 }
 
 /// Ranks of other communicators may be making windows at the same time.
@@ -133,12 +116,12 @@ int max_ranks_on(MPI_Comm node) {
   return std::max(own, std::min(world, cores));
 }
 
-bool open_probe_files(const WindowSize &size, std::list<ProbeFile> &files) {
+bool open_probe_files(const WindowSize &size, std::vector<Descriptor> &files) {
   const auto folders = backing_folders();
-  if (!folders || !is_allowed_file_size(size.total()))
+  if (!folders || !runtime::is_within_size_limit(size.total()))
     return false;
   return std::all_of(folders->begin(), folders->end(), [&](const auto &folder) {
-    return files.emplace_back(folder).has_room_for(size);
+    return has_free_space(files.emplace_back(open_unnamed_file(folder)), size);
   });
 }
 
@@ -152,7 +135,7 @@ bool has_room_for_window(Communicator &comm, std::size_t own_size) {
                   static_cast<std::uint64_t>(max_ranks_on(node))};
   MPI_Allreduce(MPI_IN_PLACE, &size.per_rank, 1, MPI_UINT64_T, MPI_MAX, node);
 
-  std::list<ProbeFile> files;
+  std::vector<Descriptor> files;
   bool has_room = false;
   has_memory_for([&] { has_room = open_probe_files(size, files); });
   if (!holds_everywhere(comm.handle(), has_room))
@@ -160,7 +143,7 @@ bool has_room_for_window(Communicator &comm, std::size_t own_size) {
   // Each rank keeps its share until all have theirs.
   return holds_everywhere(
       comm.handle(), std::all_of(files.begin(), files.end(), [&](auto &file) {
-        return file.can_allocate(size);
+        return can_allocate(file, size);
       }));
 }
 
