@@ -60,7 +60,7 @@ std::unique_ptr<Tuner> Exchanger::make_tuner(bool is_overlapped) {
 
 HaloStaging &Exchanger::staging() {
   if (!resources->staging)
-    resources->staging.emplace(pattern);
+    resources->staging = std::make_unique<HaloStaging>(pattern);
   return *resources->staging;
 }
 

@@ -34,7 +34,7 @@ private:
         : layout(make_layout(pattern.blocks)), transports(comm, pattern) {}
 
     FieldLayout layout;
-    std::optional<HaloStaging> staging;
+    std::unique_ptr<HaloStaging> staging;
     TransportSet transports;
   };
 
