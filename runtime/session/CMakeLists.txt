@@ -4,10 +4,9 @@ target_sources(apollo-runtime-objects PRIVATE
   folder.cpp
   job.cpp
   packet.cpp
-  record_pool.cpp
+  pooling.cpp
   recorder.cpp
   records.cpp
-  sample_pool.cpp
   selector.cpp
   caliper/attributes.cpp
   caliper/channels.cpp

@@ -33,8 +33,8 @@ struct ModelFile {
            "; tuning from scratch");
       return;
     }
-    if (model->machine() != this_machine())
-      warn(path + ": the model was trained on " + excerpt(model->machine()) +
+    if (model->machine != this_machine())
+      warn(path + ": the model was trained on " + excerpt(model->machine) +
            ", and this is " + excerpt(this_machine()) +
            "; its choices may be slow");
   }
@@ -49,13 +49,14 @@ ModelMatch match_in_model(const Subject &subject) {
   auto &file = immortal<ModelFile>();
   if (!file.model)
     return {nullptr, false, true};
-  const LoadedModel::Match own = file.model->find(
-      storable_text(subject.kernel), storable_text(subject.body_hash));
+  const LoadedModel::Match own =
+      file.model->find(subject.kernel, subject.body_hash);
   if (own.tree != nullptr)
     return {own.tree, false, false};
 
-  const Decider *general =
-      subject.instructions.empty() ? nullptr : file.model->general();
+  const Decider *general = file.model->general && !subject.instructions.empty()
+                               ? &*file.model->general
+                               : nullptr;
   if (own.body_changed && !file.has_warned_of_body.exchange(true))
     warn(settings().model + ": " + subject.location + " (" + subject.func +
          ") has changed since training; it and any other that has " +
@@ -90,10 +91,7 @@ Advisor::Binding Advisor::bind(const std::string &column, FeatureView &value) {
     value.number = tunable.subject.instruction(column);
   } else if (const auto found = tunable.constant_features.find(column);
              found != tunable.constant_features.end()) {
-    if (const auto *text = std::get_if<std::string>(&found->second))
-      value.text = text->c_str();
-    else
-      value.number = std::get<double>(found->second);
+    value = view_of(found->second);
   }
   return {Source::constant};
 }

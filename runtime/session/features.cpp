@@ -50,21 +50,17 @@ struct ThreadFeatures {
 };
 thread_local ThreadFeatures thread_features;
 
-bool is_set(FeatureView value) {
-  return value.text != nullptr || !std::isnan(value.number);
-}
-
 bool is_same(FeatureView one, FeatureView other) {
   return one.text == other.text &&
          (one.number == other.number ||
           (std::isnan(one.number) && std::isnan(other.number)));
 }
 
-FeatureView view_of(double number) {
+FeatureView stored_value(double number) {
   return {std::isfinite(number) ? number : no_number, nullptr};
 }
 
-FeatureView view_of(std::string_view text) {
+FeatureView stored_value(std::string_view text) {
   constexpr std::size_t bytes_of_a_node = 64;
   std::string stored = storable_text(text);
   auto &store = immortal<FeatureStore>();
@@ -82,8 +78,8 @@ FeatureView view_of(std::string_view text) {
   return {no_number, found->c_str()};
 }
 
-FeatureView view_of_attribute(const FeatureValue &value) {
-  return std::visit([](const auto &held) { return view_of(held); }, value);
+FeatureView stored_attribute(const FeatureValue &value) {
+  return std::visit([](const auto &held) { return stored_value(held); }, value);
 }
 
 FeatureView process_value(const FeatureSlot &slot) {
@@ -114,7 +110,7 @@ void set_for_process(std::size_t index, FeatureView value) {
 
 void set_for_thread(std::size_t index, FeatureView value) {
   const FeatureView before = own_value(index);
-  thread_features.values[index] = {is_set(value), value.number, value.text};
+  thread_features.values[index] = {value.is_set(), value.number, value.text};
   if (immortal<FeatureStore>().slots[index].is_watched &&
       !is_same(before, own_value(index))) {
     ++thread_features.changes;
@@ -159,10 +155,10 @@ const std::string &feature_name(std::size_t slot) {
 
 FeatureReading read_feature(std::size_t slot) {
   const FeatureView value = own_value(slot);
-  if (is_set(value) || !caliper::is_in_use())
+  if (value.is_set() || !caliper::is_in_use())
     return {value, false};
   const auto attribute = caliper::attribute(feature_name(slot));
-  return {attribute ? view_of_attribute(*attribute) : FeatureView{}, true};
+  return {attribute ? stored_attribute(*attribute) : FeatureView{}, true};
 }
 
 void read_features(FeatureViews &all) {
@@ -177,8 +173,8 @@ void read_features(FeatureViews &all) {
         if (!slot)
           return;
         all.resize(std::max(all.size(), *slot + 1));
-        if (!is_set(all[*slot]))
-          all[*slot] = view_of_attribute(value);
+        if (!all[*slot].is_set())
+          all[*slot] = stored_attribute(value);
       });
 }
 
@@ -196,7 +192,7 @@ Features application_features() {
     const FeatureView value = own_value(slot);
     if (value.text != nullptr)
       features.emplace(feature_name(slot), value.text);
-    else if (is_set(value))
+    else if (value.is_set())
       features.emplace(feature_name(slot), value.number);
   }
   return features;
@@ -215,8 +211,9 @@ void store_feature(FeatureScope scope, const char *name, double number,
   const auto slot = feature_slot(name);
   if (!slot)
     return;
-  const FeatureView value =
-      text != nullptr ? view_of(std::string_view(text)) : view_of(number);
+  const FeatureView value = text != nullptr
+                                ? stored_value(std::string_view(text))
+                                : stored_value(number);
   if (scope == FeatureScope::thread)
     set_for_thread(*slot, value);
   else

@@ -47,14 +47,14 @@ public:
     const auto [place, is_new] =
         histories.try_emplace(machine, settings().folder, machine, warn);
     if (is_new && settings().folder.empty())
-      place->second.set_stored({machine, {}});
+      place->second.set_stored({});
     return place->second;
   }
 
   template <class Action> void for_each_history(Action action) {
     const std::lock_guard lock(histories_mutex);
     for (auto &[machine, store] : histories)
-      action(store);
+      action(machine, store);
   }
 
   Recorder &samples() {
@@ -78,7 +78,7 @@ public:
       return;
     has_saved = true;
     collect_findings();
-    for_each_history([](HistoryStore &store) { store.save(); });
+    for_each_history([](auto &, HistoryStore &store) { store.save(); });
     if (recorder && recorder->table().size() != 0)
       save_samples(recorder->table(), samples_path);
   }
@@ -209,7 +209,8 @@ void set_folder_owner(FolderOwner next) {
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);
   if (current_owner.exchange(next) == FolderOwner::job)
-    folder.for_each_history([](HistoryStore &store) { store.mark_saved(); });
+    folder.for_each_history(
+        [](auto &, HistoryStore &store) { store.mark_saved(); });
   // Rows that are in a file of this process must not be in the job's too.
   if (next == FolderOwner::job && folder.has_saved) {
     folder.save();
@@ -217,16 +218,17 @@ void set_folder_owner(FolderOwner next) {
   }
 }
 
-std::vector<HistoryFile> unsaved_findings() {
+RecordsByMachine unsaved_findings() {
   if (!reads_history())
     return {};
   auto &folder = immortal<Folder>();
   const std::lock_guard lock(folder.mutex);
   folder.collect_findings();
   folder.history(machine_so_far());
-  std::vector<HistoryFile> findings;
-  folder.for_each_history(
-      [&](HistoryStore &store) { findings.push_back(store.unsaved()); });
+  RecordsByMachine findings;
+  folder.for_each_history([&](const std::string &machine, HistoryStore &store) {
+    findings[machine] = store.unsaved();
+  });
   return findings;
 }
 

@@ -11,7 +11,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <vector>
 
 namespace apollo::runtime {
 
@@ -59,7 +58,7 @@ FolderOwner folder_owner();
 void set_folder_owner(FolderOwner next);
 
 /// If it reads history, machine_so_far() is among them, if with no subject.
-std::vector<HistoryFile> unsaved_findings();
+RecordsByMachine unsaved_findings();
 /// Has each registered selector read its history again.
 void reload_histories();
 /// Those since the last call.

@@ -2,8 +2,8 @@
 // way. So no rank's work or memory grows faster than the logarithm of the job.
 #include "session/folder.hpp"
 #include "session/job_interface.hpp"
-#include "session/record_pool.hpp"
-#include "session/sample_pool.hpp"
+#include "session/packet.hpp"
+#include "session/pooling.hpp"
 #include "store/sample_files.hpp"
 #include "support/immortal.hpp"
 #include "support/launcher.hpp"
@@ -29,34 +29,37 @@ template <class Read> void read_from_rank(int rank, Read read) {
   }
 }
 
-/// Afterwards, the pool of rank 0 holds those of all.
-template <class Pool> void gather_up(detail::JobChannel &channel, Pool &pool) {
+/// Rank 0 gets the values of all ranks, pooled.
+template <class Value> Value gather(detail::JobChannel &channel, Value value) {
   const int rank = channel.rank();
   for (std::int64_t step = 1; step < channel.size(); step *= 2) {
-    if ((rank & step) != 0)
-      return channel.send(static_cast<int>(rank - step), pool.packet());
+    if ((rank & step) != 0) {
+      channel.send(static_cast<int>(rank - step), pack(value));
+      break;
+    }
     if (rank + step < channel.size()) {
       const auto child = static_cast<int>(rank + step);
       const std::string packet = channel.receive(child);
-      read_from_rank(child, [&] { pool.add_packet(packet); });
+      read_from_rank(child, [&] { pool(value, unpack<Value>(packet)); });
     }
   }
+  return value;
 }
 
 /// The job's files, which only rank 0 has.
 class JobFiles {
 public:
   /// Returns the histories of machines that the job has not had before.
-  std::vector<HistoryFile> remember(const std::vector<HistoryFile> &findings) {
-    std::vector<HistoryFile> stored;
+  RecordsByMachine remember(const RecordsByMachine &findings) {
+    RecordsByMachine stored;
     for (const auto &[machine, subjects] : findings) {
       const auto [place, is_new] =
           stores.try_emplace(machine, settings().folder, machine, warn);
       if (is_new)
-        stored.push_back(place->second.stored());
-      for (const auto &[id, version, records] : subjects)
-        for (const Record &record : records)
-          place->second.remember({id, version}, record);
+        stored[machine] = place->second.stored();
+      for (const auto &[key, records] : subjects)
+        for (const auto &[problem, record] : records)
+          place->second.remember(key, record);
     }
     return stored;
   }
@@ -66,13 +69,13 @@ public:
       store.save();
     if (more.size() == 0)
       return;
-    samples.add(more);
-    save_samples(samples.table(), samples_path);
+    pool(samples, more);
+    save_samples(samples, samples_path);
   }
 
 private:
   std::map<std::string, HistoryStore> stores;
-  SamplePool samples;
+  SampleTable samples;
   std::string samples_path = new_samples_path(settings().folder);
 };
 
@@ -103,13 +106,10 @@ void join_job(JobChannel &channel, int rank_on_node) {
 }
 
 void share_with_job(JobChannel &channel) {
-  RecordPool pool;
-  pool.add(unsaved_findings());
-  gather_up(channel, pool);
-
+  RecordsByMachine findings = gather(channel, unsaved_findings());
   std::string reply;
   if (channel.rank() == 0) {
-    JobHistories histories{{}, pool.findings()};
+    JobHistories histories{{}, std::move(findings)};
     if (folder_owner() == FolderOwner::job)
       histories.stored = immortal<JobFiles>().remember(histories.findings);
     reply = pack(histories);
@@ -118,10 +118,10 @@ void share_with_job(JobChannel &channel) {
 
   read_from_rank(0, [&] {
     const auto histories = unpack<JobHistories>(reply);
-    for (const HistoryFile &stored : histories.stored)
-      history_store_of(stored.machine).set_stored(stored);
-    for (const HistoryFile &findings : histories.findings)
-      history_store_of(findings.machine).add_job_records(findings);
+    for (const auto &[machine, records] : histories.stored)
+      history_store_of(machine).set_stored(records);
+    for (const auto &[machine, records] : histories.findings)
+      history_store_of(machine).add_job_records(records);
   });
   reload_histories();
 }
@@ -130,11 +130,9 @@ void save_job(JobChannel &channel) {
   share_with_job(channel);
   if (folder_owner() != FolderOwner::job)
     return;
-  SamplePool pool;
-  pool.add(take_samples());
-  gather_up(channel, pool);
+  const SampleTable samples = gather(channel, take_samples());
   if (channel.rank() == 0)
-    immortal<JobFiles>().save(pool.table());
+    immortal<JobFiles>().save(samples);
 }
 
 void leave_job(JobChannel &channel) {
@@ -143,9 +141,8 @@ void leave_job(JobChannel &channel) {
   set_folder_owner(FolderOwner::process);
 }
 
-std::vector<Record> load_records(const SubjectKey &subject) {
-  return reads_history() ? store_for_other_subjects().load(subject).records()
-                         : std::vector<Record>();
+History load_history(const SubjectKey &subject) {
+  return reads_history() ? store_for_other_subjects().load(subject) : History();
 }
 
 void remember_record(const SubjectKey &subject, const Record &record) {
@@ -153,7 +150,7 @@ void remember_record(const SubjectKey &subject, const Record &record) {
     store_for_other_subjects().remember(subject, record);
 }
 
-void save_records_if_due() { save_folder_if_due(); }
+void save_history_if_due() { save_folder_if_due(); }
 
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

@@ -6,7 +6,6 @@
 #include <apollo/detail/interface.hpp>
 
 #include <string>
-#include <vector>
 
 namespace apollo::detail {
 inline namespace APOLLO_INTERFACE {
@@ -33,12 +32,16 @@ APOLLO_EXPORT void save_job(JobChannel &channel);
 /// Saves too.
 APOLLO_EXPORT void leave_job(JobChannel &channel);
 
-// For subjects that are tuned outside of libapollo.
-APOLLO_EXPORT std::vector<runtime::Record>
-load_records(const runtime::SubjectKey &subject);
+// The history of MPI operations shares a file with that of the kernels, and is
+// read and saved with it. These three are not collective.
+
+/// Empty unless the mode is tune or model, and there is a folder or a job.
+APOLLO_EXPORT runtime::History load_history(const runtime::SubjectKey &subject);
+/// As HistoryStore::remember(). It does nothing unless the mode is tune.
 APOLLO_EXPORT void remember_record(const runtime::SubjectKey &subject,
                                    const runtime::Record &record);
-APOLLO_EXPORT void save_records_if_due();
+/// Call it now and then: without a job, a process saves at growing intervals.
+APOLLO_EXPORT void save_history_if_due();
 
 } // namespace APOLLO_INTERFACE
 } // namespace apollo::detail

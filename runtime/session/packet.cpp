@@ -16,8 +16,7 @@ constexpr char packet_version = 2;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Problem, tag, coordinates)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, alternative, cost, measurements)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, problem, winner, timings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSubject, id, version, records)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HistoryFile, machine, subjects)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SubjectKey, id, version)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobHistories, stored, findings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SampleRun, machine, mode)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Subject, kernel, body_hash, location, func,
@@ -86,10 +85,10 @@ template <class Value> Value unpack(std::string_view packet) {
 }
 
 template std::string pack(const SampleTable &);
-template std::string pack(const std::vector<HistoryFile> &);
+template std::string pack(const RecordsByMachine &);
 template std::string pack(const JobHistories &);
 template SampleTable unpack(std::string_view);
-template std::vector<HistoryFile> unpack(std::string_view);
+template RecordsByMachine unpack(std::string_view);
 template JobHistories unpack(std::string_view);
 
 } // namespace apollo::runtime

@@ -1,22 +1,21 @@
 // What the ranks of a job send to each other, as bytes. Never stored.
 #pragma once
 
-#include "store/history_file.hpp"
+#include "store/history_store.hpp"
 #include "store/sample_table.hpp"
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace apollo::runtime {
 
 /// What rank 0 tells all ranks.
 struct JobHistories {
-  std::vector<HistoryFile> stored; ///< Of machines that are new to the job.
-  std::vector<HistoryFile> findings;
+  RecordsByMachine stored; ///< Of machines that are new to the job.
+  RecordsByMachine findings;
 };
 
-// `Value` is SampleTable, std::vector<HistoryFile> or JobHistories.
+// `Value` is SampleTable, RecordsByMachine or JobHistories.
 
 template <class Value> std::string pack(const Value &value);
 /// Throws std::runtime_error for a packet of another version.

@@ -28,15 +28,13 @@ void Recorder::add(const Tunable &tunable, std::size_t alternative,
        static_cast<std::uint64_t>(std::max(std::round(1e9 * seconds), 1.0)),
        launches, static_cast<std::uint64_t>(elapsed.count())});
 
-  for (const auto &[column, value] : tunable.constant_features) {
-    const auto *text = std::get_if<std::string>(&value);
-    set(column, text != nullptr ? FeatureView{missing_number, text->c_str()}
-                                : FeatureView{std::get<double>(value)});
-  }
-  set("stride", {run.stride});
-  set("num_segments", {run.num_segments});
+  for (const auto &[column, value] : tunable.constant_features)
+    samples.set(column, view_of(value));
+  samples.set("stride", {run.stride});
+  samples.set("num_segments", {run.num_segments});
   for (std::size_t slot = 0; slot < features.size(); ++slot)
-    set(scratch.assign(features[slot].text != nullptr ? "text." : "app.")
+    samples.set(
+        scratch.assign(features[slot].text != nullptr ? "text." : "app.")
             .append(feature_name(slot)),
         features[slot]);
 }
@@ -45,13 +43,6 @@ SampleTable Recorder::take() {
   SampleTable taken = std::exchange(samples, {});
   samples.add_run(taken.runs().front());
   return taken;
-}
-
-void Recorder::set(std::string_view column, FeatureView value) {
-  if (value.text == nullptr && std::isnan(value.number))
-    return;
-  if (const auto index = samples.add_column(column))
-    samples.set(*index, value);
 }
 
 } // namespace apollo::runtime

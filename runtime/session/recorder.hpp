@@ -28,8 +28,6 @@ public:
   SampleTable take();
 
 private:
-  void set(std::string_view column, FeatureView value);
-
   SampleTable samples;
   std::size_t thin_at;
   std::string scratch;

@@ -11,10 +11,9 @@ add_library(apollo-store STATIC
   json_writer.cpp
   loaded_model.cpp
   machine.cpp
+  model.cpp
   model_image.cpp
-  model_json.cpp
   model_library.cpp
-  model_rules.cpp
   model_source.cpp
   replacement.cpp
   sample_table.cpp

@@ -16,12 +16,6 @@ constexpr Format history_format{"apollo-history", 1};
 constexpr std::size_t bytes_per_entry = 80;
 constexpr std::size_t bytes_per_number = 22;
 
-void check_count(std::size_t count, std::size_t most, const char *what,
-                 const JsonValue &where) {
-  if (count > most)
-    where.reject("more than " + std::to_string(most) + " " + what);
-}
-
 Timing parse_timing(const JsonValue &json) {
   const auto &pair = json.items();
   if (pair.size() != 2)
@@ -36,12 +30,12 @@ Timing parse_timing(const JsonValue &json) {
 
 Record parse_record(const JsonValue &json) {
   Record record{{json.at("tag").text(), {}}, json.at("winner").text(), {}};
-  check_count(json.at("problem").items().size(), most_coordinates,
-              "coordinates", json);
+  json.check_limit(json.at("problem").items().size(), most_coordinates,
+                   "coordinates");
   for (const JsonValue &coordinate : json.at("problem").items())
     record.problem.coordinates.push_back(coordinate.number());
-  check_count(json.at("timings").members().size(), most_timings_per_record,
-              "timings", json);
+  json.check_limit(json.at("timings").members().size(), most_timings_per_record,
+                   "timings");
   for (const JsonValue &timing : json.at("timings").members())
     record.timings.push_back(parse_timing(timing));
   if (record.timing_of(record.winner) == nullptr)
@@ -50,10 +44,10 @@ Record parse_record(const JsonValue &json) {
 }
 
 StoredSubject parse_subject(const JsonValue &json) {
-  StoredSubject subject{json.at("id").text(), json.at("version").text(), {}};
+  StoredSubject subject{{json.at("id").text(), json.at("version").text()}, {}};
   std::set<Problem> problems;
-  check_count(json.at("records").items().size(), most_records_per_subject,
-              "records", json);
+  json.check_limit(json.at("records").items().size(), most_records_per_subject,
+                   "records");
   for (const JsonValue &item : json.at("records").items()) {
     subject.records.push_back(parse_record(item));
     if (!problems.insert(subject.records.back().problem).second)
@@ -99,11 +93,11 @@ Json record_json(const Record &record, std::size_t &bytes) {
 HistoryFile parse_history(std::string_view json, const std::string &file) {
   const JsonDocument document(file, json, history_format);
   HistoryFile history{document.root().at("machine").text(), {}};
-  std::set<std::pair<std::string, std::string>> keys;
+  std::set<SubjectKey> keys;
   for (const JsonValue &item : document.root().at("subjects").items()) {
     const auto &subject = history.subjects.emplace_back(parse_subject(item));
-    if (!keys.emplace(subject.id, subject.version).second)
-      item.reject("a second entry for " + excerpt(subject.id));
+    if (!keys.insert(subject.key).second)
+      item.reject("a second entry for " + excerpt(subject.key.id));
   }
   return history;
 }
@@ -111,16 +105,17 @@ HistoryFile parse_history(std::string_view json, const std::string &file) {
 std::string history_json(const HistoryFile &history, const std::string &file) {
   Json subjects = Json::array();
   std::size_t bytes = 0;
-  for (const auto &[id, version, records] : history.subjects) {
+  for (const auto &[key, records] : history.subjects) {
     if (bytes >= most_history_bytes)
       break;
-    bytes += bytes_per_entry + id.size() + version.size();
+    bytes += bytes_per_entry + key.id.size() + key.version.size();
     Json kept = Json::array();
     const auto count = std::min(records.size(), most_records_per_subject);
     for (std::size_t i = 0; i < count && bytes < most_history_bytes; ++i)
       kept.push_back(record_json(records[i], bytes));
-    subjects.push_back(
-        {{"id", id}, {"version", version}, {"records", std::move(kept)}});
+    subjects.push_back({{"id", key.id},
+                        {"version", key.version},
+                        {"records", std::move(kept)}});
   }
   return json_text({{"format", history_format.text()},
                     {"machine", history.machine},

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace apollo::runtime {
@@ -15,9 +16,19 @@ inline constexpr std::size_t most_timings_per_record = 32;
 inline constexpr std::size_t most_coordinates = 64;
 inline constexpr std::size_t most_history_bytes = std::size_t{10} << 20U;
 
-struct StoredSubject {
+/// What is tuned. Records of another version, such as a kernel's earlier body,
+/// are not used.
+struct SubjectKey {
   std::string id;
   std::string version;
+
+  bool operator<(const SubjectKey &other) const {
+    return std::tie(id, version) < std::tie(other.id, other.version);
+  }
+};
+
+struct StoredSubject {
+  SubjectKey key;
   std::vector<Record> records; ///< The latest first.
 };
 

@@ -6,15 +6,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 namespace apollo::runtime {
 namespace {
 
-using StoredKey = std::pair<std::string, std::string>;
-
-StoredKey stored_key(const SubjectKey &subject) {
+SubjectKey stored_key(const SubjectKey &subject) {
   return {storable_text(subject.id), storable_text(subject.version)};
 }
 
@@ -59,61 +56,48 @@ std::optional<Record> added_since(const Record &record, const Record &saved) {
   return added;
 }
 
-std::vector<Record> merge_records(std::vector<Record> stored,
-                                  std::map<Problem, Record> held) {
+/// Joins `added` with the records of its problems, and puts those first.
+void merge_records(std::vector<Record> &records,
+                   std::map<Problem, Record> added) {
   std::vector<Record> older;
-  for (Record &record : stored) {
-    if (const auto found = held.find(record.problem); found != held.end()) {
+  for (Record &record : records) {
+    if (const auto found = added.find(record.problem); found != added.end()) {
       record.absorb(found->second);
       found->second = std::move(record);
     } else {
       older.push_back(std::move(record));
     }
   }
-  std::vector<Record> merged;
-  merged.reserve(held.size() + older.size());
-  for (auto &[problem, record] : held)
-    merged.push_back(std::move(record));
-  std::move(older.begin(), older.end(), std::back_inserter(merged));
-  return merged;
+  records.clear();
+  for (auto &[problem, record] : added)
+    records.push_back(std::move(record));
+  std::move(older.begin(), older.end(), std::back_inserter(records));
 }
 
+/// Likewise.
 void merge_subjects(std::vector<StoredSubject> &subjects,
-                    const RecordIndex &held) {
-  std::map<StoredKey, std::vector<Record>> touched;
+                    const RecordIndex &added) {
+  std::map<SubjectKey, std::vector<Record>> touched;
   std::vector<StoredSubject> older;
   for (StoredSubject &subject : subjects) {
-    if (StoredKey key{subject.id, subject.version}; held.count(key) != 0)
-      touched[std::move(key)] = std::move(subject.records);
+    if (added.count(subject.key) != 0)
+      touched[subject.key] = std::move(subject.records);
     else
       older.push_back(std::move(subject));
   }
   subjects.clear();
-  for (const auto &[key, records] : held)
-    subjects.push_back({key.first, key.second,
-                        merge_records(std::move(touched[key]), records)});
+  for (const auto &[key, records] : added) {
+    subjects.push_back({key, std::move(touched[key])});
+    merge_records(subjects.back().records, records);
+  }
   std::move(older.begin(), older.end(), std::back_inserter(subjects));
-}
-
-/// The application may change its folder before it ends.
-std::string absolute_path(const std::string &path) {
-  std::error_code error;
-  const auto absolute = std::filesystem::absolute(path, error);
-  return error ? path : absolute.string();
 }
 
 } // namespace
 
-HistoryFile history_file_of(const std::string &machine,
-                            const RecordIndex &records) {
-  HistoryFile file{machine, {}};
-  merge_subjects(file.subjects, records);
-  return file;
-}
-
-HistoryStore::HistoryStore(const std::string &folder,
-                           const std::string &machine, Warn warn)
-    : folder(absolute_path(folder)), machine(storable_text(machine)),
+HistoryStore::HistoryStore(std::string folder, const std::string &machine,
+                           Warn warn)
+    : folder(std::move(folder)), machine(storable_text(machine)),
       path(this->folder + "/history-" + fingerprint(this->machine) + ".json"),
       warn(std::move(warn)) {}
 
@@ -127,13 +111,18 @@ HistoryFile HistoryStore::read() const {
   return file;
 }
 
-const HistoryFile &HistoryStore::read_once() {
+RecordIndex &HistoryStore::read_once() {
+  if (loaded)
+    return *loaded;
+  RecordIndex index;
   try {
-    return loaded ? *loaded : loaded.emplace(read());
+    for (const auto &[key, records] : read().subjects)
+      for (const Record &record : records)
+        index[key].emplace(record.problem, record);
   } catch (const StoreError &error) {
     warn_once(error, "tuning from scratch, and leaving it as it is");
-    return loaded.emplace(HistoryFile{machine, {}});
   }
+  return loaded.emplace(std::move(index));
 }
 
 RecordIndex HistoryStore::unsaved_records() {
@@ -152,12 +141,12 @@ void HistoryStore::warn_once(const StoreError &error, const char *consequence) {
 
 History HistoryStore::load(const SubjectKey &subject) {
   const std::lock_guard lock(mutex);
-  const StoredKey key = stored_key(subject);
+  const SubjectKey key = stored_key(subject);
   std::vector<Record> records;
-  for (const StoredSubject &other : read_once().subjects)
-    if (other.id == key.first && other.version == key.second)
-      records = other.records;
-  return History(merge_records(std::move(records), of_job[key]));
+  for (const auto &[problem, record] : read_once()[key])
+    records.push_back(record);
+  merge_records(records, of_job[key]);
+  return History(std::move(records));
 }
 
 void HistoryStore::remember(const SubjectKey &subject, Record record) {
@@ -184,19 +173,19 @@ void HistoryStore::save() {
   }
 }
 
-HistoryFile HistoryStore::stored() {
+RecordIndex HistoryStore::stored() {
   const std::lock_guard lock(mutex);
   return read_once();
 }
 
-void HistoryStore::set_stored(HistoryFile file) {
+void HistoryStore::set_stored(RecordIndex records) {
   const std::lock_guard lock(mutex);
-  loaded = std::move(file);
+  loaded = std::move(records);
 }
 
-HistoryFile HistoryStore::unsaved() {
+RecordIndex HistoryStore::unsaved() {
   const std::lock_guard lock(mutex);
-  return history_file_of(machine, unsaved_records());
+  return unsaved_records();
 }
 
 void HistoryStore::mark_saved() {
@@ -204,11 +193,11 @@ void HistoryStore::mark_saved() {
   saved = held;
 }
 
-void HistoryStore::add_job_records(const HistoryFile &findings) {
+void HistoryStore::add_job_records(const RecordIndex &findings) {
   const std::lock_guard lock(mutex);
-  for (const auto &[id, version, records] : findings.subjects)
-    for (const Record &record : records)
-      of_job[{id, version}][record.problem] = record;
+  for (const auto &[key, records] : findings)
+    for (const auto &[problem, record] : records)
+      of_job[key][problem] = record;
 }
 
 } // namespace apollo::runtime

@@ -14,19 +14,8 @@
 
 namespace apollo::runtime {
 
-/// What is tuned. Records of another version, such as a kernel's earlier body,
-/// are not used.
-struct SubjectKey {
-  std::string id;
-  std::string version;
-};
-
-/// By a subject's id and version, and then by problem.
-using RecordIndex =
-    std::map<std::pair<std::string, std::string>, std::map<Problem, Record>>;
-
-HistoryFile history_file_of(const std::string &machine,
-                            const RecordIndex &records);
+using RecordIndex = std::map<SubjectKey, std::map<Problem, Record>>;
+using RecordsByMachine = std::map<std::string, RecordIndex>;
 
 /// Thread-safe. A file that cannot be read or written gets one warning; no
 /// member throws over it.
@@ -35,8 +24,7 @@ public:
   using Warn = std::function<void(const std::string &)>;
 
   /// Touches no file yet. `machine` comes from machine_key().
-  HistoryStore(const std::string &folder, const std::string &machine,
-               Warn warn);
+  HistoryStore(std::string folder, const std::string &machine, Warn warn);
 
   /// What the file held at the first call, which reads it for all subjects, and
   /// the job's records. Works out the reaches, so keep the result.
@@ -56,19 +44,19 @@ public:
   // For processes that let one of them read and write the file for all.
 
   /// The file's content, from the same reading as load().
-  HistoryFile stored();
+  RecordIndex stored();
   /// Takes the place of reading the file.
-  void set_stored(HistoryFile file);
+  void set_stored(RecordIndex records);
   /// What save() would merge into the file.
-  HistoryFile unsaved();
+  RecordIndex unsaved();
   /// Another process has saved that.
   void mark_saved();
   /// What all have found in this run. Each replaces the last for its problem.
-  void add_job_records(const HistoryFile &findings);
+  void add_job_records(const RecordIndex &findings);
 
 private:
   HistoryFile read() const;
-  const HistoryFile &read_once();
+  RecordIndex &read_once();
   RecordIndex unsaved_records();
   void warn_once(const StoreError &error, const char *consequence);
 
@@ -78,7 +66,7 @@ private:
   Warn warn;
   std::mutex mutex;
   bool has_warned = false;
-  std::optional<HistoryFile> loaded;
+  std::optional<RecordIndex> loaded;
   RecordIndex of_job;
   RecordIndex held;
   RecordIndex saved;

@@ -1,6 +1,7 @@
 #include "store/json.hpp"
 
 #include "support/quiet_arithmetic.hpp"
+#include "support/scope_exit.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -12,21 +13,6 @@
 
 namespace apollo::runtime {
 namespace {
-
-/// nlohmann's lexer converts numbers by the thread's locale.
-class ClassicLocale {
-public:
-  ClassicLocale() {
-    static const locale_t classic = ::newlocale(LC_ALL_MASK, "C", nullptr);
-    previous = ::uselocale(classic);
-  }
-  ClassicLocale(const ClassicLocale &) = delete;
-  ClassicLocale &operator=(const ClassicLocale &) = delete;
-  ~ClassicLocale() { ::uselocale(previous); }
-
-private:
-  locale_t previous;
-};
 
 /// Without nlohmann's prefix, and without its unbounded quote of the input.
 std::string plain_cause(std::string_view message) {
@@ -52,7 +38,9 @@ public:
       throw StoreError(
           file, line_at(zero),
           "a zero byte: the file is damaged, or is not UTF-8 JSON");
-    const ClassicLocale locale;
+    // The lexer converts numbers by the thread's locale.
+    static const locale_t classic = ::newlocale(LC_ALL_MASK, "C", nullptr);
+    const ScopeExit restore([old = ::uselocale(classic)] { ::uselocale(old); });
     const QuietArithmetic arithmetic;
     nlohmann::json::sax_parse(input, this);
   }
@@ -164,6 +152,12 @@ JsonDocument::JsonDocument(std::string path, std::string_view content,
 
 void JsonValue::reject(const std::string &cause) const {
   throw StoreError(*file, line, cause);
+}
+
+void JsonValue::check_limit(std::size_t count, std::size_t most,
+                            const char *what) const {
+  if (count > most)
+    reject("more than " + std::to_string(most) + " " + what);
 }
 
 template <class Type>

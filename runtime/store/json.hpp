@@ -40,6 +40,8 @@ public:
 
   /// Blames this value's line for an error of meaning.
   [[noreturn]] void reject(const std::string &cause) const;
+  /// Rejects it for having more than `most` of `what`.
+  void check_limit(std::size_t count, std::size_t most, const char *what) const;
 
 private:
   friend class JsonBuilder;

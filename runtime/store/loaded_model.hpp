@@ -1,7 +1,7 @@
 // A model ready to decide, from NAME.json or NAME.so.
 #pragma once
 
-#include "store/error.hpp"
+#include "store/model.hpp"
 #include "support/feature_values.hpp"
 
 #include <cstdint>
@@ -12,9 +12,6 @@
 #include <vector>
 
 namespace apollo::runtime {
-
-struct Model;
-struct Tree;
 
 // A compiled model shares the layout of these two, and of FeatureView.
 
@@ -39,50 +36,54 @@ constexpr std::uint64_t feature_bit(std::size_t index) {
   return std::uint64_t{1} << (index < 63 ? index : 63);
 }
 
+/// One tree of a model.
 class Decider {
 public:
-  virtual ~Decider() = default;
+  using Function = Decision (*)(const FeatureView *);
+
+  /// `tree` must keep the rules of model.hpp.
+  explicit Decider(Tree tree);
+  Decider(std::vector<std::string> features, Function compiled)
+      : names(std::move(features)), compiled(compiled) {}
 
   /// The column names of what it reads: at most `most_tree_features`.
   const std::vector<std::string> &features() const { return names; }
 
   /// Takes a value for each of features(), in that order. Allocates nothing,
   /// and any number of threads may call it.
-  virtual Decision decide(const FeatureView *values) const = 0;
+  Decision decide(const FeatureView *values) const;
 
-protected:
+private:
+  /// A node of `source`, with its names looked up.
+  struct Node {
+    const Tree *tree = nullptr;
+    std::size_t feature = 0;
+    std::vector<Node> branches;
+    std::vector<Choice> choices;
+  };
+  Node resolve(const Tree &tree) const;
+
   std::vector<std::string> names;
+  Function compiled = nullptr;
+  std::unique_ptr<const Tree> source;
+  Node root;
 };
 
-/// `tree` must keep the rules of model.hpp.
-std::unique_ptr<Decider> make_decider(Tree tree);
-
-class LoadedModel {
-public:
+struct LoadedModel {
   struct Match {
     const Decider *tree; ///< Null if this kernel and body have none.
     bool body_changed;   ///< The kernel has a tree for another body only.
   };
-
-  /// From a model in memory, which it copies.
-  explicit LoadedModel(const Model &model);
-
-  const std::string &machine() const { return machine_key; }
   Match find(std::string_view kernel, std::string_view body_hash) const;
-  /// May be null.
-  const Decider *general() const { return general_tree.get(); }
 
-private:
-  friend LoadedModel load_model_library(const std::string &path,
-                                        std::string_view image);
-  LoadedModel() = default;
-
-  template <class Value>
-  using ByText = std::map<std::string, Value, std::less<>>;
-  std::string machine_key;
-  ByText<ByText<std::unique_ptr<Decider>>> trees;
-  std::unique_ptr<Decider> general_tree;
+  std::string machine;
+  /// By kernel, and then by body hash.
+  std::map<std::string, std::map<std::string, Decider>> trees;
+  std::optional<Decider> general;
 };
+
+/// `model` must be as parse_model() gives it.
+LoadedModel load_model(Model model);
 
 /// Takes either form, told apart by content, and throws StoreError. `path` is
 /// never searched for.

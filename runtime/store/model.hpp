@@ -4,7 +4,6 @@
 #include "store/error.hpp"
 #include "store/text.hpp"
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,30 +21,26 @@ struct RankedVariant {
   double cost = 1; ///< Relative to the best. Finite and above zero.
 };
 
-struct TreeNode {
-  enum class Kind : std::uint8_t {
-    leaf,
-    at_most, ///< Is the feature's number <= threshold?
-    equals,  ///< Is the feature's text == text?
-  };
-  Kind kind = Kind::leaf;
-
+/// A split with its two subtrees, or a leaf.
+struct Tree {
   std::string feature; ///< The name of a column of the samples.
+  /// A split tests whether the feature is at most `threshold` or, if there is a
+  /// `text`, whether it equals that.
   double threshold = 0;
-  std::string text;
+  std::optional<std::string> text;
   bool missing_is_yes = false;
-  /// Indices into Tree::nodes.
-  std::uint32_t yes = 0;
-  std::uint32_t no = 0;
-
+  std::vector<Tree> branches;
   /// Of a leaf: best first, not empty, each variant once.
   std::vector<RankedVariant> ranking;
-};
 
-struct Tree {
-  /// The root first, the rest in any order. No node has two parents. Those
-  /// that the root does not lead to are not stored.
-  std::vector<TreeNode> nodes;
+  bool is_leaf() const { return branches.empty(); }
+  const Tree &yes() const { return branches.front(); }
+  const Tree &no() const { return branches.back(); }
+  /// Each node, then those under its `yes`, then those under its `no`.
+  std::vector<const Tree *> nodes() const;
+  std::size_t leaf_count() const { return (nodes().size() + 1) / 2; }
+  /// Those that it tests, each once, in the order of nodes().
+  std::vector<std::string> features() const;
 };
 
 struct KernelTree {

@@ -1,7 +1,6 @@
 #include "store/model_library.hpp"
 
 #include "store/files.hpp"
-#include "store/model.hpp"
 
 #include <filesystem>
 
@@ -18,31 +17,11 @@ struct CompiledTree {
   const char *kernel;
   const char *body_hash;
   const char *const *features;
-  Decision (*decide)(const FeatureView *);
+  Decider::Function decide;
 };
 struct CompiledModel {
   const char *machine;
   const CompiledTree *trees;
-};
-
-class CompiledDecider final : public Decider {
-public:
-  CompiledDecider(const std::string &path, const CompiledTree &tree)
-      : function(tree.decide) {
-    for (const char *const *name = tree.features; *name != nullptr; ++name)
-      names.emplace_back(*name);
-    if (names.size() > most_tree_features)
-      throw StoreError(path, "a tree tests more than " +
-                                 std::to_string(most_tree_features) +
-                                 " features");
-  }
-
-  Decision decide(const FeatureView *values) const override {
-    return function(values);
-  }
-
-private:
-  Decision (*function)(const FeatureView *);
 };
 
 /// Loads the very bytes that were checked. The file itself may be overwritten
@@ -85,13 +64,19 @@ LoadedModel load_model_library(const std::string &path,
   if (compiled == nullptr)
     throw StoreError(path, "this library is not an Apollo model");
 
-  LoadedModel model;
-  model.machine_key = compiled->machine;
+  LoadedModel model{compiled->machine, {}, {}};
   for (const auto *tree = compiled->trees; tree->decide != nullptr; ++tree) {
-    auto &slot = tree->kernel == nullptr
-                     ? model.general_tree
-                     : model.trees[tree->kernel][tree->body_hash];
-    slot = std::make_unique<CompiledDecider>(path, *tree);
+    std::vector<std::string> features;
+    for (const char *const *name = tree->features; *name != nullptr; ++name)
+      features.emplace_back(*name);
+    if (features.size() > most_tree_features)
+      throw StoreError(path, "more than " + std::to_string(most_tree_features) +
+                                 " features in a tree");
+    Decider decider(std::move(features), tree->decide);
+    if (tree->kernel == nullptr)
+      model.general = std::move(decider);
+    else
+      model.trees[tree->kernel].emplace(tree->body_hash, std::move(decider));
   }
   return model;
 }

@@ -1,11 +1,11 @@
 // Writes a model as C++. Whatever came from a user appears only as a string
 // literal, in comments too, or as an identifier made of its letters and digits.
 #include "store/loaded_model.hpp"
-#include "store/model_rules.hpp"
 #include "store/sample_table.hpp"
+#include "support/index_of.hpp"
 
+#include <algorithm>
 #include <charconv>
-#include <set>
 
 namespace apollo::runtime {
 namespace {
@@ -103,54 +103,49 @@ std::string identifier_for(std::string_view feature) {
 /// Writes `NAME_features` and the function `NAME`.
 class FunctionWriter {
 public:
-  FunctionWriter(std::string &out, const Tree &tree)
-      : out(out), tree(tree), features(tree) {
-    std::set<std::string> taken;
-    for (const std::string &feature : features.names) {
-      std::string name = identifier_for(feature);
-      while (!taken.insert(name).second)
-        name += std::to_string(identifiers.size());
-      identifiers.push_back(name);
-    }
-  }
+  explicit FunctionWriter(std::string &out) : out(out) {}
 
-  void write(const std::string &name) {
+  void write(const Tree &tree, const std::string &name) {
+    features = tree.features();
     out += "const char *const " + name + "_features[] = {";
-    for (const std::string &feature : features.names)
+    for (const std::string &feature : features)
       out += string_literal(feature) + ", ";
     out += "nullptr};\nDecision " + name + "(const Feature *" +
-           (identifiers.empty() ? "" : "features") + ") {\n";
-    for (std::size_t index = 0; index < identifiers.size(); ++index)
-      out += "  const Feature " + identifiers[index] + " = features[" +
-             std::to_string(index) + "];\n";
-    write_node(0, "  ", 0);
+           (features.empty() ? "" : "features") + ") {\n";
+    for (const std::string &feature : features) {
+      const std::string index = std::to_string(identifiers.size());
+      std::string identifier = identifier_for(feature);
+      while (std::count(identifiers.begin(), identifiers.end(), identifier) > 0)
+        identifier += index;
+      out.append("  const Feature ").append(identifier);
+      out += " = features[" + index + "];\n";
+      identifiers.push_back(identifier);
+    }
+    write_node(tree, "  ", 0);
     out += "}\n";
   }
 
 private:
-  void write_node(std::uint32_t index, const std::string &indent,
+  void write_node(const Tree &node, const std::string &indent,
                   std::uint64_t consulted) {
-    const TreeNode &node = tree.nodes[index];
-    if (node.kind == TreeNode::Kind::leaf) {
-      write_leaf(node, indent, consulted);
-      return;
-    }
-    const std::size_t feature = features.by_node[index];
+    if (node.is_leaf())
+      return write_leaf(node, indent, consulted);
+    const std::size_t feature = index_of(features, node.feature);
     const std::string &name = identifiers[feature];
     out += indent + "if (";
     if (node.missing_is_yes)
       out += "is_missing(" + name + ") || ";
-    out += node.kind == TreeNode::Kind::at_most
-               ? "at_most(" + name + ", " + double_literal(node.threshold) + ')'
-               : "equals(" + name + ", " + string_literal(node.text) + ')';
-    out += ") {\n";
-    write_node(node.yes, indent + "  ", consulted | feature_bit(feature));
+    out += node.text
+               ? "equals(" + name + ", " + string_literal(*node.text)
+               : "at_most(" + name + ", " + double_literal(node.threshold);
+    out += ")) {\n";
+    write_node(node.yes(), indent + "  ", consulted | feature_bit(feature));
     out += indent + "} else {\n";
-    write_node(node.no, indent + "  ", consulted | feature_bit(feature));
+    write_node(node.no(), indent + "  ", consulted | feature_bit(feature));
     out += indent + "}\n";
   }
 
-  void write_leaf(const TreeNode &node, const std::string &indent,
+  void write_leaf(const Tree &node, const std::string &indent,
                   std::uint64_t consulted) {
     out += indent + "static const Choice ranking[] = {\n";
     for (const auto &[variant, cost] : node.ranking)
@@ -164,20 +159,19 @@ private:
   }
 
   std::string &out;
-  const Tree &tree;
-  TreeFeatures features;
+  std::vector<std::string> features;
   std::vector<std::string> identifiers;
 };
 
 } // namespace
 
 std::string model_source(const Model &model, const std::string &file) {
-  const Model stored = stored_model(model, file);
+  const Model stored = parse_model(model_json(model, file), file);
   std::string out = source_preamble;
   std::string table;
   const auto add_tree = [&](const Tree &tree, const std::string &name,
                             const std::string &ids) {
-    FunctionWriter(out, tree).write(name);
+    FunctionWriter(out).write(tree, name);
     table += "    {" + ids + ", " + name + "_features, " + name + "},\n";
   };
   for (std::size_t index = 0; index < stored.kernels.size(); ++index) {

@@ -1,6 +1,7 @@
 #include "store/sample_header.hpp"
 
 #include "store/csv_text.hpp"
+#include "support/index_of.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -76,9 +77,7 @@ SampleHeader::SampleHeader(CsvReader &csv, SampleTable &table) {
   }
 
   for (std::size_t index = 0; index < fixed.size(); ++index) {
-    fixed[index] =
-        std::find(names.begin(), names.end(), fixed_column_names[index]) -
-        names.begin();
+    fixed[index] = index_of(names, fixed_column_names[index]);
     if (fixed[index] == names.size())
       reject_header(csv, "the column " + excerpt(fixed_column_names[index]) +
                              " is missing");

@@ -55,6 +55,14 @@ std::uint32_t SampleTable::add_subject(const Subject &subject) {
   return entry->second;
 }
 
+std::set<std::string> SampleTable::instruction_names() const {
+  std::set<std::string> names;
+  for (const Subject &subject : all_subjects)
+    for (const auto &[name, count] : subject.instructions)
+      names.insert(name);
+  return names;
+}
+
 FeatureView SampleTable::value(const FeatureColumn &column,
                                std::size_t row) const {
   const TextCode code = column.text(row);
@@ -106,11 +114,12 @@ void SampleTable::set_text(std::size_t column, TextCode value) {
   values.back() = value;
 }
 
-void SampleTable::set(std::size_t column, FeatureView value) {
-  if (value.text != nullptr)
-    set_text(column, intern(value.text));
-  else if (!std::isnan(value.number))
-    set_number(column, value.number);
+void SampleTable::set(std::string_view column, FeatureView value) {
+  const auto index = value.is_set() ? add_column(column) : std::nullopt;
+  if (index && value.text != nullptr)
+    set_text(*index, intern(value.text));
+  else if (index)
+    set_number(*index, value.number);
 }
 
 } // namespace apollo::runtime

@@ -9,6 +9,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -94,6 +95,8 @@ public:
   const std::vector<Sample> &samples() const { return rows; }
   const std::vector<SampleRun> &runs() const { return all_runs; }
   const std::vector<Subject> &subjects() const { return all_subjects; }
+  /// Of all subjects.
+  std::set<std::string> instruction_names() const;
   const std::vector<FeatureColumn> &columns() const { return features; }
   std::optional<std::size_t> find_column(std::string_view name) const;
   /// Indices into columns(), in an order that no file's layout affects.
@@ -121,7 +124,8 @@ public:
   /// missing.
   void set_number(std::size_t column, double value);
   void set_text(std::size_t column, TextCode value);
-  void set(std::size_t column, FeatureView value);
+  /// Adds the column if need be, unless the value is missing.
+  void set(std::string_view column, FeatureView value);
 
   /// Halves the fullest groups (of one run, subject, size class and variant),
   /// again and again, until at most `most_rows` are left or each group has
@@ -130,7 +134,6 @@ public:
   void thin(std::size_t most_rows);
 
 private:
-  void keep_rows(const std::vector<bool> &kept);
   void drop_unused_texts();
 
   std::vector<Sample> rows;

@@ -128,16 +128,12 @@ void SampleTable::thin(std::size_t most_rows) {
   for (const RowGroup &group : groups)
     if (group.allowance < group.rows.size())
       merge_neighbours(group, rows, kept, random);
-  keep_rows(kept);
-  drop_unused_texts();
-}
-
-void SampleTable::keep_rows(const std::vector<bool> &kept) {
   keep_values(rows, kept);
   for (FeatureColumn &column : features) {
     keep_values(column.numbers, kept);
     keep_values(column.texts, kept);
   }
+  drop_unused_texts();
 }
 
 // Or a text feature that is new at each launch would grow without bound.

@@ -41,9 +41,6 @@ public:
     for (TextCode code = 0; code < table.text_count(); ++code)
       texts.push_back(code == missing_text ? ","
                                            : ',' + text_cell(table.text(code)));
-    for (const Subject &subject : table.subjects())
-      for (const auto &instruction : subject.instructions)
-        instruction_names.insert(instruction.first);
     for (const Subject &subject : table.subjects()) {
       subjects.push_back(',' + text_cell(subject.kernel) +
                          next_cell(subject.body_hash) +
@@ -91,7 +88,7 @@ public:
 
 private:
   const SampleTable &table;
-  std::set<std::string> instruction_names;
+  std::set<std::string> instruction_names = table.instruction_names();
   std::vector<std::string> runs;
   std::vector<std::string> subjects;
   std::vector<std::string> instructions;

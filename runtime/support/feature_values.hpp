@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <limits>
 #include <map>
@@ -16,6 +17,15 @@ using Features = std::map<std::string, FeatureValue, std::less<>>;
 struct FeatureView {
   double number = std::numeric_limits<double>::quiet_NaN();
   const char *text = nullptr; ///< As storable_text() gives it.
+
+  bool is_set() const { return text != nullptr || !std::isnan(number); }
 };
+
+/// Valid as long as `value` is.
+inline FeatureView view_of(const FeatureValue &value) {
+  const auto *text = std::get_if<std::string>(&value);
+  return text != nullptr ? FeatureView{FeatureView().number, text->c_str()}
+                         : FeatureView{std::get<double>(value)};
+}
 
 } // namespace apollo::runtime

@@ -29,7 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size) {
               source.find("\\\n") == source.npos,
           "the source is ASCII, with no trigraph or continued line");
 
-  const LoadedModel loaded(model);
+  const LoadedModel loaded = load_model(model);
   const FeatureView missing[most_tree_features];
   for (const KernelTree &kernel : model.kernels) {
     const Decider *tree = loaded.find(kernel.kernel, kernel.body_hash).tree;

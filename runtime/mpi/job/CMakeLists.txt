@@ -1,3 +1,1 @@
-target_sources(apollo-mpi-objects PRIVATE
-  history.cpp
-  job.cpp)
+target_sources(apollo-mpi-objects PRIVATE job.cpp)

@@ -1,6 +1,6 @@
 #include "mpi/tuning/operation_history.hpp"
 
-#include "mpi/job/history.hpp"
+#include "session/job_interface.hpp"
 #include "support/immortal.hpp"
 
 #include <mpi.h>
@@ -37,7 +37,7 @@ struct Histories {
   runtime::History &history(const runtime::SubjectKey &key) {
     const auto [entry, is_new] = histories.try_emplace({key.id, key.version});
     if (is_new)
-      entry->second = load_history(key);
+      entry->second = apollo::detail::load_history(key);
     return entry->second;
   }
 
@@ -59,7 +59,7 @@ void learn(const Layout &layout, const Subject &subject,
            const runtime::Problem &problem, const Findings &findings) {
   const runtime::SubjectKey key = key_of(layout, subject);
   std::vector<runtime::Record> records{record_of(subject, problem, findings)};
-  remember(key, records.front());
+  apollo::detail::remember_record(key, records.front());
 
   auto &all = runtime::immortal<Histories>();
   const std::lock_guard lock(all.mutex);

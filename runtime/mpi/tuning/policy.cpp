@@ -1,7 +1,7 @@
 #include "mpi/tuning/policy.hpp"
 
-#include "mpi/job/history.hpp"
 #include "mpi/tuning/operation_planner.hpp"
+#include "session/job_interface.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
@@ -70,7 +70,7 @@ public:
   Plan next(const Outcome &outcome) override {
     Plan plan = planner.next(outcome);
     if (!plan.is_timed)
-      save_history_if_due();
+      apollo::detail::save_history_if_due();
     return plan;
   }
 

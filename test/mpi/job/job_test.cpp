@@ -1,7 +1,7 @@
 // One job runs through all the tests. Function sets on a simulated clock stand
 // in for kernels, whose selectors they share.
-#include "mpi/job/history.hpp"
 #include "mpi/support/world.hpp"
+#include "session/job_interface.hpp"
 #include "store/files.hpp"
 #include "store/history_file.hpp"
 #include "store/machine.hpp"
@@ -77,7 +77,7 @@ protected:
 
   static fs::path unused() { return folder / "unused"; }
 
-  static runtime::HistoryFile history_for(int threads) {
+  static runtime::RecordIndex history_for(int threads) {
     return runtime::HistoryStore(folder, machine_with(threads), {}).stored();
   }
 
@@ -89,7 +89,7 @@ protected:
 
 TEST_F(JobTest, RanksGetTheStoredHistoryOfTheirMachineFromRankZero) {
   const std::size_t records =
-      mpi::detail::load_history({"stored", ""}).records().size();
+      detail::load_history({"stored", ""}).records().size();
   EXPECT_EQ(records, is_odd_one() ? 0U : 1U);
 }
 
@@ -138,12 +138,12 @@ TEST_F(JobTest, OtherBodiesAndThreadCountsDoNotInterfere) {
 
 TEST_F(JobTest, RankZeroAloneSavesWhatAllFoundAndCountsItOnce) {
   const std::string tag = "rank " + std::to_string(world_rank());
-  mpi::detail::remember({"operation", ""}, {{"all", {}}, "a", {{"a", 1, 1}}});
-  mpi::detail::remember({"operation", ""}, {{tag, {}}, "b", {{"b", 1, 1}}});
+  detail::remember_record({"operation", ""}, {{"all", {}}, "a", {{"a", 1, 1}}});
+  detail::remember_record({"operation", ""}, {{tag, {}}, "b", {{"b", 1, 1}}});
   Race(tag.c_str()).call(1);
   job->share();
   if (world_rank() == 0) {
-    EXPECT_EQ(history_for(2).subjects.size(), 1U);
+    EXPECT_EQ(history_for(2).size(), 1U);
   }
   job->save();
   job->save();

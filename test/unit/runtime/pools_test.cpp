@@ -1,6 +1,6 @@
-#include "session/record_pool.hpp"
+#include "session/packet.hpp"
+#include "session/pooling.hpp"
 #include "session/recorder.hpp"
-#include "session/sample_pool.hpp"
 
 #include <gtest/gtest.h>
 
@@ -22,7 +22,7 @@ template <class Check>
 void check_pooled(Record one, Record other, Check check) {
   for (int order = 0; order < 2; ++order) {
     Record known = one;
-    pool_record(known, other);
+    pool(known, other);
     check(known);
     std::swap(one, other);
   }
@@ -60,21 +60,21 @@ TEST(RecordPool, KeepsUnlikeThingsApartThroughAPacket) {
   const Record record = found_at_ten("seq", {{"seq", 1, 1}});
   Record tagged = record;
   tagged.problem.tag = "list";
-  RecordPool sender;
-  sender.add({{"two threads", {{"k", "b1", {record, tagged}}}},
-              {"two threads", {{"k", "b2", {record}}}},
-              {"four threads", {{"k", "b1", {record}}}},
-              {"idle", {}}});
-  RecordPool pool;
-  pool.add_packet(sender.packet());
-  pool.add({{"four threads", {{"k", "b1", {record}}}}});
+  const std::map<Problem, Record> one{{record.problem, record}};
+  RecordsByMachine sent{
+      {"two threads", {{{"k", "b1"}, one}, {{"k", "b2"}, one}}},
+      {"four threads", {{{"k", "b1"}, one}}},
+      {"idle", {}}};
+  sent["two threads"][{"k", "b1"}][tagged.problem] = tagged;
+  RecordsByMachine known{{"four threads", {{{"k", "b1"}, one}}}};
+  pool(known, unpack<RecordsByMachine>(pack(sent)));
 
   std::string text;
-  for (const HistoryFile &file : pool.findings()) {
-    text += file.machine + ":";
-    for (const StoredSubject &subject : file.subjects)
-      for (const Record &kept : subject.records)
-        text += " " + subject.version + kept.problem.tag + "*" +
+  for (const auto &[machine, subjects] : known) {
+    text += machine + ":";
+    for (const auto &[key, records] : subjects)
+      for (const auto &[problem, kept] : records)
+        text += " " + key.version + kept.problem.tag + "*" +
                 std::to_string(kept.timings.at(0).measurements);
     text += ";";
   }
@@ -82,9 +82,9 @@ TEST(RecordPool, KeepsUnlikeThingsApartThroughAPacket) {
 }
 
 TEST(RecordPool, RefusesAPacketOfAnotherVersion) {
-  std::string packet = RecordPool().packet();
+  std::string packet = pack(RecordsByMachine());
   ++packet.front();
-  EXPECT_THROW(RecordPool().add_packet(packet), std::runtime_error);
+  EXPECT_THROW(unpack<RecordsByMachine>(packet), std::runtime_error);
 }
 
 /// Its rows are at `first_time`, and then every two nanoseconds.
@@ -106,14 +106,11 @@ SampleTable rank_samples(const char *machine, const char *kernel,
 }
 
 TEST(SamplePool, RowsKeepWhatTheyHadAndComeInOrderOfTime) {
-  SamplePool sender;
-  sender.add(rank_samples("m1", "k1", "text.name", 1, 1));
-  sender.add(rank_samples("m2", "k2", "app.step", 1, 3));
-  SamplePool pool;
-  pool.add(rank_samples("m2", "k3", "app.step", 2, 0));
-  pool.add_packet(sender.packet());
+  SampleTable sent = rank_samples("m1", "k1", "text.name", 1, 1);
+  pool(sent, rank_samples("m2", "k2", "app.step", 1, 3));
+  SampleTable table = rank_samples("m2", "k3", "app.step", 2, 0);
+  pool(table, unpack<SampleTable>(pack(sent)));
 
-  const SampleTable &table = pool.table();
   const FeatureColumn &step = table.columns().at(0);
   const FeatureColumn &name = table.columns().at(1);
   std::string text;
@@ -134,13 +131,13 @@ TEST(SamplePool, RowsKeepWhatTheyHadAndComeInOrderOfTime) {
 }
 
 TEST(SamplePool, StaysWithinOneProcessLimitAndKeepsAllLaunches) {
-  SamplePool pool;
+  SampleTable table;
   for (std::uint64_t rank = 0; rank < 3; ++rank)
-    pool.add(rank_samples("m", "k", "app.step", 15000, rank));
+    pool(table, rank_samples("m", "k", "app.step", 15000, rank));
   std::uint64_t launches = 0;
-  for (const Sample &sample : pool.table().samples())
+  for (const Sample &sample : table.samples())
     launches += sample.launches;
-  EXPECT_LE(pool.table().size(), most_rows_when_tuning);
+  EXPECT_LE(table.size(), most_rows_when_tuning);
   EXPECT_EQ(launches, 3U * 15000 * 3);
 }
 

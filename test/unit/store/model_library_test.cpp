@@ -33,9 +33,17 @@ protected:
 class RandomTrees {
 public:
   Tree tree(unsigned depth, bool is_full) {
-    Tree result;
-    grow(result, depth, is_full);
-    return result;
+    Tree node = leaf_of({{pick(texts), 1}, {"other", 1 + (++nodes / 7.0)}});
+    if (depth > 0 && (is_full || random() % 5 != 0)) {
+      if (random() % 3 == 0)
+        node.text = pick(texts);
+      node.feature =
+          pick(node.text ? text_prefixes : number_prefixes) + pick(texts);
+      node.threshold = pick(numbers);
+      node.missing_is_yes = random() % 2 == 0;
+      node.branches = {tree(depth - 1, is_full), tree(depth - 1, is_full)};
+    }
+    return node;
   }
 
   FeatureView value() {
@@ -57,30 +65,12 @@ private:
     return items[random() % items.size()];
   }
 
-  std::uint32_t grow(Tree &tree, unsigned depth, bool is_full) {
-    const auto index = static_cast<std::uint32_t>(tree.nodes.size());
-    tree.nodes.emplace_back();
-    TreeNode node = leaf_of({{pick(texts), 1}, {"other", 1 + (index / 7.0)}});
-    if (depth > 0 && (is_full || random() % 5 != 0)) {
-      const bool is_text = random() % 3 == 0;
-      node.kind = is_text ? TreeNode::Kind::equals : TreeNode::Kind::at_most;
-      node.feature =
-          pick(is_text ? text_prefixes : number_prefixes) + pick(texts);
-      node.threshold = pick(numbers);
-      node.text = pick(texts);
-      node.missing_is_yes = random() % 2 == 0;
-      node.yes = grow(tree, depth - 1, is_full);
-      node.no = grow(tree, depth - 1, is_full);
-    }
-    tree.nodes[index] = node;
-    return index;
-  }
-
   const std::vector<double> numbers = {
       0, -0.0, 0.1, 0.1 + 0.2, 0.3, -7, 5e-324, 1e300, 1.2345678901234568e20};
   const std::vector<std::string> text_prefixes = {"text.", "int", "text._"};
   const std::vector<std::string> number_prefixes = {"app.", "op.", "linux"};
   std::mt19937 random{1};
+  int nodes = 0;
   std::deque<std::string> stored;
 };
 
@@ -115,10 +105,11 @@ TEST_F(ModelLibrary, DecidesAsTheJsonDoes) {
   const LoadedModel json = load_model(put("m.json", model_json(model, "f")));
   const LoadedModel library = load_model(compile(model_source(model, "f")));
 
-  EXPECT_EQ(json.machine(), model.machine);
-  EXPECT_EQ(library.machine(), model.machine);
-  EXPECT_GT(json.general()->features().size(), 64U);
-  expect_alike(json.general(), library.general(), random, 300);
+  EXPECT_EQ(json.machine, model.machine);
+  EXPECT_EQ(library.machine, model.machine);
+  ASSERT_TRUE(json.general && library.general);
+  EXPECT_GT(json.general->features().size(), 64U);
+  expect_alike(&*json.general, &*library.general, random, 300);
   for (const std::string &text : random.texts)
     expect_alike(json.find(text, text).tree, library.find(text, text).tree,
                  random, 200);
@@ -135,7 +126,7 @@ TEST_F(ModelLibrary, IsFoundByPathAndOutlivesItsFile) {
   model.machine = "second";
   model.kernels.clear();
   compile(model_source(model, "f"));
-  EXPECT_EQ(load_model("m.so").machine(), "second");
+  EXPECT_EQ(load_model("m.so").machine, "second");
   EXPECT_TRUE(refuses([] { load_model("libm.so.6"); }, 0, "No such file"));
   std::filesystem::current_path(previous);
 
@@ -147,7 +138,7 @@ TEST_F(ModelLibrary, IsFoundByPathAndOutlivesItsFile) {
 TEST_F(ModelLibrary, DamageIsFoundBeforeLoading) {
   install_model_library(compile(model_source(small_model(), "f")),
                         path("sealed.so"));
-  EXPECT_EQ(load_model(path("sealed.so")).machine(), "m");
+  EXPECT_EQ(load_model(path("sealed.so")).machine, "m");
   const std::string plain = get("m.so");
   const std::string sealed = get("sealed.so");
   for (std::size_t at = 0; at < plain.size(); at += 97) {

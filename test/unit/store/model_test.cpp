@@ -63,17 +63,16 @@ TEST(ModelJson, DamageHasItsLine) {
 }
 
 TEST(ModelRules, ABrokenTreeIsNotWritten) {
-  const auto is_refused = [](void (*damage)(std::vector<TreeNode> &),
-                             const char *words) {
+  const auto is_refused = [](void (*damage)(Tree &), const char *words) {
     Model model = small_model();
-    damage(model.kernels[0].tree.nodes);
-    return refuses([&] { model_json(model, "f"); }, 0, words);
+    damage(model.kernels[0].tree);
+    return refuses([&] { model_json(model, "f"); }, 0, words) &&
+           refuses([&] { model_source(model, "f"); }, 0, words);
   };
-  EXPECT_TRUE(is_refused([](auto &nodes) { nodes[2].no = 0; }, "twice"));
-  EXPECT_TRUE(is_refused([](auto &nodes) { nodes[2].no = 5; }, "not exist"));
-  EXPECT_TRUE(is_refused([](auto &nodes) { nodes.clear(); }, "not exist"));
-  EXPECT_TRUE(
-      is_refused([](auto &nodes) { nodes[0].threshold = NAN; }, "finite"));
+  EXPECT_TRUE(is_refused([](Tree &tree) { tree = {}; }, "empty"));
+  EXPECT_TRUE(is_refused([](Tree &tree) { tree.feature = ""; }, "no feature"));
+  EXPECT_TRUE(is_refused([](Tree &tree) { tree.text = "a"; }, "is a number"));
+  EXPECT_TRUE(is_refused([](Tree &tree) { tree.threshold = NAN; }, "finite"));
   Model twice = small_model();
   twice.kernels.push_back(twice.kernels[0]);
   EXPECT_TRUE(refuses([&] { model_source(twice, "f"); }, 0, "given twice"));
@@ -81,28 +80,34 @@ TEST(ModelRules, ABrokenTreeIsNotWritten) {
 
 TEST(ModelRules, DepthIsLimited) {
   const auto chain_json = [](std::uint32_t splits) {
-    Tree tree;
-    for (std::uint32_t index = 0; index < 2 * splits; index += 2) {
-      tree.nodes.push_back({TreeNode::Kind::at_most,
-                            "stride",
-                            1,
-                            "",
-                            false,
-                            index + 1,
-                            index + 2,
-                            {}});
-      tree.nodes.push_back(leaf_of({{"seq", 1}}));
-    }
-    tree.nodes.push_back(leaf_of({{"omp", 1}}));
+    Tree tree = leaf_of({{"omp", 1}});
+    for (std::uint32_t index = 0; index < splits; ++index)
+      tree = {"stride", 1, std::nullopt, false, {leaf_of({{"seq", 1}}), tree},
+              {}};
     return model_json({"m", {{"k", "b", "", "", tree}}, std::nullopt}, "f");
   };
-  EXPECT_EQ(parse_model(chain_json(64), "f").kernels[0].tree.nodes.size(),
+  EXPECT_EQ(parse_model(chain_json(64), "f").kernels[0].tree.nodes().size(),
             129U);
   EXPECT_TRUE(refuses([&] { chain_json(65); }, 0, "64 splits"));
 }
 
+TEST(ModelRules, FeaturesAreLimited) {
+  const auto full_json = [](int depth) {
+    int names = 0;
+    const std::function<Tree(int)> grow = [&](int levels) {
+      if (levels == 0)
+        return leaf_of({{"seq", 1}});
+      const auto name = "app." + std::to_string(++names);
+      return Tree{name, 1, {}, false, {grow(levels - 1), grow(levels - 1)}, {}};
+    };
+    return model_json({"m", {}, grow(depth)}, "f");
+  };
+  EXPECT_NO_THROW(full_json(8));
+  EXPECT_TRUE(refuses([&] { full_json(9); }, 0, "256 features"));
+}
+
 TEST(LoadedModel, DecidesAndSaysWhatItConsulted) {
-  const LoadedModel model(small_model());
+  const LoadedModel model = load_model(small_model());
   const Decider &tree = *model.find("k", "b").tree;
   ASSERT_EQ(tree.features(),
             (std::vector<std::string>{"num_indices", "text.name"}));
@@ -119,12 +124,12 @@ TEST(LoadedModel, DecidesAndSaysWhatItConsulted) {
 }
 
 TEST(LoadedModel, TellsAChangedBodyFromAnUnknownKernel) {
-  const LoadedModel model(small_model());
+  const LoadedModel model = load_model(small_model());
   EXPECT_EQ(model.find("k", "c").tree, nullptr);
   EXPECT_TRUE(model.find("k", "c").body_changed);
   EXPECT_EQ(model.find("j", "b").tree, nullptr);
   EXPECT_FALSE(model.find("j", "b").body_changed);
-  EXPECT_EQ(model.general(), nullptr);
+  EXPECT_FALSE(model.general);
 }
 
 } // namespace

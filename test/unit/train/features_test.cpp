@@ -67,13 +67,12 @@ TEST(Features, APhaseOfEveryRunIsFound) {
 }
 
 TEST(Features, AreAskedForOnlyAtSizesWhereTheyMatter) {
-  const runtime::LoadedModel model(runtime::Model{
-      "machine", {}, tree_under([](Features &features, auto &&...) {
-        return timestep_in(features) > 113;
-      })});
-  ASSERT_EQ(model.general()->features().front(), "num_indices");
+  const runtime::Decider tree(tree_under([](Features &features, auto &&...) {
+    return timestep_in(features) > 113;
+  }));
+  ASSERT_EQ(tree.features().front(), "num_indices");
   const std::vector<runtime::FeatureView> small{{1500}, {200}};
-  EXPECT_EQ(model.general()->decide(small.data()).consulted, 1U);
+  EXPECT_EQ(tree.decide(small.data()).consulted, 1U);
 }
 
 TEST(Features, AValueInTheMiddleIsFound) {

@@ -71,7 +71,7 @@ TEST(GeneralTree, RanksNextWhatIsBestWhereTheFirstIsNotLegal) {
 TEST(GeneralTree, LearnsNothingFromAFunctionSet) {
   Recording recording;
   recording.add_exact(1000, {{"quick", 1000}, {"merge", 2000}});
-  EXPECT_TRUE(general_tree_of(recording).nodes.empty());
+  EXPECT_FALSE(GeneralTreeFitter(recording.dataset()).fit());
   add_kernel(recording, 0, false);
   EXPECT_EQ(ranking_for(general_tree_of(recording), 1000).size(), 3U);
 }

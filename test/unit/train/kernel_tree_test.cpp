@@ -11,8 +11,8 @@ TEST(KernelTree, SplitsAtTheClassBoundaryNearestTheCrossing) {
     recording.add_exact(std::llround(size),
                         {{"seq", 10 * size}, {"omp", 20480 + (5 * size)}});
   const runtime::Tree tree = recording.tree();
-  ASSERT_EQ(tree.nodes.size(), 3U);
-  EXPECT_EQ(tree.nodes[0].threshold, 4095);
+  ASSERT_EQ(tree.nodes().size(), 3U);
+  EXPECT_EQ(tree.threshold, 4095);
   EXPECT_EQ(choice_for(tree, 4095), "seq");
   EXPECT_EQ(choice_for(tree, 4096), "omp");
 }
@@ -22,7 +22,7 @@ TEST(KernelTree, FindsTheCrossingBetweenDistantSizes) {
   for (const double size : {100.0, 1e7})
     recording.add_exact(std::llround(size),
                         {{"seq", 10 * size}, {"omp", 20480 + (5 * size)}});
-  EXPECT_EQ(recording.tree().nodes[0].threshold, 4095);
+  EXPECT_EQ(recording.tree().threshold, 4095);
 }
 
 TEST(KernelTree, RanksVariantsWithTheirRelativeCosts) {
@@ -66,7 +66,7 @@ TEST(KernelTree, LetsANearTieFollowItsNeighbours) {
     recording.add_exact(
         std::llround(size),
         {{"a", size}, {"b", size * (size == 8192 ? 0.98 : 1.1)}});
-  EXPECT_EQ(recording.tree().nodes.size(), 1U);
+  EXPECT_EQ(recording.tree().nodes().size(), 1U);
 }
 
 TEST(KernelTree, KeepsSituationsApart) {

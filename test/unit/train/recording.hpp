@@ -15,7 +15,7 @@
 
 namespace apollo::tune {
 
-using Features = std::map<std::string, std::variant<double, std::string>>;
+using runtime::Features;
 
 class Recording {
 public:
@@ -44,13 +44,8 @@ public:
     next.launches = launches;
     next.elapsed_ns += next.nanoseconds + next.run + 1;
     table.append(next);
-    for (const auto &[name, value] : features) {
-      const std::size_t column = table.add_column(name).value_or(0);
-      if (const auto *text = std::get_if<std::string>(&value))
-        table.set_text(column, table.intern(*text));
-      else
-        table.set_number(column, std::get<double>(value));
-    }
+    for (const auto &[name, value] : features)
+      table.set(name, runtime::view_of(value));
   }
 
   /// Enough equal samples of each variant to leave no uncertainty.
@@ -98,20 +93,15 @@ private:
 inline std::vector<runtime::RankedVariant>
 ranking_for(const runtime::Tree &tree, double size, Features features = {}) {
   features["num_indices"] = size;
-  const runtime::LoadedModel model(runtime::Model{"machine", {}, tree});
+  const runtime::Decider decider(tree);
   std::vector<runtime::FeatureView> values;
-  for (const std::string &name : model.general()->features()) {
-    runtime::FeatureView &view = values.emplace_back();
+  for (const std::string &name : decider.features()) {
     const auto found = features.find(name);
-    if (found == features.end())
-      continue;
-    if (const auto *text = std::get_if<std::string>(&found->second))
-      view.text = text->c_str();
-    else
-      view.number = std::get<double>(found->second);
+    values.push_back(found != features.end() ? runtime::view_of(found->second)
+                                             : runtime::FeatureView());
   }
   std::vector<runtime::RankedVariant> ranking;
-  for (const runtime::Choice &choice : model.general()->decide(values.data()))
+  for (const runtime::Choice &choice : decider.decide(values.data()))
     ranking.push_back({choice.variant, choice.cost});
   return ranking;
 }
@@ -124,11 +114,8 @@ inline std::string choice_for(const runtime::Tree &tree, double size,
 using Names = std::set<std::string>;
 
 inline Names features_of(const runtime::Tree &tree) {
-  Names names;
-  for (const runtime::TreeNode &node : tree.nodes)
-    if (node.kind != runtime::TreeNode::Kind::leaf)
-      names.insert(node.feature);
-  return names;
+  const std::vector<std::string> names = tree.features();
+  return {names.begin(), names.end()};
 }
 
 } // namespace apollo::tune

@@ -3,7 +3,6 @@ add_library(apollo-reporting STATIC
   axes.cpp
   charts.cpp
   choices.cpp
-  findings.cpp
   formatting.cpp
   kernel_section.cpp
   markup.cpp

@@ -1,6 +1,5 @@
 #include "report/analysis.hpp"
 
-#include "report/choices.hpp"
 #include "report/formatting.hpp"
 #include "terminal/progress.hpp"
 #include "train/kernel_tree.hpp"
@@ -11,17 +10,24 @@
 namespace apollo::tune {
 namespace {
 
-ShownTree tree_from(const runtime::Model &model,
-                    const runtime::Subject &subject) {
-  auto origin = ShownTree::Origin::general;
+/// The tree that `model` has for the kernel, if any, and a sentence about it.
+std::pair<const runtime::Tree *, std::string_view>
+tree_from(const runtime::Model &model, const runtime::Subject &subject) {
+  bool has_changed = false;
   for (const runtime::KernelTree &own : model.kernels) {
-    if (own.kernel != subject.kernel)
-      continue;
-    if (own.body_hash == subject.body_hash)
-      return {ShownTree::Origin::own, &own.tree};
-    origin = ShownTree::Origin::general_for_stale;
+    if (own.kernel == subject.kernel && own.body_hash == subject.body_hash)
+      return {&own.tree, "The model's tree for this kernel."};
+    has_changed |= own.kernel == subject.kernel;
   }
-  return {origin, model.general ? &*model.general : nullptr};
+  if (model.general)
+    return {&*model.general,
+            has_changed
+                ? "The model's general tree: this kernel's body has changed."
+                : "The model's general tree: it has none for this kernel."};
+  return {nullptr,
+          has_changed
+              ? "The model has no tree for this kernel, whose body has changed."
+              : "The model has no tree for this kernel."};
 }
 
 runtime::Model fit_model(const Dataset &dataset) {
@@ -39,22 +45,22 @@ runtime::Model fit_model(const Dataset &dataset) {
 
 std::map<unsigned, SizeFindings> find_sizes(const SampleTable &table,
                                             const Kernel &kernel,
-                                            const Timings &timings) {
+                                            Group<const Timing> timings) {
   std::map<unsigned, SizeFindings> sizes;
-  for_each_group(timings, same_cell_and_variant, [&](auto first, auto last) {
-    const Cell &cell = kernel.cells[first->cell];
+  for (const auto group : groups_of(timings, same_cell_and_variant)) {
+    const Cell &cell = kernel.cells[group[0].cell];
     SizeFindings &size = sizes[cell.size_class];
     size.typical = std::max(1.0, cell.num_indices);
-    for (auto timing = first; timing != last; ++timing) {
-      const std::uint64_t elements = table.samples()[timing->row].num_indices;
+    for (const Timing &timing : group) {
+      const std::uint64_t elements = table.samples()[timing.row].num_indices;
       size.smallest = std::min(size.smallest, elements);
       size.largest = std::max(size.largest, elements);
-      size.launches += timing->launches;
+      size.launches += timing.launches;
     }
-    size.timings[kernel.variants[first->variant]] = {
-        static_cast<std::size_t>(last - first),
-        typical_seconds(times_of(first, last)) / size.typical};
-  });
+    size.timings[kernel.variants[group[0].variant]] = {
+        group.size(),
+        typical_seconds(mapped(group, &Timing::nanoseconds)) / size.typical};
+  }
   return sizes;
 }
 
@@ -79,16 +85,25 @@ void disambiguate(std::vector<KernelFindings> &kernels) {
   for (KernelFindings &kernel : kernels)
     if (uses[kernel_title(kernel)] > 1)
       kernel.distinction.insert(
-          0, kernel.id + (kernel.distinction.empty() ? "" : ", "));
+          0, kernel.subject.kernel + (kernel.distinction.empty() ? "" : ", "));
 }
 
 void sort_by_time(std::vector<KernelFindings> &kernels) {
   std::sort(kernels.begin(), kernels.end(), [](const auto &a, const auto &b) {
-    return a.seconds() != b.seconds()
-               ? a.seconds() > b.seconds()
-               : std::tie(a.location, a.id, a.distinction) <
-                     std::tie(b.location, b.id, b.distinction);
+    return std::tie(b.seconds, a.subject.location, a.subject.kernel,
+                    a.distinction) < std::tie(a.seconds, b.subject.location,
+                                              b.subject.kernel, b.distinction);
   });
+}
+
+void add_to(Choices &total, const Choices &choices) {
+  total.seconds += choices.seconds;
+  total.saving.launches += choices.saving.launches;
+  total.saving.compared += choices.saving.compared;
+  total.saving.default_seconds += choices.saving.default_seconds;
+  total.saving.chosen_seconds += choices.saving.chosen_seconds;
+  for (const auto &[variant, launches] : choices.launches)
+    total.launches[variant] += launches;
 }
 
 } // namespace
@@ -108,31 +123,27 @@ Findings analyse(const Dataset &dataset, std::optional<runtime::Model> model) {
 
   Progress progress("Comparing variants", dataset.kernels.size());
   for (const Kernel &kernel : dataset.kernels) {
-    const runtime::Subject &subject = kernel.subject;
-    const auto same_kind = [&](const Timing &a, const Timing &b) {
-      return kernel.cells[a.cell].is_same_kind(kernel.cells[b.cell]);
-    };
-    for_each_group(kernel.timings, same_kind, [&](auto first, auto last) {
-      const Timings timings(first, last);
+    for (const auto timings : groups_of(kernel.timings, kernel.same_kind())) {
       KernelFindings &found = findings.kernels.emplace_back();
-      found.id = subject.kernel;
-      found.location = subject.location;
-      found.func = subject.func;
-      found.default_variant = subject.default_variant;
-      found.distinction = distinction_of(kernel, kernel.cells[first->cell],
-                                         bodies[subject.kernel] > 1);
+      found.subject = kernel.subject;
+      found.distinction = distinction_of(kernel, kernel.cells[timings[0].cell],
+                                         bodies[kernel.subject.kernel] > 1);
       found.samples = timings.size();
       found.sizes = find_sizes(dataset.table, kernel, timings);
-      found.shown = tree_from(*findings.model, subject);
+      std::tie(found.tree, found.tree_origin) =
+          tree_from(*findings.model, kernel.subject);
       if (findings.is_fitted)
-        found.shown.origin = ShownTree::Origin::fitted;
+        found.tree_origin = "Fitted to these samples.";
       find_choices(dataset.table, kernel, timings, found);
-    });
+    }
     findings.samples += kernel.timings.size();
     progress.advance();
   }
   disambiguate(findings.kernels);
   sort_by_time(findings.kernels);
+  for (const KernelFindings &kernel : findings.kernels)
+    for (const auto &[kind, choices] : kernel.choices)
+      add_to(findings.totals[kind], choices);
   return findings;
 }
 

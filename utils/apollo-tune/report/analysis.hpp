@@ -2,7 +2,6 @@
 #pragma once
 
 #include "report/findings.hpp"
-#include "store/model.hpp"
 #include "train/dataset.hpp"
 
 #include <optional>
@@ -11,5 +10,15 @@ namespace apollo::tune {
 
 /// Without a model, fits a tree to each kernel. Shows progress.
 Findings analyse(const Dataset &dataset, std::optional<runtime::Model> model);
+
+// Its second stage, in choices.cpp.
+
+/// Above zero. `nanoseconds` has some.
+double typical_seconds(std::vector<double> nanoseconds);
+
+/// Sets `choices` from the timings of one kind of launch. If `findings` has no
+/// tree, the prediction is the default variant.
+void find_choices(const SampleTable &table, const Kernel &kernel,
+                  Group<const Timing> timings, KernelFindings &findings);
 
 } // namespace apollo::tune

@@ -1,7 +1,7 @@
-#include "report/charts.hpp"
-
+// The figures of one kernel.
 #include "report/axes.hpp"
 #include "report/formatting.hpp"
+#include "report/page.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -36,7 +36,7 @@ std::vector<std::string> variants_by_priority(const KernelFindings &kernel) {
   for (const auto &[size_class, size] : kernel.sizes) {
     const double best = size.fastest().second.seconds_per_element;
     for (const auto &[variant, timing] : size.timings) {
-      const double priority = variant == kernel.default_variant
+      const double priority = variant == kernel.subject.default_variant
                                   ? 2
                                   : best / timing.seconds_per_element;
       priorities[variant] = std::max(priorities[variant], priority);
@@ -94,7 +94,8 @@ void write_time_chart(Markup &out, const KernelFindings &kernel,
   for (auto variant = variants.rbegin(); variant != variants.rend();
        ++variant) {
     out << R"(<path class="line )" << palette.class_of(*variant)
-        << (*variant == kernel.default_variant ? " default" : "") << R"(" d=")";
+        << (*variant == kernel.subject.default_variant ? " default" : "")
+        << R"(" d=")";
     write_series(out, frame, kernel, *variant);
     out << R"("><title>)" << shortened(*variant, 48) << "</title></path>";
   }
@@ -103,7 +104,7 @@ void write_time_chart(Markup &out, const KernelFindings &kernel,
   for (const std::string &variant : variants) {
     out << "<li>";
     palette.write_label(out, variant);
-    if (variant == kernel.default_variant)
+    if (variant == kernel.subject.default_variant)
       out << " <small>default, dashed</small>";
     out << "</li>";
   }

@@ -1,5 +1,5 @@
-#include "report/choices.hpp"
-
+// What was or would be chosen for a kernel's launches, and what that saves.
+#include "report/analysis.hpp"
 #include "train/features.hpp"
 #include "train/statistics.hpp"
 
@@ -26,6 +26,7 @@ struct ChosenLaunches {
   unsigned size_class;
   const std::string *variant;
   double launches;
+  std::uint32_t run;
 };
 
 /// A recording tries each legal variant, and the runtime takes the first that
@@ -40,7 +41,7 @@ std::string first_legal(const runtime::Decision &decision,
 }
 
 std::vector<Stratum> stratify(const SampleTable &table, const Kernel &kernel,
-                              const Timings &timings,
+                              Group<const Timing> timings,
                               const runtime::Tree *tree) {
   std::set<std::string> measured;
   for (const Timing &timing : timings)
@@ -91,35 +92,19 @@ Timeline make_timeline(const std::vector<ChosenLaunches> &events) {
   return timeline;
 }
 
-/// Adds up the choices of one kind.
-class ChoiceCounter {
-public:
-  void add(const ChosenLaunches &event, std::uint32_t run,
-           std::optional<double> chosen_seconds,
-           std::optional<double> default_seconds) {
-    events.push_back(event);
-    runs.insert(run);
-    choices.launches[*event.variant] += event.launches;
-    choices.saving.launches += event.launches;
-    choices.seconds += event.launches * chosen_seconds.value_or(0);
-    if (chosen_seconds && default_seconds)
-      choices.saving += {0, event.launches, event.launches * *default_seconds,
-                         event.launches * *chosen_seconds};
+void count_launches(Choices &choices, const ChosenLaunches &event,
+                    std::optional<double> chosen_seconds,
+                    std::optional<double> default_seconds) {
+  choices.runs.insert(event.run);
+  choices.launches[*event.variant] += event.launches;
+  choices.saving.launches += event.launches;
+  choices.seconds += event.launches * chosen_seconds.value_or(0);
+  if (chosen_seconds && default_seconds) {
+    choices.saving.compared += event.launches;
+    choices.saving.default_seconds += event.launches * *default_seconds;
+    choices.saving.chosen_seconds += event.launches * *chosen_seconds;
   }
-
-  std::optional<Choices> finish() {
-    if (events.empty())
-      return std::nullopt;
-    choices.runs = runs.size();
-    choices.timeline = make_timeline(events);
-    return std::move(choices);
-  }
-
-private:
-  Choices choices;
-  std::vector<ChosenLaunches> events;
-  std::set<std::uint32_t> runs;
-};
+}
 
 } // namespace
 
@@ -128,12 +113,12 @@ double typical_seconds(std::vector<double> nanoseconds) {
 }
 
 void find_choices(const SampleTable &table, const Kernel &kernel,
-                  const Timings &timings, KernelFindings &findings) {
+                  Group<const Timing> timings, KernelFindings &findings) {
   const std::string &default_variant = kernel.subject.default_variant;
-  ChoiceCounter tuned;
-  ChoiceCounter predicted;
-  for (Stratum &stratum :
-       stratify(table, kernel, timings, findings.shown.tree)) {
+  std::map<ChoiceKind, std::vector<ChosenLaunches>> events;
+  // The events point into these.
+  std::vector<Stratum> strata = stratify(table, kernel, timings, findings.tree);
+  for (Stratum &stratum : strata) {
     const bool has_baseline =
         stratum.times.count(default_variant) != 0 &&
         stratum.times[default_variant].size() >= fewest_default_samples;
@@ -150,13 +135,16 @@ void find_choices(const SampleTable &table, const Kernel &kernel,
           was_tuned ? kernel.variants[timing->variant] : stratum.predicted;
       const ChosenLaunches event{static_cast<double>(sample.elapsed_ns) * 1e-9,
                                  kernel.cells[timing->cell].size_class, &chosen,
-                                 timing->launches};
-      (was_tuned ? tuned : predicted)
-          .add(event, timing->run, seconds[chosen], baseline);
+                                 timing->launches, timing->run};
+      const auto kind = was_tuned ? ChoiceKind::tuned : ChoiceKind::predicted;
+      events[kind].push_back(event);
+      count_launches(findings.choices[kind], event, seconds[chosen], baseline);
     }
   }
-  findings.tuned = tuned.finish();
-  findings.predicted = predicted.finish();
+  for (auto &[kind, choices] : findings.choices) {
+    choices.timeline = make_timeline(events[kind]);
+    findings.seconds += choices.seconds;
+  }
 }
 
 } // namespace apollo::tune

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "store/model.hpp"
+#include "store/sample_table.hpp"
 #include "train/containers.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -31,7 +33,12 @@ struct SizeFindings {
   double launches = 0;
   std::map<std::string, VariantTime> timings;
 
-  const std::pair<const std::string, VariantTime> &fastest() const;
+  const std::pair<const std::string, VariantTime> &fastest() const {
+    return *std::min_element(
+        timings.begin(), timings.end(), [](const auto &a, const auto &b) {
+          return a.second.seconds_per_element < b.second.seconds_per_element;
+        });
+  }
 };
 
 /// Chosen variants against the default. Both times are estimates, and count
@@ -43,7 +50,6 @@ struct Saving {
   double chosen_seconds = 0;
 
   double seconds() const { return default_seconds - chosen_seconds; }
-  Saving &operator+=(const Saving &other);
 };
 
 /// The variant with most launches, by slice of time and size class.
@@ -55,7 +61,7 @@ struct Timeline {
 };
 
 struct Choices {
-  std::size_t runs = 0;
+  std::set<std::uint32_t> runs;
   LaunchesByVariant launches;
   /// An estimate, for the launches whose chosen variant was measured.
   double seconds = 0;
@@ -63,35 +69,28 @@ struct Choices {
   Timeline timeline;
 };
 
-struct ShownTree {
-  enum class Origin : std::uint8_t { fitted, own, general, general_for_stale };
-  Origin origin = Origin::fitted;
-  /// In Findings::model. Null if that has none for the kernel.
-  const runtime::Tree *tree = nullptr;
+/// The two kinds of choices, which a report never adds up.
+enum class ChoiceKind : std::uint8_t {
+  tuned,     ///< What the tuner chose in tuning runs.
+  predicted, ///< What the tree would choose for the launches of recording runs.
 };
 
 /// The launches of a kernel whose times can be compared: those of one body,
 /// context and type of index.
 struct KernelFindings {
-  std::string id;
-  std::string location;
-  std::string func;
-  std::string default_variant;
+  runtime::Subject subject;
   /// What sets it apart from other entries for the same kernel.
   std::string distinction;
 
   std::size_t samples = 0;
   std::map<unsigned, SizeFindings> sizes;
 
-  ShownTree shown;
-  /// What the tuner chose in tuning runs.
-  std::optional<Choices> tuned;
-  /// What the tree would choose for the launches of recording runs.
-  std::optional<Choices> predicted;
-
-  double seconds() const {
-    return (tuned ? tuned->seconds : 0) + (predicted ? predicted->seconds : 0);
-  }
+  /// In Findings::model. Null if that has none for the kernel.
+  const runtime::Tree *tree = nullptr;
+  std::string_view tree_origin; ///< A sentence.
+  std::map<ChoiceKind, Choices> choices;
+  /// Of both kinds of choices.
+  double seconds = 0;
 };
 
 struct Findings {
@@ -105,17 +104,8 @@ struct Findings {
   std::size_t distinct_kernels = 0;
   /// The most time first.
   std::vector<KernelFindings> kernels;
+  /// The launches and the saving of all kernels.
+  std::map<ChoiceKind, Choices> totals;
 };
-
-/// One of the two kinds of choices, which a report never adds up.
-struct ChoiceKind {
-  std::optional<Choices> KernelFindings::*choices;
-  bool is_prediction;
-};
-inline constexpr ChoiceKind choice_kinds[] = {
-    {&KernelFindings::tuned, false}, {&KernelFindings::predicted, true}};
-
-/// The launches and the saving of all kernels, if any has such choices.
-std::optional<Choices> total_choices(const Findings &findings, ChoiceKind kind);
 
 } // namespace apollo::tune

@@ -1,6 +1,5 @@
 #include "report/formatting.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
@@ -75,9 +74,11 @@ std::string shortened(std::string_view text, std::size_t most_bytes) {
 }
 
 std::string kernel_title(const KernelFindings &kernel) {
-  std::string title = kernel.location.substr(kernel.location.rfind('/') + 1);
+  std::string title =
+      kernel.subject.location.substr(kernel.subject.location.rfind('/') + 1);
   if (title.empty())
-    title = kernel.func.empty() ? kernel.id : kernel.func;
+    title = kernel.subject.func.empty() ? kernel.subject.kernel
+                                        : kernel.subject.func;
   title = shortened(title, 40);
   if (!kernel.distinction.empty())
     title += " (" + shortened(kernel.distinction, 60) + ")";
@@ -110,7 +111,7 @@ std::string saving_sentence(const Saving &saving, ChoiceKind kind,
            baseline + " measured enough.";
   const bool is_loss = saving.seconds() < 0;
   std::string sentence;
-  if (kind.is_prediction)
+  if (kind == ChoiceKind::predicted)
     sentence = is_loss ? "The model would lose" : "The model would save";
   else
     sentence = is_loss ? "Tuning lost" : "Tuning saved";
@@ -134,8 +135,9 @@ std::string contents_text(const Findings &findings) {
 }
 
 const char *choices_heading(ChoiceKind kind) {
-  return kind.is_prediction ? "Recording runs: what the model would choose"
-                            : "Tuning runs: what was chosen";
+  return kind == ChoiceKind::predicted
+             ? "Recording runs: what the model would choose"
+             : "Tuning runs: what was chosen";
 }
 
 std::string method_note(const Findings &findings) {
@@ -143,10 +145,7 @@ std::string method_note(const Findings &findings) {
       "Times are estimates, from the typical time of each variant "
       "in each size class. A launch is compared only if the default variant "
       "was measured at least twice in its class.";
-  if (findings.is_fitted &&
-      std::any_of(
-          findings.kernels.begin(), findings.kernels.end(),
-          [](const auto &kernel) { return kernel.predicted.has_value(); }))
+  if (findings.is_fitted && findings.totals.count(ChoiceKind::predicted) != 0)
     note += " The model was fitted to these same samples, so it may save less "
             "in another run.";
   if (findings.model->machine != findings.machine)

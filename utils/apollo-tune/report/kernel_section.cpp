@@ -1,52 +1,32 @@
-#include "report/kernel_section.hpp"
-
-#include "report/charts.hpp"
+// The part of the page about one kernel.
 #include "report/formatting.hpp"
-#include "report/tree_view.hpp"
+#include "report/page.hpp"
 
 #include <algorithm>
 
 namespace apollo::tune {
 namespace {
 
-const char *origin_note(const ShownTree &shown) {
-  switch (shown.origin) {
-  case ShownTree::Origin::fitted:
-    return "Fitted to these samples.";
-  case ShownTree::Origin::own:
-    return "The model's tree for this kernel.";
-  case ShownTree::Origin::general:
-    return shown.tree ? "The model's general tree: it has none for this kernel."
-                      : "The model has no tree for this kernel.";
-  case ShownTree::Origin::general_for_stale:
-    break;
-  }
-  return shown.tree
-             ? "The model's general tree: this kernel's body has changed."
-             : "The model has no tree for this kernel, whose body has changed.";
-}
-
-bool tests_application_feature(const ShownTree &shown) {
-  return shown.tree != nullptr &&
-         std::any_of(shown.tree->nodes.begin(), shown.tree->nodes.end(),
-                     [](const runtime::TreeNode &node) {
-                       return runtime::starts_with(node.feature, "app.") ||
-                              runtime::starts_with(node.feature, "text.");
-                     });
+bool tests_application_feature(const runtime::Tree &tree) {
+  const std::vector<std::string> names = tree.features();
+  return std::any_of(names.begin(), names.end(), [](const std::string &name) {
+    return runtime::starts_with(name, "app.") ||
+           runtime::starts_with(name, "text.");
+  });
 }
 
 void write_choices_figure(Markup &out, const KernelFindings &kernel,
                           const Choices &choices, ChoiceKind kind,
                           const Palette &palette) {
   out << "<figure><h3>"
-      << (kind.is_prediction ? "What the tree would choose"
-                             : "Choices over time")
+      << (kind == ChoiceKind::predicted ? "What the tree would choose"
+                                        : "Choices over time")
       << R"(</h3><p class="note">)"
-      << (kind.is_prediction
+      << (kind == ChoiceKind::predicted
               ? "Not what ran: in a recording, variants take turns."
               : "What ran most, by the launches measured.");
-  if (choices.runs > 1)
-    out << " " << choices.runs << "&nbsp;runs overlaid.";
+  if (choices.runs.size() > 1)
+    out << " " << choices.runs.size() << "&nbsp;runs overlaid.";
   out << "</p>";
   write_choice_chart(out, kernel, choices, palette);
   out << "</figure>\n";
@@ -67,7 +47,7 @@ void write_size_table(Markup &out, const KernelFindings &kernel,
     palette.write_label(out, fastest);
     out << "<td>" << duration_text(timing.seconds_per_element) << "<td>"
         << timing.samples;
-    if (const auto found = size.timings.find(kernel.default_variant);
+    if (const auto found = size.timings.find(kernel.subject.default_variant);
         found != size.timings.end())
       out << "<td>" << duration_text(found->second.seconds_per_element)
           << "<td>" << found->second.samples << "\n";
@@ -83,34 +63,34 @@ void write_kernel_section(Markup &out, const KernelFindings &kernel,
                           std::size_t number, const Palette &palette) {
   out << R"(<section id="k)" << number << R"("><h2><a href="#">Summary</a>)"
       << kernel_title(kernel) << R"(</h2><p class="note">)";
-  for (const std::string *name : {&kernel.func, &kernel.location, &kernel.id})
+  for (const std::string *name :
+       {&kernel.subject.func, &kernel.subject.location, &kernel.subject.kernel})
     if (!name->empty())
       out << shortened(*name, 160) << " · ";
   out << counted(kernel.samples, "sample") << "</p>\n";
-  for (const ChoiceKind kind : choice_kinds)
-    if (const auto &choices = kernel.*kind.choices)
-      out << "<p>"
-          << saving_sentence(choices->saving, kind,
-                             shortened(kernel.default_variant, 48))
-          << "</p>\n";
+  for (const auto &[kind, choices] : kernel.choices)
+    out << "<p>"
+        << saving_sentence(choices.saving, kind,
+                           shortened(kernel.subject.default_variant, 48))
+        << "</p>\n";
 
   out << R"(<div class="charts"><figure><h3>Time against size</h3>)"
          R"(<p class="note">Lower is faster.)"
-      << (tests_application_feature(kernel.shown) ? " Pooled over all features."
-                                                  : "")
+      << (kernel.tree && tests_application_feature(*kernel.tree)
+              ? " Pooled over all features."
+              : "")
       << "</p>";
   write_time_chart(out, kernel, palette);
   out << "</figure>\n";
-  for (const ChoiceKind kind : choice_kinds)
-    if (const auto &choices = kernel.*kind.choices)
-      write_choices_figure(out, kernel, *choices, kind, palette);
+  for (const auto &[kind, choices] : kernel.choices)
+    write_choices_figure(out, kernel, choices, kind, palette);
 
   out << R"(</div><figure><h3>Decision tree</h3><p class="note">)"
-      << origin_note(kernel.shown);
-  if (kernel.shown.tree) {
+      << kernel.tree_origin;
+  if (kernel.tree) {
     out << " A leaf has the variant to run, and what the next best would "
            "cost.</p>";
-    write_tree(out, *kernel.shown.tree, palette);
+    write_tree(out, *kernel.tree, palette);
   }
   out << "</figure>\n";
   write_size_table(out, kernel, palette);

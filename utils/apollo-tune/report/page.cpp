@@ -1,8 +1,6 @@
 #include "report/page.hpp"
 
-#include "report/charts.hpp"
 #include "report/formatting.hpp"
-#include "report/kernel_section.hpp"
 #include "report/style.hpp"
 
 #include <algorithm>
@@ -41,7 +39,7 @@ void write_kernel_row(Markup &out, const KernelFindings &kernel,
         << "</a>";
   else
     out << kernel_title(kernel);
-  out << R"(<td class="text wide">)" << shortened(kernel.func, 28)
+  out << R"(<td class="text wide">)" << shortened(kernel.subject.func, 28)
       << R"(<td class="wide">)" << count_text(choices.saving.launches)
       << R"(<td class="wide">)";
   palette.write_shares(out, choices.launches);
@@ -54,7 +52,8 @@ void write_summary(Markup &out, const Findings &findings, ChoiceKind kind,
                    const Choices &total, const Palette &palette) {
   out << "<section><h2>" << choices_heading(kind)
       << R"(</h2><div class="figures"><p><b>)" << saved_text(total.saving)
-      << "</b><small>" << (kind.is_prediction ? "would be saved" : "saved")
+      << "</b><small>"
+      << (kind == ChoiceKind::predicted ? "would be saved" : "saved")
       << ", estimated</small><p><b>" << speedup_text(total.saving)
       << "</b><small>the default's speed</small><p><b>"
       << coverage_text(total.saving) << "</b><small>of "
@@ -70,9 +69,9 @@ void write_summary(Markup &out, const Findings &findings, ChoiceKind kind,
   std::size_t rows = 0;
   for (std::size_t index = 0; index < findings.kernels.size(); ++index) {
     const KernelFindings &kernel = findings.kernels[index];
-    if (const auto &choices = kernel.*kind.choices;
-        choices && ++rows <= most_page_rows)
-      write_kernel_row(out, kernel, index + 1, *choices, palette);
+    if (kernel.choices.count(kind) != 0 && ++rows <= most_page_rows)
+      write_kernel_row(out, kernel, index + 1, kernel.choices.at(kind),
+                       palette);
   }
   out << "</table></div>";
   if (rows > most_page_rows)
@@ -87,9 +86,8 @@ std::string report_page(const Findings &findings) {
   const Palette palette(findings);
   Markup out;
   write_head(out, findings, palette);
-  for (const ChoiceKind kind : choice_kinds)
-    if (const std::optional<Choices> total = total_choices(findings, kind))
-      write_summary(out, findings, kind, *total, palette);
+  for (const auto &[kind, total] : findings.totals)
+    write_summary(out, findings, kind, total, palette);
 
   out << R"(<p class="note">)" << method_note(findings);
   if (findings.kernels.size() > most_sections)

@@ -28,10 +28,11 @@ LaunchesByVariant prominence(const Findings &findings) {
         weights.try_emplace(timing.first);
       weights[size.fastest().first] += 1;
     }
-    weights[kernel.default_variant] += static_cast<double>(kernel.sizes.size());
-    if (kernel.shown.tree)
-      for (const runtime::TreeNode &node : kernel.shown.tree->nodes)
-        for (const runtime::RankedVariant &ranked : node.ranking)
+    weights[kernel.subject.default_variant] +=
+        static_cast<double>(kernel.sizes.size());
+    if (kernel.tree)
+      for (const runtime::Tree *node : kernel.tree->nodes())
+        for (const runtime::RankedVariant &ranked : node->ranking)
           weights.try_emplace(ranked.variant);
   }
   return weights;

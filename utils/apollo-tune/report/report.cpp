@@ -54,9 +54,8 @@ void print_choices(const Findings &findings, ChoiceKind kind,
                {"compared"}});
   std::size_t rows = 0;
   for (const KernelFindings &kernel : findings.kernels)
-    if (const auto &choices = kernel.*kind.choices;
-        choices && ++rows <= most_terminal_rows)
-      add_choices_row(table, kernel_title(kernel), *choices);
+    if (kernel.choices.count(kind) != 0 && ++rows <= most_terminal_rows)
+      add_choices_row(table, kernel_title(kernel), kernel.choices.at(kind));
   if (rows > most_terminal_rows)
     table.add_row(
         {"and " + std::to_string(rows - most_terminal_rows) + " more"});
@@ -96,9 +95,8 @@ void report(const ReportOptions &options) {
 
   std::cout << contents_text(findings) << " on " << printable(findings.machine)
             << '\n';
-  for (const ChoiceKind kind : choice_kinds)
-    if (const std::optional<Choices> total = total_choices(findings, kind))
-      print_choices(findings, kind, *total);
+  for (const auto &[kind, total] : findings.totals)
+    print_choices(findings, kind, total);
   std::cout << '\n';
   print_paragraph(method_note(findings));
 

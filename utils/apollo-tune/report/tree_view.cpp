@@ -1,16 +1,17 @@
-#include "report/tree_view.hpp"
-
+// Draws a decision tree.
 #include "report/formatting.hpp"
+#include "report/page.hpp"
 #include "store/text.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 namespace apollo::tune {
 namespace {
 
-using runtime::TreeNode;
+using runtime::Tree;
 
 constexpr std::size_t most_drawn_splits = 31;
 constexpr std::size_t most_drawn_ranks = 3;
@@ -18,7 +19,7 @@ constexpr double unbounded = std::numeric_limits<double>::infinity();
 
 /// The values of one feature that lead to `node`.
 struct Branch {
-  std::uint32_t node;
+  const Tree *node;
   double above = -unbounded;
   double at_most = unbounded;
   /// Set if the feature must equal this text.
@@ -38,12 +39,12 @@ std::string size_range(const Branch &branch) {
   return first + " to " + count_text(std::max(0.0, std::floor(branch.at_most)));
 }
 
-std::string condition_text(const TreeNode &split, const Branch &branch) {
+std::string condition_text(const Tree &split, const Branch &branch) {
   // A launch always has a size, and it is whole.
-  if (split.kind == TreeNode::Kind::at_most && split.feature == "num_indices")
+  if (!split.text && split.feature == "num_indices")
     return size_range(branch);
   std::string text;
-  if (split.kind == TreeNode::Kind::equals)
+  if (split.text)
     text = branch.text != nullptr ? "“" + shortened(*branch.text, 80) + "”"
                                   : "any other";
   if (branch.above != -unbounded)
@@ -56,52 +57,50 @@ std::string condition_text(const TreeNode &split, const Branch &branch) {
 
 class TreeWriter {
 public:
-  TreeWriter(Markup &out, const runtime::Tree &tree, const Palette &palette)
-      : out(out), nodes(tree.nodes), palette(palette), is_drawn(nodes.size()) {
-    std::vector<std::uint32_t> by_depth{0};
-    std::size_t splits = 0;
-    for (std::size_t next = 0; next < by_depth.size(); ++next) {
-      const TreeNode &node = nodes[by_depth[next]];
-      const bool is_leaf = node.kind == TreeNode::Kind::leaf;
-      is_drawn[by_depth[next]] = is_leaf || ++splits <= most_drawn_splits;
-      if (!is_leaf && splits <= most_drawn_splits)
-        by_depth.insert(by_depth.end(), {node.yes, node.no});
-    }
+  TreeWriter(Markup &out, const Tree &tree, const Palette &palette)
+      : out(out), palette(palette) {
+    std::vector<const Tree *> by_depth{&tree};
+    for (std::size_t next = 0; next < by_depth.size(); ++next)
+      if (const Tree &node = *by_depth[next];
+          !node.is_leaf() && drawn_splits.size() < most_drawn_splits) {
+        drawn_splits.insert(&node);
+        by_depth.insert(by_depth.end(), {&node.yes(), &node.no()});
+      }
   }
 
-  void write_node(std::uint32_t index) {
-    const TreeNode &node = nodes[index];
-    if (node.kind == TreeNode::Kind::leaf)
+  void write_node(const Tree &node) {
+    if (node.is_leaf())
       return write_leaf(node);
-    if (!is_drawn[index]) {
-      out << R"(<div class="leaf"><small>)" << leaves_under(node)
+    if (drawn_splits.count(&node) == 0) {
+      out << R"(<div class="leaf"><small>)" << node.leaf_count()
           << " more leaves</small></div>";
       return;
     }
     out << R"(<div class="question">)" << shortened(node.feature, 80)
         << "</div><ul>";
-    write_branches(node, Branch{index});
+    write_branches(node, Branch{&node});
     out << "</ul>";
   }
 
 private:
-  void write_branches(const TreeNode &split, const Branch &branch) {
-    const TreeNode &node = nodes[branch.node];
-    if (node.kind != split.kind || node.feature != split.feature ||
-        branch.text != nullptr || !is_drawn[branch.node]) {
+  void write_branches(const Tree &split, const Branch &branch) {
+    const Tree &node = *branch.node;
+    if (drawn_splits.count(&node) == 0 || node.feature != split.feature ||
+        node.text.has_value() != split.text.has_value() ||
+        branch.text != nullptr) {
       out << R"(<li><div class="answer">)" << condition_text(split, branch)
           << "</div>";
-      write_node(branch.node);
+      write_node(node);
       out << "</li>";
       return;
     }
     Branch yes = branch;
     Branch no = branch;
-    yes.node = node.yes;
-    no.node = node.no;
+    yes.node = &node.yes();
+    no.node = &node.no();
     (node.missing_is_yes ? no : yes).takes_missing = false;
-    if (node.kind == TreeNode::Kind::equals) {
-      yes.text = &node.text;
+    if (node.text) {
+      yes.text = &*node.text;
     } else {
       yes.at_most = std::min(branch.at_most, node.threshold);
       no.above = std::max(branch.above, node.threshold);
@@ -110,7 +109,7 @@ private:
     write_branches(split, no);
   }
 
-  void write_leaf(const TreeNode &leaf) {
+  void write_leaf(const Tree &leaf) {
     const std::string &best = leaf.ranking.front().variant;
     out << R"(<div class="leaf )" << palette.class_of(best) << R"(">)";
     palette.write_label(out, best);
@@ -123,16 +122,9 @@ private:
     out << "</small></div>";
   }
 
-  std::size_t leaves_under(const TreeNode &node) const {
-    return node.kind == TreeNode::Kind::leaf
-               ? 1
-               : leaves_under(nodes[node.yes]) + leaves_under(nodes[node.no]);
-  }
-
   Markup &out;
-  const std::vector<TreeNode> &nodes;
   const Palette &palette;
-  std::vector<bool> is_drawn;
+  std::set<const Tree *> drawn_splits;
 };
 
 } // namespace
@@ -140,7 +132,7 @@ private:
 void write_tree(Markup &out, const runtime::Tree &tree,
                 const Palette &palette) {
   out << R"(<div class="tree">)";
-  TreeWriter(out, tree, palette).write_node(0);
+  TreeWriter(out, tree, palette).write_node(tree);
   out << "</div>";
 }
 

@@ -36,10 +36,8 @@ commonest_texts(const SampleTable &table, const runtime::FeatureColumn &column,
   for (const Timing &timing : timings)
     ++counts[column.text(timing.row)];
   counts.erase(runtime::missing_text);
-  std::vector<runtime::TextCode> texts;
-  texts.reserve(counts.size());
-  for (const auto &[text, count] : counts)
-    texts.push_back(text);
+  std::vector<runtime::TextCode> texts =
+      mapped(counts, [](const auto &entry) { return entry.first; });
   std::sort(texts.begin(), texts.end(), [&](auto a, auto b) {
     return std::tie(counts[b], table.text(a)) <
            std::tie(counts[a], table.text(b));
@@ -61,10 +59,8 @@ Binning::Binning(const SampleTable &table, const runtime::FeatureColumn &column,
       tops.pop_back();
   }
   for (const Timing &timing : timings)
-    (column.text(timing.row) == runtime::missing_text &&
-             std::isnan(column.number(timing.row))
-         ? has_missing
-         : has_values) = true;
+    (table.value(column, timing.row).is_set() ? has_values : has_missing) =
+        true;
 }
 
 std::size_t Binning::size() const {
@@ -76,7 +72,7 @@ std::size_t Binning::bin_of(std::uint32_t row) const {
     const runtime::TextCode text = column->text(row);
     if (text == runtime::missing_text)
       return size();
-    return std::find(texts.begin(), texts.end(), text) - texts.begin();
+    return index_of(texts, text);
   }
   const double number = column->number(row);
   if (std::isnan(number))

@@ -2,6 +2,7 @@
 
 #include "store/files.hpp"
 #include "store/model.hpp"
+#include "support/scope_exit.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>
@@ -15,29 +16,6 @@
 
 namespace apollo::tune {
 namespace {
-
-/// Beside the library, since the system's temporary folder may be missing.
-class ScratchFolder {
-public:
-  explicit ScratchFolder(const std::string &beside)
-      : path((std::filesystem::absolute(beside).parent_path() /
-              ".apollo-tune-XXXXXX")
-                 .string()) {
-    if (mkdtemp(path.data()) == nullptr)
-      runtime::throw_errno(beside, "cannot make a folder to compile in");
-  }
-  ScratchFolder(const ScratchFolder &) = delete;
-  ScratchFolder &operator=(const ScratchFolder &) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-
-  std::string file(const char *name) const { return path + '/' + name; }
-
-private:
-  std::string path;
-};
 
 /// Returns what went wrong, if anything. `command` is split at spaces, as in
 /// `CXX="ccache g++"`, unless it names a file.
@@ -76,9 +54,17 @@ bool build_library(const std::string &source, const std::string &library,
     commands.insert(commands.begin(), chosen);
 
   for (const std::string &command : commands) {
-    const ScratchFolder folder(library);
-    const std::string input = folder.file("model.cpp");
-    const std::string output = folder.file("model.so");
+    // Beside the library, since the system's temporary folder may be missing.
+    std::string folder = std::filesystem::absolute(library).parent_path() /
+                         ".apollo-tune-XXXXXX";
+    if (mkdtemp(folder.data()) == nullptr)
+      runtime::throw_errno(library, "cannot make a folder to compile in");
+    const runtime::ScopeExit remove_folder([&] {
+      std::error_code ignored;
+      std::filesystem::remove_all(folder, ignored);
+    });
+    const std::string input = folder + "/model.cpp";
+    const std::string output = folder + "/model.so";
     runtime::replace_file(input, source);
     const std::string failure = compile(command, input, output);
     if (failure.empty()) {

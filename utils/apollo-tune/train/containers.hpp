@@ -1,7 +1,10 @@
 // Algorithms that the standard library of C++17 lacks.
 #pragma once
 
+#include "support/index_of.hpp"
+
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <string>
@@ -10,17 +13,39 @@
 
 namespace apollo::tune {
 
-/// Calls `visit(first, last)` for each group of adjacent items that are
-/// `alike`.
-template <class Items, class Alike, class Visit>
-void for_each_group(Items &items, Alike alike, Visit visit) {
-  for (auto first = items.begin(); first != items.end();) {
-    auto last = first + 1;
-    while (last != items.end() && alike(*first, *last))
-      ++last;
-    visit(first, last);
-    first = last;
+using runtime::index_of;
+
+/// Adjacent items of a vector.
+template <class Item> struct Group {
+  Item *first;
+  Item *last;
+
+  Item *begin() const { return first; }
+  Item *end() const { return last; }
+  std::size_t size() const { return last - first; }
+  Item &operator[](std::size_t index) const { return first[index]; }
+};
+
+/// Each is as long as its items are `alike`.
+template <class Items, class Alike> auto groups_of(Items &items, Alike alike) {
+  std::vector<Group<std::remove_reference_t<decltype(items[0])>>> groups;
+  for (auto &item : items) {
+    if (groups.empty() || !alike(groups.back()[0], item))
+      groups.push_back({&item, &item});
+    ++groups.back().last;
   }
+  return groups;
+}
+
+/// The result of `function` for each item.
+template <class Items, class Function>
+auto mapped(const Items &items, Function function) {
+  std::vector<std::decay_t<decltype(std::invoke(function, *items.begin()))>>
+      results;
+  results.reserve(items.size());
+  for (const auto &item : items)
+    results.push_back(std::invoke(function, item));
+  return results;
 }
 
 template <class Items, class Predicate>

@@ -18,8 +18,8 @@ struct Neighbour {
 /// The cells of one kind of launch, as measured.
 class SizeCurve {
 public:
-  SizeCurve(const Kernel &kernel, Costs::iterator first, Costs::iterator last)
-      : kernel(&kernel), cells(first, last) {}
+  SizeCurve(const Kernel &kernel, Group<CellCosts> kind)
+      : kernel(&kernel), cells(kind.begin(), kind.end()) {}
 
   /// The few samples of a cell may all be cold or interrupted launches. Time
   /// neither falls with size, nor grows much faster.
@@ -52,7 +52,7 @@ public:
         ratios.push_back(own.nanoseconds / expected.back().nanoseconds);
     }
     // What slows all variants at this size, such as the edge of a cache.
-    const double shared = ratios.empty() ? 1 : median(ratios);
+    const double shared = ratios.empty() ? 1 : lower_median(ratios);
 
     CellCosts result = cells[at];
     for (std::size_t variant = 0; variant < variant_count(); ++variant) {
@@ -93,7 +93,7 @@ private:
         growths.push_back(now.nanoseconds / then.nanoseconds);
     }
     return below.time.nanoseconds *
-           std::max(below.ratio, growths.empty() ? 0 : median(growths));
+           std::max(below.ratio, growths.empty() ? 0 : lower_median(growths));
   }
 
   /// As an overhead and a time for each index.
@@ -147,32 +147,36 @@ private:
 
 } // namespace
 
+std::size_t CellCosts::fastest() const {
+  return std::min_element(variants.begin(), variants.end(),
+                          [](const Estimate &a, const Estimate &b) {
+                            return a.nanoseconds < b.nanoseconds;
+                          }) -
+         variants.begin();
+}
+
 Costs measure_costs(const Kernel &kernel, const Timings &timings) {
   Costs costs;
-  for_each_group(timings, same_cell_and_variant, [&](auto first, auto last) {
-    if (costs.empty() || costs.back().cell != first->cell)
-      costs.push_back({first->cell, first->row, 0,
+  for (const auto group : groups_of(timings, same_cell_and_variant)) {
+    if (costs.empty() || costs.back().cell != group[0].cell)
+      costs.push_back({group[0].cell, group[0].row, 0,
                        std::vector<Estimate>(kernel.variants.size())});
-    for (auto timing = first; timing != last; ++timing)
-      costs.back().launches += timing->launches;
-    costs.back().variants[first->variant] = typical_time(times_of(first, last));
-  });
+    for (const Timing &timing : group)
+      costs.back().launches += timing.launches;
+    costs.back().variants[group[0].variant] =
+        typical_time(mapped(group, &Timing::nanoseconds));
+  }
   return costs;
 }
 
 Costs estimate_costs(const Kernel &kernel, const Timings &timings) {
   Costs costs = measure_costs(kernel, timings);
-  for_each_group(
-      costs,
-      [&](const CellCosts &a, const CellCosts &b) {
-        return kernel.cells[a.cell].is_same_kind(kernel.cells[b.cell]);
-      },
-      [&](auto first, auto last) {
-        SizeCurve curve(kernel, first, last);
-        curve.drop_outliers();
-        for (auto cell = first; cell != last; ++cell)
-          *cell = curve.smoothed(cell - first);
-      });
+  for (const auto kind : groups_of(costs, kernel.same_kind())) {
+    SizeCurve curve(kernel, kind);
+    curve.drop_outliers();
+    for (std::size_t at = 0; at < kind.size(); ++at)
+      kind[at] = curve.smoothed(at);
+  }
   return costs;
 }
 

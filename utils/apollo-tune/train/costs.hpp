@@ -20,7 +20,7 @@ struct CellCosts {
   /// sizes; it is unknown only if the variant never ran in this kind of launch.
   std::vector<Estimate> variants;
 
-  std::size_t fastest() const { return fastest_of(variants); }
+  std::size_t fastest() const;
   double least() const { return variants[fastest()].nanoseconds; }
 };
 

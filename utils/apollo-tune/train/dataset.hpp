@@ -20,10 +20,6 @@ struct Cell {
   std::string index_type;
   unsigned size_class = 0;
   double num_indices = 0; ///< The geometric mean of its samples.
-
-  bool is_same_kind(const Cell &other) const {
-    return context == other.context && index_type == other.index_type;
-  }
 };
 
 /// One sample.
@@ -46,6 +42,14 @@ struct Kernel {
   std::vector<std::string> variants; ///< Sorted.
   std::vector<Cell> cells;           ///< By kind of launch, then size.
   Timings timings;
+
+  /// Compares any two things that have a `cell`.
+  auto same_kind() const {
+    return [this](const auto &a, const auto &b) {
+      return cells[a.cell].context == cells[b.cell].context &&
+             cells[a.cell].index_type == cells[b.cell].index_type;
+    };
+  }
 };
 
 struct Dataset {
@@ -64,12 +68,8 @@ SampleTable load_samples(const std::vector<std::string> &paths);
 /// be empty if there is only one. Throws std::runtime_error.
 Dataset make_dataset(SampleTable table, const std::string &machine = {});
 
-inline std::vector<double> times_of(Timings::const_iterator first,
-                                    Timings::const_iterator last) {
-  std::vector<double> times(last - first);
-  std::transform(first, last, times.begin(),
-                 [](const Timing &timing) { return timing.nanoseconds; });
-  return times;
+inline bool same_cell(const Timing &a, const Timing &b) {
+  return a.cell == b.cell;
 }
 
 inline bool same_cell_and_variant(const Timing &a, const Timing &b) {

@@ -16,32 +16,22 @@ bool trains_general_tree(const Kernel &kernel) {
   return !kernel.subject.instructions.empty() && kernel.variants.size() > 1;
 }
 
-std::size_t index_in(const std::vector<std::string> &sorted,
-                     const std::string &name) {
-  return std::lower_bound(sorted.begin(), sorted.end(), name) - sorted.begin();
-}
-
 void add_examples(const Kernel &kernel, double share, Examples &examples) {
   const Costs costs = estimate_costs(kernel, kernel.timings);
   const std::vector<double> weights = cell_weights(costs);
+  const std::size_t id = index_of(examples.kernel_ids, kernel.subject.kernel);
   for (std::size_t at = 0; at < costs.size(); ++at) {
     const CellCosts &cell = costs[at];
-    Example example{cell.example_row,
-                    index_in(examples.kernel_ids, kernel.subject.kernel),
-                    0,
-                    share * weights[at],
-                    {}};
+    Example example{cell.example_row, id, 0, share * weights[at], {}};
     std::vector<std::size_t> set;
     const double least = cell.least();
     for (std::size_t variant = 0; variant < cell.variants.size(); ++variant)
       if (cell.variants[variant].is_known()) {
-        set.push_back(index_in(examples.variants, kernel.variants[variant]));
+        set.push_back(index_of(examples.variants, kernel.variants[variant]));
         example.regrets.push_back((cell.variants[variant].nanoseconds / least) -
                                   1);
       }
-    example.variant_set = std::find(examples.variant_sets.begin(),
-                                    examples.variant_sets.end(), set) -
-                          examples.variant_sets.begin();
+    example.variant_set = index_of(examples.variant_sets, set);
     if (example.variant_set == examples.variant_sets.size())
       examples.variant_sets.push_back(std::move(set));
     examples.items.push_back(std::move(example));

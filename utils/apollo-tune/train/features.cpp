@@ -41,27 +41,17 @@ runtime::FeatureView Feature::at(std::size_t row) const {
 
 SampleDecider::SampleDecider(const runtime::SampleTable &table,
                              runtime::Tree fitted)
-    : tree(runtime::make_decider(std::move(fitted))),
-      values(tree->features().size()) {
-  for (const std::string &name : tree->features())
+    : tree(std::move(fitted)) {
+  for (const std::string &name : tree.features())
     inputs.emplace_back(table, name);
 }
 
-void SampleDecider::load(std::size_t row) {
-  for (std::size_t index = 0; index < inputs.size(); ++index)
-    values[index] = inputs[index].at(row);
-}
-
-runtime::Decision SampleDecider::decide(std::size_t row) {
-  load(row);
-  return tree->decide(values.data());
-}
-
-runtime::Decision SampleDecider::decide(std::size_t row, std::size_t feature,
+runtime::Decision SampleDecider::decide(std::size_t row, const Feature *swapped,
                                         std::size_t other_row) {
-  load(row);
-  values[feature] = inputs[feature].at(other_row);
-  return tree->decide(values.data());
+  values.clear();
+  for (const Feature &input : inputs)
+    values.push_back(input.at(&input == swapped ? other_row : row));
+  return tree.decide(values.data());
 }
 
 } // namespace apollo::tune

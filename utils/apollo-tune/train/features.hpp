@@ -2,7 +2,6 @@
 #pragma once
 
 #include "store/loaded_model.hpp"
-#include "store/model.hpp"
 #include "store/sample_table.hpp"
 
 #include <apollo/detail/routes.hpp>
@@ -41,15 +40,12 @@ public:
   SampleDecider(const runtime::SampleTable &table, runtime::Tree fitted);
 
   const std::vector<Feature> &features() const { return inputs; }
-  runtime::Decision decide(std::size_t row);
-  /// With one of features() taken from another sample.
-  runtime::Decision decide(std::size_t row, std::size_t feature,
-                           std::size_t other_row);
+  /// The one of features() that is `swapped`, if any, comes from `other_row`.
+  runtime::Decision decide(std::size_t row, const Feature *swapped = nullptr,
+                           std::size_t other_row = 0);
 
 private:
-  void load(std::size_t row);
-
-  std::unique_ptr<runtime::Decider> tree;
+  runtime::Decider tree;
   std::vector<Feature> inputs;
   std::vector<runtime::FeatureView> values;
 };

@@ -45,11 +45,9 @@ void assign_folds(const Kernel &kernel, Folds &folds) {
   if (folds.are_whole_runs)
     return;
   folds.count = 2;
-  for_each_group(
-      kernel.timings, same_cell_and_variant, [&](auto first, auto last) {
-        for (auto timing = first; timing != last; ++timing)
-          folds.by_row[timing->row] = timing - first < last - timing ? 0 : 1;
-      });
+  for (const auto group : groups_of(kernel.timings, same_cell_and_variant))
+    for (std::size_t at = 0; at < group.size(); ++at)
+      folds.by_row[group[at].row] = 2 * at < group.size() ? 0 : 1;
 }
 
 } // namespace apollo::tune

@@ -27,51 +27,41 @@ GeneralTreeFitter::GeneralTreeFitter(const Dataset &dataset)
       inputs(collect_inputs(dataset.table, examples)) {}
 
 std::optional<Tree> GeneralTreeFitter::fit(const std::string &left_out) const {
-  std::vector<bool> is_included;
-  is_included.reserve(examples.kernel_ids.size());
-  for (const std::string &id : examples.kernel_ids)
-    is_included.push_back(id != left_out);
-  const std::vector<std::size_t> members = members_of(is_included);
-  if (members.empty())
-    return std::nullopt;
-  const Penalties &penalties = prunings[choose_pruning(is_included)];
-  return GrownTree(examples, inputs, allows_instructions(penalties), members)
-      .pruned(penalties);
-}
-
-std::vector<std::size_t>
-GeneralTreeFitter::members_of(const std::vector<bool> &is_included) const {
   std::vector<std::size_t> members;
   for (std::size_t index = 0; index < examples.items.size(); ++index)
-    if (is_included[examples.items[index].kernel])
+    if (examples.kernel_ids[examples.items[index].kernel] != left_out)
       members.push_back(index);
-  return members;
+  if (members.empty())
+    return std::nullopt;
+  const Penalties &penalties = prunings[choose_pruning(members)];
+  return pruned(
+      grow_tree(examples, inputs, allows_instructions(penalties), members),
+      penalties);
 }
 
 /// By cross-validation over whole kernels.
-std::size_t
-GeneralTreeFitter::choose_pruning(const std::vector<bool> &is_included) const {
-  if (static_cast<std::size_t>(std::count(
-          is_included.begin(), is_included.end(), true)) <= kernel_folds)
+std::size_t GeneralTreeFitter::choose_pruning(
+    const std::vector<std::size_t> &members) const {
+  std::map<std::size_t, std::size_t> fold_of_kernel;
+  for (const std::size_t member : members)
+    fold_of_kernel.emplace(examples.items[member].kernel,
+                           fold_of_kernel.size() % kernel_folds);
+  if (fold_of_kernel.size() <= kernel_folds)
     return pruning_for_few_kernels;
 
   std::array<double, prunings.size()> losses{};
   for (std::size_t fold = 0; fold < kernel_folds; ++fold) {
-    std::vector<bool> seen = is_included;
-    std::vector<bool> unseen(is_included.size());
-    for (std::size_t kernel = 0, place = 0; kernel < is_included.size();
-         ++kernel)
-      if (is_included[kernel] && place++ % kernel_folds == fold) {
-        seen[kernel] = false;
-        unseen[kernel] = true;
-      }
-    const GrownTree plain(examples, inputs, false, members_of(seen));
-    const GrownTree rich(examples, inputs, true, members_of(seen));
+    const auto is_held_out = [&](std::size_t member) {
+      return fold_of_kernel[examples.items[member].kernel] == fold;
+    };
+    const auto seen = filtered(members, std::not_fn(is_held_out));
+    const GrownTree plain = grow_tree(examples, inputs, false, seen);
+    const GrownTree rich = grow_tree(examples, inputs, true, seen);
     for (std::size_t index = 0; index < prunings.size(); ++index) {
       const Penalties &penalties = prunings[index];
       losses[index] += loss_of(
-          (allows_instructions(penalties) ? rich : plain).pruned(penalties),
-          members_of(unseen));
+          pruned(allows_instructions(penalties) ? rich : plain, penalties),
+          filtered(members, is_held_out));
     }
   }
 
@@ -94,12 +84,10 @@ GeneralTreeFitter::loss_of(Tree tree,
     double regret =
         *std::max_element(example.regrets.begin(), example.regrets.end());
     for (const runtime::Choice &choice : decider.decide(example.row)) {
-      const auto found =
-          std::find_if(set.begin(), set.end(), [&](std::size_t variant) {
-            return examples.variants[variant] == choice.variant;
-          });
-      if (found != set.end()) {
-        regret = example.regrets[found - set.begin()];
+      const std::size_t place =
+          index_of(set, index_of(examples.variants, choice.variant));
+      if (place < set.size()) {
+        regret = example.regrets[place];
         break;
       }
     }

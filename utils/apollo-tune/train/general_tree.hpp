@@ -18,9 +18,7 @@ public:
   std::optional<Tree> fit(const std::string &left_out = {}) const;
 
 private:
-  std::vector<std::size_t>
-  members_of(const std::vector<bool> &is_included) const;
-  std::size_t choose_pruning(const std::vector<bool> &is_included) const;
+  std::size_t choose_pruning(const std::vector<std::size_t> &members) const;
   double loss_of(Tree tree, const std::vector<std::size_t> &members) const;
 
   const SampleTable *table;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace apollo::tune {
 namespace {
@@ -81,25 +80,77 @@ double threshold_of(const Cut &cut) {
     return threshold_between(cut.low, cut.high);
   const auto low = class_of(static_cast<std::uint64_t>(cut.low));
   const auto high = class_of(static_cast<std::uint64_t>(cut.high));
-  return split_below_class((low + high + 2) / 2).threshold;
+  return size_below((low + high + 2) / 2);
 }
 
 Input number_input(const Feature &feature, const Examples &examples) {
-  Input input{
-      feature.name(), {}, {}, runtime::starts_with(feature.name(), "op.")};
-  for (const Example &example : examples.items)
-    input.values.push_back(feature.at(example.row).number);
-  return input;
+  const auto value = [&](const Example &example) {
+    return feature.at(example.row).number;
+  };
+  return {feature.name(),
+          mapped(examples.items, value),
+          {},
+          runtime::starts_with(feature.name(), "op.")};
 }
 
 Input text_input(const Feature &feature, const std::string &text,
                  const Examples &examples) {
-  Input input{feature.name(), {}, text};
-  for (const Example &example : examples.items) {
+  const auto differs = [&](const Example &example) {
     const char *value = feature.at(example.row).text;
-    input.values.push_back(value != nullptr && value == text ? 0 : 1);
+    return value != nullptr && value == text ? 0.0 : 1.0;
+  };
+  return {feature.name(), mapped(examples.items, differs), text};
+}
+
+struct Grower {
+  GrownTree grow(const std::vector<std::size_t> &members, int depth) const {
+    Regrets all(examples);
+    for (const std::size_t member : members)
+      all.add(examples.items[member]);
+    GrownTree node{
+        make_leaf(all.ranking()), all.loss() / weight, nullptr, 0, {}};
+
+    Cut cut;
+    for (const Input &input : inputs)
+      if (depth < most_depth && node.loss > 0 &&
+          (uses_instructions || !input.is_instruction))
+        improve_cut(examples, members, all, input, cut);
+    if (cut.input == nullptr)
+      return node;
+    node.input = cut.input;
+    node.threshold = threshold_of(cut);
+    for (const bool is_yes : {true, false}) {
+      const auto goes_here = [&](std::size_t member) {
+        return (cut.input->values[member] <= cut.low) == is_yes;
+      };
+      node.branches.push_back(grow(filtered(members, goes_here), depth + 1));
+    }
+    return node;
   }
-  return input;
+
+  const Examples &examples;
+  const std::vector<Input> &inputs;
+  bool uses_instructions;
+  double weight = 0;
+};
+
+/// With its loss.
+std::pair<Tree, double> prune(const GrownTree &node,
+                              const Penalties &penalties) {
+  if (node.input == nullptr)
+    return {node.leaf, node.loss};
+  const auto [yes, yes_loss] = prune(node.branches[0], penalties);
+  const auto [no, no_loss] = prune(node.branches[1], penalties);
+  const Input &input = *node.input;
+  const double loss = yes_loss + no_loss +
+                      (input.is_instruction ? penalties.of_instruction
+                                            : penalties.of_launch_feature);
+  if (loss >= node.loss)
+    return {node.leaf, node.loss};
+  return {input.text.empty()
+              ? split_at_most(input.name, node.threshold, false, yes, no)
+              : split_equals(input.name, input.text, false, yes, no),
+          loss};
 }
 
 } // namespace
@@ -117,75 +168,22 @@ std::vector<Input> collect_inputs(const SampleTable &table,
   for (const char *text : {"list", "strided"})
     inputs.push_back(text_input({table, "index_type"}, text, examples));
 
-  std::set<std::string> instructions;
-  for (const runtime::Subject &subject : table.subjects())
-    for (const auto &[name, count] : subject.instructions)
-      instructions.insert(name);
-  for (const std::string &name : instructions)
+  for (const std::string &name : table.instruction_names())
     inputs.push_back(number_input({table, name}, examples));
   return inputs;
 }
 
-GrownTree::GrownTree(const Examples &examples, const std::vector<Input> &inputs,
-                     bool uses_instructions,
-                     const std::vector<std::size_t> &members)
-    : examples(&examples) {
-  for (const Input &input : inputs)
-    if (uses_instructions || !input.is_instruction)
-      this->inputs.push_back(&input);
+GrownTree grow_tree(const Examples &examples, const std::vector<Input> &inputs,
+                    bool uses_instructions,
+                    const std::vector<std::size_t> &members) {
+  Grower grower{examples, inputs, uses_instructions};
   for (const std::size_t member : members)
-    weight += examples.items[member].weight;
-  grow(members, 0);
+    grower.weight += examples.items[member].weight;
+  return grower.grow(members, 0);
 }
 
-std::size_t GrownTree::grow(const std::vector<std::size_t> &members,
-                            int depth) {
-  Regrets all(*examples);
-  for (const std::size_t member : members)
-    all.add(examples->items[member]);
-  Node node{make_leaf(all.ranking()), all.loss() / weight};
-  const std::size_t index = nodes.size();
-  nodes.emplace_back();
-
-  Cut cut;
-  if (depth < most_depth && node.loss > 0)
-    for (const Input *input : inputs)
-      improve_cut(*examples, members, all, *input, cut);
-  if (cut.input != nullptr) {
-    std::vector<std::size_t> yes;
-    std::vector<std::size_t> no;
-    for (const std::size_t member : members)
-      (cut.input->values[member] <= cut.low ? yes : no).push_back(member);
-    node.input = cut.input;
-    node.threshold = threshold_of(cut);
-    node.yes = grow(yes, depth + 1);
-    node.no = grow(no, depth + 1);
-  }
-  nodes[index] = std::move(node);
-  return index;
-}
-
-std::pair<Tree, double> GrownTree::prune(const Node &node,
-                                         const Penalties &penalties) const {
-  if (node.input == nullptr)
-    return {node.leaf, node.loss};
-  const auto [yes, yes_loss] = prune(nodes[node.yes], penalties);
-  const auto [no, no_loss] = prune(nodes[node.no], penalties);
-  const Input &input = *node.input;
-  const double loss = yes_loss + no_loss +
-                      (input.is_instruction ? penalties.of_instruction
-                                            : penalties.of_launch_feature);
-  if (loss >= node.loss)
-    return {node.leaf, node.loss};
-  return {make_tree(input.text.empty()
-                        ? split_at_most(input.name, node.threshold)
-                        : split_equals(input.name, input.text),
-                    yes, no),
-          loss};
-}
-
-Tree GrownTree::pruned(const Penalties &penalties) const {
-  return prune(nodes.front(), penalties).first;
+Tree pruned(const GrownTree &tree, const Penalties &penalties) {
+  return prune(tree, penalties).first;
 }
 
 } // namespace apollo::tune

@@ -28,31 +28,20 @@ struct Penalties {
   double of_instruction;
 };
 
-class GrownTree {
-public:
-  /// `members` are indices into Examples::items, and not none.
-  GrownTree(const Examples &examples, const std::vector<Input> &inputs,
-            bool uses_instructions, const std::vector<std::size_t> &members);
-
-  Tree pruned(const Penalties &penalties) const;
-
-private:
-  struct Node {
-    Tree leaf;
-    double loss = 0;
-    const Input *input = nullptr; ///< Null if it has no children.
-    double threshold = 0;
-    std::size_t yes = 0;
-    std::size_t no = 0;
-  };
-  std::size_t grow(const std::vector<std::size_t> &members, int depth);
-  std::pair<Tree, double> prune(const Node &node,
-                                const Penalties &penalties) const;
-
-  const Examples *examples;
-  std::vector<const Input *> inputs;
-  double weight = 0;
-  std::vector<Node> nodes;
+/// A split, with the leaf that pruning would put in its place.
+struct GrownTree {
+  Tree leaf;
+  double loss = 0;              ///< Of that leaf.
+  const Input *input = nullptr; ///< Null if it has no branches.
+  double threshold = 0;
+  std::vector<GrownTree> branches;
 };
+
+/// `members` are indices into Examples::items, and not none.
+GrownTree grow_tree(const Examples &examples, const std::vector<Input> &inputs,
+                    bool uses_instructions,
+                    const std::vector<std::size_t> &members);
+
+Tree pruned(const GrownTree &tree, const Penalties &penalties);
 
 } // namespace apollo::tune

@@ -59,8 +59,7 @@ private:
     Tree tree = fit(fallback->second);
     groups.erase(fallback);
     for (const auto &[value, group] : groups)
-      tree = make_tree(split_equals(feature, value, value.empty()), fit(group),
-                       tree);
+      tree = split_equals(feature, value, value.empty(), fit(group), tree);
     return tree;
   }
 
@@ -96,22 +95,20 @@ private:
       return fit_size_tree(*kernel, region.costs);
     }
 
-    Tree tree = fit_branches(slice(region, validated->first, validated->last),
-                             validated->split, tests_left);
-    const auto split_before = [&](std::size_t at) {
-      return split_below_class(
-          class_between(kernel->cells[region.costs[at - 1].cell],
-                        kernel->cells[region.costs[at].cell]));
+    const auto &[split, gain, first, last] = *validated;
+    Tree tree = fit_branches(slice(region, first, last), split, tests_left);
+    const auto class_at = [&](std::size_t at) {
+      return class_between(kernel->cells[region.costs[at - 1].cell],
+                           kernel->cells[region.costs[at].cell]);
     };
-    if (validated->last < region.costs.size())
-      tree = make_tree(
-          split_before(validated->last), tree,
-          fit_region(slice(region, validated->last, region.costs.size()),
-                     tests_left - 1));
-    if (validated->first > 0)
-      tree = make_tree(
-          split_before(validated->first),
-          fit_region(slice(region, 0, validated->first), tests_left - 1), tree);
+    const auto fit_cells = [&](std::size_t from, std::size_t to) {
+      return fit_region(slice(region, from, to), tests_left - 1);
+    };
+    if (last < region.costs.size())
+      tree = split_below_class(class_at(last), tree,
+                               fit_cells(last, region.costs.size()));
+    if (first > 0)
+      tree = split_below_class(class_at(first), fit_cells(0, first), tree);
     return tree;
   }
 
@@ -123,14 +120,12 @@ private:
 
     const std::string &name = split.column->name();
     if (split.column->is_text())
-      return make_tree(
-          split_equals(name, table->text(split.text), split.missing_is_yes),
-          yes, no);
-    Tree tree = make_tree(split_at_most(name, split.high, split.missing_is_yes),
+      return split_equals(name, table->text(split.text), split.missing_is_yes,
                           yes, no);
-    if (has_two_ends)
-      tree = make_tree(split_at_most(name, split.low), no, tree);
-    return tree;
+    const Tree tree =
+        split_at_most(name, split.high, split.missing_is_yes, yes, no);
+    return has_two_ends ? split_at_most(name, split.low, false, no, tree)
+                        : tree;
   }
 
   const SampleTable *table;

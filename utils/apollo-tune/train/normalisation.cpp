@@ -10,12 +10,12 @@
 namespace apollo::tune {
 namespace {
 
-/// The timings of one variant in one cell.
+/// The timings of one variant in one cell, and their medians.
 struct TimingGroup {
-  Timings::iterator first;
-  Timings::iterator last;
-  double size = 0;
-  double nanoseconds = 0;
+  Group<Timing> timings;
+  std::uint32_t cell;
+  double size;
+  double nanoseconds;
 };
 
 double size_of(const SampleTable &table, const Timing &timing) {
@@ -23,18 +23,19 @@ double size_of(const SampleTable &table, const Timing &timing) {
                   static_cast<double>(table.samples()[timing.row].num_indices));
 }
 
+double median_time(Group<Timing> timings) {
+  return lower_median(mapped(timings, &Timing::nanoseconds));
+}
+
 void set_cell_sizes(const SampleTable &table, Kernel &kernel) {
-  for_each_group(
-      kernel.timings,
-      [](const Timing &a, const Timing &b) { return a.cell == b.cell; },
-      [&](auto first, auto last) {
-        const double base = size_of(table, *first);
-        double sum = 0;
-        for (auto timing = first; timing != last; ++timing)
-          sum += std::log(size_of(table, *timing) / base);
-        kernel.cells[first->cell].num_indices =
-            base * std::exp(sum / static_cast<double>(last - first));
-      });
+  for (const auto group : groups_of(kernel.timings, same_cell)) {
+    const double base = size_of(table, group[0]);
+    double sum = 0;
+    for (const Timing &timing : group)
+      sum += std::log(size_of(table, timing) / base);
+    kernel.cells[group[0].cell].num_indices =
+        base * std::exp(sum / static_cast<double>(group.size()));
+  }
 }
 
 /// The power of the size that the time grows with: 0 where a launch is all
@@ -51,34 +52,24 @@ double growth_at(const TimingGroup &below, const TimingGroup &here,
 
 void normalise_sizes(const SampleTable &table, Kernel &kernel) {
   std::vector<std::vector<TimingGroup>> by_variant(kernel.variants.size());
-  for_each_group(
-      kernel.timings, same_cell_and_variant, [&](auto first, auto last) {
-        std::vector<double> sizes;
-        for (auto timing = first; timing != last; ++timing)
-          sizes.push_back(size_of(table, *timing));
-        by_variant[first->variant].push_back(
-            {first, last, median(sizes), median(times_of(first, last))});
-      });
+  const auto size = [&](const Timing &timing) {
+    return size_of(table, timing);
+  };
+  for (const auto group : groups_of(kernel.timings, same_cell_and_variant))
+    by_variant[group[0].variant].push_back({group, group[0].cell,
+                                            lower_median(mapped(group, size)),
+                                            median_time(group)});
 
-  const auto cell_of = [&](const TimingGroup &group) -> const Cell & {
-    return kernel.cells[group.first->cell];
-  };
-  const auto normalise_kind = [&](auto first, auto last) {
-    for (auto here = first; here != last; ++here) {
-      const double growth = growth_at(here == first ? *here : here[-1], *here,
-                                      here + 1 == last ? *here : here[1]);
-      const double size = cell_of(*here).num_indices;
-      for (auto timing = here->first; timing != here->last; ++timing)
-        timing->nanoseconds *= std::pow(size / size_of(table, *timing), growth);
-    }
-  };
-  for (std::vector<TimingGroup> &groups : by_variant)
-    for_each_group(
-        groups,
-        [&](const TimingGroup &a, const TimingGroup &b) {
-          return cell_of(a).is_same_kind(cell_of(b));
-        },
-        normalise_kind);
+  for (const std::vector<TimingGroup> &groups : by_variant)
+    for (const auto kind : groups_of(groups, kernel.same_kind()))
+      for (std::size_t at = 0; at < kind.size(); ++at) {
+        const double growth =
+            growth_at(kind[at > 0 ? at - 1 : at], kind[at],
+                      kind[std::min(at + 1, kind.size() - 1)]);
+        const double cell_size = kernel.cells[kind[at].cell].num_indices;
+        for (Timing &timing : kind[at].timings)
+          timing.nanoseconds *= std::pow(cell_size / size(timing), growth);
+      }
 }
 
 bool same_run_cell_and_variant(const Timing &a, const Timing &b) {
@@ -87,62 +78,46 @@ bool same_run_cell_and_variant(const Timing &a, const Timing &b) {
 
 /// A cold launch recurs in every run, so it would pass for a real effect.
 void replace_cold_launches(Timings &timings) {
-  for_each_group(timings, same_run_cell_and_variant, [](auto first, auto last) {
-    if (last - first > 1 && first->nanoseconds > 3 * first[1].nanoseconds)
-      first->nanoseconds = first[1].nanoseconds;
-  });
+  for (const auto group : groups_of(timings, same_run_cell_and_variant))
+    if (group.size() > 1 && group[0].nanoseconds > 3 * group[1].nanoseconds)
+      group[0].nanoseconds = group[1].nanoseconds;
 }
 
-/// The time of one variant in one cell and run.
-struct RunTime {
-  const Timing *first;
-  double log_time;
-};
-
-/// Unlike median(), this treats two values alike.
-double midpoint(std::vector<double> &values) {
+/// Unlike lower_median(), this treats two values alike.
+double midpoint(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-/// Leaves out runs of one variant: there a slow run cannot be told from a slow
-/// variant.
-std::vector<RunTime> comparable_run_times(const Timings &timings) {
-  std::vector<RunTime> run_times;
+/// A timing for each variant, cell and run, with their median time. Leaves out
+/// runs of one variant: there a slow run cannot be told from a slow variant.
+Timings comparable_medians(Timings &timings) {
+  Timings medians;
   std::map<std::uint32_t, std::set<std::uint32_t>> variants;
-  for_each_group(
-      timings, same_run_cell_and_variant, [&](auto first, auto last) {
-        run_times.push_back({&*first, std::log(median(times_of(first, last)))});
-        variants[first->run].insert(first->variant);
-      });
-  return filtered(run_times, [&](const RunTime &time) {
-    return variants[time.first->run].size() > 1;
+  for (const auto group : groups_of(timings, same_run_cell_and_variant)) {
+    medians.emplace_back(group[0]).nanoseconds = median_time(group);
+    variants[group[0].run].insert(group[0].variant);
+  }
+  return filtered(medians, [&](const Timing &timing) {
+    return variants[timing.run].size() > 1;
   });
 }
 
 /// Tukey's median polish, of runs against cells and variants.
 void normalise_runs(Timings &timings) {
-  const std::vector<RunTime> run_times = comparable_run_times(timings);
+  const Timings medians = comparable_medians(timings);
   std::map<std::uint32_t, double> log_slowness;
   for (int pass = 0; pass < 3; ++pass) {
     std::map<std::uint32_t, std::vector<double>> excesses;
-    std::vector<double> normalised;
-    for_each_group(
-        run_times,
-        [](const RunTime &a, const RunTime &b) {
-          return same_cell_and_variant(*a.first, *b.first);
-        },
-        [&](auto first, auto last) {
-          if (last - first < 2)
-            return;
-          normalised.clear();
-          for (auto time = first; time != last; ++time)
-            normalised.push_back(time->log_time -
-                                 log_slowness[time->first->run]);
-          const double usual = midpoint(normalised);
-          for (auto time = first; time != last; ++time)
-            excesses[time->first->run].push_back(time->log_time - usual);
-        });
+    for (const auto runs : groups_of(medians, same_cell_and_variant)) {
+      if (runs.size() < 2)
+        continue;
+      const double usual = midpoint(mapped(runs, [&](const Timing &timing) {
+        return std::log(timing.nanoseconds) - log_slowness[timing.run];
+      }));
+      for (const Timing &timing : runs)
+        excesses[timing.run].push_back(std::log(timing.nanoseconds) - usual);
+    }
     for (auto &[run, excess] : excesses)
       log_slowness[run] = excess.size() > 1 ? midpoint(excess) : 0;
   }

@@ -1,5 +1,7 @@
 #include "train/runs.hpp"
 
+#include "train/containers.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -49,12 +51,11 @@ std::vector<std::uint64_t> run_fingerprints(const runtime::SampleTable &table) {
   texts.reserve(table.text_count());
   for (runtime::TextCode code = 0; code < table.text_count(); ++code)
     texts.push_back(hash(table.text(code)));
-  std::vector<std::uint64_t> subjects;
-  for (const runtime::Subject &subject : table.subjects())
-    subjects.push_back(hash(subject.kernel + ' ' + subject.body_hash));
-  std::vector<std::uint64_t> names;
-  for (const runtime::FeatureColumn &column : table.columns())
-    names.push_back(hash(column.name()));
+  const auto subjects = mapped(table.subjects(), [&](const auto &subject) {
+    return hash(subject.kernel + ' ' + subject.body_hash);
+  });
+  const auto names = mapped(
+      table.columns(), [&](const auto &column) { return hash(column.name()); });
 
   std::vector<std::uint64_t> sums(table.runs().size());
   for (std::size_t row = 0; row < table.size(); ++row) {

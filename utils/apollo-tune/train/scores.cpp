@@ -101,7 +101,7 @@ void TestSet::add_importance(SampleDecider &tree, const Timings &donors,
                              Importance &importance) const {
   constexpr std::size_t enough = 2000;
   const std::size_t stride = 1 + (timings.size() / enough);
-  for (std::size_t feature = 0; feature < tree.features().size(); ++feature) {
+  for (const Feature &feature : tree.features()) {
     double loss = 0;
     for (std::size_t at = 0; at < timings.size(); at += stride) {
       const Timing &timing = timings[at];
@@ -109,12 +109,11 @@ void TestSet::add_importance(SampleDecider &tree, const Timings &donors,
       const Timing &donor = donors[mix_bits(at + 1) % donors.size()];
       const std::size_t own = choice_in(cell, tree.decide(timing.row));
       const std::size_t other =
-          choice_in(cell, tree.decide(timing.row, feature, donor.row));
+          choice_in(cell, tree.decide(timing.row, &feature, donor.row));
       loss += timing.launches * std::log(cell.variants[other].nanoseconds /
                                          cell.variants[own].nanoseconds);
     }
-    importance[tree.features()[feature].name()] +=
-        loss * static_cast<double>(stride);
+    importance[feature.name()] += loss * static_cast<double>(stride);
   }
 }
 

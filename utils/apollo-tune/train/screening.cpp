@@ -29,10 +29,9 @@ public:
       : costs(&costs), usual_choice(costs.fastest()), width(bins + 2) {}
 
   /// Takes the timings of one variant.
-  void add(const Binning &binning, Timings::const_iterator first,
-           Timings::const_iterator last) {
-    const double usual = costs->variants[first->variant].nanoseconds;
-    if (first->variant == usual_choice)
+  void add(const Binning &binning, Group<const Timing> timings) {
+    const double usual = costs->variants[timings[0].variant].nanoseconds;
+    if (timings[0].variant == usual_choice)
       usual_place = log_slowdowns.size();
     log_slowdowns.push_back(
         std::log(usual / costs->variants[usual_choice].nanoseconds));
@@ -40,8 +39,8 @@ public:
     Residuals *const row = &below[below.size() - width];
 
     std::vector<std::pair<std::size_t, const Timing *>> order;
-    for (auto timing = first; timing != last; ++timing)
-      order.emplace_back(binning.bin_of(timing->row), &*timing);
+    for (const Timing &timing : timings)
+      order.emplace_back(binning.bin_of(timing.row), &timing);
     std::sort(order.begin(), order.end());
     for (std::size_t at = 0; at < order.size(); ++at) {
       // A running median drops lone outliers, but keeps steps.
@@ -114,17 +113,12 @@ std::optional<BinRange> best_range(const Region &region,
     return std::nullopt;
 
   std::vector<double> gains(ranges.size());
-  auto first = region.timings.begin();
+  const auto groups = groups_of(region.timings, same_cell_and_variant);
+  auto group = groups.begin();
   for (const CellCosts &cell : region.costs) {
     CellHistogram histogram(cell, binning.size());
-    while (first != region.timings.end() && first->cell == cell.cell) {
-      const auto last =
-          std::find_if(first, region.timings.end(), [&](const Timing &timing) {
-            return !same_cell_and_variant(timing, *first);
-          });
-      histogram.add(binning, first, last);
-      first = last;
-    }
+    for (; group != groups.end() && (*group)[0].cell == cell.cell; ++group)
+      histogram.add(binning, *group);
     for (std::size_t index = 0; index < ranges.size(); ++index)
       gains[index] +=
           (*region.launch_weights)[cell.cell] * histogram.gain(ranges[index]);

@@ -20,7 +20,7 @@ double change_penalty_in(const Costs &costs) {
     for (const Estimate &cost : cell.variants)
       if (cost.samples > 0)
         errors.push_back(cost.error);
-  return least_penalty + (errors.empty() ? 0 : 4 * median(errors));
+  return least_penalty + (errors.empty() ? 0 : 4 * lower_median(errors));
 }
 
 /// Cells that take one variant.
@@ -75,10 +75,9 @@ private:
   }
 
   Tree leaf(const Span &span) const {
-    std::vector<runtime::RankedVariant> ranking;
-    ranking.reserve(kernel->variants.size());
-    for (const std::string &name : kernel->variants)
-      ranking.push_back({name, 0});
+    auto ranking = mapped(kernel->variants, [](const std::string &name) {
+      return runtime::RankedVariant{name, 0};
+    });
     for (std::size_t at = span.first; at < span.last; ++at) {
       const CellCosts &cell = (*costs)[at];
       const double scale = weights[at] / cell.least();
@@ -122,9 +121,8 @@ private:
     if (last - first == 1)
       return leaf(spans[first]);
     const std::size_t middle = (first + last) / 2;
-    return make_tree(
-        split_below_class(boundary(spans[middle - 1], spans[middle])),
-        balanced(first, middle), balanced(middle, last));
+    return split_below_class(boundary(spans[middle - 1], spans[middle]),
+                             balanced(first, middle), balanced(middle, last));
   }
 
   const Kernel *kernel;

@@ -34,26 +34,11 @@ Average trimmed_mean(std::vector<double>::iterator first,
 
 } // namespace
 
-std::size_t fastest_of(const std::vector<Estimate> &estimates) {
-  return std::min_element(estimates.begin(), estimates.end(),
-                          [](const Estimate &a, const Estimate &b) {
-                            return a.nanoseconds < b.nanoseconds;
-                          }) -
-         estimates.begin();
-}
-
-double median(std::vector<double> values) {
-  const auto middle =
-      values.begin() + static_cast<std::ptrdiff_t>((values.size() - 1) / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
 Estimate typical_time(std::vector<double> times) {
   if (times.empty())
     return {};
   const auto count = static_cast<double>(times.size());
-  const double middle = median(times);
+  const double middle = lower_median(times);
 
   const auto first = times.begin();
   auto last = std::partition(first, times.end(),
@@ -74,7 +59,7 @@ Estimate typical_time(std::vector<double> times) {
   for (double &time : times)
     time = std::abs(time - middle);
   const double error =
-      std::max(average.error, 1.5 * median(times) / std::sqrt(count));
+      std::max(average.error, 1.5 * lower_median(times) / std::sqrt(count));
   // And they may agree by luck, the more so if others were left out.
   const double left_out = static_cast<double>(times.end() - last) / count;
   const double uncertainty = (0.15 + (2 * left_out * left_out)) / count;

@@ -1,12 +1,16 @@
 // Averages that withstand interrupts and cold launches.
 #pragma once
 
+#include "tuning/statistics.hpp"
+
 #include <cmath>
 #include <cstddef>
 #include <limits>
 #include <vector>
 
 namespace apollo::tune {
+
+using runtime::lower_median;
 
 struct Estimate {
   double nanoseconds = std::numeric_limits<double>::infinity();
@@ -15,11 +19,6 @@ struct Estimate {
 
   bool is_known() const { return std::isfinite(nanoseconds); }
 };
-
-std::size_t fastest_of(const std::vector<Estimate> &estimates);
-
-/// The lower one, since noise only slows. `values` has some.
-double median(std::vector<double> values);
 
 /// The mean of the middle three fifths. Times above thrice the median are left
 /// out first, unless they are clearly more than a fifth: then they are how the

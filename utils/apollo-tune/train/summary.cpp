@@ -1,6 +1,5 @@
 #include "train/summary.hpp"
 
-#include "store/model_rules.hpp"
 #include "terminal/table.hpp"
 
 #include <algorithm>
@@ -59,7 +58,7 @@ void print_totals(std::ostream &out, const Scorecard &card) {
 }
 
 std::string tested_features(const runtime::Tree &tree) {
-  std::vector<std::string> names = runtime::TreeFeatures(tree).names;
+  std::vector<std::string> names = tree.features();
   std::sort(names.begin(), names.end());
   return joined(names, ", ");
 }
@@ -72,7 +71,7 @@ void print_kernels(std::ostream &out, const Training &training) {
         with_score({kernel.location.empty() ? kernel.kernel : kernel.location,
                     kernel.func},
                    training.kernel_scores[index]));
-    rows.back().push_back(std::to_string((kernel.tree.nodes.size() + 1) / 2));
+    rows.back().push_back(std::to_string(kernel.tree.leaf_count()));
     rows.back().push_back(tested_features(kernel.tree));
   }
   std::sort(rows.begin(), rows.end());

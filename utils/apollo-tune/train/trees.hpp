@@ -9,21 +9,26 @@
 namespace apollo::tune {
 
 using runtime::Tree;
-using runtime::TreeNode;
 
 /// Keeps the order. Costs become relative to the first, never fall, and are
 /// rounded to be read.
 Tree make_leaf(std::vector<runtime::RankedVariant> ranking);
 
-Tree make_tree(TreeNode split, const Tree &yes, const Tree &no);
+inline Tree split_at_most(const std::string &feature, double threshold,
+                          bool missing_is_yes, const Tree &yes,
+                          const Tree &no) {
+  return {feature, threshold, std::nullopt, missing_is_yes, {yes, no}, {}};
+}
 
-TreeNode split_at_most(std::string feature, double threshold,
-                       bool missing_is_yes = false);
-TreeNode split_equals(std::string feature, std::string text,
-                      bool missing_is_yes = false);
+inline Tree split_equals(const std::string &feature, const std::string &text,
+                         bool missing_is_yes, const Tree &yes, const Tree &no) {
+  return {feature, 0, text, missing_is_yes, {yes, no}, {}};
+}
 
-/// Is the launch in a class below this one?
-TreeNode split_below_class(unsigned size_class);
+/// The largest size in the classes below this one.
+double size_below(unsigned size_class);
+Tree split_below_class(unsigned size_class, const Tree &below,
+                       const Tree &rest);
 
 /// A short number from `low` up to, but not including, `high`, near the middle.
 double threshold_between(double low, double high);

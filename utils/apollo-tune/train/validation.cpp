@@ -45,11 +45,10 @@ std::optional<Saving> saving_by(const CellCosts *costs, std::size_t choice,
 }
 
 const CellCosts *find_cell(const Costs &costs, const CellCosts &like) {
-  const auto found =
-      std::find_if(costs.begin(), costs.end(), [&](const CellCosts &cell) {
-        return cell.cell == like.cell;
-      });
-  return found != costs.end() ? &*found : nullptr;
+  for (const CellCosts &cell : costs)
+    if (cell.cell == like.cell)
+      return &cell;
+  return nullptr;
 }
 
 /// The samples that take one branch.
@@ -57,13 +56,12 @@ class Side {
 public:
   explicit Side(Region region) : whole(std::move(region.costs)) {
     std::array<Timings, 2> halves;
-    for_each_group(
-        region.timings, same_cell_and_variant, [&](auto first, auto last) {
-          // Lone samples go to each half in turn.
-          const auto middle = first + ((last - first + (first->cell % 2)) / 2);
-          halves[0].insert(halves[0].end(), first, middle);
-          halves[1].insert(halves[1].end(), middle, last);
-        });
+    for (const auto group : groups_of(region.timings, same_cell_and_variant)) {
+      // Lone samples go to each half in turn.
+      const std::size_t middle = (group.size() + (group[0].cell % 2)) / 2;
+      for (std::size_t at = 0; at < group.size(); ++at)
+        halves[at < middle ? 0 : 1].push_back(group[at]);
+    }
     for (const std::size_t half : {0, 1}) {
       smoothed[half] = estimate_costs(*region.kernel, halves[half]);
       measured[half] = measure_costs(*region.kernel, halves[half]);
