@@ -24,8 +24,11 @@ def sum_match(step):
     """Apollo fixes the order of a sum, except where it may run the loop as written."""
     if any(file.is_plain for file in step.files):
         return Match.CLOSE
-    may_be_left = step.is_pinned or step.program.has_traps or (
-        step.loop.space == "parallel-index-set")
+    loop = step.loop
+    # A list may repeat an index, so its iterations cannot be shown to be independent.
+    needs_order = loop.space in ("list", "index-set") and loop.promises_order
+    may_be_left = (step.is_pinned or step.program.floating_point or needs_order
+                   or loop.space == "parallel-index-set")
     return Match.CLOSE if step.spelling.has_openmp_threads and may_be_left else Match.REPEATABLE
 
 
@@ -35,9 +38,13 @@ def add_reductions(step):
             name = construct.replace("-", "_")
             step.loop.reductions.append(Reduction(name, *REDUCTIONS[construct]))
             step.after.append(f'fuzz::record("{step.label} {name}", {name}_result);')
-            step.records[name] = {"double-sum": Expectation(sum_match(step)),
-                                  "float-sum": Expectation(sum_match(step), 1e-3),
-                                  }.get(construct, Expectation(Match.EXACT))
+
+
+def expect_reductions(step):
+    sums = {"double_sum": Expectation(sum_match(step)),
+            "float_sum": Expectation(sum_match(step), 1e-3)}
+    for reduction in step.loop.reductions:
+        step.records[reduction.name] = sums.get(reduction.name, Expectation(Match.EXACT))
 
 
 def write_step(step):
@@ -58,6 +65,7 @@ def write_step(step):
     # A loop demands the device only where a refusal would be needless.
     loop.schedule = step.pick(step.spelling.schedules, body.schedules,
                               but=[] if step.must_offload else ["gpu-parallel-exec"])
+    expect_reductions(step)
     step.records["y"] = Expectation(step.match)
     if loop.space in ("list", "index-set", "parallel-index-set"):
         step.before += ["const long *list = arrays.list;", "const long listed = n - n / 2;"]

@@ -35,6 +35,12 @@ class Loop:
     references: list = field(default_factory=list)
     reductions: list = field(default_factory=list)
 
+    @property
+    def promises_order(self):
+        """Whether its schedule has one thread run certain iterations in order."""
+        return self.schedule in ("static", "static-chunk", "runtime-schedule") or (
+            self.schedule in ("dynamic-chunk", "guided") and self.chunk > 1)
+
 
 def indented(lines):
     return [f"  {line}" for line in lines]
