@@ -57,6 +57,12 @@ void tuned(double *x, const double *y, const Set &set) {
   // CHECK-NEXT: listing.cpp:[[@LINE+1]]:3: RAJA::forall<omp_parallel_for_exec> in tuned: seq
   RAJA::forall<Parallel>(Range(0, 9), Negate{x});
 
+  // CHECK: RAJA::forall<omp_parallel_for_static_exec<64>> in tuned: seq
+  RAJA::forall<RAJA::omp_parallel_for_static_exec<64>>(Range(0, 9), [=](int i) { x[i] = 2; });
+
+  // CHECK: RAJA::forall<omp_parallel_for_guided_exec<>> in tuned: seq
+  RAJA::forall<RAJA::omp_parallel_for_guided_exec<>>(Range(0, 9), [=](int i) { x[i] = 3; });
+
   // CHECK: listing.cpp:[[@LINE+1]]:{{.*}} in tuned [passed on]: seq
   wrapper("passed on", [=](int i) { x[i] = 1; });
 }

@@ -21,26 +21,50 @@ QualType forSegments(QualType Policy) {
   return OfSet != nullptr ? OfSet->getTemplateArgs()[1].getAsType() : Policy;
 }
 
-bool wrapsWorksharing(const TemplateArgument &Trait) {
-  const auto *Wrapper = instanceOf("RAJA::wrapper", classOf(Trait.getAsType()));
-  return Wrapper != nullptr &&
-         instanceOf("RAJA::policy::omp::omp_for_schedule_exec",
-                    classOf(Wrapper->getTemplateArgs()[0].getAsType())) !=
-             nullptr;
+/// Of a parallel-for policy. Null for any other.
+const CXXRecordDecl *scheduleOf(const CXXRecordDecl *Policy) {
+  if (const auto *Base = instanceOf("RAJA::PolicyBaseT", Policy)) {
+    for (const TemplateArgument &Trait :
+         Base->getTemplateArgs().asArray().back().getPackAsArray())
+      if (const auto *Wrapper =
+              instanceOf("RAJA::wrapper", classOf(Trait.getAsType())))
+        if (const auto *For =
+                instanceOf("RAJA::policy::omp::omp_for_schedule_exec",
+                           classOf(Wrapper->getTemplateArgs()[0].getAsType())))
+          return classOf(For->getTemplateArgs()[0].getAsType());
+  } else if (Policy != nullptr && Policy->hasDefinition()) {
+    for (const CXXBaseSpecifier &Base : Policy->bases())
+      if (const auto *Schedule = scheduleOf(classOf(Base.getType())))
+        return Schedule;
+  }
+  return nullptr;
+}
+
+/// RAJA's names are aliases, which leave no trace in the type.
+std::string parallelForName(const CXXRecordDecl &Schedule) {
+  const auto Chunked = [](const std::string &Kind, const TemplateArgument &Of) {
+    const int64_t Chunk = Of.getAsIntegral().getExtValue();
+    return "omp_parallel_for_" + Kind + "_exec<" +
+           (Chunk > 0 ? std::to_string(Chunk) : "") + ">";
+  };
+  if (const auto *Static = instanceOf("RAJA::policy::omp::Static", &Schedule))
+    return Chunked("static", Static->getTemplateArgs()[0]);
+  if (const auto *Other =
+          instanceOf("RAJA::policy::omp::internal::Schedule", &Schedule)) {
+    constexpr int64_t OmpSchedGuided = 3;
+    const auto &Arguments = Other->getTemplateArgs();
+    return Chunked(Arguments[0].getAsIntegral() == OmpSchedGuided ? "guided"
+                                                                  : "dynamic",
+                   Arguments[1]);
+  }
+  return Schedule.getName() == "Runtime" ? "omp_parallel_for_runtime_exec"
+                                         : "omp_parallel_for_exec";
 }
 
 } // namespace
 
 bool isParallelFor(QualType Policy) {
-  const CXXRecordDecl *Class = classOf(forSegments(Policy));
-  if (const auto *Base = instanceOf("RAJA::PolicyBaseT", Class))
-    return llvm::any_of(
-        Base->getTemplateArgs().asArray().back().getPackAsArray(),
-        wrapsWorksharing);
-  return Class != nullptr && Class->hasDefinition() &&
-         llvm::any_of(Class->bases(), [](const CXXBaseSpecifier &Base) {
-           return isParallelFor(Base.getType());
-         });
+  return scheduleOf(classOf(forSegments(Policy))) != nullptr;
 }
 
 std::string whyNotTuned(QualType Policy) {
@@ -66,9 +90,11 @@ std::string policyNameOf(QualType Policy) {
            policyNameOf(OfSet->getTemplateArgs()[0].getAsType()) + ", " +
            policyNameOf(forSegments(Policy)) + ">";
   const CXXRecordDecl *Class = classOf(Policy);
-  if (instanceOf("RAJA::PolicyBaseT", Class) != nullptr)
-    return isParallelFor(Policy) ? "omp_parallel_for_exec"
-                                 : "omp_parallel_exec";
+  if (instanceOf("RAJA::PolicyBaseT", Class) != nullptr) {
+    const CXXRecordDecl *Schedule = scheduleOf(Class);
+    return Schedule != nullptr ? parallelForName(*Schedule)
+                               : "omp_parallel_exec";
+  }
   return Class != nullptr ? Class->getNameAsString() : "";
 }
 
