@@ -16,6 +16,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -151,7 +152,9 @@ std::optional<Refusal> findWait(Function &F) {
 /// Its containers and shared pointers copy alike on any thread.
 bool isInStandardLibrary(const Instruction &I) {
   const DILocation *Place = I.getDebugLoc().get();
-  return Place != nullptr && Place->getFilename().contains("/c++/");
+  // With the version, as a user's own folder may be called c++ too.
+  static const Regex Folder(R"(/include/([^/]+/)?c\+\+/v?[0-9][0-9.]*/)");
+  return Place != nullptr && Folder.match(Place->getFilename());
 }
 
 bool writesGlobal(const Instruction &I) {
@@ -185,9 +188,10 @@ std::optional<Refusal>
 findDependenceOfCopy(const Function &Copy,
                      const std::vector<ClosureBytes> &PrivatePointers) {
   for (const Instruction *I : instructionsThatReturn(Copy)) {
-    if (isInStandardLibrary(*I) || isReducerNote(*I))
+    if (isReducerNote(*I))
       continue;
-    std::optional<Refusal> Why = dependenceOf(*I);
+    std::optional<Refusal> Why =
+        isInStandardLibrary(*I) ? std::nullopt : dependenceOf(*I);
     if (!Why && writesGlobal(*I))
       Why = threadDependent(I, "it changes a global");
     if (Why) {

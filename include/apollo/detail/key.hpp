@@ -42,7 +42,7 @@ namespace {
 
 /// The plugin sets the value from the kernel's type, when this is instantiated.
 template <class Kernel> struct Identity {
-  enum : std::uint64_t { value = 0 };
+  enum : std::uint64_t { value = 0 }; // NOLINT(performance-enum-size)
 };
 
 template <std::uint64_t Value> struct Key {
