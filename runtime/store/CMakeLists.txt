@@ -2,7 +2,6 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(apollo-store STATIC
   csv_text.cpp
-  error.cpp
   file_lock.cpp
   history_file.cpp
   history_store.cpp

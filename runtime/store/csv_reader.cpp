@@ -128,14 +128,15 @@ void CsvReader::parse_line_end() {
 void CsvReader::parse_within_line() {
   if (unparsed.front() == '\'' && parser.quoted == 0)
     set_verbatim(true);
-  std::size_t size = 1;
-  while (size < unparsed.size() && !ends_line(unparsed[size]) &&
-         (is_verbatim ? unparsed[size - 1] != separator()
-                      : unparsed[size] != '\''))
-    ++size;
-  const std::size_t parsed = parse(unparsed.substr(0, size));
+  std::string_view piece = unparsed.substr(0, unparsed.find('\n'));
+  piece = piece.substr(0, piece.find('\r'));
+  if (!is_verbatim)
+    piece = piece.substr(0, piece.find('\'', 1));
+  else if (const auto end = piece.find(separator()); end != piece.npos)
+    piece = piece.substr(0, end + 1);
+  const std::size_t parsed = parse(piece);
   unparsed.remove_prefix(parsed);
-  if (parsed == size)
+  if (parsed == piece.size())
     return;
   if (csv_error(&parser) != CSV_EPARSE)
     reject(csv_strerror(csv_error(&parser)));

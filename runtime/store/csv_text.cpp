@@ -44,10 +44,7 @@ bool starts_like_a_date(std::string_view lower) {
 bool needs_apostrophe(std::string_view text) {
   if (text.empty() || text.find_last_of(" \t\n") == text.size() - 1)
     return true;
-  std::string lower(text);
-  for (char &character : lower)
-    if (character >= 'A' && character <= 'Z')
-      character += 'a' - 'A';
+  const std::string lower = lower_case(text);
   return !starts_like_a_word(lower) || starts_like_a_date(lower) ||
          std::find(std::begin(value_words), std::end(value_words), lower) !=
              std::end(value_words);

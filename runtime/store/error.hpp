@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cerrno>
 #include <cstddef>
 #include <stdexcept>
 #include <string>
+#include <system_error>
 
 namespace apollo::runtime {
 
@@ -11,16 +13,23 @@ namespace apollo::runtime {
 class StoreError : public std::runtime_error {
 public:
   StoreError(const std::string &file, std::size_t line,
-             const std::string &cause);
+             const std::string &cause)
+      : std::runtime_error(file +
+                           (line == 0 ? "" : ":" + std::to_string(line)) +
+                           ": " + cause),
+        line(line), cause(cause) {}
   StoreError(const std::string &file, const std::string &cause)
       : StoreError(file, 0, cause) {}
 
-  std::string file;
   std::size_t line; ///< From 1, or 0.
   std::string cause;
 };
 
 /// Throws `FILE: ACTION: what errno means`.
-[[noreturn]] void throw_errno(const std::string &file, const char *action);
+[[noreturn]] inline void throw_errno(const std::string &file,
+                                     const char *action) {
+  const std::string reason = std::generic_category().message(errno);
+  throw StoreError(file, action + (": " + reason));
+}
 
 } // namespace apollo::runtime

@@ -10,11 +10,20 @@
 namespace apollo::runtime {
 namespace {
 
-bool is_header(const std::vector<std::string_view> &cells) {
-  return std::count_if(cells.begin(), cells.end(), [](std::string_view cell) {
-           return std::count(fixed_column_names.begin(),
-                             fixed_column_names.end(), cell_text(cell));
-         }) > 2;
+bool is_fixed_column(std::string_view cell) {
+  return index_of(fixed_column_names, lower_case(cell_text(cell))) <
+         fixed_column_names.size();
+}
+
+/// Apollo's own headings may be in any case. After a dot, the case matters.
+std::string column_name(std::string_view heading) {
+  // What pandas calls its own index when it reads it back.
+  if (starts_with(heading, "Unnamed: "))
+    return {};
+  const std::string lower = lower_case(heading);
+  const bool is_own = is_fixed_column(lower) || is_text_column(lower) ||
+                      is_number_column(lower);
+  return is_own && lower.find('.') == lower.npos ? lower : std::string(heading);
 }
 
 /// The cell that names a version of the format, or nothing.
@@ -31,8 +40,8 @@ void skip_to_header(CsvReader &csv) {
     csv.reject("the file is empty");
   const std::size_t first_line = csv.line();
   const std::string start = excerpt(csv.cells().front());
-  while (!is_header(csv.cells())) {
-    const auto &cells = csv.cells();
+  const std::vector<std::string_view> &cells = csv.cells();
+  while (std::count_if(cells.begin(), cells.end(), is_fixed_column) <= 2) {
     if (!format_in(cells).empty() &&
         std::count_if(cells.begin(), cells.end(), std::not_fn(is_blank_cell)) >
             2)
@@ -70,11 +79,8 @@ std::string_view checked_text(const CsvReader &csv, std::size_t cell) {
 
 SampleHeader::SampleHeader(CsvReader &csv, SampleTable &table) {
   skip_to_header(csv);
-  for (std::size_t cell = 0; cell < csv.cells().size(); ++cell) {
-    const std::string_view name = checked_text(csv, cell);
-    // What pandas calls its own index when it reads it back.
-    names.emplace_back(starts_with(name, "Unnamed: ") ? "" : name);
-  }
+  for (std::size_t cell = 0; cell < csv.cells().size(); ++cell)
+    names.push_back(column_name(checked_text(csv, cell)));
 
   for (std::size_t index = 0; index < fixed.size(); ++index) {
     fixed[index] = index_of(names, fixed_column_names[index]);

@@ -113,8 +113,13 @@ private:
   }
 
   std::uint32_t run() {
+    std::string mode = text(FixedColumn::mode);
+    // Spreadsheets give a word a capital as it is typed.
+    if (const auto lower = lower_case(mode);
+        lower == "tune" || lower == "record")
+      mode = lower;
     const auto [entry, is_new] =
-        runs.try_emplace({text(FixedColumn::machine), text(FixedColumn::mode)});
+        runs.try_emplace({text(FixedColumn::machine), mode});
     if (is_new)
       entry->second =
           table.add_run({entry->first.first, entry->first.second, csv.path()});

@@ -63,6 +63,14 @@ bool is_storable(std::string_view text) {
   return true;
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char &character : lower)
+    if (character >= 'A' && character <= 'Z')
+      character += 'a' - 'A';
+  return lower;
+}
+
 std::string excerpt(std::string_view text) {
   const std::string start = escape_within(text.substr(0, text.find('\n')), 60);
   return '"' + start + (start == storable_text(text) ? "\"" : "...\"");

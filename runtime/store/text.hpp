@@ -31,6 +31,9 @@ inline std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+/// Changes only the letters of ASCII.
+std::string lower_case(std::string_view text);
+
 /// In quotes, on one line and shortened, for a message.
 std::string excerpt(std::string_view text);
 

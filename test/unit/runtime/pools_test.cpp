@@ -28,7 +28,7 @@ void check_pooled(Record one, Record other, Check check) {
   }
 }
 
-TEST(RecordPool, ARankWithCheapDataDoesNotCrownItsFirstGuess) {
+TEST(RecordPool, TheFirstGuessOfARankWithCheapDataDoesNotWin) {
   check_pooled(found_at_ten("omp", {{"omp", 1, 3}, {"seq", 3, 2}}),
                found_at_ten("seq", {{"seq", 0.1, 1}}), [](const Record &both) {
                  EXPECT_EQ(both.winner, "omp");

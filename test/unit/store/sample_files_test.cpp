@@ -166,6 +166,19 @@ TEST_F(SampleFiles, TitlesAndEmptyRowsChangeNothing) {
   }
 }
 
+TEST_F(SampleFiles, ApollosOwnWordsMayHaveCapitals) {
+  const std::string csv = edited("text_name", "context");
+  EXPECT_EQ(rewritten(replaced(csv, "format,machine", "FORMAT,Machine")),
+            named(csv));
+  EXPECT_EQ(rewritten(replaced(csv, "context", "Context")), named(csv));
+  EXPECT_EQ(rewritten(replaced(csv, "record,k,b,here,f,omp,seq",
+                               "Record,k,b,here,f,omp,seq")),
+            named(csv));
+  EXPECT_EQ(rewritten(edited("app_dt", "app_dT")),
+            named(edited("app_dt", "app_dT")));
+  EXPECT_TRUE(is_refused(edited("app_dt", "APP.DT"), 1, "unknown column"));
+}
+
 TEST_F(SampleFiles, ASampleIsNeverTakenForATitle) {
   const std::string csv = plain_samples;
   const std::string rows = csv.substr(csv.find('\n') + 1);

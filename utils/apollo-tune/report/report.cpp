@@ -5,6 +5,7 @@
 #include "report/page.hpp"
 #include "store/files.hpp"
 #include "terminal/table.hpp"
+#include "terminal/warning.hpp"
 
 #include <filesystem>
 #include <iostream>
@@ -89,6 +90,10 @@ void report(const ReportOptions &options) {
   std::optional<runtime::Model> model = read_given_model(options.model);
   const Dataset dataset =
       make_dataset(load_samples({options.directory}), options.machine);
+  for (const runtime::SampleRun &run : dataset.table.runs())
+    if (run.mode != "tune" && run.mode != "record")
+      warn(run.file + ": the mode " + runtime::excerpt(run.mode) +
+           " is neither tune nor record, so its rows count as a recording");
   Findings findings = analyse(dataset, std::move(model));
   findings.directory = options.directory;
   findings.model_file = options.model;

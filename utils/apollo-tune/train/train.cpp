@@ -1,19 +1,12 @@
 #include "train/train.hpp"
 
-#include "terminal/table.hpp"
+#include "terminal/warning.hpp"
 #include "train/model_files.hpp"
 #include "train/summary.hpp"
 
 #include <iostream>
 
 namespace apollo::tune {
-namespace {
-
-void warn(const std::string &message) {
-  std::cerr << "apollo-tune: warning: " << printable(message) << '\n';
-}
-
-} // namespace
 
 void train(const TrainOptions &options) {
   const ModelFiles files(options.name);

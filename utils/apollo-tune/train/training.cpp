@@ -5,7 +5,6 @@
 #include "train/general_tree.hpp"
 #include "train/kernel_tree.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 namespace apollo::tune {
