@@ -16,6 +16,9 @@ using namespace apollo;
 #define STEP 1
 #endif
 
+/// As simulations turn on. The runtime marks missing features with NaN.
+constexpr int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
+
 enum class Material : char { air, steel };
 
 /// Prints the thread that ran the last iteration, whenever that changes.
@@ -24,18 +27,21 @@ void advance(std::vector<int> &x, int *last_owner = nullptr) {
   int owner = 0;
   const int size = static_cast<int>(x.size());
   int *end = &owner;
+  // A launch under traps is not tuned.
+  fedisableexcept(traps);
   forall<auto_exec>(0, size, [=](int i) {
     data[i] += STEP;
     if (i == size - 1)
       end[i - (size - 1)] = omp_get_thread_num();
   });
+  feclearexcept(traps);
+  feenableexcept(traps);
   if (last_owner != nullptr && *last_owner != owner)
     std::printf("launch %d: thread %d\n", data[0], *last_owner = owner);
 }
 
 int main(int argc, char **argv) {
-  // As simulations do. The runtime marks missing features with NaN.
-  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  feenableexcept(traps);
   const std::string task = argc > 1 ? argv[1] : "";
   std::vector<int> small(10), large(5000);
   int owner = -1;
