@@ -57,6 +57,8 @@ add_library(fuzzed-search STATIC ${search_sources}
 find_package(pegtl REQUIRED)
 target_link_libraries(fuzzed-search PUBLIC fuzzed-store PRIVATE taocpp::pegtl)
 target_include_directories(fuzzed-search PUBLIC "${tune}")
+# As in apollo-tune, whose CMakeLists.txt says why.
+set_source_files_properties("${tune}/search/constraint.cpp" PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(fuzzed-search PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 foreach(name specification journal)
   apollo_fuzzer(${name})

@@ -24,6 +24,8 @@ add_library(apollo-command-search STATIC
   word.cpp)
 target_link_libraries(apollo-command-search
   PUBLIC apollo-store apollo-training PRIVATE taocpp::pegtl)
+# Unoptimised, PEGTL would overflow the stack on deeply nested parentheses.
+set_source_files_properties(constraint.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(apollo-command-search PROPERTIES
   UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(apollo-tune PRIVATE apollo-command-search)
