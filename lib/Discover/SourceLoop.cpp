@@ -65,7 +65,7 @@ LoopSite siteOf(const Kernel &K,
   const auto *Forall = lookUp<NamedDecl>(Apollo, "forall");
   // A macro may have renamed it.
   return siteAt(Forall != nullptr ? Forall->getLocation()
-                                  : Apollo->getLocation(),
+                                  : Apollo->getFirstDecl()->getLocation(),
                 Context);
 }
 
