@@ -154,7 +154,7 @@ TEST_F(SampleFiles, TitlesAndEmptyRowsChangeNothing) {
     const std::string csv = edited(",", separator);
     const std::string empty = replaced(std::string(15, ','), ",", separator);
     const auto with_title = [&](const std::string &title) {
-      return rewritten(title + '\n' + csv);
+      return rewritten((title + '\n').append(csv));
     };
     for (const std::string &title :
          {std::string("Runs of May, June; 5\" disk"), "Report" + empty,
