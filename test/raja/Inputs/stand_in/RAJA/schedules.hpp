@@ -10,6 +10,7 @@ template <class Schedule>
 constexpr int least_chunk = Schedule::chunk_size > 0 ? Schedule::chunk_size : 1;
 
 /// Calls `run` for the positions that the schedule gives to this thread.
+/// Without `monotonic`, Clang 19 may vectorise a sum in memory and lose terms.
 template <class Schedule, class Run> void share(Index_type count, Run run) {
   if constexpr (std::is_same_v<Schedule, seq_exec>) {
     for (Index_type k = 0; k < count; ++k)
@@ -19,11 +20,11 @@ template <class Schedule, class Run> void share(Index_type count, Run run) {
     for (Index_type k = 0; k < count; ++k)
       run(k);
   } else if constexpr (Schedule::schedule == omp_sched_dynamic) {
-#pragma omp for schedule(dynamic, least_chunk<Schedule>) nowait
+#pragma omp for schedule(monotonic : dynamic, least_chunk<Schedule>) nowait
     for (Index_type k = 0; k < count; ++k)
       run(k);
   } else if constexpr (Schedule::schedule == omp_sched_guided) {
-#pragma omp for schedule(guided, least_chunk<Schedule>) nowait
+#pragma omp for schedule(monotonic : guided, least_chunk<Schedule>) nowait
     for (Index_type k = 0; k < count; ++k)
       run(k);
   } else if constexpr (Schedule::chunk_size > 0) {
