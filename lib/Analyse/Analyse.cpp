@@ -155,6 +155,21 @@ std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
   return Sites;
 }
 
+/// Whether the body could count on a thread's own copy of it, or on the order
+/// of its iterations.
+void checkGuarantees(const LoopTraits &Traits, const std::vector<Site> &Shared,
+                     bool IsDataKnown, Footprint &Result) {
+  const LoopContract &Contract = Traits.Contract;
+  if (Contract.CopiesBody && !Result.ThreadDependence &&
+      (!Result.CanCopyBody || (Result.IsCostlyToCopy && !IsDataKnown)))
+    Result.ThreadDependence = keepsState(nullptr);
+  Result.MayNeedOrder = Contract.HasThreadGuarantees &&
+                        (!IsDataKnown || suggestsDependence(Shared));
+  if (Contract.PromisesOrder && !Result.ThreadDependence)
+    Result.ThreadDependence =
+        findDependence(Shared, Result.IsComplete && !Traits.IsUnified);
+}
+
 /// Nothing if it added to `Excluded`, and must be run again.
 std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
                                     std::set<InputPath> &Excluded) {
@@ -228,15 +243,8 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
   if (AboutCode.empty() && AboutData.empty())
     checkEscapes(F, Table, Pointers, AboutData);
 
-  if (Contract.CopiesBody && !Result.ThreadDependence &&
-      (!Result.CanCopyBody || (Result.IsCostlyToCopy && !AboutData.empty())))
-    Result.ThreadDependence = keepsState(nullptr);
-  Result.MayNeedOrder = Contract.HasThreadGuarantees &&
-                        (!AboutData.empty() || suggestsDependence(Shared));
-  if (Contract.PromisesOrder && !Result.ThreadDependence)
-    Result.ThreadDependence =
-        findDependence(Shared, AboutData.empty() && AboutCode.empty() &&
-                                   !IsOpaque && !Traits.IsUnified);
+  Result.IsComplete = AboutCode.empty() && AboutData.empty() && !IsOpaque;
+  checkGuarantees(Traits, Shared, AboutData.empty(), Result);
 
   classifyAtomics(Sites, Table.Inputs);
   for (Input &In : Table.Inputs)
@@ -246,7 +254,6 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
                               Known.Dominators, Known.Loops);
   Result.Inputs = std::move(Table.Inputs);
   Result.Constants = std::move(Table.Constants);
-  Result.IsComplete = AboutCode.empty() && AboutData.empty() && !IsOpaque;
   Result.IsUnified = Traits.IsUnified;
   Result.Refusals = AboutCode.take();
   // What was refused may be a store to a thread's own memory.

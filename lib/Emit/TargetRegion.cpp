@@ -244,7 +244,7 @@ private:
   }
 
   std::string passWord(unsigned Number, const std::string &Word) {
-    const std::string Name =
+    std::string Name =
         Names[Number] + (Inputs[Number].Parent ? "" : "_address");
     if (!hasRoom())
       return pack(Word + " /* " + Name + " */");

@@ -45,7 +45,7 @@ void fixProduct(IntrinsicInst &Call) {
 std::string libraryNameOf(const CallBase &Call) {
   if (!isa<IntrinsicInst>(Call))
     return Call.getCalledFunction()->getName().str();
-  const std::string Name =
+  std::string Name =
       Intrinsic::getBaseName(Call.getIntrinsicID()).split('.').second.str();
   if (Call.getType()->isDoubleTy())
     return Name;
