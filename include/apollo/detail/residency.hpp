@@ -42,7 +42,8 @@ add_resident(const void *data, std::size_t size, Mutability how);
 [[gnu::weak]] APOLLO_EXPORT void announce_library_loop(bool is_announced);
 [[gnu::weak]] APOLLO_EXPORT void begin_library_loop();
 [[gnu::weak]] APOLLO_EXPORT void end_library_loop();
-/// Calls `prepare` once a Resident array can leave the host.
+/// Calls `prepare` once a Resident array can leave the host. It must be in the
+/// caller's own library, which is then never unloaded.
 [[gnu::weak]] APOLLO_EXPORT void call_before_residents_move(void (*prepare)());
 
 } // namespace APOLLO_INTERFACE

@@ -16,7 +16,7 @@ const link_map *object_around(const void *address);
 /// Whether a symbol that the object imports or exports has `part` in its name.
 bool names_symbol(const link_map &object, std::string_view part);
 std::vector<ByteRange> constant_segments_of(const link_map &object);
-/// Makes dlclose leave it.
+/// Makes dlclose leave it. Its constructors must have begun, or this runs them.
 void keep_loaded(const link_map &object);
 
 /// The program's is empty.

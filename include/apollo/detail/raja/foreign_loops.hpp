@@ -46,12 +46,22 @@ public:
   }
 };
 
+// Each shared library has its own of these. The runtime opens the library that
+// holds the function, which would run another one's constructors too early.
+#pragma GCC visibility push(hidden)
+
+inline void add_plugin() { ForeignLoops::add(); }
+
 /// Only then, so that other programs' loops call no plugin.
-inline const bool adds_plugin_for_residents = [] {
+inline bool add_plugin_before_residents_move() {
   auto *defer = &call_before_residents_move;
   if (defer != nullptr)
-    defer(ForeignLoops::add);
+    defer(add_plugin);
   return true;
-}();
+}
+
+inline const bool adds_plugin = add_plugin_before_residents_move();
+
+#pragma GCC visibility pop
 
 } // namespace apollo::detail::raja
