@@ -29,6 +29,8 @@ foreach(test IN LISTS lit_tests)
   add_lit_test("${test}" "${test}")
   if(RAJA_FOUND AND test MATCHES "^raja/")
     add_lit_test("real_${test}" "${test}" --param raja=real)
+    # The two write the same files.
+    set_tests_properties("${test}" "real_${test}" PROPERTIES RESOURCE_LOCK "${test}")
   endif()
 endforeach()
 include(QuickTests.cmake)
