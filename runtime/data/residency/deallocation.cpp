@@ -11,6 +11,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <new>
+#include <tuple>
 
 namespace apollo::runtime {
 namespace {
@@ -30,16 +31,26 @@ public:
     return function.load(std::memory_order_relaxed) != nullptr;
   }
 
+  /// The usual case is two loads and a jump: some programs free a block for
+  /// each launch.
+  template <auto WithChecks, class... Arguments>
+  void call(Arguments... arguments) const {
+    Function *known = function.load(std::memory_order_relaxed);
+    if (known != nullptr && !watches_any_allocation())
+      return known(arguments...);
+    WithChecks(arguments...);
+  }
+
 private:
   const char *symbol;
   std::atomic<Function *> function{nullptr};
 };
 
-NextDefinition<void(void *)> next_free("free");
+NextDefinition<void(void *) noexcept> next_free("free");
 NextDefinition<void *(void *, std::size_t)> next_realloc("realloc");
-NextDefinition<void(void *)> next_delete("_ZdlPv");
-NextDefinition<void(void *, std::size_t)> next_sized_delete("_ZdlPvm");
-NextDefinition<void(void *, std::size_t, std::align_val_t)>
+NextDefinition<void(void *) noexcept> next_delete("_ZdlPv");
+NextDefinition<void(void *, std::size_t) noexcept> next_sized_delete("_ZdlPvm");
+NextDefinition<void(void *, std::size_t, std::align_val_t) noexcept>
     next_aligned_delete("_ZdlPvmSt11align_val_t");
 
 std::atomic<bool> is_looking_for_free{false};
@@ -72,10 +83,28 @@ ByteRange watched_malloc_block(void *memory) {
   return is_watched_allocation(block) ? block : ByteRange{};
 }
 
-void before_delete(void *memory, std::size_t size) {
+[[gnu::noinline]] void checked_free(void *memory) noexcept {
+  // dlsym may itself free a message, which is then left.
+  if (!next_free.is_known() && is_looking_for_free.exchange(true))
+    return;
+  if (const ByteRange block = watched_malloc_block(memory); !block.empty())
+    residency().release(block);
+  next_free.get()(memory);
+}
+
+/// Of a block of unknown size, only the first byte is looked at.
+template <auto &Next, class... Rest>
+[[gnu::noinline]] void checked_delete(void *memory, Rest... rest) noexcept {
+  const std::size_t size = std::get<0>(std::tuple(rest..., 1));
   if (const ByteRange block = ByteRange::at(memory, size);
       watches_any_allocation() && is_watched_allocation(block))
     residency().release(block);
+  Next.get()(memory, rest...);
+}
+
+template <auto &Next, class... Rest>
+void delete_with(void *memory, Rest... rest) noexcept {
+  Next.template call<checked_delete<Next, Rest...>>(memory, rest...);
 }
 
 } // namespace
@@ -85,12 +114,7 @@ using namespace apollo::runtime;
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,misc-new-delete-overloads)
 extern "C" APOLLO_EXPORT void free(void *memory) noexcept {
-  // dlsym may itself free a message, which is then left.
-  if (!next_free.is_known() && is_looking_for_free.exchange(true))
-    return;
-  if (const ByteRange block = watched_malloc_block(memory); !block.empty())
-    residency().release(block);
-  next_free.get()(memory);
+  next_free.call<checked_free>(memory);
 }
 
 extern "C" APOLLO_EXPORT void *realloc(void *memory,
@@ -104,18 +128,15 @@ extern "C" APOLLO_EXPORT void *realloc(void *memory,
 
 // An allocator that is preloaded hides the two above, but seldom these.
 APOLLO_EXPORT void operator delete(void *memory) noexcept {
-  before_delete(memory, 1);
-  next_delete.get()(memory);
+  delete_with<next_delete>(memory);
 }
 
 APOLLO_EXPORT void operator delete(void *memory, std::size_t size) noexcept {
-  before_delete(memory, size);
-  next_sized_delete.get()(memory, size);
+  delete_with<next_sized_delete>(memory, size);
 }
 
 APOLLO_EXPORT void operator delete(void *memory, std::size_t size,
                                    std::align_val_t alignment) noexcept {
-  before_delete(memory, size);
-  next_aligned_delete.get()(memory, size, alignment);
+  delete_with<next_aligned_delete>(memory, size, alignment);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name,misc-new-delete-overloads)

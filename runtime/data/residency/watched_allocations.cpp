@@ -19,7 +19,6 @@ constexpr std::uintptr_t granule = 1024;
 constexpr std::size_t largest_filtered_block = 64 * granule;
 
 std::mutex watched_mutex;
-std::atomic<std::size_t> watched_count{0};
 /// Lets most blocks pass without the lock.
 std::array<std::atomic<std::uint32_t>, 16384> count_by_granule{};
 
@@ -53,7 +52,7 @@ void watch_allocation_at(std::uintptr_t address) {
   const std::lock_guard lock(watched_mutex);
   all.merge(added);
   ++count_at(address);
-  ++watched_count;
+  ++watched_allocations;
 }
 
 void unwatch_allocation_at(std::uintptr_t address) {
@@ -61,10 +60,8 @@ void unwatch_allocation_at(std::uintptr_t address) {
   const std::lock_guard lock(watched_mutex);
   freed_after_lock = immortal<Watched>().addresses.extract(address);
   --count_at(address);
-  --watched_count;
+  --watched_allocations;
 }
-
-bool watches_any_allocation() { return watched_count != 0; }
 
 bool is_watched_allocation(ByteRange block) {
   if (!may_be_watched(block))

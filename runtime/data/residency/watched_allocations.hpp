@@ -6,6 +6,8 @@
 
 #include "footprint/byte_ranges.hpp"
 
+#include <atomic>
+
 namespace apollo::runtime {
 
 /// Each takes the first byte of an array. They nest.
@@ -13,7 +15,8 @@ void watch_allocation_at(std::uintptr_t address);
 void unwatch_allocation_at(std::uintptr_t address);
 
 // These work before the runtime's constructors have run.
-bool watches_any_allocation();
+inline std::atomic<std::size_t> watched_allocations{0};
+inline bool watches_any_allocation() { return watched_allocations != 0; }
 bool is_watched_allocation(ByteRange block);
 
 } // namespace apollo::runtime
