@@ -1,4 +1,4 @@
-// A call that a device cannot make is an error at that call, with a mend.
+// A call that a device cannot make is an error at that call, with a fix.
 // RUN: %{verify} --apollo-offload=host %s
 #include <apollo/apollo.hpp>
 using namespace apollo;

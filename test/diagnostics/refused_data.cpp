@@ -1,4 +1,4 @@
-// Data that cannot be accounted for is an error at the access, with a mend.
+// Data that cannot be accounted for is an error at the access, with a fix.
 // RUN: %{verify} --apollo-offload=host %s
 #include <apollo/apollo.hpp>
 

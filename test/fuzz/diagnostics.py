@@ -11,7 +11,7 @@ LOCATION = r"\b(\w+\.[ch]pp:\d+)(?::\d+)?"
 
 
 def generic(reason):
-    """A reason without its mend and its names, so that equal ones can be counted."""
+    """A reason without its fix and its names, so that equal ones can be counted."""
     return re.sub(r"'(?:guard variable for )?[^' ]*'|`[^`]*`", "X", reason.split("; ")[0])
 
 

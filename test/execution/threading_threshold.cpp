@@ -1,4 +1,4 @@
-// Threads win one kernel's contest, but its neighbour pays more than they save.
+// Threads win one kernel's race, but its neighbour pays more than they save.
 // Both must end up on one thread, with every iteration run once all along.
 // RUN: %{apollo} -O2 %s -o %t && env OMP_NUM_THREADS=2 %t | FileCheck %s
 // CHECK: on one thread, 0 wrong
