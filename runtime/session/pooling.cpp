@@ -5,24 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <optional>
 
 namespace apollo::runtime {
 namespace {
-
-/// What brings the costs of `more` to the scale of `known`. Nothing if they
-/// have no alternative in common.
-std::optional<double> common_scale(const Record &known, const Record &more) {
-  double sum = 0;
-  double weights = 0;
-  for (const Timing &theirs : more.timings)
-    if (const Timing *ours = known.timing_of(theirs.alternative)) {
-      const double weight = std::min(ours->measurements, theirs.measurements);
-      sum += weight * std::log(ours->cost / theirs.cost);
-      weights += weight;
-    }
-  return weights > 0 ? std::optional(std::exp(sum / weights)) : std::nullopt;
-}
 
 std::pair<std::size_t, std::uint64_t> thoroughness(const Record &record) {
   std::uint64_t measurements = 0;
@@ -87,14 +72,15 @@ private:
 } // namespace
 
 void pool(Record &known, const Record &more) {
-  const auto scale = common_scale(known, more);
-  if (!scale) {
+  const auto slowdown = known.log_slowdown_from(more);
+  if (!slowdown) {
     if (thoroughness(more) > thoroughness(known))
       known = more;
     return;
   }
+  const double scale = std::exp(*slowdown);
   for (const auto &[alternative, cost, measurements] : more.timings)
-    add_timing(known.timings, {alternative, *scale * cost, measurements});
+    add_timing(known.timings, {alternative, scale * cost, measurements});
   if (known.timing_of(more.winner)->cost < known.timing_of(known.winner)->cost)
     known.winner = more.winner;
 }

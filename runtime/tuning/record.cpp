@@ -12,19 +12,6 @@ constexpr double acceptable_factor = 1.1;
 // In measurements: enough to outweigh one stray, but not a run's findings.
 constexpr std::uint32_t most_weight_of_past = 3;
 
-/// The logarithm of how much slower everything ran this time.
-double slowdown(const Record &older, const Record &newer) {
-  double sum = 0;
-  double weights = 0;
-  for (const Timing &now : newer.timings)
-    if (const Timing *before = older.timing_of(now.alternative)) {
-      const double weight = std::min(now.measurements, before->measurements);
-      sum += weight * (std::log(now.cost) - std::log(before->cost));
-      weights += weight;
-    }
-  return weights > 0 ? sum / weights : 0;
-}
-
 double storable_cost(double logarithm) {
   return std::clamp(std::exp(logarithm), std::numeric_limits<double>::min(),
                     std::numeric_limits<double>::max());
@@ -72,9 +59,21 @@ bool Record::accepts(std::string_view alternative) const {
          own->cost <= acceptable_factor * best->cost;
 }
 
+std::optional<double> Record::log_slowdown_from(const Record &other) const {
+  double sum = 0;
+  double weights = 0;
+  for (const Timing &ours : timings)
+    if (const Timing *theirs = other.timing_of(ours.alternative)) {
+      const double weight = std::min(ours.measurements, theirs->measurements);
+      sum += weight * (std::log(ours.cost) - std::log(theirs->cost));
+      weights += weight;
+    }
+  return weights > 0 ? std::optional(sum / weights) : std::nullopt;
+}
+
 void Record::absorb(const Record &newer) {
   // Otherwise a run on a busy machine would favour all that it did not try.
-  const double shift = slowdown(*this, newer);
+  const double shift = newer.log_slowdown_from(*this).value_or(0);
   for (Timing &timing : timings) {
     timing.cost = storable_cost(std::log(timing.cost) + shift);
     if (const Timing *now = newer.timing_of(timing.alternative))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,9 @@ struct Record {
   const Timing *timing_of(std::string_view alternative) const;
   /// Whether it was measured, and within 10% of the winner.
   bool accepts(std::string_view alternative) const;
+  /// The logarithm of how much slower the same alternatives ran here than in
+  /// `other`. Nothing if the two have none in common.
+  std::optional<double> log_slowdown_from(const Record &other) const;
   /// Adds what a later run found for the same problem.
   void absorb(const Record &newer);
 
