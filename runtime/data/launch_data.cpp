@@ -23,7 +23,7 @@ std::vector<Mapping> LaunchData::note_mappings(ByteRange bytes) {
   return found;
 }
 
-void LaunchData::add(const OpenExtents &extents) {
+void LaunchData::add(const IrregularExtents &extents) {
   append(origins, extents.origins);
   append(accesses, extents.accesses);
   append(slots, extents.slots);

@@ -20,7 +20,7 @@ struct LaunchData : Layout {
 
   std::size_t list_array() const { return inputs.size(); }
   std::vector<Mapping> note_mappings(ByteRange bytes);
-  void add(const OpenExtents &extents);
+  void add(const IrregularExtents &extents);
   /// Sets the obstacle if one of these stores to `assumed`.
   void check_assumptions(const std::vector<AccessRange> &ranges);
 };

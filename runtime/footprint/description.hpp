@@ -86,7 +86,9 @@ struct Description {
   bool is_costly_to_copy = false;
   bool may_variants_differ = false;
 
-  bool has_open_extents() const { return inspector || !unbounded.empty(); }
+  bool has_irregular_accesses() const {
+    return inspector || !unbounded.empty();
+  }
 
   /// Whether the inspector misses stores to one input before loads from
   /// another.

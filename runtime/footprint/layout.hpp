@@ -62,7 +62,7 @@ std::vector<ByteRange> merge_overlapping(std::vector<ByteRange> arrays);
 
 /// What the accesses without a closed form, such as `x[index[i]]`, add to a
 /// layout.
-struct OpenExtents : Layout {
+struct IrregularExtents : Layout {
   /// For each origin, the input that stands for it.
   std::vector<std::size_t> inputs;
   /// The bytes that they were worked out from.

@@ -18,7 +18,7 @@ struct Offload {
   const Launch &launch;
   const LaunchData &data;
   /// Already part of `data`.
-  const OpenExtents &extents;
+  const IrregularExtents &extents;
   SideChoice side_choice;
   /// The caller holds its lock. If not, no array of the launch is Resident.
   bool uses_residency;

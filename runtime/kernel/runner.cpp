@@ -28,7 +28,7 @@ private:
   Residency::PinHandle pin;
 };
 
-LaunchData with(LaunchData data, const OpenExtents &extents) {
+LaunchData with(LaunchData data, const IrregularExtents &extents) {
   data.add(extents);
   return data;
 }
@@ -74,7 +74,7 @@ bool Runner::follows_mapped_data() {
   if (!description.is_written_for_host)
     require_seen_mappings();
   touches_mapped_data = !closed_forms().mapped.empty();
-  if (!touches_mapped_data && description.has_open_extents()) {
+  if (!touches_mapped_data && description.has_irregular_accesses()) {
     auto extents = extents_on_host();
     if (!extents)
       extents = rough_extents(description, closed_forms());
@@ -108,9 +108,9 @@ const LaunchData &Runner::closed_forms() {
   return *evaluated;
 }
 
-std::optional<OpenExtents> Runner::extents_on_host() {
-  if (!description.has_open_extents())
-    return OpenExtents{};
+std::optional<IrregularExtents> Runner::extents_on_host() {
+  if (!description.has_irregular_accesses())
+    return IrregularExtents{};
   if (inspected)
     return inspected;
   // An inspector may compute what the kernel would have skipped.
@@ -194,7 +194,7 @@ Runner::Outcome Runner::run_on_device(SideChoice side_choice) {
 void Runner::offload_somehow(SideChoice side_choice) {
   const LaunchData &data = closed_forms();
   touches_mapped_data |= !data.mapped.empty();
-  if (!description.has_open_extents()) {
+  if (!description.has_irregular_accesses()) {
     offload_as(data, {}, side_choice);
     return;
   }
@@ -203,16 +203,17 @@ void Runner::offload_somehow(SideChoice side_choice) {
       .prepare_for(reinterpret_cast<const void *>(kernel.offload));
 
   const auto key = ExtentCache::key_of(description, launch, data, Side::device);
-  const auto try_and_keep = [&](const std::optional<OpenExtents> &extents) {
-    if (!extents)
-      return false;
-    auto versions = ExtentCache::versions_of(*extents);
-    if (!offload_with(*extents, side_choice))
-      return false;
-    if (versions)
-      state.extents.keep(key, *extents, std::move(*versions));
-    return true;
-  };
+  const auto try_and_keep =
+      [&](const std::optional<IrregularExtents> &extents) {
+        if (!extents)
+          return false;
+        auto versions = ExtentCache::versions_of(*extents);
+        if (!offload_with(*extents, side_choice))
+          return false;
+        if (versions)
+          state.extents.keep(key, *extents, std::move(*versions));
+        return true;
+      };
   const auto guess = guess_extents(description, data);
   if (const auto known = state.extents.find(key);
       known &&
@@ -242,7 +243,8 @@ void Runner::offload_somehow(SideChoice side_choice) {
       "; index a std::vector, or compute the subscripts in an earlier loop");
 }
 
-bool Runner::offload_with(const OpenExtents &extents, SideChoice side_choice) {
+bool Runner::offload_with(const IrregularExtents &extents,
+                          SideChoice side_choice) {
   const LaunchData data = with(closed_forms(), extents);
   touches_mapped_data |= !data.mapped.empty();
   const bool has_run = offload_as(data, extents, side_choice);
@@ -251,7 +253,7 @@ bool Runner::offload_with(const OpenExtents &extents, SideChoice side_choice) {
   return has_run;
 }
 
-bool Runner::offload_as(const LaunchData &data, const OpenExtents &extents,
+bool Runner::offload_as(const LaunchData &data, const IrregularExtents &extents,
                         SideChoice side_choice) {
   if (description.is_written_for_host && !description.is_unified &&
       !data.mapped.empty())
@@ -284,7 +286,7 @@ void Runner::launch_nothing() {
   data.accesses.clear();
   data.slots.clear();
   offload({kernel.offload, 1, one_warp, description, Launch{empty, launch.body},
-           data, OpenExtents{}, SideChoice::forced, false});
+           data, IrregularExtents{}, SideChoice::forced, false});
 }
 
 std::optional<double> Runner::rules_out_gpu(double seconds) try {

@@ -53,13 +53,13 @@ public:
 private:
   const LaunchData &closed_forms();
   /// Exact for the host. Nothing if some cannot be found.
-  std::optional<OpenExtents> extents_on_host();
+  std::optional<IrregularExtents> extents_on_host();
   Residency::PinHandle pin_on_host(SideChoice side_choice);
   void run_on_host(const Variant &variant, SideChoice side_choice);
   Outcome run_on_device(SideChoice side_choice);
   void offload_somehow(SideChoice side_choice);
-  bool offload_with(const OpenExtents &extents, SideChoice side_choice);
-  bool offload_as(const LaunchData &data, const OpenExtents &extents,
+  bool offload_with(const IrregularExtents &extents, SideChoice side_choice);
+  bool offload_as(const LaunchData &data, const IrregularExtents &extents,
                   SideChoice side_choice);
   std::size_t bytes_to_copy(const LaunchData &data) const;
   void launch_nothing();
@@ -72,7 +72,7 @@ private:
   Launch launch;
   Variant on_device;
   std::optional<LaunchData> evaluated;
-  std::optional<OpenExtents> inspected;
+  std::optional<IrregularExtents> inspected;
   bool touches_mapped_data = false;
   bool holds_residency = false;
   bool is_counted = true;

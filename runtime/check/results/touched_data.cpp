@@ -50,7 +50,7 @@ TouchedData::TouchedData(const Description &description, const ResultInfo &info,
 }
 
 void TouchedData::find_extents() {
-  if (description.has_open_extents() && data.obstacle == nullptr) {
+  if (description.has_irregular_accesses() && data.obstacle == nullptr) {
     auto found = inspect(description, launch, data);
     if (!found)
       throw CannotCheck(no_extent);

@@ -54,7 +54,7 @@ private:
   std::int64_t index_at(std::int64_t position) const;
 
   Side source;
-  OpenExtents inspected;
+  IrregularExtents inspected;
 };
 
 } // namespace apollo::runtime

@@ -33,7 +33,7 @@ ExtentCache::Key ExtentCache::key_of(const Description &description,
 }
 
 std::optional<ExtentCache::Versions>
-ExtentCache::versions_of(const OpenExtents &extents) {
+ExtentCache::versions_of(const IrregularExtents &extents) {
   Versions versions;
   for (const ByteRange bytes : extents.loaded) {
     const auto version = residency().version_of(bytes);
@@ -45,7 +45,7 @@ ExtentCache::versions_of(const OpenExtents &extents) {
   return versions;
 }
 
-std::optional<OpenExtents> ExtentCache::find(const Key &key) {
+std::optional<IrregularExtents> ExtentCache::find(const Key &key) {
   std::unique_lock lock(mutex);
   const auto found = entries.find(key);
   if (found == entries.end())
@@ -57,7 +57,8 @@ std::optional<OpenExtents> ExtentCache::find(const Key &key) {
   return std::move(entry.extents);
 }
 
-void ExtentCache::keep(const Key &key, OpenExtents extents, Versions versions) {
+void ExtentCache::keep(const Key &key, IrregularExtents extents,
+                       Versions versions) {
   extents.need_check = false;
   const std::lock_guard lock(mutex);
   if (entries.size() == most_entries)

@@ -22,14 +22,14 @@ public:
   static Key key_of(const Description &description, const Launch &launch,
                     const LaunchData &data, Side side);
   /// Nothing if the runtime would not see some of them change.
-  static std::optional<Versions> versions_of(const OpenExtents &extents);
+  static std::optional<Versions> versions_of(const IrregularExtents &extents);
 
-  std::optional<OpenExtents> find(const Key &key);
-  void keep(const Key &key, OpenExtents extents, Versions versions);
+  std::optional<IrregularExtents> find(const Key &key);
+  void keep(const Key &key, IrregularExtents extents, Versions versions);
 
 private:
   struct Entry {
-    OpenExtents extents;
+    IrregularExtents extents;
     Versions versions;
   };
 

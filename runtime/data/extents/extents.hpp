@@ -23,9 +23,9 @@ bool writes_are_disjoint(const Description &description, const Launch &launch);
 
 /// Runs the kernel's inspector on the host. Nothing if it has none, or if that
 /// cannot be trusted here.
-std::optional<OpenExtents> inspect(const Description &description,
-                                   const Launch &launch,
-                                   const LaunchData &data);
+std::optional<IrregularExtents> inspect(const Description &description,
+                                        const Launch &launch,
+                                        const LaunchData &data);
 
 // whole_arrays.cpp
 
@@ -33,16 +33,16 @@ std::optional<OpenExtents> inspect(const Description &description,
 /// be wrong: a view's origin can lie in another array, and a Resident can cover
 /// a part of one. So the result needs a check. Nothing if some array is
 /// neither.
-std::optional<OpenExtents> guess_extents(const Description &description,
-                                         const LaunchData &data);
+std::optional<IrregularExtents> guess_extents(const Description &description,
+                                              const LaunchData &data);
 
 /// The last resort, which needs no check: by the vector or the global. A span
 /// would not do, as its `data()` may lead to ghost cells around it.
-std::optional<OpenExtents> known_extents(const Description &description,
-                                         const LaunchData &data);
+std::optional<IrregularExtents> known_extents(const Description &description,
+                                              const LaunchData &data);
 
 /// As guessed or known, with the other arrays left out.
-OpenExtents rough_extents(const Description &description,
-                          const LaunchData &data);
+IrregularExtents rough_extents(const Description &description,
+                               const LaunchData &data);
 
 } // namespace apollo::runtime

@@ -61,7 +61,7 @@ public:
     }
   }
 
-  std::optional<OpenExtents> run(const detail::Inspector &inspector) && {
+  std::optional<IrregularExtents> run(const detail::Inspector &inspector) && {
     detail::HostProbe probe(*this, data.inputs.data(), of_inputs.data());
     inspector.run(launch.segment, probe);
     if (probe.has_given_up)
@@ -229,12 +229,12 @@ private:
   std::set<std::pair<std::size_t, std::size_t>> related;
   std::map<std::pair<std::uintptr_t, std::uintptr_t>, std::vector<char>>
       fetched;
-  OpenExtents result;
+  IrregularExtents result;
 };
 
-std::optional<OpenExtents> inspect(const Description &description,
-                                   const Launch &launch,
-                                   const LaunchData &data) {
+std::optional<IrregularExtents> inspect(const Description &description,
+                                        const Launch &launch,
+                                        const LaunchData &data) {
   if (!description.inspector || data.obstacle != nullptr)
     return std::nullopt;
   return Inspection(description, launch, data).run(*description.inspector);

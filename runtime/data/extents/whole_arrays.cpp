@@ -50,7 +50,7 @@ std::optional<ByteRange> whole_object_of(std::size_t array,
 /// False if `whole_of` does not know some array.
 template <class WholeOf>
 bool add_whole_arrays(const Description &description, const LaunchData &data,
-                      OpenExtents &result, WholeOf whole_of) {
+                      IrregularExtents &result, WholeOf whole_of) {
   bool knows_all = true;
   for (const auto &[use, array] : description.unbounded) {
     const bool is_indirect = description.inputs[array].is_indirect;
@@ -73,9 +73,9 @@ bool follows_loaded_pointers(const Description &description) {
 
 } // namespace
 
-std::optional<OpenExtents> guess_extents(const Description &description,
-                                         const LaunchData &data) {
-  OpenExtents result;
+std::optional<IrregularExtents> guess_extents(const Description &description,
+                                              const LaunchData &data) {
+  IrregularExtents result;
   if (!description.inspector || follows_loaded_pointers(description) ||
       !add_whole_arrays(description, data, result, [&](std::size_t array) {
         return kept_on_device(data.inputs[array]);
@@ -103,9 +103,9 @@ std::optional<OpenExtents> guess_extents(const Description &description,
   return result;
 }
 
-std::optional<OpenExtents> known_extents(const Description &description,
-                                         const LaunchData &data) {
-  OpenExtents result;
+std::optional<IrregularExtents> known_extents(const Description &description,
+                                              const LaunchData &data) {
+  IrregularExtents result;
   if (follows_loaded_pointers(description) ||
       !add_whole_arrays(description, data, result, [&](std::size_t array) {
         const auto whole = whole_object_of(array, description, data);
@@ -115,9 +115,9 @@ std::optional<OpenExtents> known_extents(const Description &description,
   return result;
 }
 
-OpenExtents rough_extents(const Description &description,
-                          const LaunchData &data) {
-  OpenExtents result;
+IrregularExtents rough_extents(const Description &description,
+                               const LaunchData &data) {
+  IrregularExtents result;
   add_whole_arrays(description, data, result, [&](std::size_t array) {
     const auto kept = kept_on_device(data.inputs[array]);
     return kept ? kept : whole_object_of(array, description, data);

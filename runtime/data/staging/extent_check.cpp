@@ -12,7 +12,7 @@ using detail::ArrayExtent;
 using detail::ExtentCheck;
 
 std::vector<ArrayExtent> allowed_extents(const LaunchData &data,
-                                         const OpenExtents &extents,
+                                         const IrregularExtents &extents,
                                          const Staging &staging) {
   std::vector<ArrayExtent> allowed(data.origins.size());
   for (std::size_t array = 0; array < allowed.size(); ++array)
@@ -33,7 +33,7 @@ std::vector<ArrayExtent> allowed_extents(const LaunchData &data,
 } // namespace
 
 bool extents_hold(const Device &device, const LaunchData &data,
-                  const OpenExtents &extents, const Staging &staging,
+                  const IrregularExtents &extents, const Staging &staging,
                   const std::vector<char> &closure, const RunCheck &run) {
   std::vector<ArrayExtent> allowed = allowed_extents(data, extents, staging);
   constexpr std::size_t inputs_at = sizeof(ExtentCheck);

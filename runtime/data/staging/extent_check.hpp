@@ -13,7 +13,7 @@ using RunCheck = std::function<void(std::uintptr_t check, const Copy &before,
                                     const Copy &after)>;
 
 bool extents_hold(const Device &device, const LaunchData &data,
-                  const OpenExtents &extents, const Staging &staging,
+                  const IrregularExtents &extents, const Staging &staging,
                   const std::vector<char> &closure, const RunCheck &run);
 
 } // namespace apollo::runtime
