@@ -24,22 +24,18 @@ void RangeTree::add(const ByteRanges &ranges) {
     add(range);
 }
 
-void RangeTree::cut_out(ByteRange range) {
-  for (auto at = begin_by_end.upper_bound(range.begin);
-       at != begin_by_end.end() && at->second < range.end;
-       at = begin_by_end.erase(at)) {
-    if (at->second < range.begin)
-      begin_by_end.emplace_hint(at, range.begin, at->second);
-    if (at->first > range.end) {
-      at->second = range.end;
-      return;
-    }
-  }
-}
-
 void RangeTree::remove(const ByteRanges &ranges) {
   for (const ByteRange range : ranges)
-    cut_out(range);
+    for (auto at = begin_by_end.upper_bound(range.begin);
+         at != begin_by_end.end() && at->second < range.end;
+         at = begin_by_end.erase(at)) {
+      if (at->second < range.begin)
+        begin_by_end.emplace_hint(at, range.begin, at->second);
+      if (at->first > range.end) {
+        at->second = range.end;
+        break;
+      }
+    }
 }
 
 ByteRanges RangeTree::operator&(const ByteRanges &ranges) const {

@@ -19,8 +19,6 @@ public:
   bool overlaps(const ByteRanges &ranges) const;
 
 private:
-  void cut_out(ByteRange range);
-
   /// They neither overlap nor touch.
   std::map<std::uintptr_t, std::uintptr_t> begin_by_end;
 };

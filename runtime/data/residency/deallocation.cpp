@@ -3,6 +3,7 @@
 // array there.
 #include "data/residency/residency.hpp"
 #include "data/residency/watched_allocations.hpp"
+#include "device/loader/loaded_objects.hpp"
 
 #include <apollo/detail/interface.hpp>
 
@@ -11,7 +12,6 @@
 #include <atomic>
 #include <cstdlib>
 #include <new>
-#include <tuple>
 
 namespace apollo::runtime {
 namespace {
@@ -66,11 +66,8 @@ std::size_t (*usable_size)(void *) = nullptr;
   next_sized_delete.get();
   next_aligned_delete.get();
   void *measure = dlsym(RTLD_NEXT, "malloc_usable_size");
-  Dl_info freeing;
-  Dl_info measuring;
-  if (dladdr(reinterpret_cast<void *>(next_free.get()), &freeing) != 0 &&
-      dladdr(measure, &measuring) != 0 &&
-      freeing.dli_fbase == measuring.dli_fbase)
+  if (object_around(measure) ==
+      object_around(reinterpret_cast<void *>(next_free.get())))
     usable_size = reinterpret_cast<decltype(usable_size)>(measure);
 }
 
@@ -93,10 +90,14 @@ ByteRange watched_malloc_block(void *memory) {
 }
 
 /// Of a block of unknown size, only the first byte is looked at.
+ByteRange deleted_block(void *memory, std::size_t size = 1,
+                        std::align_val_t /*alignment*/ = {}) {
+  return ByteRange::at(memory, size);
+}
+
 template <auto &Next, class... Rest>
 [[gnu::noinline]] void checked_delete(void *memory, Rest... rest) noexcept {
-  const std::size_t size = std::get<0>(std::tuple(rest..., 1));
-  if (const ByteRange block = ByteRange::at(memory, size);
+  if (const ByteRange block = deleted_block(memory, rest...);
       watches_any_allocation() && is_watched_allocation(block))
     residency().release(block);
   Next.get()(memory, rest...);

@@ -53,10 +53,8 @@ std::uint64_t Residency::add(ByteRange bytes, bool is_constant) {
   const auto held = lock();
   const Handle handle{bytes.end, is_constant, ++last_number};
   by_number.emplace(handle.number, handles.emplace(bytes.begin, handle));
-  if (!is_constant) {
-    ++changing_handles;
+  if (!is_constant)
     watch_allocation_at(bytes.begin);
-  }
   rebuild(bytes);
   return handle.number;
 }
@@ -78,10 +76,8 @@ bool Residency::has_handle(std::uint64_t number) {
 
 void Residency::erase(Handles::iterator handle) {
   const ByteRange bytes{handle->first, handle->second.end};
-  if (!handle->second.is_constant) {
-    --changing_handles;
+  if (!handle->second.is_constant)
     unwatch_allocation_at(bytes.begin);
-  }
   by_number.erase(handle->second.number);
   handles.erase(handle);
   rebuild(bytes);
@@ -144,7 +140,7 @@ void Residency::update_flags() {
   has_losses = !losses.empty();
   watch(detail::watch_residents,
         has_losses ||
-            (changing_handles != 0 && (!copied.empty() || has_devices())));
+            (watches_any_allocation() && (!copied.empty() || has_devices())));
 }
 
 void Residency::to_host(ByteRange bytes) {

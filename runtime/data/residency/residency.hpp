@@ -128,7 +128,6 @@ private:
   /// When some launch could last have changed any array.
   std::uint64_t version_of_all = 0;
   std::uint64_t last_number = 0;
-  std::size_t changing_handles = 0;
   std::atomic<bool> has_losses{false};
   std::atomic<std::size_t> array_count{0};
   std::atomic<std::size_t> copy_count{0};
