@@ -1,6 +1,5 @@
 add_executable(apollo-c++
   apollo-cxx/command.cpp
-  apollo-cxx/cuda.cpp
   apollo-cxx/gpus.cpp
   apollo-cxx/linking.cpp
   apollo-cxx/main.cpp

@@ -37,9 +37,8 @@ Arguments offload_flags(const Request &request) {
 /// program's libraries, and a sanitizer's static runtime cannot be in one.
 Arguments shared_sanitizer_runtime(const std::string &sanitizers) {
   const std::string name = "libclang_rt.asan-" APOLLO_HOST_PROCESSOR ".so";
-  const std::string found =
-      output_of({APOLLO_CLANG, "-print-file-name=" + name}).value_or("");
-  const fs::path asan = found.substr(0, found.find('\n'));
+  const fs::path asan =
+      output_of({APOLLO_CLANG, "-print-file-name=" + name}).text;
   if (!asan.is_absolute())
     return {};
   Arguments flags{"-shared-libsan", "-Xlinker", "-rpath", "-Xlinker",

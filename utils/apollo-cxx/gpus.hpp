@@ -12,4 +12,7 @@ std::set<std::string> choose_gpus(const Request &request);
 /// For `gpus`, and for those in Clang's own flags. Throws if CUDA is missing.
 Arguments toolkit_flags(std::set<std::string> gpus, const Request &request);
 
+/// The option --cuda-path, or nothing if there is no usable toolkit.
+Arguments cuda_path_if_any(const Request &request);
+
 } // namespace apollo::cxx

@@ -1,11 +1,9 @@
 #include "linking.hpp"
 
-#include "cuda.hpp"
+#include "gpus.hpp"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-
-#include <stdexcept>
 
 namespace apollo::cxx {
 namespace {
@@ -19,12 +17,6 @@ std::set<std::string> host_device_triples(const Request &request) {
       if (target.starts_with(APOLLO_HOST_PROCESSOR))
         triples.emplace(target);
   return triples;
-}
-
-Arguments toolkit_if_any(const Request &request) try {
-  return {"--cuda-path=" + choose_cuda(request).string()};
-} catch (const std::runtime_error &) {
-  return {};
 }
 
 } // namespace
@@ -61,7 +53,7 @@ Arguments wrapper_flags(const Request &request, const Arguments &offloading) {
     return flag.starts_with("--cuda-path=");
   });
   if (!has_toolkit && (request.has_object || request.has_library))
-    append(options, toolkit_if_any(request));
+    append(options, cuda_path_if_any(request));
 
   Arguments flags;
   for (const std::string &option : options)

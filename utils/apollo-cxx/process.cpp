@@ -12,7 +12,7 @@
 
 namespace apollo::cxx {
 
-std::optional<std::string> output_of(const Arguments &command) {
+Output output_of(const Arguments &command) {
   const auto program = llvm::sys::findProgramByName(command.front());
   // In memory, because a compile needs no temporary folder otherwise.
   const int file = memfd_create("output", MFD_CLOEXEC);
@@ -23,9 +23,9 @@ std::optional<std::string> output_of(const Arguments &command) {
                                            {std::nullopt, path, ""}) == 0;
   const auto output = llvm::MemoryBuffer::getFileAsStream(path);
   close(file);
-  if (!succeeded || !output)
-    return std::nullopt;
-  return (*output)->getBuffer().str();
+  if (!output)
+    return {false, ""};
+  return {succeeded, (*output)->getBuffer().rtrim('\n').str()};
 }
 
 void replace_process(Arguments command) {

@@ -13,8 +13,13 @@ inline void append(Arguments &to, const Arguments &more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-/// Its standard output, if it ran and succeeded.
-std::optional<std::string> output_of(const Arguments &command);
+struct Output {
+  bool succeeded;
+  /// The standard output, without the line breaks at its end.
+  std::string text;
+};
+
+Output output_of(const Arguments &command);
 
 /// Returns only by throwing.
 [[noreturn]] void replace_process(Arguments command);

@@ -30,6 +30,8 @@ install(FILES
   utils/cmake/ApolloEnable.cmake
   utils/cmake/ApolloOffload.cmake
   DESTINATION ${package_folder})
+configure_file(utils/apollo-gpu-flags.in lib/apollo-gpu-flags @ONLY)
+install(PROGRAMS "${PROJECT_BINARY_DIR}/lib/apollo-gpu-flags" DESTINATION lib)
 configure_file(utils/cmake/apollo.pc.in package/apollo.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/package/apollo.pc" DESTINATION lib/pkgconfig)
 
