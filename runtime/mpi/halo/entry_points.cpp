@@ -45,8 +45,7 @@ public:
       }
     lock.unlock();
     // Another rank may still have one alive, or another thread have taken it.
-    std::string first = own;
-    broadcast_text(comm, first);
+    const std::string first = broadcast_items(comm, own);
     if (!first.empty() && holds_everywhere(comm, own == first))
       while (!taken.empty())
         taken.erase(taken.begin());

@@ -20,12 +20,11 @@ struct TransportParts {
 
 /// Carries out one round, again and again. Making it does not communicate. Each
 /// member may wait for other ranks to call the same.
-class Transport {
+class Transport : protected TransportParts {
 public:
   explicit Transport(const TransportParts &parts)
-      : pattern(parts.pattern), comm(pattern.comm), packing(parts.packing),
-        window(parts.window) {
-    for (const Shift &shift : parts.round) {
+      : TransportParts(parts), comm(pattern.comm) {
+    for (const Shift &shift : round) {
       if (shift.sends())
         sends.push_back(shift);
       if (shift.receives())
@@ -40,10 +39,7 @@ public:
   virtual void finish(HaloField field) = 0;
 
 protected:
-  const HaloPattern &pattern;
   MPI_Comm comm;
-  std::shared_ptr<HaloPacking> packing;
-  std::shared_ptr<HaloWindow> window;
   /// The shifts of the round in which this rank sends, and receives.
   Round sends;
   Round receives;

@@ -51,12 +51,12 @@ private:
 /// MPI_Recv, and so does nothing before finish().
 template <SendCall Call> class BlockingShift final : public Transport {
 public:
-  explicit BlockingShift(const TransportParts &parts)
-      : Transport(parts), shift(parts.round.front()) {}
+  using Transport::Transport;
 
   void begin(HaloField) override {}
 
   void finish(HaloField field) override {
+    const Shift &shift = round.front();
     const int tag = shift.index;
     const HaloMessage in = packing->incoming(field, shift.index);
     const HaloMessage out = shift.sends()
@@ -76,9 +76,6 @@ public:
     if (shift.receives())
       packing->unpack(field, shift.index);
   }
-
-private:
-  Shift shift;
 };
 
 } // namespace apollo::mpi::detail

@@ -43,7 +43,7 @@ public:
   }
 
   void broadcast(std::string &packet) override {
-    broadcast_text(comm.handle(), packet);
+    packet = broadcast_items(comm.handle(), std::move(packet));
   }
 
   Communicator comm;

@@ -44,21 +44,12 @@ bool succeeded_everywhere(MPI_Comm comm, int status, const char *task,
   return has_succeeded != 0;
 }
 
-void broadcast_text(MPI_Comm comm, std::string &text, int root) {
-  const int length = broadcast_value(comm, static_cast<int>(text.size()), root);
-  text.resize(length);
-  if (length > 0)
-    MPI_Bcast(text.data(), length, MPI_CHAR, root, comm);
-}
-
 void raise_any_error(MPI_Comm comm, const std::string &operation,
                      const std::string &error) {
   const int rank = lowest_rank_where(comm, !error.empty());
-  if (rank == no_rank)
-    return;
-  std::string shared = error;
-  broadcast_text(comm, shared, rank);
-  raise_here(operation, "on rank " + std::to_string(rank) + ", " + shared);
+  if (rank != no_rank)
+    raise_here(operation, "on rank " + std::to_string(rank) + ", " +
+                              broadcast_items(comm, error, rank));
 }
 
 void require_same(MPI_Comm comm, const std::string &operation,
@@ -78,15 +69,12 @@ void require_same(MPI_Comm comm, const std::string &operation,
 
 void require_same(MPI_Comm comm, const std::string &operation,
                   const std::string &name, const std::string &text) {
-  std::string first = text;
-  broadcast_text(comm, first);
+  const std::string first = broadcast_items(comm, text);
   const int rank = lowest_rank_where(comm, text != first);
-  if (rank == no_rank)
-    return;
-  std::string other = text;
-  broadcast_text(comm, other, rank);
-  raise_here(operation, name + " is " + first + " on rank 0 but " + other +
-                            " on rank " + std::to_string(rank));
+  if (rank != no_rank)
+    raise_here(operation, name + " is " + first + " on rank 0 but " +
+                              broadcast_items(comm, text, rank) + " on rank " +
+                              std::to_string(rank));
 }
 
 void raise_here(const std::string &operation, const std::string &error) {

@@ -28,8 +28,15 @@ template <class T> T broadcast_value(MPI_Comm comm, T value, int root = 0) {
   return value;
 }
 
-/// Gives every rank the text of `root`.
-void broadcast_text(MPI_Comm comm, std::string &text, int root = 0);
+/// The same for a string, or a vector of plain data.
+template <class Items>
+Items broadcast_items(MPI_Comm comm, Items items, int root = 0) {
+  items.resize(broadcast_value(comm, items.size(), root));
+  if (!items.empty())
+    MPI_Bcast(items.data(), static_cast<int>(items.size() * sizeof items[0]),
+              MPI_BYTE, root, comm);
+  return items;
+}
 
 /// `error` is empty on a rank that has none. If any rank has one, all throw
 /// the Error "apollo::mpi: OPERATION: on rank N, ERROR" for the lowest.

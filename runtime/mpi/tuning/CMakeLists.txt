@@ -4,9 +4,7 @@ target_sources(apollo-mpi-objects PRIVATE
   operation_planner.cpp
   plan.cpp
   policy.cpp
-  preparations.cpp
   region.cpp
-  region_members.cpp
   region_planner.cpp
   report.cpp
   schedule.cpp

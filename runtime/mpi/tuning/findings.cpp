@@ -60,15 +60,6 @@ runtime::Batch Findings::rivals_below(double ratio) const {
   });
 }
 
-runtime::Batch Findings::shortlist() const {
-  constexpr std::size_t most_rivals = 7;
-  runtime::Batch closest = runtime::cheapest_first(
-      rivals_below(runtime::far_worse),
-      [&](auto i) { return entries[i].ratio; }, most_rivals);
-  closest.insert(closest.begin(), winner);
-  return closest;
-}
-
 Problem problem_of(const Subject &subject, const std::vector<double> &sizes) {
   Problem problem{subject.tag + (subject.is_overlapped ? " overlapped" : ""),
                   {}};

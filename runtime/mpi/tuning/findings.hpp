@@ -18,8 +18,6 @@ struct Findings {
 
   /// The others that were measured to cost less than this over the winner.
   runtime::Batch rivals_below(double ratio) const;
-  /// The winner, and then the few that came closest to it.
-  runtime::Batch shortlist() const;
 
   std::size_t winner = 0;
   double cost = 1; ///< The winner's.

@@ -1,9 +1,8 @@
 #include "mpi/tuning/operation_history.hpp"
 
+#include "mpi/support/agreement.hpp"
 #include "session/job_interface.hpp"
 #include "support/immortal.hpp"
-
-#include <mpi.h>
 
 #include <algorithm>
 #include <array>
@@ -25,11 +24,17 @@ std::string library_name() {
 }
 
 /// Alternatives are stored by name, so adding one leaves the rest valid.
-runtime::SubjectKey key_of(const Layout &layout, const Subject &subject) {
+runtime::SubjectKey key_of(const Communicator &comm, const Subject &subject) {
   static const std::string library = library_name();
+  std::array<char, MPI_MAX_PROCESSOR_NAME> node{};
+  int length = 0;
+  MPI_Get_processor_name(node.data(), &length);
+  int on_first_node = node == broadcast_value(comm.handle(), node) ? 1 : 0;
+  MPI_Allreduce(MPI_IN_PLACE, &on_first_node, 1, MPI_INT, MPI_SUM,
+                comm.handle());
   return {"mpi " + subject.operation,
-          "1|" + library + "|ranks=" + std::to_string(layout.ranks) +
-              "|per-node=" + std::to_string(layout.ranks_on_first_node)};
+          "1|" + library + "|ranks=" + std::to_string(comm.size()) +
+              "|per-node=" + std::to_string(on_first_node)};
 }
 
 /// The stored histories, with this run's records in the place of older ones.
@@ -47,17 +52,24 @@ struct Histories {
 
 } // namespace
 
-Findings recall(const Layout &layout, const Subject &subject,
-                const runtime::Problem &problem) {
-  auto &all = runtime::immortal<Histories>();
-  const std::lock_guard lock(all.mutex);
-  return recall_findings(subject, problem,
-                         all.history(key_of(layout, subject)));
+OperationHistory::OperationHistory(const Communicator &comm,
+                                   const Subject &subject)
+    : subject(subject), key(key_of(comm, subject)) {
+  std::vector<double> greatest = subject.sizes;
+  if (!greatest.empty())
+    MPI_Allreduce(MPI_IN_PLACE, greatest.data(),
+                  static_cast<int>(greatest.size()), MPI_DOUBLE, MPI_MAX,
+                  comm.handle());
+  problem = problem_of(subject, greatest);
 }
 
-void learn(const Layout &layout, const Subject &subject,
-           const runtime::Problem &problem, const Findings &findings) {
-  const runtime::SubjectKey key = key_of(layout, subject);
+Findings OperationHistory::recall() const {
+  auto &all = runtime::immortal<Histories>();
+  const std::lock_guard lock(all.mutex);
+  return recall_findings(subject, problem, all.history(key));
+}
+
+void OperationHistory::learn(const Findings &findings) const {
   std::vector<runtime::Record> records{record_of(subject, problem, findings)};
   apollo::detail::remember_record(key, records.front());
 

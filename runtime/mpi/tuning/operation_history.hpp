@@ -2,19 +2,24 @@
 // Only rank 0 of an operation uses it. Thread-safe.
 #pragma once
 
+#include "mpi/support/communicator.hpp"
 #include "mpi/tuning/findings.hpp"
+#include "store/history_file.hpp"
 
 namespace apollo::mpi::detail {
 
-struct Layout {
-  int ranks;
-  int ranks_on_first_node;
+class OperationHistory {
+public:
+  /// Collective. The subject must outlive it.
+  OperationHistory(const Communicator &comm, const Subject &subject);
+
+  Findings recall() const;
+  void learn(const Findings &findings) const;
+
+private:
+  const Subject &subject;
+  runtime::SubjectKey key;
+  runtime::Problem problem;
 };
-
-Findings recall(const Layout &layout, const Subject &subject,
-                const runtime::Problem &problem);
-
-void learn(const Layout &layout, const Subject &subject,
-           const runtime::Problem &problem, const Findings &findings);
 
 } // namespace apollo::mpi::detail

@@ -22,6 +22,7 @@ constexpr std::size_t most_finalists = 6;
 constexpr double finalist_factor = 1.5;
 constexpr double margin_over_incumbent = 0.03;
 constexpr std::size_t most_challengers = 2;
+constexpr std::size_t most_rivals_in_region = 7;
 constexpr std::size_t visits_for_challenge = 16;
 constexpr double penalty_for_lost_challenge = 1.2;
 /// Of the settled calls so far.
@@ -78,22 +79,31 @@ Plan OperationPlanner::next(const Outcome &outcome) {
     if (!std::isfinite(outcome.costs[i]))
       known.entries[running[i]].ratio = HUGE_VAL;
 
-  if (stage == Stage::screening && screening) {
+  if (screening) {
     for (std::size_t i = 0; i < running.size(); ++i)
       screening->tell(running[i], outcome.costs[i]);
     return screen();
   }
-  if (stage == Stage::race && race) {
+  if (race) {
     race->tell(outcome.costs);
     return next_round();
   }
+  const bool was_probing = std::exchange(is_probing, false);
   if (!is_available(known.winner))
     return start_search();
-  return stage == Stage::probe ? after_probe(outcome) : probe();
+  return was_probing ? after_probe(outcome) : probe();
+}
+
+Batch OperationPlanner::shortlist() const {
+  Batch closest = runtime::cheapest_first(
+      known.rivals_below(runtime::far_worse),
+      [&](auto i) { return known.entries[i].ratio; }, most_rivals_in_region);
+  closest.insert(closest.begin(), known.winner);
+  return closest;
 }
 
 Plan OperationPlanner::probe() {
-  stage = Stage::probe;
+  is_probing = true;
   is_synchronised = false;
   Batch batch{known.winner};
   double cheapest = affordable_ratio();
@@ -120,7 +130,7 @@ Plan OperationPlanner::start_search() {
   std::vector<double> guesses = informed_guesses(points, known);
   favourite =
       std::min_element(guesses.begin(), guesses.end()) - guesses.begin();
-  screening.emplace(points, std::move(guesses));
+  screening = std::make_unique<runtime::Screening>(points, std::move(guesses));
   for (std::size_t i = 0; i < known.entries.size(); ++i)
     if (!is_available(i))
       screening->tell(i, HUGE_VAL);
@@ -130,7 +140,6 @@ Plan OperationPlanner::start_search() {
 }
 
 Plan OperationPlanner::screen() {
-  stage = Stage::screening;
   const Batch best = finalists();
   if (!best.empty())
     known.winner = best.front();
@@ -139,7 +148,7 @@ Plan OperationPlanner::screen() {
   const std::size_t most =
       best.empty() ? screened_together
                    : std::min(screened_together, calls_left / screening_visit);
-  Batch batch = screening ? screening->plan(most) : Batch();
+  Batch batch = screening->plan(most);
   // One disturbance must not put out the one that was expected to win.
   if (batch.empty() && favourite && is_available(*favourite) &&
       std::count(best.begin(), best.end(), *favourite) == 0) {
@@ -156,19 +165,18 @@ Plan OperationPlanner::screen() {
 
 Batch OperationPlanner::finalists() const {
   Batch best;
-  if (screening)
-    for (const std::size_t alternative : screening->ranking())
-      if (best.size() < 2 ||
-          (best.size() < most_finalists &&
-           screening->cost(alternative) <
-               finalist_factor * screening->cost(best.front())))
-        best.push_back(alternative);
+  for (const std::size_t alternative : screening->ranking())
+    if (best.size() < 2 ||
+        (best.size() < most_finalists &&
+         screening->cost(alternative) <
+             finalist_factor * screening->cost(best.front())))
+      best.push_back(alternative);
   return best;
 }
 
 Plan OperationPlanner::start_race() {
   Batch contenders = finalists();
-  if (contenders.empty() || !screening)
+  if (contenders.empty())
     return {};
   // What was passed over for its earlier cost stays known to be slow.
   for (std::size_t i = 0; i < known.entries.size(); ++i)
@@ -179,8 +187,8 @@ Plan OperationPlanner::start_race() {
   calls_per_visit = race_visit;
   const std::uint64_t calls_left =
       calls_for_search - std::min(search_calls, calls_for_search);
-  race.emplace(contenders, contenders.size() + (calls_left / calls_per_visit),
-               rules);
+  race = std::make_unique<runtime::Rounds>(
+      contenders, contenders.size() + (calls_left / calls_per_visit), rules);
   // The screening counts as the first round.
   std::vector<double> costs;
   for (const std::size_t finalist : race->ask())
@@ -205,7 +213,8 @@ Plan OperationPlanner::start_challenge() {
   const runtime::Race::Rules rules = put_incumbent_first(contenders);
   calls_per_visit = static_cast<std::uint64_t>(std::clamp<double>(
       seconds_for_long_visit / (known.cost * work), race_visit, longest_visit));
-  race.emplace(contenders, visits_for_challenge, rules);
+  race = std::make_unique<runtime::Rounds>(contenders, visits_for_challenge,
+                                           rules);
   return next_round();
 }
 
@@ -223,16 +232,16 @@ OperationPlanner::put_incumbent_first(Batch &contenders) const {
 }
 
 Plan OperationPlanner::next_round() {
-  stage = Stage::race;
-  const Batch round = race ? race->ask() : Batch();
+  const Batch round = race->ask();
   return round.empty() ? conclude() : measure(round, calls_per_visit);
 }
 
 Plan OperationPlanner::conclude() {
-  const auto winner = race ? race->winner() : std::nullopt;
+  const auto ended = std::move(race);
+  const auto winner = ended->winner();
   if (!winner)
     return start_search();
-  const auto ratios = race->ratios();
+  const auto ratios = ended->ratios();
   if (const auto former = ratios.find(known.winner); former != ratios.end())
     for (Findings::Entry &entry : known.entries)
       entry.ratio *= former->second;
@@ -241,7 +250,7 @@ Plan OperationPlanner::conclude() {
 
   const bool is_unchanged = *winner == known.winner;
   known.winner = *winner;
-  known.cost = race->winning_cost();
+  known.cost = ended->winning_cost();
   if (known.is_trusted && interval.has_drifted(known.cost))
     return start_search();
   if (!known.is_trusted || !is_unchanged) {
@@ -253,7 +262,6 @@ Plan OperationPlanner::conclude() {
 }
 
 Plan OperationPlanner::stay_settled() {
-  stage = Stage::settled;
   running = {known.winner};
   const std::uint64_t calls =
       interval.calls(std::exchange(set_up, 0) / ((known.cost * work) + pause));
@@ -264,9 +272,10 @@ Plan OperationPlanner::stay_settled() {
 Plan OperationPlanner::measure(const Batch &batch, std::uint64_t calls) {
   running = batch;
   search_calls += calls * batch.size();
-  Plan plan{{}, {{known.winner}}, true, is_synchronised, known.is_trusted};
+  const Combination best{known.winner};
+  Plan plan{{}, calls, {best}, true, is_synchronised, known.is_trusted};
   for (const std::size_t alternative : batch)
-    plan.visits.push_back({{alternative}, calls});
+    plan.visits.push_back({alternative});
   return plan;
 }
 

@@ -16,6 +16,7 @@
 #include "tuning/search/screening.hpp"
 
 #include <functional>
+#include <memory>
 
 namespace apollo::mpi::detail {
 
@@ -30,11 +31,11 @@ public:
   Plan first() override;
   Plan next(const Outcome &outcome) override;
 
+  /// The winner, and then the few that came closest to it.
+  runtime::Batch shortlist() const override;
   const Findings &findings() const { return known; }
 
 private:
-  enum class Stage : std::uint8_t { probe, screening, race, settled };
-
   Plan probe();
   Plan after_probe(const Outcome &outcome);
   Plan start_search();
@@ -55,11 +56,13 @@ private:
   Learnt learnt;
   CheckInterval interval;
 
-  Stage stage = Stage::probe;
+  /// The latest plan is a probe, a batch of `screening`, a round of `race`, or
+  /// else settled.
+  bool is_probing = false;
   runtime::Batch running; ///< What the latest plan visits.
-  std::optional<runtime::Screening> screening;
+  std::unique_ptr<runtime::Screening> screening;
   std::optional<std::size_t> favourite; ///< Until its second look.
-  std::optional<runtime::Rounds> race;
+  std::unique_ptr<runtime::Rounds> race;
   std::uint64_t search_calls = 0;
   std::uint64_t settled_calls = 0;
   std::uint64_t calls_per_visit = 0; ///< Of the race.

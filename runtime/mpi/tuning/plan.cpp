@@ -6,49 +6,6 @@
 
 namespace apollo::mpi::detail {
 
-Plan settled_plan(const Combination &winner, std::uint64_t calls) {
-  Plan plan{{{winner, calls}}, {winner}};
-  plan.is_settled = true;
-  return plan;
-}
-
-std::vector<std::uint64_t> encode(const Plan &plan) {
-  std::vector<std::uint64_t> words{plan.is_timed, plan.is_synchronised,
-                                   plan.is_settled, plan.visits.size(),
-                                   plan.kept.size()};
-  const auto append = [&](const Combination &combination) {
-    words.push_back(combination.size());
-    words.insert(words.end(), combination.begin(), combination.end());
-  };
-  for (const Visit &visit : plan.visits) {
-    append(visit.combination);
-    words.push_back(visit.calls);
-  }
-  std::for_each(plan.kept.begin(), plan.kept.end(), append);
-  return words;
-}
-
-Plan decode_plan(const std::vector<std::uint64_t> &words) {
-  auto word = words.begin();
-  const auto take = [&] { return *word++; };
-  const auto read = [&](Combination &combination) {
-    combination.resize(take());
-    std::generate(combination.begin(), combination.end(), take);
-  };
-  Plan plan;
-  plan.is_timed = take() != 0;
-  plan.is_synchronised = take() != 0;
-  plan.is_settled = take() != 0;
-  plan.visits.resize(take());
-  plan.kept.resize(take());
-  for (Visit &visit : plan.visits) {
-    read(visit.combination);
-    visit.calls = take();
-  }
-  std::for_each(plan.kept.begin(), plan.kept.end(), read);
-  return plan;
-}
-
 double cost_of_visit(std::vector<double> times) {
   constexpr double disturbed_factor = 2;
   constexpr double least_cost = 1e-30;

@@ -17,15 +17,11 @@ using Combination = runtime::Point;
 inline constexpr std::uint64_t for_ever =
     std::numeric_limits<std::uint64_t>::max();
 
-/// Successive calls that run the same.
-struct Visit {
-  Combination combination;
-  std::uint64_t calls;
-};
-
 struct Plan {
-  /// None if nothing is left that could run.
-  std::vector<Visit> visits;
+  /// Each is run for `calls` successive calls. None if nothing is left that
+  /// could run.
+  std::vector<Combination> visits;
+  std::uint64_t calls = 0;
   /// What stays prepared besides. The first is the best so far.
   std::vector<Combination> kept;
   bool is_timed = false;
@@ -52,12 +48,14 @@ public:
   virtual ~Planner() = default;
   virtual Plan first() = 0;
   virtual Plan next(const Outcome &outcome) = 0;
+  /// What a region may try in the place of an operation's winner, which comes
+  /// first. Empty if the choice is fixed.
+  virtual runtime::Batch shortlist() const { return {}; }
 };
 
-Plan settled_plan(const Combination &winner, std::uint64_t calls);
-
-std::vector<std::uint64_t> encode(const Plan &plan);
-Plan decode_plan(const std::vector<std::uint64_t> &words);
+inline Plan settled_plan(const Combination &winner, std::uint64_t calls) {
+  return {{winner}, calls, {winner}, false, false, /*is_settled=*/true};
+}
 
 /// From one rank's times for the calls of a visit. The first is left out, as it
 /// meets the caches that another alternative has left, and so are disturbances.

@@ -1,7 +1,6 @@
 #include "mpi/tuning/policy.hpp"
 
 #include "mpi/tuning/operation_planner.hpp"
-#include "session/job_interface.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
@@ -55,31 +54,6 @@ private:
   std::size_t alternative;
 };
 
-/// Saves between plans, so that what is learnt early is saved by a later check.
-class SavingPlanner final : public Planner {
-public:
-  SavingPlanner(const Subject &subject, const Layout &layout,
-                const runtime::Problem &problem)
-      : planner(subject, recall(layout, subject, problem),
-                [&subject, layout, problem](const Findings &findings) {
-                  learn(layout, subject, problem, findings);
-                }) {}
-
-  Plan first() override { return planner.first(); }
-
-  Plan next(const Outcome &outcome) override {
-    Plan plan = planner.next(outcome);
-    if (!plan.is_timed)
-      apollo::detail::save_history_if_due();
-    return plan;
-  }
-
-  const Findings &findings() const { return planner.findings(); }
-
-private:
-  OperationPlanner planner;
-};
-
 std::optional<std::size_t> forced_by_environment(const Subject &subject) {
   struct Variable {
     const char *text = std::getenv("APOLLO_MPI");
@@ -99,25 +73,20 @@ std::optional<std::size_t> forced_by_environment(const Subject &subject) {
 
 } // namespace
 
-Policy policy_for(const Subject &subject, const Layout &layout,
-                  const std::vector<double> &sizes) {
-  const auto fixed = [&](std::size_t alternative) {
-    return Policy{std::make_unique<FixedPlanner>(subject, alternative)};
-  };
+std::unique_ptr<Planner> planner_for(const Subject &subject,
+                                     const OperationHistory &history) {
   if (const auto forced = subject.forced.empty()
                               ? forced_by_environment(subject)
                               : find_alternative(subject, subject.forced))
-    return fixed(*forced);
+    return std::make_unique<FixedPlanner>(subject, *forced);
   const runtime::Mode mode = runtime::settings().mode;
   if (mode == runtime::Mode::off)
-    return fixed(subject.usual);
-  const runtime::Problem problem = problem_of(subject, sizes);
+    return std::make_unique<FixedPlanner>(subject, subject.usual);
   if (mode == runtime::Mode::model)
-    return fixed(recall(layout, subject, problem).winner);
-
-  auto planner = std::make_unique<SavingPlanner>(subject, layout, problem);
-  const Findings *findings = &planner->findings();
-  return {std::move(planner), findings};
+    return std::make_unique<FixedPlanner>(subject, history.recall().winner);
+  return std::make_unique<OperationPlanner>(
+      subject, history.recall(),
+      [history](const Findings &findings) { history.learn(findings); });
 }
 
 std::optional<std::size_t> find_alternative(const Subject &subject,

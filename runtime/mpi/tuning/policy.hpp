@@ -10,15 +10,9 @@
 
 namespace apollo::mpi::detail {
 
-struct Policy {
-  std::unique_ptr<Planner> planner;
-  /// The planner's own. Null if the choice is fixed.
-  const Findings *findings = nullptr;
-};
-
-/// The subject must outlive it. `sizes` are the greatest over the ranks.
-Policy policy_for(const Subject &subject, const Layout &layout,
-                  const std::vector<double> &sizes);
+/// The subject must outlive it.
+std::unique_ptr<Planner> planner_for(const Subject &subject,
+                                     const OperationHistory &history);
 
 std::optional<std::size_t> find_alternative(const Subject &subject,
                                             const std::string &name);

@@ -25,7 +25,7 @@ RegionPlanner::RegionPlanner(std::vector<Shortlist> lists)
 Plan RegionPlanner::first() { return measure_best(Stage::probe); }
 
 Plan RegionPlanner::next(const Outcome &outcome) {
-  if (stage == Stage::race && race) {
+  if (stage == Stage::race) {
     race->tell(outcome.costs);
     return next_round();
   }
@@ -55,33 +55,31 @@ Plan RegionPlanner::start_step() {
   }
   runtime::Batch numbers(contenders.size());
   std::iota(numbers.begin(), numbers.end(), 0);
-  race.emplace(numbers,
-               (visits_for_each_combination * contenders.size()) +
-                   visits_for_final_rounds,
-               runtime::Rounds::with_incumbent(margin_over_best));
+  race = std::make_unique<runtime::Rounds>(
+      numbers,
+      (visits_for_each_combination * contenders.size()) +
+          visits_for_final_rounds,
+      runtime::Rounds::with_incumbent(margin_over_best));
   return next_round();
 }
 
 Plan RegionPlanner::next_round() {
   stage = Stage::race;
-  Plan plan{{}, {best}, true, is_synchronised};
-  if (race)
-    for (const std::size_t number : race->ask())
-      plan.visits.push_back({contenders[number], region_visit});
+  Plan plan{{}, region_visit, {best}, true, is_synchronised};
+  for (const std::size_t number : race->ask())
+    plan.visits.push_back(contenders[number]);
   return plan.visits.empty() ? end_step() : plan;
 }
 
 Plan RegionPlanner::end_step() {
   const std::size_t steps_in_pass = best.size() + 1;
-  if (race) {
-    if (const std::size_t varied = steps % steps_in_pass; varied < best.size())
-      for (const auto &[number, ratio] : race->ratios())
-        ratios[varied][contenders[number][varied]] = ratio;
-    const std::size_t winner = race->winner().value_or(0);
-    steps_without_gain = winner == 0 ? steps_without_gain + 1 : 1;
-    best = contenders[winner];
-    cost = race->winning_cost();
-  }
+  if (const std::size_t varied = steps % steps_in_pass; varied < best.size())
+    for (const auto &[number, ratio] : race->ratios())
+      ratios[varied][contenders[number][varied]] = ratio;
+  const std::size_t winner = race->winner().value_or(0);
+  steps_without_gain = winner == 0 ? steps_without_gain + 1 : 1;
+  best = contenders[winner];
+  cost = race->winning_cost();
   if (++steps < most_passes * steps_in_pass &&
       steps_without_gain < steps_in_pass)
     return start_step();
@@ -96,11 +94,8 @@ Plan RegionPlanner::stay_settled() {
 
 Plan RegionPlanner::measure_best(Stage purpose) {
   stage = purpose;
-  return {{{best, region_probe}},
-          {best},
-          true,
-          is_synchronised,
-          purpose == Stage::check};
+  const bool is_settled = purpose == Stage::check;
+  return {{best}, region_probe, {best}, true, is_synchronised, is_settled};
 }
 
 /// All that have an implementation of some name run that one.

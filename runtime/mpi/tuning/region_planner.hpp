@@ -12,6 +12,7 @@
 #include "tuning/rounds.hpp"
 
 #include <map>
+#include <memory>
 #include <string>
 
 namespace apollo::mpi::detail {
@@ -53,7 +54,7 @@ private:
   std::size_t steps = 0;
   std::size_t steps_without_gain = 0;
   std::vector<Combination> contenders; ///< The first is the incumbent.
-  std::optional<runtime::Rounds> race;
+  std::unique_ptr<runtime::Rounds> race;
   /// For each operation and alternative, the cost over the best when last
   /// tried.
   std::vector<std::map<std::size_t, double>> ratios;

@@ -1,7 +1,10 @@
 #include "mpi/tuning/schedule.hpp"
 
+#include "mpi/support/agreement.hpp"
+#include "session/job_interface.hpp"
 #include "tuning/statistics.hpp"
 
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -53,12 +56,11 @@ bool Schedule::next_visit() {
       next_plan();
       continue;
     }
-    const Visit &visit = current.visits[costs.size()];
     const double start = MPI_Wtime();
-    is_visiting = enter(visit.combination, current);
+    is_visiting = enter(current.visits[costs.size()], current);
     set_up += MPI_Wtime() - start;
     if (is_visiting) {
-      calls_left = visit.calls;
+      calls_left = current.calls;
       if (current.is_timed)
         MPI_Barrier(comm.handle());
       return true;
@@ -79,20 +81,40 @@ void Schedule::next_plan() {
              MPI_MAX, 0, comm.handle());
   Outcome outcome{most, most[visits], most[visits + 1], most[visits + 2]};
   outcome.costs.resize(visits);
-  share(planner ? planner->next(outcome) : Plan());
+  const Plan next = planner ? planner->next(outcome) : Plan();
+  // So what is learnt early is saved by a later check.
+  if (planner && !next.is_timed)
+    apollo::detail::save_history_if_due();
+  share(next);
 }
 
 void Schedule::share(const Plan &plan) {
-  std::vector<std::uint64_t> words = encode(plan);
-  broadcast_words(comm.handle(), words);
-  current = decode_plan(words);
+  const auto [calls, is_timed, is_synchronised, is_settled, visits, kept,
+              operations] =
+      broadcast_value(comm.handle(),
+                      std::array<std::uint64_t, 7>{
+                          plan.calls, plan.is_timed, plan.is_synchronised,
+                          plan.is_settled, plan.visits.size(), plan.kept.size(),
+                          plan.kept.empty() ? 0 : plan.kept.front().size()});
+  std::vector<std::uint64_t> all;
+  for (const auto *list : {&plan.visits, &plan.kept})
+    for (const Combination &combination : *list)
+      all.insert(all.end(), combination.begin(), combination.end());
+  all.resize((visits + kept) * operations);
+  MPI_Bcast(all.data(), static_cast<int>(all.size()), MPI_UINT64_T, 0,
+            comm.handle());
+
+  current = {
+      {}, calls, {}, is_timed != 0, is_synchronised != 0, is_settled != 0};
+  for (std::size_t i = 0; i < visits + kept; ++i)
+    (i < visits ? current.visits : current.kept)
+        .emplace_back(all.data() + (i * operations),
+                      all.data() + ((i + 1) * operations));
 }
 
-void broadcast_words(MPI_Comm comm, std::vector<std::uint64_t> &words) {
-  int count = static_cast<int>(words.size());
-  MPI_Bcast(&count, 1, MPI_INT, 0, comm);
-  words.resize(count);
-  MPI_Bcast(words.data(), count, MPI_UINT64_T, 0, comm);
+runtime::Batch Schedule::shortlist() const {
+  return broadcast_items(comm.handle(),
+                         planner ? planner->shortlist() : runtime::Batch());
 }
 
 } // namespace apollo::mpi::detail

@@ -54,6 +54,8 @@ public:
   }
 
   const Plan &plan() const { return current; }
+  /// Collective. The planner's.
+  runtime::Batch shortlist() const;
 
 private:
   bool begin_slowly();
@@ -76,8 +78,5 @@ private:
   double set_up = 0;
   double last_reading = 0;
 };
-
-/// Collective. Gives every rank the words of rank 0.
-void broadcast_words(MPI_Comm comm, std::vector<std::uint64_t> &words);
 
 } // namespace apollo::mpi::detail

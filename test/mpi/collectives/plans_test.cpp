@@ -32,9 +32,8 @@ constexpr int most_searching_calls = 20000;
 int sum_of_ranks() { return world_size() * (world_size() - 1) / 2; }
 
 void expect_agreed(const mpi::Choice &choice) {
-  std::string first = choice.implementation;
-  mpi::detail::broadcast_text(MPI_COMM_WORLD, first);
-  EXPECT_EQ(choice.implementation, first);
+  EXPECT_EQ(choice.implementation, mpi::detail::broadcast_items(
+                                       MPI_COMM_WORLD, choice.implementation));
   EXPECT_TRUE(choice.is_settled);
 }
 

@@ -9,7 +9,8 @@ namespace apollo::mpi::detail {
 namespace {
 
 /// Eight alternatives each, whose names are alike only if asked.
-RegionPlanner planner_for(std::size_t operations, bool are_alike = false) {
+RegionPlanner region_planner_for(std::size_t operations,
+                                 bool are_alike = false) {
   std::vector<Shortlist> lists(operations);
   for (std::size_t i = 0; i < operations; ++i)
     for (std::size_t j = 0; j < 8; ++j)
@@ -29,7 +30,7 @@ int times_found(const Combination &wanted, const Simulation::Cost &cost,
                 bool are_alike = false) {
   int found = 0;
   for (unsigned seed = 0; seed < 100; ++seed) {
-    auto planner = planner_for(wanted.size(), are_alike);
+    auto planner = region_planner_for(wanted.size(), are_alike);
     found += Simulation(planner, cost, seed, {0.01, 0.03}).settle() == wanted;
   }
   return found;
@@ -66,7 +67,7 @@ TEST(SimulatedRegion, FindsAlternativesThatPayOnlyTogether) {
 }
 
 TEST(SimulatedRegion, TriesFarLessThanTheProduct) {
-  auto planner = planner_for(4);
+  auto planner = region_planner_for(4);
   std::set<Combination> tried;
   Simulation run(planner,
                  [&](const Combination &all) {
@@ -80,7 +81,7 @@ TEST(SimulatedRegion, TriesFarLessThanTheProduct) {
 }
 
 TEST(SimulatedRegion, SearchesAgainAfterDrift) {
-  auto planner = planner_for(2);
+  auto planner = region_planner_for(2);
   Simulation run(planner, separate_costs, 1, {0.01, 0.03});
   EXPECT_EQ(run.settle(), (Combination{0, 0}));
   run.cost = [](const Combination &all) {

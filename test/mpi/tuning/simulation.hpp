@@ -29,7 +29,7 @@ public:
   void run_plan() {
     Outcome outcome;
     outcome.pause = pause;
-    for (const Visit &visit : plan.visits)
+    for (const Combination &visit : plan.visits)
       outcome.costs.push_back(run_visit(visit));
     plan = planner.next(outcome);
   }
@@ -57,17 +57,17 @@ public:
   double seconds = 0;
 
 private:
-  double run_visit(const Visit &visit) {
-    const double truth = cost(visit.combination);
+  double run_visit(const Combination &visit) {
+    const double truth = cost(visit);
     if (!std::isfinite(truth))
       return truth;
-    calls += visit.calls;
-    seconds += truth * static_cast<double>(visit.calls);
+    calls += plan.calls;
+    seconds += truth * static_cast<double>(plan.calls);
     if (!plan.is_timed)
       return cost_of_visit({});
-    timed_calls += visit.calls;
-    searching_calls += plan.is_settled ? 0 : visit.calls;
-    std::vector<double> times(visit.calls);
+    timed_calls += plan.calls;
+    searching_calls += plan.is_settled ? 0 : plan.calls;
+    std::vector<double> times(plan.calls);
     for (double &time : times) {
       time = truth * std::lognormal_distribution(0.0, noise.spread)(random);
       if (std::bernoulli_distribution(noise.outliers)(random))
