@@ -1,6 +1,5 @@
 #include "session/advisor.hpp"
 
-#include "session/features.hpp"
 #include "session/folder.hpp"
 #include "store/text.hpp"
 #include "support/immortal.hpp"
@@ -43,6 +42,12 @@ struct ModelFile {
   std::atomic<bool> has_warned_of_body{false};
 };
 
+/// The whole class gets one answer, whichever of its sizes comes first.
+double size_of_class(const LaunchFeatures &run) {
+  return static_cast<double>(
+      detail::smallest_in_class(detail::size_class(run.size)));
+}
+
 } // namespace
 
 ModelMatch match_in_model(const Subject &subject) {
@@ -67,62 +72,45 @@ ModelMatch match_in_model(const Subject &subject) {
 
 Advisor::Advisor(const Tunable &tunable, const Decider &tree)
     : tunable(tunable), tree(tree), values(tree.features().size()) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    bindings.push_back(bind(tree.features()[i], values[i]));
-    if (bindings.back().source == Source::application)
-      application_bits |= feature_bit(i);
-  }
+  for (std::size_t column = 0; column < values.size(); ++column)
+    if (Reader read = bind(column))
+      readers.emplace_back(column, std::move(read));
 }
 
-Advisor::Binding Advisor::bind(const std::string &column, FeatureView &value) {
-  for (const auto &[name, source] : {std::pair{"num_indices", Source::size},
-                                     {"work", Source::work},
-                                     {"stride", Source::stride},
-                                     {"num_segments", Source::num_segments}})
-    if (column == name)
-      return {source};
+Advisor::Reader Advisor::bind(std::size_t column) {
+  const std::string &name = tree.features()[column];
+  if (name == "num_indices" || name == "work")
+    return [each = name == "work" ? tunable.subject.instruction("op.func_size")
+                                  : 1](const LaunchFeatures &run) {
+      return FeatureReading{{size_of_class(run) * each}, false};
+    };
+  if (name == "stride" || name == "num_segments")
+    return [is_stride = name == "stride"](const LaunchFeatures &run) {
+      return FeatureReading{{is_stride ? run.stride : run.num_segments}, true};
+    };
 
-  if (starts_with(column, "app.") || starts_with(column, "text.")) {
-    if (const auto slot = feature_slot(column.substr(column.find('.') + 1))) {
+  if (starts_with(name, "app.") || starts_with(name, "text.")) {
+    if (const auto slot = feature_slot(name.substr(name.find('.') + 1))) {
       watch_feature(*slot);
-      return {Source::application, *slot};
+      application_bits |= feature_bit(column);
+      return
+          [slot = *slot](const LaunchFeatures &) { return read_feature(slot); };
     }
-  } else if (starts_with(column, "op.")) {
-    value.number = tunable.subject.instruction(column);
-  } else if (const auto found = tunable.constant_features.find(column);
+  } else if (starts_with(name, "op.")) {
+    values[column].number = tunable.subject.instruction(name);
+  } else if (const auto found = tunable.constant_features.find(name);
              found != tunable.constant_features.end()) {
-    value = view_of(found->second);
+    values[column] = view_of(found->second);
   }
-  return {Source::constant};
+  return nullptr;
 }
 
 Advisor::Answer Advisor::ask(const LaunchFeatures &run) {
-  // The whole class gets one answer, whichever of its sizes comes first.
-  const auto size = static_cast<double>(
-      detail::smallest_in_class(detail::size_class(run.size)));
   std::uint64_t volatile_bits = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    switch (bindings[i].source) {
-    case Source::constant:
-      break;
-    case Source::size:
-      values[i].number = size;
-      break;
-    case Source::work:
-      values[i].number = size * tunable.subject.instruction("op.func_size");
-      break;
-    case Source::stride:
-    case Source::num_segments:
-      values[i].number =
-          bindings[i].source == Source::stride ? run.stride : run.num_segments;
-      volatile_bits |= feature_bit(i);
-      break;
-    case Source::application:
-      const FeatureReading reading = read_feature(bindings[i].slot);
-      values[i] = reading.value;
-      volatile_bits |= reading.is_volatile ? feature_bit(i) : 0;
-      break;
-    }
+  for (const auto &[column, read] : readers) {
+    const FeatureReading reading = read(run);
+    values[column] = reading.value;
+    volatile_bits |= reading.is_volatile ? feature_bit(column) : 0;
   }
 
   const Decision decision = tree.decide(values.data());

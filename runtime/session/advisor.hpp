@@ -1,6 +1,7 @@
 // Asks the tree that APOLLO_MODEL has for one subject. Not thread-safe.
 #pragma once
 
+#include "session/features.hpp"
 #include "session/tunable.hpp"
 #include "store/loaded_model.hpp"
 #include "tuning/size_tuner.hpp"
@@ -42,25 +43,15 @@ public:
   Answer ask(const LaunchFeatures &run);
 
 private:
-  enum class Source : std::uint8_t {
-    constant,
-    size,
-    work,
-    stride,
-    num_segments,
-    application,
-  };
-  struct Binding {
-    Source source;
-    std::size_t slot = 0;
-  };
+  using Reader = std::function<FeatureReading(const LaunchFeatures &)>;
 
-  Binding bind(const std::string &column, FeatureView &value);
+  /// Sets the value of a constant, or else returns how to read it.
+  Reader bind(std::size_t column);
   Advice resolve(const Decision &decision) const;
 
   const Tunable &tunable;
   const Decider &tree;
-  std::vector<Binding> bindings;
+  std::vector<std::pair<std::size_t, Reader>> readers; ///< With their columns.
   std::vector<FeatureView> values;
   std::uint64_t application_bits = 0;
   std::map<std::pair<const Choice *, std::uint64_t>, Advice> leaves;
