@@ -1,6 +1,8 @@
 #include "function_set/catalogue.hpp"
 
+#include "store/fingerprint.hpp"
 #include "store/text.hpp"
+#include "support/settings.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -38,14 +40,19 @@ std::string delimited(const std::string &text) {
   return std::to_string(text.size()) + ":" + text;
 }
 
-} // namespace
-
 void check_name(const char *of_what, const std::string &name) {
   if (name.empty() || !is_storable(name))
     throw std::invalid_argument(std::string("apollo: the name of ") + of_what +
                                 " must be 1 to " +
                                 std::to_string(most_text_bytes) +
                                 " bytes of UTF-8, not " + excerpt(name));
+}
+
+} // namespace
+
+Catalogue::Catalogue(std::string name, TuningMethod method, std::string version)
+    : set_name(std::move(name)), method(method), version(std::move(version)) {
+  check_name("a function set", set_name);
 }
 
 void Catalogue::add(const std::string &name, Attributes attributes) {
@@ -62,6 +69,31 @@ void Catalogue::add(const std::string &name, Attributes attributes) {
     throw std::invalid_argument("apollo: two alternatives are called " +
                                 excerpt(name));
   in_order.push_back(name);
+}
+
+Tunable Catalogue::tunable() const {
+  Tunable tunable;
+  Subject &subject = tunable.subject;
+  subject.kernel = "f" + fingerprint(set_name);
+  subject.body_hash = "b" + fingerprint(fingerprint(version) + signature());
+  subject.location = subject.func = set_name;
+  subject.default_variant = in_order.front();
+  for (const std::string &name : in_order)
+    tunable.alternatives.push_back({name});
+  if (method == TuningMethod::online || settings().mode != Mode::tune)
+    return tunable;
+
+  const auto searched_by = [&](SearchMethod search, const char *tag) {
+    // Who asks for brute force does not want a quicker search's old answer.
+    tunable.tag = tag;
+    tunable.searched = Tunable::Searched{space(), search};
+    return std::move(tunable);
+  };
+  if (method == TuningMethod::by_attribute)
+    return searched_by(SearchMethod::by_attribute, "by_attribute");
+  if (method == TuningMethod::factorial)
+    return searched_by(SearchMethod::factorial, "factorial");
+  return searched_by(SearchMethod::brute_force, "brute_force");
 }
 
 std::string Catalogue::signature() const {

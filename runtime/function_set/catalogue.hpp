@@ -1,27 +1,31 @@
 // A function set's alternatives, as the application named them.
 #pragma once
 
-#include "support/feature_values.hpp"
-#include "tuning/search/space.hpp"
+#include "session/tunable.hpp"
 
-#include <cstddef>
+#include <apollo/function_set.hpp>
+
 #include <map>
 #include <string>
 #include <vector>
 
 namespace apollo::runtime {
 
-/// Throws std::invalid_argument unless the name can be stored as it is.
-void check_name(const char *of_what, const std::string &name);
-
 class Catalogue {
 public:
   using Attributes = std::map<std::string, FeatureValue>;
 
-  /// Throws std::invalid_argument, and then changes nothing.
+  /// Both throw std::invalid_argument, and then change nothing.
+  Catalogue(std::string name, TuningMethod method, std::string version);
   void add(const std::string &name, Attributes attributes);
 
-  const std::vector<std::string> &names() const { return in_order; }
+  bool empty() const { return in_order.empty(); }
+  /// It must not be empty.
+  Tunable tunable() const;
+
+  const std::string set_name;
+
+private:
   /// Changes with any name or attribute, but not with their order.
   std::string signature() const;
 
@@ -30,7 +34,8 @@ public:
   /// apart that are otherwise equal.
   Space space() const;
 
-private:
+  TuningMethod method;
+  std::string version;
   std::vector<std::string> in_order;
   std::map<std::string, Attributes> by_name;
 };

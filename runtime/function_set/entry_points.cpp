@@ -1,4 +1,5 @@
 // What <apollo/function_set.hpp> calls.
+#include "function_set/catalogue.hpp"
 #include "function_set/running_set.hpp"
 #include "store/text.hpp"
 #include "support/untrapped.hpp"
@@ -11,13 +12,13 @@ inline namespace APOLLO_INTERFACE {
 
 class SetState {
 public:
-  explicit SetState(runtime::SetDefinition definition)
-      : definition(std::move(definition)) {}
+  explicit SetState(runtime::Catalogue catalogue)
+      : catalogue(std::move(catalogue)) {}
 
   void add(const std::string &name, runtime::Catalogue::Attributes attributes) {
     if (has_started)
       misuse("is in use, so it is too late to add " + runtime::excerpt(name));
-    definition.catalogue.add(name, std::move(attributes));
+    catalogue.add(name, std::move(attributes));
   }
 
   runtime::RunningSet &running() {
@@ -26,26 +27,22 @@ public:
     return *set;
   }
 
-  const std::string &name_of(std::size_t alternative) const {
-    return definition.catalogue.names()[alternative];
-  }
-
 private:
   void start() {
     const std::lock_guard lock(mutex);
-    if (definition.catalogue.names().empty())
+    if (catalogue.empty())
       misuse("has no alternative");
     if (!set)
-      set = std::make_unique<runtime::RunningSet>(definition);
+      set = std::make_unique<runtime::RunningSet>(catalogue.tunable());
     has_started = true;
   }
 
   [[noreturn]] void misuse(const std::string &what) const {
     throw std::logic_error("apollo: the function set " +
-                           runtime::excerpt(definition.name) + " " + what);
+                           runtime::excerpt(catalogue.set_name) + " " + what);
   }
 
-  runtime::SetDefinition definition;
+  runtime::Catalogue catalogue;
   std::mutex mutex;
   std::unique_ptr<runtime::RunningSet> set;
   std::atomic<bool> has_started{false};
@@ -53,8 +50,7 @@ private:
 
 SetState *create_set(const char *name, TuningMethod method,
                      const char *version) {
-  runtime::check_name("a function set", name);
-  return new SetState({name, method, version, {}});
+  return new SetState({name, method, version});
 }
 
 void destroy_set(SetState *set) noexcept { delete set; }
@@ -93,16 +89,17 @@ void end_set_call(SetState &set, const SetCall &call, bool has_returned,
 
 const char *winner_of_set(SetState &set, std::uint64_t size) {
   const runtime::Untrapped untrapped;
-  const auto winner =
-      set.running().tuner().winner(std::max<std::uint64_t>(size, 1));
-  return winner ? set.name_of(*winner).c_str() : nullptr;
+  runtime::Selector &selector = set.running().selector;
+  const auto winner = selector.winner(std::max<std::uint64_t>(size, 1));
+  return winner ? selector.tunable().alternatives[*winner].name.c_str()
+                : nullptr;
 }
 
 void visit_shares(SetState &set, std::uint64_t size, ShareVisitor visit,
                   void *context) {
   const runtime::Untrapped untrapped;
   for (const auto &[factor, share] :
-       set.running().tuner().shares(std::max<std::uint64_t>(size, 1)))
+       set.running().selector.shares(std::max<std::uint64_t>(size, 1)))
     visit(context, factor.c_str(), share);
 }
 

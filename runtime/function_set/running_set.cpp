@@ -1,6 +1,5 @@
 #include "function_set/running_set.hpp"
 
-#include "store/fingerprint.hpp"
 #include "store/text.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
@@ -14,43 +13,11 @@ constexpr std::uint32_t endless_calls = detail::Route::most_launches;
 // The first may be the fault of its arguments.
 constexpr unsigned throws_to_withdraw = 2;
 
-Tunable tunable_of(const SetDefinition &set) {
-  Tunable tunable;
-  Subject &subject = tunable.subject;
-  subject.kernel = "f" + fingerprint(set.name);
-  subject.body_hash =
-      "b" + fingerprint(fingerprint(set.version) + set.catalogue.signature());
-  subject.location = subject.func = set.name;
-  subject.default_variant = set.catalogue.names().front();
-  for (const std::string &name : set.catalogue.names())
-    tunable.alternatives.push_back({name});
-  return tunable;
-}
-
-std::unique_ptr<SetTuner> make_tuner(const SetDefinition &set) {
-  Tunable tunable = tunable_of(set);
-  if (set.method == TuningMethod::online || settings().mode != Mode::tune)
-    return make_selecting_tuner(std::move(tunable));
-
-  const auto search = [&](SearchMethod method, const char *tag) {
-    // Who asks for brute force does not want a quicker search's old answer.
-    tunable.tag = tag;
-    return make_searching_tuner(std::move(tunable), set.catalogue.space(),
-                                method);
-  };
-  if (set.method == TuningMethod::by_attribute)
-    return search(SearchMethod::by_attribute, "by_attribute");
-  if (set.method == TuningMethod::factorial)
-    return search(SearchMethod::factorial, "factorial");
-  return search(SearchMethod::brute_force, "brute_force");
-}
-
 } // namespace
 
-RunningSet::RunningSet(const SetDefinition &definition)
-    : definition(definition), chooser(make_tuner(definition)) {
+RunningSet::RunningSet(Tunable tunable) : selector(std::move(tunable)) {
   if (settings().report)
-    report.emplace(definition.name, definition.catalogue.names(), *chooser);
+    report.emplace(selector);
 }
 
 detail::SetCall RunningSet::begin(std::uint64_t size) {
@@ -69,7 +36,7 @@ detail::SetCall RunningSet::choose(std::uint64_t size) {
             left, {left.alternative, left.calls - 1}, relaxed))
       return {left.alternative, size, nullptr};
 
-  const Pick pick = chooser->pick(size);
+  const Pick pick = selector.pick({size});
   if (pick.unmeasured == 0)
     return {pick.alternative, size, new Pick(pick)};
   // One that rests on this thread's features is not for the others.
@@ -92,7 +59,7 @@ void RunningSet::end(const detail::SetCall &call, bool has_returned,
         call.alternative);
   }
   if (std::isfinite(seconds) && seconds >= 0)
-    chooser->record(*pick, call.size, seconds);
+    selector.record(*pick, {call.size}, seconds);
 }
 
 /// Without this, a tuner would wait for ever for the time of an alternative
@@ -100,21 +67,22 @@ void RunningSet::end(const detail::SetCall &call, bool has_returned,
 void RunningSet::note_exception(std::size_t alternative, std::uint64_t size) {
   // When recording, it only loses its turn.
   if (settings().mode == Mode::record)
-    return chooser->withdraw(alternative, size);
+    return selector.withdraw(alternative, size);
 
-  const auto &names = definition.catalogue.names();
+  const Tunable &set = selector.tunable();
   const std::lock_guard lock(mutex);
   Conduct &seen = conduct[detail::size_class(size)];
   if (seen.has_returned.count(alternative) != 0 ||
-      seen.withdrawn + 1 == names.size() ||
+      seen.withdrawn + 1 == set.alternatives.size() ||
       ++seen.throws[alternative] != throws_to_withdraw)
     return;
   ++seen.withdrawn;
-  chooser->withdraw(alternative, size);
+  selector.withdraw(alternative, size);
   if (!std::exchange(has_warned, true))
-    warn("function set " + excerpt(definition.name) + ": " +
-         excerpt(names[alternative]) + " has only thrown at size " +
-         std::to_string(size) + ", and is not tried there again");
+    warn("function set " + excerpt(set.subject.func) + ": " +
+         excerpt(set.alternatives[alternative].name) +
+         " has only thrown at size " + std::to_string(size) +
+         ", and is not tried there again");
 }
 
 } // namespace apollo::runtime

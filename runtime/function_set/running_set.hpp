@@ -2,9 +2,7 @@
 // an alternative runs.
 #pragma once
 
-#include "function_set/catalogue.hpp"
 #include "function_set/set_report.hpp"
-#include "function_set/set_tuner.hpp"
 
 #include <apollo/detail/routes.hpp>
 #include <apollo/function_set.hpp>
@@ -17,22 +15,15 @@
 
 namespace apollo::runtime {
 
-struct SetDefinition {
-  std::string name;
-  TuningMethod method;
-  std::string version;
-  Catalogue catalogue;
-};
-
 /// Sizes are at least 1.
 class RunningSet {
 public:
-  /// The definition has an alternative, and outlives the set.
-  explicit RunningSet(const SetDefinition &definition);
+  explicit RunningSet(Tunable tunable);
 
   detail::SetCall begin(std::uint64_t size);
   void end(const detail::SetCall &call, bool has_returned, double seconds);
-  SetTuner &tuner() { return *chooser; }
+
+  Selector selector;
 
 private:
   /// An alternative, and how many more calls may take it unmeasured.
@@ -51,8 +42,6 @@ private:
   detail::SetCall choose(std::uint64_t size);
   void note_exception(std::size_t alternative, std::uint64_t size);
 
-  const SetDefinition &definition;
-  const std::unique_ptr<SetTuner> chooser;
   std::optional<SetReport> report;
   std::array<std::atomic<Allowance>, detail::size_class_count> allowances{};
   std::mutex mutex;

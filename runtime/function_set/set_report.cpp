@@ -43,10 +43,7 @@ std::string joined(const std::vector<std::string> &items) {
 
 } // namespace
 
-SetReport::SetReport(const std::string &name,
-                     const std::vector<std::string> &alternatives,
-                     SetTuner &tuner)
-    : name(name), alternatives(alternatives), tuner(tuner) {
+SetReport::SetReport(Selector &selector) : selector(selector) {
   auto &reports = immortal<SetReports>();
   const std::lock_guard lock(reports.mutex);
   position = reports.entries.size();
@@ -71,7 +68,8 @@ void SetReport::count(std::size_t alternative, std::uint64_t size) {
 
 std::string SetReport::text() {
   const std::lock_guard lock(mutex);
-  std::string text = "apollo: function set " + name + "\n";
+  std::string text =
+      "apollo: function set " + selector.tunable().subject.func + "\n";
   for (const auto &[index, calls] : by_class)
     text += describe(calls);
   return text;
@@ -81,8 +79,9 @@ std::string SetReport::describe(const Calls &calls) const {
   std::string text = "  size " + std::to_string(calls.smallest);
   if (calls.largest != calls.smallest)
     text += "-" + std::to_string(calls.largest);
-  const auto winner = tuner.winner(calls.smallest);
-  text += winner ? ": winner " + alternatives[*winner] : ": no winner";
+  const auto &alternatives = selector.tunable().alternatives;
+  const auto winner = selector.winner(calls.smallest);
+  text += winner ? ": winner " + alternatives[*winner].name : ": no winner";
 
   std::multimap<std::uint64_t, std::size_t, std::greater<>> busiest;
   for (const auto &[alternative, count] : calls.by_alternative)
@@ -90,11 +89,12 @@ std::string SetReport::describe(const Calls &calls) const {
   std::vector<std::string> items;
   items.reserve(busiest.size());
   for (const auto &[count, alternative] : busiest)
-    items.push_back(alternatives[alternative] + " " + std::to_string(count));
+    items.push_back(alternatives[alternative].name + " " +
+                    std::to_string(count));
   text += "\n    calls: " + joined(items) + "\n";
 
   items.clear();
-  for (const auto &[factor, share] : tuner.shares(calls.smallest))
+  for (const auto &[factor, share] : selector.shares(calls.smallest))
     items.push_back(factor + " " + std::to_string(std::lround(100 * share)) +
                     "%");
   return items.empty() ? text : text + "    shares: " + joined(items) + "\n";

@@ -1,7 +1,7 @@
 // A function set's part of what APOLLO_REPORT=1 prints at exit.
 #pragma once
 
-#include "function_set/set_tuner.hpp"
+#include "session/selector.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -15,9 +15,8 @@ namespace apollo::runtime {
 /// Its text is printed even if it is destroyed before the program ends.
 class SetReport {
 public:
-  /// All three must outlive it.
-  SetReport(const std::string &name,
-            const std::vector<std::string> &alternatives, SetTuner &tuner);
+  /// The selector must outlive it.
+  explicit SetReport(Selector &selector);
   SetReport(const SetReport &) = delete;
   SetReport &operator=(const SetReport &) = delete;
   ~SetReport();
@@ -34,9 +33,7 @@ private:
 
   std::string describe(const Calls &calls) const;
 
-  const std::string &name;
-  const std::vector<std::string> &alternatives;
-  SetTuner &tuner;
+  Selector &selector;
   std::size_t position;
   std::mutex mutex;
   std::map<unsigned, Calls> by_class;

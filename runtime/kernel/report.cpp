@@ -47,15 +47,15 @@ std::string label(const TuningContext &tuning_context, detail::SegmentKind kind,
 /// Joins neighbours that agree.
 std::string list_winners(const Selector &selector) {
   std::string winners;
-  const std::vector<Finding> findings = selector.findings();
-  for (std::size_t first = 0, last = 0; first < findings.size();
-       first = ++last) {
-    const std::size_t winner = findings[first].winner;
-    while (last + 1 < findings.size() && findings[last + 1].winner == winner)
-      ++last;
+  const FindingsByClass findings = selector.findings();
+  for (auto next = findings.begin(); next != findings.end();) {
+    Finding joined = next->second;
+    for (; next != findings.end() && next->second.winner == joined.winner;
+         ++next)
+      joined.largest = next->second.largest;
     append(winners, ", ",
-           selector.tunable().alternatives[winner].name + " " +
-               sizes(findings[first].smallest, findings[last].largest));
+           selector.tunable().alternatives[joined.winner].name + " " +
+               sizes(joined.smallest, joined.largest));
   }
   return winners;
 }

@@ -10,23 +10,13 @@
 #include "kernel/launch_observer.hpp"
 #include "kernel/offload.hpp"
 #include "support/messages.hpp"
+#include "support/scope_exit.hpp"
 #include "support/settings.hpp"
 #include "support/untrapped.hpp"
 #include "support/watch.hpp"
 
 namespace apollo::runtime {
 namespace {
-
-class Pinned {
-public:
-  explicit Pinned(Residency::PinHandle pin) : pin(pin) {}
-  Pinned(const Pinned &) = delete;
-  Pinned &operator=(const Pinned &) = delete;
-  ~Pinned() { residency().unpin(pin); }
-
-private:
-  Residency::PinHandle pin;
-};
 
 LaunchData with(LaunchData data, const IrregularExtents &extents) {
   data.add(extents);
@@ -152,9 +142,13 @@ void Runner::run_on_host(const Variant &variant, SideChoice side_choice) {
   std::optional<HostAtomics> atomics;
   if (is_watching(kernel.watch & detail::watch_atomics))
     atomics.emplace();
-  std::optional<Pinned> pinned;
+  std::optional<Residency::PinHandle> pin;
   if (is_watching(kernel.watch & detail::watch_residents))
-    pinned.emplace(pin_on_host(side_choice));
+    pin = pin_on_host(side_choice);
+  const ScopeExit unpin([&] {
+    if (pin)
+      residency().unpin(*pin);
+  });
   count(variant.kind);
   run_host_variant(kernel, variant, launch.segment, launch.body);
 }

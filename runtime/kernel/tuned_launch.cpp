@@ -202,12 +202,10 @@ TunedLaunch::Run TunedLaunch::run_or_withdraw(bool is_timed) {
       selector.record(pick, features, seconds);
     return {outcome, seconds};
   }
-  for (const std::size_t i : offloaded_alternatives()) {
-    if (outcome == Outcome::has_no_device)
-      selector.withdraw(i);
-    else
-      selector.withdraw(i, features.size);
-  }
+  for (const std::size_t i : offloaded_alternatives())
+    selector.withdraw(i, outcome == Outcome::has_no_device
+                             ? std::nullopt
+                             : std::optional(features.size));
   return {outcome, seconds};
 }
 

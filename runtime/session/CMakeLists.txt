@@ -8,6 +8,7 @@ target_sources(apollo-runtime-objects PRIVATE
   recorder.cpp
   records.cpp
   selector.cpp
+  size_searches.cpp
   caliper/attributes.cpp
   caliper/channels.cpp
   caliper/region.cpp)

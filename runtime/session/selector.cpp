@@ -21,10 +21,6 @@ constexpr std::uint32_t runs_between_readings = 4096;
 /// A run with inner loops may be far longer than its instructions suggest.
 constexpr std::uint32_t runs_granted_on_a_guess = 64;
 
-SubjectKey key_of(const Tunable &tunable) {
-  return {tunable.subject.kernel, tunable.subject.body_hash};
-}
-
 } // namespace
 
 Selector::Selector(Tunable tunable)
@@ -42,6 +38,11 @@ Selector::Selector(Tunable tunable)
     return;
   }
 
+  if (what.searched) {
+    searches.emplace(what, *what.searched);
+    return;
+  }
+
   const ModelMatch match = match_in_model(what.subject);
   if (match.tree != nullptr)
     advisor.emplace(what, *match.tree);
@@ -50,7 +51,7 @@ Selector::Selector(Tunable tunable)
   if (!is_learning && !advisor)
     fixed = what.usual;
   if (HistoryStore *store = history_store())
-    history = store->load(key_of(what));
+    history = store->load(what.key());
   // Even with no history now, as the process may yet join a job.
   if (is_learning)
     register_selector(*this);
@@ -67,6 +68,8 @@ Pick Selector::pick(const LaunchFeatures &run) {
   const std::lock_guard lock(mutex);
   if (is_learning)
     return learn(run);
+  if (searches)
+    return {searches->next(run.size)};
   if (round_robin)
     return {round_robin->next(run.size, run.longest_granted)};
   if (fixed)
@@ -180,6 +183,8 @@ void Selector::record(const Pick &pick, const LaunchFeatures &run,
     const std::lock_guard lock(mutex);
     if (round_robin) {
       launches = round_robin->record(run.size, seconds);
+    } else if (searches) {
+      searches->record(run.size, pick.alternative, seconds);
     } else if (pick.tuner != nullptr) {
       pick.tuner->record(pick.leaf, run.size, pick.alternative, seconds, now);
       launches += std::exchange(
@@ -208,44 +213,57 @@ void Selector::rule_out(const Pick &pick, const LaunchFeatures &run,
     pick.tuner->sizes(pick.leaf).rule_out(alternative, run.size);
 }
 
-void Selector::withdraw(std::size_t alternative) {
+void Selector::withdraw(std::size_t alternative,
+                        std::optional<std::uint64_t> size) {
   const std::lock_guard lock(mutex);
-  withdrawn[alternative] = true;
-  if (round_robin && what.forced)
+  if (!size)
+    withdrawn[alternative] = true;
+  for (auto &[advice, tuner] : tuners)
+    tuner.withdraw(alternative, size);
+  if (searches && size)
+    searches->withdraw(alternative, *size);
+  if (round_robin && size)
+    round_robin->pass(*size);
+  else if (round_robin && what.forced)
     round_robin.emplace(std::vector{what.usual}, 0);
   else if (round_robin)
     round_robin->withdraw(alternative);
-  for (auto &[advice, tuner] : tuners)
-    tuner.withdraw(alternative);
 }
 
-void Selector::withdraw(std::size_t alternative, std::uint64_t size) {
+FindingsByClass Selector::findings() const {
   const std::lock_guard lock(mutex);
-  if (round_robin)
-    round_robin->pass(size);
-  for (auto &[advice, tuner] : tuners)
-    tuner.withdraw(alternative, size);
-}
-
-std::vector<Finding> Selector::findings() const {
-  const std::lock_guard lock(mutex);
-  std::vector<Finding> result;
+  FindingsByClass result;
   for (const auto &[advice, tuner] : tuners)
-    add_missing(result, tuner.findings());
+    result.merge(tuner.findings());
   return result;
+}
+
+std::optional<std::size_t> Selector::winner(std::uint64_t size) {
+  if (const std::lock_guard lock(mutex); searches)
+    return searches->winner(size);
+  if (const auto found = findings().extract(detail::size_class(size)))
+    return found.mapped().winner;
+  if (settings().mode == Mode::model || settings().mode == Mode::off)
+    return pick({size}).alternative;
+  return std::nullopt;
+}
+
+NamedShares Selector::shares(std::uint64_t size) {
+  const std::lock_guard lock(mutex);
+  return searches ? searches->shares(size) : NamedShares();
 }
 
 void Selector::remember() const {
   if (HistoryStore *store = history_store())
-    for (const Finding &finding : findings())
-      store->remember(key_of(what), record_of(what, finding));
+    for (const auto &[index, finding] : findings())
+      store->remember(what.key(), record_of(what, finding));
 }
 
 void Selector::reload_history() {
   HistoryStore *store = history_store();
   if (store == nullptr)
     return;
-  History latest = store->load(key_of(what));
+  History latest = store->load(what.key());
   const std::lock_guard lock(mutex);
   history = std::move(latest);
   for (auto &[advice, tuner] : tuners) {

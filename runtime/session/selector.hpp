@@ -1,6 +1,6 @@
-// Picks among alternatives as APOLLO_MODE says: by learning, by turns or by a
-// model. It takes care of features, samples and history. Thread-safe, and holds
-// no lock between calls.
+// Picks among alternatives as APOLLO_MODE says: by races, by a search, by turns
+// or by a model. It takes care of features, samples and history. Thread-safe,
+// and holds no lock between calls.
 //
 //   const Pick pick = selector.pick(features);
 //   run(pick.alternative);
@@ -9,7 +9,7 @@
 #pragma once
 
 #include "session/advisor.hpp"
-#include "session/tunable.hpp"
+#include "session/size_searches.hpp"
 #include "tuning/history.hpp"
 #include "tuning/online_tuner.hpp"
 #include "tuning/round_robin.hpp"
@@ -55,13 +55,15 @@ public:
   void rule_out(const Pick &pick, const LaunchFeatures &run,
                 const std::vector<std::size_t> &alternatives);
 
-  /// The alternative cannot run. One must remain.
-  void withdraw(std::size_t alternative);
-  /// It cannot run at this size.
-  void withdraw(std::size_t alternative, std::uint64_t size);
+  /// The alternative cannot run at this size, or else at any. One must remain.
+  void withdraw(std::size_t alternative, std::optional<std::uint64_t> size);
 
-  /// What it has learnt, by increasing size.
-  std::vector<Finding> findings() const;
+  /// What its races have found.
+  FindingsByClass findings() const;
+  /// Nothing while it has none at this size.
+  std::optional<std::size_t> winner(std::uint64_t size);
+  /// Of the attributes, if it has made a factorial search at this size.
+  NamedShares shares(std::uint64_t size);
   /// Hands the findings to the history.
   void remember() const;
   /// Takes up what other ranks have added to the history.
@@ -81,6 +83,7 @@ private:
   std::optional<Advisor> advisor;
   History history;
   std::optional<RoundRobin> round_robin;
+  std::optional<SizeSearches> searches;
   std::optional<std::size_t> fixed;
   bool is_learning = false;
   bool has_own_tree = false;

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "store/history_file.hpp"
 #include "store/sample_table.hpp"
 #include "support/feature_values.hpp"
 #include "tuning/cost_model.hpp"
+#include "tuning/search/search.hpp"
 
 #include <cmath>
 #include <cstddef>
@@ -38,6 +40,14 @@ struct Tunable {
   /// The alternative to run for a name that none has, if one is as good.
   std::function<std::optional<std::size_t>(std::string_view)> stand_in;
 
+  struct Searched {
+    Space space;
+    SearchMethod method;
+  };
+  /// If set, it learns by a search of its attributes, and not by races.
+  std::optional<Searched> searched;
+
+  SubjectKey key() const { return {subject.kernel, subject.body_hash}; }
   /// For a name from a model or a history.
   std::optional<std::size_t> find(std::string_view name) const {
     for (std::size_t i = 0; i < alternatives.size(); ++i)

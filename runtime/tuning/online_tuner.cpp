@@ -68,20 +68,16 @@ void OnlineTuner::add_leaf(std::size_t leaf, const Split &split) {
   leaves.push_back({parent.tuner, parent.by_alternative, {}});
 }
 
-void OnlineTuner::withdraw(std::size_t alternative) {
-  for (Leaf &leaf : leaves)
-    leaf.tuner.withdraw(alternative);
-}
-
-void OnlineTuner::withdraw(std::size_t alternative, std::uint64_t size) {
+void OnlineTuner::withdraw(std::size_t alternative,
+                           std::optional<std::uint64_t> size) {
   for (Leaf &leaf : leaves)
     leaf.tuner.withdraw(alternative, size);
 }
 
-std::vector<Finding> OnlineTuner::findings() const {
-  std::vector<Finding> result;
+FindingsByClass OnlineTuner::findings() const {
+  FindingsByClass result;
   for (const Leaf &leaf : leaves)
-    add_missing(result, leaf.tuner.findings());
+    result.merge(leaf.tuner.findings());
   return result;
 }
 

@@ -29,11 +29,11 @@ public:
   void record(std::size_t leaf, std::uint64_t size, std::size_t alternative,
               double seconds, const FeatureViews &features);
 
-  void withdraw(std::size_t alternative);
-  void withdraw(std::size_t alternative, std::uint64_t size);
+  void withdraw(std::size_t alternative,
+                std::optional<std::uint64_t> size = {});
 
   /// For each size class, that of the first leaf that has met it.
-  std::vector<Finding> findings() const;
+  FindingsByClass findings() const;
 
 private:
   struct Leaf {

@@ -33,18 +33,6 @@ std::size_t cheapest(const Estimates &estimates, std::size_t count,
 
 } // namespace
 
-void add_missing(std::vector<Finding> &known, std::vector<Finding> more) {
-  for (Finding &finding : more) {
-    const unsigned index = detail::size_class(finding.smallest);
-    const auto place =
-        std::find_if(known.begin(), known.end(), [&](const Finding &other) {
-          return detail::size_class(other.smallest) >= index;
-        });
-    if (place == known.end() || detail::size_class(place->smallest) != index)
-      known.insert(place, std::move(finding));
-  }
-}
-
 SizeTuner::SizeTuner(std::vector<CostModel> models, double seconds_per_item)
     : models(std::move(models)), guessed_per_item(seconds_per_item),
       withdrawn(this->models.size()), budget(this->models) {}
@@ -200,17 +188,16 @@ void SizeTuner::invalidate() {
   }
 }
 
-void SizeTuner::withdraw(std::size_t alternative) {
+void SizeTuner::withdraw(std::size_t alternative,
+                         std::optional<std::uint64_t> size) {
+  if (size)
+    return withdraw_from(class_of(*size), alternative);
   withdrawn[alternative] = true;
   for (auto &[index, sizes] : classes)
-    withdraw(alternative, sizes);
+    withdraw_from(sizes, alternative);
 }
 
-void SizeTuner::withdraw(std::size_t alternative, std::uint64_t size) {
-  withdraw(alternative, class_of(size));
-}
-
-void SizeTuner::withdraw(std::size_t alternative, SizeClass &sizes) {
+void SizeTuner::withdraw_from(SizeClass &sizes, std::size_t alternative) {
   const std::size_t successor =
       cheapest(estimates_at(static_cast<std::uint64_t>(sizes.items),
                             sizes.seconds_per_item),
@@ -234,18 +221,18 @@ double SizeTuner::expected_seconds(std::uint64_t size) const {
                                                   per_item_near(size));
 }
 
-std::vector<Finding> SizeTuner::findings() const {
-  std::vector<Finding> result;
+FindingsByClass SizeTuner::findings() const {
+  FindingsByClass result;
   for (const auto &[index, sizes] : classes) {
     const Trials &trials = sizes.trials;
     if (trials.costs().empty())
       continue;
-    Finding &finding =
-        result.emplace_back(Finding{sizes.smallest,
-                                    sizes.largest,
-                                    trials.leader(),
-                                    trials.costs().typical() / sizes.items,
-                                    {}});
+    Finding &finding = result[index];
+    finding = {sizes.smallest,
+               sizes.largest,
+               trials.leader(),
+               trials.costs().typical() / sizes.items,
+               {}};
     for (std::size_t i = 0; i < models.size(); ++i)
       if (const Samples &ratios = trials.race().standing(i).ratios;
           sizes.trial_counts[i] > 0 && !ratios.empty())

@@ -30,8 +30,7 @@ struct Finding {
   std::vector<Entry> others;
 };
 
-/// Adds those of `more` whose class `known` lacks, in order of size.
-void add_missing(std::vector<Finding> &known, std::vector<Finding> more);
+using FindingsByClass = std::map<unsigned, Finding>;
 
 class SizeTuner {
 public:
@@ -50,10 +49,9 @@ public:
   /// What was measured may no longer hold.
   void invalidate();
 
-  /// The alternative cannot run at any size. One must remain.
-  void withdraw(std::size_t alternative);
-  /// It cannot run at this size.
-  void withdraw(std::size_t alternative, std::uint64_t size);
+  /// The alternative cannot run at this size, or else at any. One must remain.
+  void withdraw(std::size_t alternative,
+                std::optional<std::uint64_t> size = {});
   /// It cannot win at this size, for the time being.
   void rule_out(std::size_t alternative, std::uint64_t size) {
     class_of(size).trials.rule_out(alternative);
@@ -62,8 +60,8 @@ public:
   /// Nothing if its class has not been met.
   std::optional<std::size_t> leader(std::uint64_t size) const;
   double expected_seconds(std::uint64_t size) const;
-  /// What was measured here, by increasing size.
-  std::vector<Finding> findings() const;
+  /// What was measured here.
+  FindingsByClass findings() const;
 
 private:
   struct SizeClass {
@@ -90,7 +88,7 @@ private:
   void retry_faster_models(std::size_t tried, SizeClass &sizes) const;
   void review(SizeClass &sizes, std::uint64_t size);
   std::uint32_t runs_until_next_sample(const SizeClass &sizes);
-  void withdraw(std::size_t alternative, SizeClass &sizes);
+  void withdraw_from(SizeClass &sizes, std::size_t alternative);
 
   std::vector<CostModel> models;
   double guessed_per_item;

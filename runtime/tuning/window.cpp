@@ -1,6 +1,7 @@
 #include "tuning/window.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace apollo::runtime {
 namespace {

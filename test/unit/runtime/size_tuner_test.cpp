@@ -1,5 +1,7 @@
 #include "simulation.hpp"
 
+#include <apollo/detail/routes.hpp>
+
 #include <cmath>
 
 namespace apollo::runtime::simulation {
@@ -191,7 +193,7 @@ TEST(SizeTuner, StartsFromEarlierFindings) {
   Machine first;
   first.run(mixed_sizes, 300);
   Machine second(1);
-  for (const Finding &finding : first.sizes().findings())
+  for (const auto &[index, finding] : first.sizes().findings())
     second.sizes().start_from(finding);
   EXPECT_TRUE(second.sizes().findings().empty());
   EXPECT_DOUBLE_EQ(second.run(mixed_sizes, 1).slowdown(), 1);
@@ -239,7 +241,8 @@ TEST(SizeTuner, SparesTrialsThatOthersLostAndClaimsNone) {
       {2000, 2000, serial, 1e-9, {{threads, 1.25, 3}, {device, 25, 3}}});
   EXPECT_GT(alone.run({2000}, 60).runs[threads], 0);
   EXPECT_EQ(told.run({2000}, 60).runs[threads], 0);
-  EXPECT_TRUE(told.sizes().findings().at(0).others.empty());
+  EXPECT_TRUE(
+      told.sizes().findings().at(detail::size_class(2000)).others.empty());
 }
 
 TEST(SizeTuner, WithdrawalHoldsAtOldAndNewSizes) {
