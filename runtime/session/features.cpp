@@ -19,11 +19,10 @@ namespace {
 
 constexpr std::size_t most_features = 256;
 constexpr std::size_t most_feature_text_bytes = std::size_t{16} << 20U;
-constexpr double no_number = FeatureView().number;
 
 struct FeatureSlot {
   std::string name;
-  std::atomic<double> number{no_number};
+  std::atomic<double> number{missing_number};
   std::atomic<const char *> text{nullptr};
   std::atomic<bool> is_watched{false};
 };
@@ -38,15 +37,10 @@ struct FeatureStore {
   std::atomic<std::uint32_t> changes{0};
 };
 
-/// Trivial, so that it outlives the application's own thread-local objects.
+/// It has no destructor, so it outlives the application's thread-local objects.
 struct ThreadFeatures {
-  struct Value {
-    bool is_set;
-    double number;
-    const char *text;
-  };
-  std::array<Value, most_features> values;
-  std::uint32_t changes;
+  std::array<FeatureView, most_features> values;
+  std::uint32_t changes = 0;
 };
 thread_local ThreadFeatures thread_features;
 
@@ -57,7 +51,7 @@ bool is_same(FeatureView one, FeatureView other) {
 }
 
 FeatureView stored_value(double number) {
-  return {std::isfinite(number) ? number : no_number, nullptr};
+  return {std::isfinite(number) ? number : missing_number, nullptr};
 }
 
 FeatureView stored_value(std::string_view text) {
@@ -75,7 +69,7 @@ FeatureView stored_value(std::string_view text) {
            "missing");
     found = store.texts.insert(std::move(stored)).first;
   }
-  return {no_number, found->c_str()};
+  return {missing_number, found->c_str()};
 }
 
 FeatureView stored_attribute(const FeatureValue &value) {
@@ -84,14 +78,14 @@ FeatureView stored_attribute(const FeatureValue &value) {
 
 FeatureView process_value(const FeatureSlot &slot) {
   const char *text = slot.text;
-  return text != nullptr ? FeatureView{no_number, text}
+  return text != nullptr ? FeatureView{missing_number, text}
                          : FeatureView{slot.number, nullptr};
 }
 
 FeatureView own_value(std::size_t slot) {
-  const ThreadFeatures::Value &own = thread_features.values[slot];
-  return own.is_set ? FeatureView{own.number, own.text}
-                    : process_value(immortal<FeatureStore>().slots[slot]);
+  const FeatureView own = thread_features.values[slot];
+  return own.is_set() ? own
+                      : process_value(immortal<FeatureStore>().slots[slot]);
 }
 
 void set_for_process(std::size_t index, FeatureView value) {
@@ -110,7 +104,7 @@ void set_for_process(std::size_t index, FeatureView value) {
 
 void set_for_thread(std::size_t index, FeatureView value) {
   const FeatureView before = own_value(index);
-  thread_features.values[index] = {value.is_set(), value.number, value.text};
+  thread_features.values[index] = value;
   if (immortal<FeatureStore>().slots[index].is_watched &&
       !is_same(before, own_value(index))) {
     ++thread_features.changes;

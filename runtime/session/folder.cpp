@@ -118,14 +118,17 @@ private:
   Clock::time_point next_save = start + first_save;
 };
 
+/// The folder, with its mutex held for as long as this lives.
+struct LockedFolder {
+  Folder *operator->() const { return &immortal<Folder>(); }
+  std::lock_guard<std::mutex> lock{immortal<Folder>().mutex};
+};
+
 /// Also in a job: a rank that exits without leaving it has nobody else to tell.
 [[gnu::destructor]] void save_at_exit() {
   const Untrapped untrapped;
-  if (!is_folder_open)
-    return;
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
-  folder.save();
+  if (is_folder_open)
+    LockedFolder()->save();
 }
 
 } // namespace
@@ -168,17 +171,12 @@ bool keeps_samples() {
 void keep_sample(const Tunable &tunable, std::size_t alternative,
                  const LaunchFeatures &run, double seconds,
                  std::uint64_t launches, const FeatureViews &features) {
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
-  folder.samples().add(tunable, alternative, run, seconds, launches, features);
-  folder.save_if_due();
+  const LockedFolder folder;
+  folder->samples().add(tunable, alternative, run, seconds, launches, features);
+  folder->save_if_due();
 }
 
-void save_folder_if_due() {
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
-  folder.save_if_due();
-}
+void save_folder_if_due() { LockedFolder()->save_if_due(); }
 
 void save_samples(const SampleTable &table, const std::string &path) {
   static std::atomic<bool> has_warned{false};
@@ -192,57 +190,51 @@ void save_samples(const SampleTable &table, const std::string &path) {
 }
 
 void register_selector(Selector &selector) {
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
-  folder.selectors.insert(&selector);
+  LockedFolder()->selectors.insert(&selector);
 }
 
 void unregister_selector(Selector &selector) {
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
-  folder.selectors.erase(&selector);
+  LockedFolder()->selectors.erase(&selector);
 }
 
 FolderOwner folder_owner() { return current_owner; }
 
 void set_folder_owner(FolderOwner next) {
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
+  const LockedFolder folder;
   if (current_owner.exchange(next) == FolderOwner::job)
-    folder.for_each_history(
+    folder->for_each_history(
         [](auto &, HistoryStore &store) { store.mark_saved(); });
   // Rows that are in a file of this process must not be in the job's too.
-  if (next == FolderOwner::job && folder.has_saved) {
-    folder.save();
-    folder.recorder.reset();
+  if (next == FolderOwner::job && folder->has_saved) {
+    folder->save();
+    folder->recorder.reset();
   }
 }
 
 RecordsByMachine unsaved_findings() {
   if (!reads_history())
     return {};
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
-  folder.collect_findings();
-  folder.history(machine_so_far());
+  const LockedFolder folder;
+  folder->collect_findings();
+  folder->history(machine_so_far());
   RecordsByMachine findings;
-  folder.for_each_history([&](const std::string &machine, HistoryStore &store) {
-    findings[machine] = store.unsaved();
-  });
+  folder->for_each_history(
+      [&](const std::string &machine, HistoryStore &store) {
+        findings[machine] = store.unsaved();
+      });
   return findings;
 }
 
 void reload_histories() {
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
-  for (Selector *selector : folder.selectors)
+  const LockedFolder folder;
+  for (Selector *selector : folder->selectors)
     selector->reload_history();
 }
 
 SampleTable take_samples() {
-  auto &folder = immortal<Folder>();
-  const std::lock_guard lock(folder.mutex);
-  return folder.recorder ? folder.recorder->take() : SampleTable();
+  const LockedFolder folder;
+  std::optional<Recorder> &recorder = folder->recorder;
+  return recorder ? recorder->take() : SampleTable();
 }
 
 } // namespace apollo::runtime

@@ -30,44 +30,13 @@ void add_timing(std::vector<Timing> &timings, Timing more) {
       std::min<double>(total, std::numeric_limits<std::uint32_t>::max()));
 }
 
-/// Appends the rows of one table to another, one at a time.
-class RowCopier {
-public:
-  RowCopier(const SampleTable &from, SampleTable &to) : from(from), to(to) {
-    for (const SampleRun &run : from.runs())
-      runs.push_back(place_of(run));
-    for (const Subject &subject : from.subjects())
-      subjects.push_back(to.add_subject(subject));
-  }
-
-  bool is_done() const { return row == from.size(); }
-  std::uint64_t next_time() const { return from.samples()[row].elapsed_ns; }
-
-  void copy_next() {
-    Sample sample = from.samples()[row];
-    sample.run = runs[sample.run];
-    sample.subject = subjects[sample.subject];
-    sample.variant = to.intern(from.text(sample.variant));
-    to.append(sample);
-    for (const FeatureColumn &column : from.columns())
-      to.set(column.name(), from.value(column, row));
-    ++row;
-  }
-
-private:
-  std::uint32_t place_of(const SampleRun &run) {
-    for (std::uint32_t i = 0; i < to.runs().size(); ++i)
-      if (to.runs()[i].machine == run.machine && to.runs()[i].mode == run.mode)
-        return i;
-    return to.add_run(run);
-  }
-
-  const SampleTable &from;
-  SampleTable &to;
-  std::size_t row = 0;
-  std::vector<std::uint32_t> runs;
-  std::vector<std::uint32_t> subjects;
-};
+std::uint32_t find_or_add_run(SampleTable &table, const SampleRun &run) {
+  for (std::uint32_t i = 0; i < table.runs().size(); ++i)
+    if (table.runs()[i].machine == run.machine &&
+        table.runs()[i].mode == run.mode)
+      return i;
+  return table.add_run(run);
+}
 
 } // namespace
 
@@ -96,20 +65,29 @@ void pool(RecordsByMachine &known, const RecordsByMachine &more) {
 }
 
 void pool(SampleTable &known, const SampleTable &more) {
-  SampleTable joined;
-  RowCopier ours(known, joined);
-  RowCopier theirs(more, joined);
-  while (!ours.is_done() || !theirs.is_done()) {
+  SampleTable pooled;
+  std::size_t ours = 0;
+  std::size_t theirs = 0;
+  while (ours < known.size() || theirs < more.size()) {
     const bool is_ours =
-        theirs.is_done() ||
-        (!ours.is_done() && ours.next_time() <= theirs.next_time());
-    (is_ours ? ours : theirs).copy_next();
+        theirs == more.size() ||
+        (ours < known.size() &&
+         known.samples()[ours].elapsed_ns <= more.samples()[theirs].elapsed_ns);
+    const SampleTable &from = is_ours ? known : more;
+    const std::size_t row = is_ours ? ours++ : theirs++;
+    Sample sample = from.samples()[row];
+    sample.run = find_or_add_run(pooled, from.runs()[sample.run]);
+    sample.subject = pooled.add_subject(from.subjects()[sample.subject]);
+    sample.variant = pooled.intern(from.text(sample.variant));
+    pooled.append(sample);
+    for (const FeatureColumn &column : from.columns())
+      pooled.set(column.name(), from.value(column, row));
   }
   const bool has_recording =
-      std::any_of(joined.runs().begin(), joined.runs().end(),
+      std::any_of(pooled.runs().begin(), pooled.runs().end(),
                   [](const SampleRun &run) { return run.mode == "record"; });
-  joined.thin(has_recording ? most_rows_when_recording : most_rows_when_tuning);
-  known = std::move(joined);
+  pooled.thin(has_recording ? most_rows_when_recording : most_rows_when_tuning);
+  known = std::move(pooled);
 }
 
 } // namespace apollo::runtime

@@ -3,7 +3,6 @@
 #include "store/text.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 namespace apollo::runtime {
@@ -11,12 +10,6 @@ namespace {
 
 constexpr const char *grouping_advice =
     "may have a thousands separator; save the numbers without one";
-
-template <class Number> bool parse_all(std::string_view text, Number &number) {
-  const char *end = text.data() + text.size();
-  const auto result = std::from_chars(end - text.size(), end, number);
-  return result.ec == std::errc() && result.ptr == end;
-}
 
 std::string describe_cell(std::string_view cell, const std::string &column,
                           const char *cause) {
@@ -37,10 +30,8 @@ bool lacks_digits(std::string_view number) {
   const std::size_t letter = number.find_first_of("eE");
   if (mark == number.npos || letter == number.npos)
     return false;
-  std::size_t exponent = 0;
-  return parse_all(number.substr(letter + (number[letter + 1] == '+' ? 2 : 1)),
-                   exponent) &&
-         exponent > letter - mark - 1;
+  return parsed<std::size_t>(number.substr(
+             letter + (number[letter + 1] == '+' ? 2 : 1))) > letter - mark - 1;
 }
 
 } // namespace
@@ -54,39 +45,36 @@ double CsvNumbers::number(std::string_view cell, const std::string &column) {
   cell = trimmed(cell);
   if (cell.empty())
     csv.reject("the column " + excerpt(column) + " is empty");
-  if (std::uint32_t whole = 0; parse_all(cell, whole))
-    return whole;
+  if (const auto whole = parsed<std::uint32_t>(cell))
+    return *whole;
 
-  double value = 0;
-  Mark *mark = cell.find('.') == cell.npos ? nullptr : &point;
-  if (!parse_all(cell, value)) {
-    std::string respelled(cell);
-    std::replace(respelled.begin(), respelled.end(), ',', '.');
-    if (!parse_all(respelled, value))
-      reject(cell, column,
-             "is not a plain number (one without thousands separators or "
-             "units, or an empty cell if it is missing)");
-    mark = &comma;
-  }
-  if (!std::isfinite(value))
+  std::string with_point(cell);
+  std::replace(with_point.begin(), with_point.end(), ',', '.');
+  const auto value = parsed<double>(with_point);
+  if (!value)
+    reject(cell, column,
+           "is not a plain number (one without thousands separators or "
+           "units, or an empty cell if it is missing)");
+  if (!std::isfinite(*value))
     reject(cell, column, "is not finite; a missing value is an empty cell");
 
-  if (mark == nullptr || mark->is_decimal)
-    return value;
+  Mark &mark = with_point == cell ? point : comma;
+  if (mark.is_decimal || with_point.find('.') == with_point.npos)
+    return *value;
   if (!may_be_grouped(cell)) {
-    mark->is_decimal = true;
-  } else if (mark->ambiguous_line == 0) {
-    mark->ambiguous_line = csv.line();
-    mark->ambiguity = describe_cell(cell, column, grouping_advice);
+    mark.is_decimal = true;
+  } else if (mark.ambiguous_line == 0) {
+    mark.ambiguous_line = csv.line();
+    mark.ambiguity = describe_cell(cell, column, grouping_advice);
   }
-  return value;
+  return *value;
 }
 
 std::uint64_t CsvNumbers::count(std::string_view cell,
                                 const std::string &column, Rounding rounding) {
   cell = trimmed(cell);
-  if (std::uint64_t whole = 0; !cell.empty() && parse_all(cell, whole))
-    return whole;
+  if (const auto whole = parsed<std::uint64_t>(cell))
+    return *whole;
   const double value = number(cell, column);
   if (may_be_grouped(cell))
     reject(cell, column, grouping_advice);

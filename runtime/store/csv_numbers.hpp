@@ -8,6 +8,8 @@
 
 namespace apollo::runtime {
 
+enum class Rounding : std::uint8_t { refused, allowed };
+
 /// Reads the numbers of one CSV file, with decimal points or commas, and
 /// refuses those that a spreadsheet has made ambiguous.
 class CsvNumbers {
@@ -17,7 +19,6 @@ public:
   /// Finite. `column` is for messages.
   double number(std::string_view cell, const std::string &column);
 
-  enum class Rounding : std::uint8_t { refused, allowed };
   /// Whole and not negative. Spreadsheets round long ones to `1.23457E+11`.
   std::uint64_t count(std::string_view cell, const std::string &column,
                       Rounding rounding = Rounding::refused);

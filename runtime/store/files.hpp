@@ -27,6 +27,11 @@ public:
   int get() const { return number; }
   int release() { return std::exchange(number, -1); }
 
+  // `path` is for messages.
+  void write_all(std::string_view bytes, const std::string &path) const;
+  /// Returns once what was written is on disk.
+  void synchronise(const std::string &path) const;
+
 private:
   int number;
 };

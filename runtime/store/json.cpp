@@ -1,5 +1,6 @@
 #include "store/json.hpp"
 
+#include "support/index_of.hpp"
 #include "support/quiet_arithmetic.hpp"
 #include "support/scope_exit.hpp"
 
@@ -27,11 +28,7 @@ std::string plain_cause(std::string_view message) {
 } // namespace
 
 /// Takes the events of nlohmann's parser, whose own tree keeps no lines.
-class JsonBuilder {
-public:
-  JsonBuilder(const std::string &file, std::string_view content, JsonValue &top)
-      : file(file), content(content), input(std::string(content)), top(top) {}
-
+struct JsonBuilder {
   void build() {
     // The lexer would take it for the end of the file.
     if (const auto zero = content.find('\0'); zero != content.npos)
@@ -76,7 +73,6 @@ public:
     reject("invalid JSON: " + plain_cause(error.what()));
   }
 
-private:
   /// Offsets must not fall. A newline belongs to the line that it ends.
   std::size_t line_at(std::size_t offset) {
     lines += std::count(&content[counted], &content[offset], '\n');
@@ -99,6 +95,9 @@ private:
     if (text.size() > most_text_bytes)
       reject("a text of more than " + std::to_string(most_text_bytes) +
              " bytes");
+    if (controls == ControlCharacters::refused && !is_storable(text))
+      reject("a control character other than tab or newline; a backslash is "
+             "written \\\\");
     return storable_text(text);
   }
 
@@ -108,7 +107,7 @@ private:
     JsonValue &value =
         open.empty() ? top : open.back()->children.emplace_back();
     value.file = &file;
-    value.line = line();
+    value.first_line = line();
     value.name.swap(next_name);
     value.content = std::move(parsed);
     return true;
@@ -124,24 +123,25 @@ private:
 
   const std::string &file;
   std::string_view content;
-  std::istringstream input;
+  ControlCharacters controls;
   JsonValue &top;
+  std::istringstream input{std::string(content)};
   std::size_t counted = 0;
   std::size_t lines = 1;
   std::size_t values = 0;
-  std::string next_name;
-  std::vector<JsonValue *> open;
+  std::string next_name{};
+  std::vector<JsonValue *> open{};
 };
 
 JsonDocument::JsonDocument(std::string path, std::string_view content,
-                           const Format &format)
+                           const Format &format, ControlCharacters controls)
     : file(std::move(path)) {
   if (content.empty())
     throw StoreError(file, 1, "the file is empty");
   if (content.size() > most_json_bytes)
     throw StoreError(file, "it has more than " +
                                std::to_string(most_json_bytes) + " bytes");
-  JsonBuilder(file, content, top).build();
+  JsonBuilder{file, content, controls, top}.build();
 
   const JsonValue *found = top.find("format");
   if (found == nullptr)
@@ -151,7 +151,7 @@ JsonDocument::JsonDocument(std::string path, std::string_view content,
 }
 
 void JsonValue::reject(const std::string &cause) const {
-  throw StoreError(*file, line, cause);
+  throw StoreError(*file, first_line, cause);
 }
 
 void JsonValue::check_limit(std::size_t count, std::size_t most,
@@ -166,6 +166,18 @@ const Type &JsonValue::expect(const char *description) const {
     return *value;
   reject((name.empty() ? "expected " : excerpt(name) + " must be ") +
          description);
+}
+
+std::size_t JsonValue::among(const Names &names, std::string_view word) const {
+  const std::size_t index = index_of(names, word);
+  if (index == names.size())
+    reject(excerpt(word) + " is not one of \"" + joined(names, "\", \"") + '"');
+  return index;
+}
+
+void JsonValue::allow_only(const Names &names) const {
+  for (const JsonValue &member : members())
+    member.among(names, member.name);
 }
 
 const JsonValue *JsonValue::find(std::string_view wanted) const {

@@ -1,10 +1,11 @@
 #include "store/machine.hpp"
 
 #include "store/text.hpp"
+#include "support/index_of.hpp"
 
-#include <algorithm>
 #include <array>
 #include <fstream>
+#include <vector>
 
 #include <unistd.h>
 
@@ -14,27 +15,21 @@ std::string cpu_model(std::istream &cpuinfo) {
   // Of x86-64, of POWER, and two of AArch64.
   constexpr std::array fields{"model name", "cpu", "CPU implementer",
                               "CPU part"};
-  std::string model;
-  for (std::string line; std::getline(cpuinfo, line) && !line.empty();) {
-    const std::string_view text = line;
-    const auto colon = text.find(':');
-    if (colon != std::string::npos &&
-        std::count(fields.begin(), fields.end(),
-                   trimmed(text.substr(0, colon))) != 0)
-      model.append(model.empty() ? "" : " ")
-          .append(trimmed(text.substr(colon + 1)));
-  }
+  std::vector<std::string> parts;
+  for (std::string line; std::getline(cpuinfo, line) && !line.empty();)
+    if (const auto colon = line.find(':');
+        colon != line.npos &&
+        index_of(fields, trimmed(line.substr(0, colon))) < fields.size())
+      parts.emplace_back(trimmed(line.substr(colon + 1)));
+  const std::string model = joined(parts, " ");
   return model.empty() ? "unknown CPU" : model;
 }
 
-std::string machine_key(int threads, const std::vector<std::string> &more) {
+std::string machine_key(int threads) {
   std::ifstream cpuinfo("/proc/cpuinfo");
-  std::string key = cpu_model(cpuinfo) +
-                    "|cpus=" + std::to_string(sysconf(_SC_NPROCESSORS_CONF)) +
-                    "|threads=" + std::to_string(threads);
-  for (const std::string &part : more)
-    key += "|" + part;
-  return key;
+  return cpu_model(cpuinfo) +
+         "|cpus=" + std::to_string(sysconf(_SC_NPROCESSORS_CONF)) +
+         "|threads=" + std::to_string(threads);
 }
 
 } // namespace apollo::runtime

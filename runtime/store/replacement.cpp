@@ -36,6 +36,25 @@ std::string unique_token() {
   return hex_digits(bits);
 }
 
+void Descriptor::write_all(std::string_view bytes,
+                           const std::string &path) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(number, bytes.data(), bytes.size());
+    if (count >= 0)
+      bytes.remove_prefix(static_cast<std::size_t>(count));
+    else if (errno != EINTR)
+      throw_errno(path, "cannot write it");
+  }
+}
+
+void Descriptor::synchronise(const std::string &path) const {
+  // Network file systems may report a full disk only here. EINVAL is from one
+  // that cannot synchronise at all.
+  while (::fsync(number) != 0 && errno != EINVAL)
+    if (errno != EINTR)
+      throw_errno(path, "cannot write it");
+}
+
 Replacement::Replacement(const std::string &path) : path(path), target(path) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
@@ -68,21 +87,11 @@ void Replacement::write(std::string_view bytes) {
     errno = EFBIG;
     throw_errno(path, "cannot write it");
   }
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
-    if (count >= 0)
-      bytes.remove_prefix(static_cast<std::size_t>(count));
-    else if (errno != EINTR)
-      throw_errno(path, "cannot write it");
-  }
+  file.write_all(bytes, path);
 }
 
 void Replacement::commit() {
-  // Network file systems may report a full disk only here. EINVAL is from one
-  // that cannot synchronise at all.
-  while (::fsync(file.get()) != 0 && errno != EINVAL)
-    if (errno != EINTR)
-      throw_errno(path, "cannot write it");
+  file.synchronise(path);
   if (::close(file.release()) != 0 && errno != EINTR)
     throw_errno(path, "cannot write it");
   if (::rename(temporary.c_str(), target.c_str()) != 0)

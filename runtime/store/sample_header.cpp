@@ -1,11 +1,9 @@
 #include "store/sample_header.hpp"
 
 #include "store/csv_text.hpp"
-#include "support/index_of.hpp"
 
 #include <algorithm>
 #include <functional>
-#include <set>
 
 namespace apollo::runtime {
 namespace {
@@ -82,22 +80,17 @@ SampleHeader::SampleHeader(CsvReader &csv, SampleTable &table) {
   for (std::size_t cell = 0; cell < csv.cells().size(); ++cell)
     names.push_back(column_name(checked_text(csv, cell)));
 
-  for (std::size_t index = 0; index < fixed.size(); ++index) {
-    fixed[index] = index_of(names, fixed_column_names[index]);
-    if (fixed[index] == names.size())
-      reject_header(csv, "the column " + excerpt(fixed_column_names[index]) +
-                             " is missing");
-  }
+  for (const std::string_view name : fixed_column_names)
+    if (cell_of(name) == names.size())
+      reject_header(csv, "the column " + excerpt(name) + " is missing");
 
-  std::set<std::string_view> seen;
   for (std::size_t cell = 0; cell < names.size(); ++cell) {
     const std::string &name = names[cell];
-    if (name.empty() || std::count(fixed.begin(), fixed.end(), cell) != 0) {
-      seen.insert(name);
-      continue;
-    }
-    if (!seen.insert(name).second)
+    if (!name.empty() && cell_of(name) != cell)
       csv.reject("the column " + excerpt(name) + " appears twice");
+    if (name.empty() ||
+        index_of(fixed_column_names, name) < fixed_column_names.size())
+      continue;
     if (starts_with(name, "op."))
       instructions.push_back(cell);
     else if (const auto column = table.add_column(name))

@@ -3,30 +3,13 @@
 
 #include "store/csv_reader.hpp"
 #include "store/sample_files.hpp"
+#include "support/index_of.hpp"
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace apollo::runtime {
-
-/// Indices into `fixed_column_names`.
-enum class FixedColumn : std::uint8_t {
-  format,
-  machine,
-  mode,
-  kernel,
-  body_hash,
-  location,
-  func,
-  default_variant,
-  variant,
-  num_indices,
-  nanoseconds,
-  launches,
-  elapsed_ns,
-};
 
 /// Which cell of a row holds what.
 struct SampleHeader {
@@ -38,12 +21,11 @@ struct SampleHeader {
   /// Moves the reader to the header's row. Adds the feature columns to `table`.
   SampleHeader(CsvReader &csv, SampleTable &table);
 
-  std::size_t cell_of(FixedColumn column) const {
-    return fixed[static_cast<std::size_t>(column)];
+  std::size_t cell_of(std::string_view name) const {
+    return index_of(names, name);
   }
 
   std::vector<std::string> names; ///< Empty for a column that is skipped.
-  std::array<std::size_t, fixed_column_names.size()> fixed{};
   std::vector<std::size_t> instructions;
   std::vector<Feature> features;
 };

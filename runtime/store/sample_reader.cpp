@@ -14,11 +14,9 @@ class RowReader {
 public:
   RowReader(CsvReader &csv, SampleTable &table)
       : csv(csv), table(table), header(csv, table), numbers(csv) {
-    for (const FixedColumn column :
-         {FixedColumn::format, FixedColumn::machine, FixedColumn::mode,
-          FixedColumn::kernel, FixedColumn::body_hash, FixedColumn::location,
-          FixedColumn::func, FixedColumn::default_variant})
-      origin_cells.push_back(header.cell_of(column));
+    for (const char *name : {"format", "machine", "mode", "kernel", "body_hash",
+                             "location", "func", "default_variant"})
+      origin_cells.push_back(header.cell_of(name));
     origin_cells.insert(origin_cells.end(), header.instructions.begin(),
                         header.instructions.end());
   }
@@ -26,13 +24,12 @@ public:
   void read_row() {
     check_size();
     Sample sample = origin();
-    sample.variant = table.intern(required_text(FixedColumn::variant));
-    sample.num_indices = count(FixedColumn::num_indices);
-    sample.nanoseconds = count(FixedColumn::nanoseconds);
-    sample.launches = count(FixedColumn::launches);
+    sample.variant = table.intern(required_text(variant));
+    sample.num_indices = count(num_indices);
+    sample.nanoseconds = count(nanoseconds);
+    sample.launches = count(launches);
     // It has twelve digits after two minutes, and only says when a row was.
-    sample.elapsed_ns =
-        count(FixedColumn::elapsed_ns, CsvNumbers::Rounding::allowed);
+    sample.elapsed_ns = count(elapsed_ns, Rounding::allowed);
     table.append(sample);
 
     for (const auto &[cell, column] : header.features) {
@@ -56,19 +53,15 @@ private:
     return numbers.number(csv.cells()[cell], header.names[cell]);
   }
 
-  std::uint64_t
-  count(FixedColumn column,
-        CsvNumbers::Rounding rounding = CsvNumbers::Rounding::refused) {
-    const std::size_t cell = header.cell_of(column);
+  std::uint64_t count(std::size_t cell, Rounding rounding = Rounding::refused) {
     return numbers.count(csv.cells()[cell], header.names[cell], rounding);
   }
 
-  std::string text(FixedColumn column) const {
+  std::string text(std::string_view column) const {
     return std::string(checked_text(csv, header.cell_of(column)));
   }
 
-  std::string_view required_text(FixedColumn column) const {
-    const std::size_t cell = header.cell_of(column);
+  std::string_view required_text(std::size_t cell) const {
     if (is_missing(cell))
       csv.reject("the column " + excerpt(header.names[cell]) + " is empty");
     return checked_text(csv, cell);
@@ -98,14 +91,11 @@ private:
       return known->second;
 
     check_format();
-    Sample sample;
-    sample.run = run();
-    sample.subject = subject();
-    return origins[spelling] = sample;
+    return origins[spelling] = {run(), subject()};
   }
 
   void check_format() const {
-    const std::string_view found = required_text(FixedColumn::format);
+    const std::string_view found = required_text(header.cell_of("format"));
     if (found == "format")
       csv.reject("a second header; keep each run in a file of its own");
     if (found != samples_format.text())
@@ -113,13 +103,12 @@ private:
   }
 
   std::uint32_t run() {
-    std::string mode = text(FixedColumn::mode);
+    std::string mode = text("mode");
     // Spreadsheets give a word a capital as it is typed.
     if (const auto lower = lower_case(mode);
         lower == "tune" || lower == "record")
       mode = lower;
-    const auto [entry, is_new] =
-        runs.try_emplace({text(FixedColumn::machine), mode});
+    const auto [entry, is_new] = runs.try_emplace({text("machine"), mode});
     if (is_new)
       entry->second =
           table.add_run({entry->first.first, entry->first.second, csv.path()});
@@ -127,12 +116,12 @@ private:
   }
 
   std::uint32_t subject() {
-    Subject subject;
-    subject.kernel = required_text(FixedColumn::kernel);
-    subject.body_hash = text(FixedColumn::body_hash);
-    subject.location = text(FixedColumn::location);
-    subject.func = text(FixedColumn::func);
-    subject.default_variant = text(FixedColumn::default_variant);
+    Subject subject{std::string(required_text(header.cell_of("kernel"))),
+                    text("body_hash"),
+                    text("location"),
+                    text("func"),
+                    text("default_variant"),
+                    {}};
     for (const std::size_t cell : header.instructions)
       if (!is_missing(cell))
         subject.instructions[header.names[cell]] = number(cell);
@@ -143,6 +132,11 @@ private:
   SampleTable &table;
   SampleHeader header;
   CsvNumbers numbers;
+  std::size_t variant = header.cell_of("variant");
+  std::size_t num_indices = header.cell_of("num_indices");
+  std::size_t nanoseconds = header.cell_of("nanoseconds");
+  std::size_t launches = header.cell_of("launches");
+  std::size_t elapsed_ns = header.cell_of("elapsed_ns");
   std::vector<std::size_t> origin_cells;
   std::string spelling;
   std::unordered_map<std::string, Sample> origins;

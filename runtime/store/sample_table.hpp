@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <limits>
 #include <map>
 #include <optional>
 #include <set>
@@ -21,8 +20,6 @@ namespace apollo::runtime {
 /// Stands for a text in one SampleTable. Equal texts have equal codes.
 using TextCode = std::uint32_t;
 inline constexpr TextCode missing_text = 0;
-inline constexpr double missing_number =
-    std::numeric_limits<double>::quiet_NaN();
 
 /// Where samples come from: one process, and so one file.
 struct SampleRun {

@@ -31,10 +31,10 @@ void append_number(std::string &out, double number) {
     out += std::isnan(number) ? "," : ',' + number_text(number);
 }
 
-/// Spells what repeats from row to row only once.
-class RowWriter {
-public:
-  explicit RowWriter(const SampleTable &table) : table(table) {
+/// The cells that repeat from row to row, each spelt only once.
+struct RepeatedCells {
+  RepeatedCells(const SampleTable &table,
+                const std::set<std::string> &instruction_names) {
     for (const SampleRun &run : table.runs())
       runs.push_back(samples_format.text() + next_cell(run.machine) +
                      next_cell(run.mode));
@@ -52,43 +52,6 @@ public:
     }
   }
 
-  std::size_t width() const {
-    return fixed_column_names.size() + table.columns().size() +
-           instruction_names.size();
-  }
-
-  std::string header() const {
-    std::string out;
-    for (const std::string_view name : fixed_column_names)
-      out.append(out.empty() ? "" : ",").append(name);
-    for (const FeatureColumn &column : table.columns())
-      out += next_cell(column.name());
-    for (const std::string &name : instruction_names)
-      out += next_cell(name);
-    return out + '\n';
-  }
-
-  void append_row(std::string &out, std::size_t row) const {
-    const Sample &sample = table.samples()[row];
-    out += runs[sample.run];
-    out += subjects[sample.subject];
-    out += texts[sample.variant];
-    for (const std::uint64_t count : {sample.num_indices, sample.nanoseconds,
-                                      sample.launches, sample.elapsed_ns})
-      append_count(out, count);
-    for (const FeatureColumn &column : table.columns()) {
-      if (column.is_text())
-        out += texts[column.text(row)];
-      else
-        append_number(out, column.number(row));
-    }
-    out += instructions[sample.subject];
-    out += '\n';
-  }
-
-private:
-  const SampleTable &table;
-  std::set<std::string> instruction_names = table.instruction_names();
   std::vector<std::string> runs;
   std::vector<std::string> subjects;
   std::vector<std::string> instructions;
@@ -110,14 +73,36 @@ std::string new_samples_path(const std::string &folder) {
 
 void write_samples(const SampleTable &table, const std::string &path) {
   const QuietArithmetic arithmetic;
-  const RowWriter writer(table);
-  if (writer.width() > most_csv_cells)
+  const std::set<std::string> instruction_names = table.instruction_names();
+  if (fixed_column_names.size() + table.columns().size() +
+          instruction_names.size() >
+      most_csv_cells)
     throw StoreError(path, "cannot write it: it would have more than " +
                                std::to_string(most_csv_cells) + " columns");
+  std::string out = joined(fixed_column_names, ",");
+  for (const FeatureColumn &column : table.columns())
+    out += next_cell(column.name());
+  for (const std::string &name : instruction_names)
+    out += next_cell(name);
+  out += '\n';
+
   Replacement file(path);
-  std::string out = writer.header();
+  const RepeatedCells cells(table, instruction_names);
   for (std::size_t row = 0; row < table.size(); ++row) {
-    writer.append_row(out, row);
+    const Sample &sample = table.samples()[row];
+    out.append(cells.runs[sample.run])
+        .append(cells.subjects[sample.subject])
+        .append(cells.texts[sample.variant]);
+    for (const std::uint64_t count : {sample.num_indices, sample.nanoseconds,
+                                      sample.launches, sample.elapsed_ns})
+      append_count(out, count);
+    for (const FeatureColumn &column : table.columns()) {
+      if (column.is_text())
+        out += cells.texts[column.text(row)];
+      else
+        append_number(out, column.number(row));
+    }
+    out.append(cells.instructions[sample.subject]).push_back('\n');
     if (out.size() >= flush_bytes) {
       file.write(out);
       out.clear();

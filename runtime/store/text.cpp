@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace apollo::runtime {
 namespace {
@@ -63,27 +64,32 @@ bool is_storable(std::string_view text) {
   return true;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char &character : lower)
-    if (character >= 'A' && character <= 'Z')
-      character += 'a' - 'A';
-  return lower;
-}
-
 std::string excerpt(std::string_view text) {
   const std::string start = escape_within(text.substr(0, text.find('\n')), 60);
   return '"' + start + (start == storable_text(text) ? "\"" : "...\"");
 }
 
+std::string decimal_text(double number) {
+  char digits[400];
+  return {digits, std::to_chars(digits, std::end(digits),
+                                number == 0 ? 0 : number, // Never "-0".
+                                std::chars_format::fixed)
+                      .ptr};
+}
+
 std::string number_text(double number) {
-  char digits[32];
   // Whole numbers read better as 100000 than as 1e+05.
-  const bool is_plain = number >= 1 && number < 1e15;
-  const auto end = is_plain ? std::to_chars(digits, std::end(digits), number,
-                                            std::chars_format::fixed)
-                            : std::to_chars(digits, std::end(digits), number);
-  return {digits, end.ptr};
+  if (number >= 1 && number < 1e15)
+    return decimal_text(number);
+  char digits[32];
+  return {digits, std::to_chars(digits, std::end(digits), number).ptr};
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  std::string plain = lower_case(text.substr(starts_with(text, "+") ? 1 : 0));
+  std::replace(plain.begin(), plain.end(), 'd', 'e');
+  const auto number = parsed<double>(plain);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 double round_to_digits(double number, int digits) {
@@ -100,14 +106,10 @@ std::string Format::text() const {
 
 std::string Format::describe_mismatch(std::string_view found) const {
   const std::string prefix = std::string(name) + '-';
-  if (starts_with(found, prefix)) {
-    unsigned other = 0;
-    const char *end = found.data() + found.size();
-    if (std::from_chars(found.data() + prefix.size(), end, other).ptr == end &&
-        other > version)
-      return "the format " + excerpt(found) +
-             " is from a newer Apollo; this one reads " + text();
-  }
+  if (starts_with(found, prefix) &&
+      parsed<unsigned>(found.substr(prefix.size())) > version)
+    return "the format " + excerpt(found) +
+           " is from a newer Apollo; this one reads " + text();
   return "the format is " + excerpt(found) + ", not " + text();
 }
 

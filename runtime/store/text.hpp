@@ -1,7 +1,8 @@
 // Text and numbers as they are stored, whatever the application's locale.
 #pragma once
 
-#include <cstddef>
+#include "support/strings.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -18,27 +19,17 @@ std::string storable_text(std::string_view text);
 /// Whether storable_text would change nothing.
 bool is_storable(std::string_view text);
 
-inline bool starts_with(std::string_view text, std::string_view prefix) {
-  return text.substr(0, prefix.size()) == prefix;
-}
-
-/// Without the spaces and tabs around it.
-inline std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && (text.front() == ' ' || text.front() == '\t'))
-    text.remove_prefix(1);
-  while (!text.empty() && (text.back() == ' ' || text.back() == '\t'))
-    text.remove_suffix(1);
-  return text;
-}
-
-/// Changes only the letters of ASCII.
-std::string lower_case(std::string_view text);
-
 /// In quotes, on one line and shortened, for a message.
 std::string excerpt(std::string_view text);
 
 /// The shortest spelling that reads back as the same number.
 std::string number_text(double number);
+
+/// Likewise, but never with an exponent.
+std::string decimal_text(double number);
+
+/// Of a text that is one finite number, as C or Fortran prints it.
+std::optional<double> parse_number(std::string_view text);
 
 /// To that many significant digits, unless that is out of range.
 double round_to_digits(double number, int digits);

@@ -1,10 +1,10 @@
 // What the launcher of a parallel job tells a process about its place in it.
 #pragma once
 
+#include "support/strings.hpp"
+
 #include <atomic>
-#include <charconv>
 #include <cstdlib>
-#include <cstring>
 #include <initializer_list>
 #include <optional>
 #include <utility>
@@ -18,13 +18,8 @@ struct LaunchedRank {
 
 inline std::optional<int> rank_variable(const char *name) {
   const char *text = std::getenv(name);
-  if (text == nullptr)
-    return std::nullopt;
-  const char *end = text + std::strlen(text);
-  int rank = 0;
-  const auto [stop, error] = std::from_chars(text, end, rank);
-  return error == std::errc() && stop == end && rank >= 0 ? std::optional(rank)
-                                                          : std::nullopt;
+  const auto rank = parsed<int>(text != nullptr ? text : "");
+  return rank >= 0 ? rank : std::nullopt;
 }
 
 inline LaunchedRank launched_rank() {

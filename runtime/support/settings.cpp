@@ -1,11 +1,11 @@
 #include "support/settings.hpp"
 
 #include "support/immortal.hpp"
+#include "support/index_of.hpp"
 #include "support/launcher.hpp"
 #include "support/messages.hpp"
+#include "support/strings.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
@@ -24,10 +24,7 @@ std::string normalised_variable(const char *name) {
   constexpr const char *blanks = " \t\r\n";
   value.erase(value.find_last_not_of(blanks) + 1);
   value.erase(0, value.find_first_not_of(blanks));
-  for (char &letter : value)
-    letter =
-        static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return value;
+  return lower_case(value);
 }
 
 /// The position of the variable's value among `choices`, if it is set.
@@ -36,15 +33,10 @@ std::optional<std::size_t> choice(const char *name,
   const std::string value = normalised_variable(name);
   if (value.empty())
     return std::nullopt;
-  const auto found = std::find(choices.begin(), choices.end(), value);
-  if (found != choices.end())
-    return found - choices.begin();
-
-  std::string expected;
-  for (const std::string &known : choices)
-    expected += (expected.empty() ? "" : ", ") + known;
+  if (const auto index = index_of(choices, value); index < choices.size())
+    return index;
   warn(std::string("ignoring ") + name + "=" + value + ": expected one of " +
-       expected);
+       joined(choices, ", "));
   return std::nullopt;
 }
 

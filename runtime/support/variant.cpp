@@ -1,7 +1,8 @@
 #include "support/variant.hpp"
 
-#include <algorithm>
-#include <charconv>
+#include "support/index_of.hpp"
+#include "support/strings.hpp"
+
 #include <tuple>
 
 namespace apollo::runtime {
@@ -16,20 +17,18 @@ constexpr std::array<const char *, 3> schedule_names{"", "dynamic", "guided"};
 template <class Enum, std::size_t Count>
 bool read_word(std::string_view word,
                const std::array<const char *, Count> &names, Enum &value) {
-  const auto *found = std::find(names.begin(), names.end(), word);
-  if (word.empty() || found == names.end() || value != Enum{})
+  const std::size_t index = index_of(names, word);
+  if (word.empty() || index == Count || value != Enum{})
     return false;
-  value = static_cast<Enum>(found - names.begin());
+  value = static_cast<Enum>(index);
   return true;
 }
 
 bool read_count(std::string_view word, std::string_view prefix, int &count) {
-  if (word.substr(0, prefix.size()) != prefix || count != 0)
+  if (!starts_with(word, prefix) || count != 0)
     return false;
-  const char *end = word.data() + word.size();
-  const auto [stop, error] =
-      std::from_chars(word.data() + prefix.size(), end, count);
-  return error == std::errc() && stop == end && count > 0;
+  count = parsed<int>(word.substr(prefix.size())).value_or(0);
+  return count > 0;
 }
 
 bool read_attribute(std::string_view word, Variant &variant) {

@@ -50,7 +50,7 @@ apollo_fuzzer(history)
 
 set(tune "${PROJECT_SOURCE_DIR}/utils/apollo-tune")
 set(search_sources combinations.cpp constraint.cpp cost_reader.cpp
-  invocation.cpp journal_format.cpp members.cpp numbers.cpp parameter.cpp specification.cpp word.cpp)
+  invocation.cpp journal_format.cpp parameter.cpp specification.cpp word.cpp)
 list(TRANSFORM search_sources PREPEND "${tune}/search/")
 add_library(fuzzed-search STATIC ${search_sources}
   "${tune}/terminal/progress.cpp" "${PROJECT_SOURCE_DIR}/runtime/tuning/search/space.cpp")

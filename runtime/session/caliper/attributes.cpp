@@ -1,6 +1,7 @@
 // Reads Caliper's attributes as features.
 #include "session/caliper/caliper.hpp"
 #include "session/caliper/channels.hpp"
+#include "support/strings.hpp"
 
 #include <algorithm>
 #include <array>
@@ -23,8 +24,8 @@ bool has_property(Id attribute, int property) {
 }
 
 bool is_feature(Id attribute, std::string_view name) {
-  return !name.empty() && name.rfind("cali.", 0) != 0 &&
-         name.rfind("apollo.", 0) != 0 &&
+  return !name.empty() && !starts_with(name, "cali.") &&
+         !starts_with(name, "apollo.") &&
          !has_property(attribute, property_hidden);
 }
 

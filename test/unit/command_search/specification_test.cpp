@@ -78,6 +78,7 @@ TEST(Specification, MistakesHaveTheirLine) {
            {R"("command": ["{x"])", R"(in "{x": a brace has no partner)"},
            {R"("command": ["{x}\r"])", "a control character"},
            {R"("command": ["{x}\u001B"])", "a control character"},
+           {"\"command\": [\"{x}\x7F\"]", "a control character"},
            {sound + R"("timout": 1)", R"("timout" is not one of)"},
            {sound + R"("timeout": 0)", R"("timeout" must be above 0)"},
            {sound + R"("repeats": 0)", R"("repeats" must be from 1)"},

@@ -116,9 +116,8 @@ TEST(Machine, NamesTheProcessorOnEachArchitecture) {
   EXPECT_EQ(model(""), "unknown CPU");
 }
 
-TEST(Machine, KeysDifferByThreadsAndExtras) {
+TEST(Machine, KeysDifferByThreads) {
   EXPECT_NE(machine_key(2), machine_key(4));
-  EXPECT_EQ(machine_key(2, {"ranks=4"}), machine_key(2) + "|ranks=4");
 }
 
 } // namespace

@@ -13,8 +13,6 @@ add_library(apollo-command-search STATIC
   invocation.cpp
   journal.cpp
   journal_format.cpp
-  members.cpp
-  numbers.cpp
   output_pipe.cpp
   parameter.cpp
   results_json.cpp

@@ -2,8 +2,6 @@
 #include "search/constraint.hpp"
 
 #include "search/constraint_grammar.hpp"
-#include "search/members.hpp"
-#include "search/numbers.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -52,7 +50,7 @@ struct Expression {
 /// expressions. Throws std::invalid_argument with the cause of a mistake.
 struct Builder {
   void push_number(std::string_view digits) {
-    const auto value = parse_number(digits);
+    const auto value = runtime::parse_number(digits);
     if (!value)
       throw std::invalid_argument(excerpt(digits) + " is not a number");
     stack.push_back(
@@ -200,13 +198,13 @@ Constraint::Constraint(const runtime::JsonValue &source,
         grammar::memory_input(written, ""), builder);
   } catch (const grammar::parse_error &error) {
     const std::string rest = written.substr(error.positions().front().byte);
-    reject_in(source, std::string(error.message()) + " at " +
-                          (rest.empty() ? "the end" : excerpt(rest)));
+    source.reject_text(std::string(error.message()) + " at " +
+                       (rest.empty() ? "the end" : excerpt(rest)));
   } catch (const std::invalid_argument &error) {
-    reject_in(source, error.what());
+    source.reject_text(error.what());
   }
   if (builder.stack.back().type != Expression::condition)
-    reject_in(source, "it compares nothing");
+    source.reject_text("it compares nothing");
   evaluate = builder.pop().evaluate;
   last = builder.last_parameter;
 }

@@ -1,6 +1,5 @@
 #include "search/cost_reader.hpp"
 
-#include "search/numbers.hpp"
 #include "store/files.hpp"
 #include "store/text.hpp"
 
@@ -18,7 +17,7 @@ constexpr std::size_t max_line_bytes = std::size_t{1} << 20U;
 
 CostOrCause number_in(std::string_view text) {
   text = runtime::trimmed(text);
-  if (const auto number = parse_number(text))
+  if (const auto number = runtime::parse_number(text))
     return *number;
   return runtime::excerpt(text) + " is not a number";
 }
@@ -81,8 +80,8 @@ std::optional<CostOrCause> CostPattern::apply(const std::string &line) const {
       line.substr(static_cast<std::size_t>(group.rm_so),
                   static_cast<std::size_t>(group.rm_eo - group.rm_so));
   const bool is_cut =
-      parse_number(taken) && (cuts_start(line, matches[0], group) ||
-                              cuts_end(line, matches[0], group));
+      runtime::parse_number(taken) && (cuts_start(line, matches[0], group) ||
+                                       cuts_end(line, matches[0], group));
   if (is_cut)
     return "the pattern takes " + runtime::excerpt(taken) +
            ", only a part of the number in " + runtime::excerpt(line);

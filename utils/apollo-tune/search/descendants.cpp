@@ -9,7 +9,6 @@
 #include <thread>
 #include <vector>
 
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,8 +49,6 @@ std::vector<pid_t> list_children() {
 }
 
 } // namespace
-
-void adopt_orphans() { ::prctl(PR_SET_CHILD_SUBREAPER, 1); }
 
 void end_descendants() {
   const auto start = std::chrono::steady_clock::now();

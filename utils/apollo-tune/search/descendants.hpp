@@ -4,10 +4,6 @@
 
 namespace apollo::tune {
 
-/// From now on, descendants that lose their parent become children of this
-/// process, and so stay within reach.
-void adopt_orphans();
-
 /// Sends SIGTERM, so that they can clean up, and SIGKILL after two seconds.
 /// Returns once this process has no child, or only some that cannot be killed.
 void end_descendants();

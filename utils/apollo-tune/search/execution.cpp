@@ -1,7 +1,6 @@
 #include "search/execution.hpp"
 
 #include "search/descendants.hpp"
-#include "search/numbers.hpp"
 #include "search/output_pipe.hpp"
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -93,7 +93,7 @@ public:
 
     if (!status && timeout && seconds >= *timeout)
       return {Kind::timed_out, *timeout,
-              "it took more than " + decimal_text(*timeout) + " s"};
+              "it took more than " + runtime::decimal_text(*timeout) + " s"};
     if (!status)
       return {Kind::failed, 0, "it was stopped"};
     if (*status != 0)
@@ -167,7 +167,9 @@ private:
 
 RunOutcome execute(const Specification &specification,
                    const Invocation &invocation, int stop) {
-  adopt_orphans();
+  // Descendants that lose their parent become children of this process, and so
+  // stay within reach.
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   return Execution(specification).run(invocation, stop);
 }
 

@@ -3,7 +3,6 @@
 #include "store/machine.hpp"
 #include "terminal/table.hpp"
 
-#include <cerrno>
 #include <filesystem>
 #include <ostream>
 
@@ -39,7 +38,7 @@ Journal::Journal(std::string file_name, const Specification &specification,
                     static_cast<off_t>(text.size() - content.torn_bytes)) != 0)
       runtime::throw_errno(path, "cannot write it");
   } else if (text.back() != '\n') {
-    append("\n");
+    file.write_all("\n", path);
   }
   notes << "Resuming from " << printable(path) << ", which holds "
         << content.entries.size() << " runs.\n";
@@ -117,25 +116,14 @@ void Journal::record(const runtime::Point &point, const RunOutcome &outcome) {
     runtime::replace_file(path, journal_line(heading));
     open_to_append();
   }
-  append(journal_line(JournalEntry{key_of(point), outcome}));
+  file.write_all(journal_line(JournalEntry{key_of(point), outcome}), path);
+  file.synchronise(path);
 }
 
 void Journal::open_to_append() {
   file = runtime::Descriptor(
       ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
   if (!file)
-    runtime::throw_errno(path, "cannot write it");
-}
-
-void Journal::append(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t count = ::write(file.get(), text.data(), text.size());
-    if (count < 0)
-      runtime::throw_errno(path, "cannot write it");
-    text.remove_prefix(static_cast<std::size_t>(count));
-  }
-  // EINVAL is from a file system that cannot synchronise at all.
-  if (::fdatasync(file.get()) != 0 && errno != EINVAL)
     runtime::throw_errno(path, "cannot write it");
 }
 

@@ -31,7 +31,6 @@ private:
   void index(std::vector<JournalEntry> entries, bool retries_failures);
   Values key_of(const runtime::Point &point) const;
   void open_to_append();
-  void append(std::string_view text);
 
   std::string path;
   const Specification &specification;

@@ -1,8 +1,5 @@
 #include "search/parameter.hpp"
 
-#include "search/members.hpp"
-#include "search/numbers.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <regex>
@@ -15,11 +12,13 @@ using runtime::excerpt;
 using runtime::JsonValue;
 using runtime::round_to_digits;
 
+/// From here on, not every whole number is a double.
+constexpr double first_inexact_number = 0x1p53;
 /// A double keeps this many, so that 0.1 times 3 can be made 0.3.
 constexpr int reliable_digits = 15;
 
 std::size_t decimals_of(double number) {
-  const std::string text = decimal_text(number);
+  const std::string text = runtime::decimal_text(number);
   const std::size_t point = text.find('.');
   return point == std::string::npos ? 0 : text.size() - point - 1;
 }
@@ -76,12 +75,12 @@ Parameter read_range(const JsonValue &range) {
       return parameter;
     if (index > 0 && term <= parameter.values.back().number)
       range.reject("the steps are too small to tell the values apart");
-    add_value(parameter, {decimal_text(term), term}, range);
+    add_value(parameter, {runtime::decimal_text(term), term}, range);
   }
 }
 
 Parameter read_list(const JsonValue &object) {
-  allow_members(object, {"values", "ordered"});
+  object.allow_only({"values", "ordered"});
   const JsonValue &list = object.at("values");
   if (list.items().empty())
     list.reject(excerpt(object.key()) + " has no values");
@@ -94,7 +93,8 @@ Parameter read_list(const JsonValue &object) {
     if (!seen.insert(text).second)
       item.reject("the value " + excerpt(text) + " is given twice");
     has_text = has_text || item.is_text();
-    add_value(parameter, {text, parse_number(text).value_or(NAN)}, item);
+    add_value(parameter, {text, runtime::parse_number(text).value_or(NAN)},
+              item);
   }
   const JsonValue *ordered = object.find("ordered");
   parameter.is_ordered = ordered != nullptr ? ordered->boolean() : !has_text;
@@ -111,20 +111,27 @@ Parameter read_parameter(const JsonValue &member) {
   if (std::regex_search(name, std::regex(R"(^$|^\d|\W)")))
     member.reject("the name " + excerpt(name) +
                   " must be letters, digits and _, and not start with a digit");
-  try {
-    member.members();
-  } catch (const runtime::StoreError &) {
+  if (!member.is_object())
     member.reject(excerpt(name) + R"( must be {"values": [...]} or )" +
                   R"({"from": ..., "to": ...})");
-  }
-  allow_members(member, {"values", "ordered", "from", "to", "step", "times"});
+  member.allow_only({"values", "ordered", "from", "to", "step", "times"});
   if (member.find("values") != nullptr)
     return read_list(member);
-  allow_members(member, {"from", "to", "step", "times"});
+  member.allow_only({"from", "to", "step", "times"});
   return read_range(member);
 }
 
 } // namespace
+
+std::string read_word(const JsonValue &value) {
+  if (value.is_text())
+    return value.text();
+  if (!value.is_number())
+    value.reject("expected a number, or text in quotes");
+  if (std::abs(value.number()) >= first_inexact_number)
+    value.reject("a number this large would be rounded: put it in quotes");
+  return runtime::decimal_text(value.number());
+}
 
 Parameters read_parameters(const JsonValue &object) {
   if (object.members().empty() || object.members().size() > max_parameters)

@@ -28,6 +28,9 @@ struct Parameter {
 
 using Parameters = std::vector<Parameter>;
 
+/// Text as it is, and a number as decimal_text() spells it.
+std::string read_word(const runtime::JsonValue &value);
+
 /// From the specification's member of that name.
 Parameters read_parameters(const runtime::JsonValue &object);
 

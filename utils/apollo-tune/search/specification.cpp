@@ -1,7 +1,5 @@
 #include "search/specification.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <regex>
 #include <set>
 
@@ -10,38 +8,6 @@ namespace {
 
 using runtime::excerpt;
 using runtime::JsonValue;
-
-/// A value tells its line only by being rejected.
-std::size_t line_of(const JsonValue &value) {
-  try {
-    value.reject("");
-  } catch (const runtime::StoreError &error) {
-    return error.line;
-  }
-}
-
-/// A JsonDocument spells control characters as `\xNN`, and the command would
-/// get that spelling. `content` is valid JSON.
-void reject_control_characters(std::string_view content,
-                               const std::string &path) {
-  for (std::size_t at = 0; (at = content.find('\\', at)) != content.npos;
-       at += 2) {
-    const std::string_view escape = content.substr(at + 1, 5);
-    unsigned code = ' ';
-    if (escape.front() == 'u')
-      std::from_chars(escape.data() + 1, escape.data() + escape.size(), code,
-                      16);
-    const bool is_control = code < ' ' || code == 0x7F;
-    if (escape.find_first_of("bfr") == 0 ||
-        (is_control && code != '\t' && code != '\n'))
-      throw runtime::StoreError(
-          path,
-          1 + static_cast<std::size_t>(
-                  std::count(content.begin(), content.begin() + at, '\n')),
-          "a control character other than tab or newline; a backslash is "
-          "written \\\\");
-  }
-}
 
 std::size_t read_count(const JsonValue &value) {
   if (value.number() < 1 || value.count() > max_count)
@@ -57,7 +23,7 @@ void read_command(const JsonValue &list, Specification &result) {
     list.reject(R"("command" is empty)");
   for (const JsonValue &item : list.items())
     result.command.emplace_back(item, result.parameters);
-  result.command_line = line_of(list.items().front());
+  result.command_line = list.items().front().line();
 }
 
 void read_environment(const JsonValue &object, Specification &result) {
@@ -70,7 +36,7 @@ void read_environment(const JsonValue &object, Specification &result) {
 }
 
 CostRule read_cost_rule(const JsonValue &object, const Parameters &parameters) {
-  allow_members(object, {"stream", "file", "pattern", "goal"});
+  object.allow_only({"stream", "file", "pattern", "goal"});
   CostRule rule;
   const JsonValue *stream = object.find("stream");
   const JsonValue *file = object.find("file");
@@ -83,7 +49,7 @@ CostRule read_cost_rule(const JsonValue &object, const Parameters &parameters) {
       file->reject(R"("file" is empty)");
     rule.file.emplace(*file, parameters);
   } else {
-    rule.source = read_choice(*stream, {"stdout", "stderr"}) == 0
+    rule.source = stream->choice({"stdout", "stderr"}) == 0
                       ? CostRule::Source::output
                       : CostRule::Source::errors;
   }
@@ -91,18 +57,18 @@ CostRule read_cost_rule(const JsonValue &object, const Parameters &parameters) {
     try {
       rule.pattern.emplace(pattern->text());
     } catch (const std::invalid_argument &error) {
-      reject_in(*pattern, error.what());
+      pattern->reject_text(error.what());
     }
   }
   if (const JsonValue *goal = object.find("goal"))
-    rule.maximises = read_choice(*goal, {"min", "max"}) == 1;
+    rule.maximises = goal->choice({"min", "max"}) == 1;
   return rule;
 }
 
 void read_search_settings(const JsonValue &root, Specification &result) {
   if (const JsonValue *method = root.find("method"))
     result.method =
-        static_cast<runtime::SearchMethod>(read_choice(*method, method_names));
+        static_cast<runtime::SearchMethod>(method->choice(method_names));
   if (const JsonValue *budget = root.find("budget"))
     result.budget = read_count(*budget);
   if (const JsonValue *repeats = root.find("repeats"))
@@ -132,17 +98,18 @@ void check_all_used(const JsonValue &parameters, const Specification &result) {
 
 Specification parse_specification(std::string_view content,
                                   const std::string &path) {
-  const runtime::JsonDocument document(path, content, specification_format);
-  reject_control_characters(content, path);
+  // The command would get the spelling `\xNN`, and not the character.
+  const runtime::JsonDocument document(path, content, specification_format,
+                                       runtime::ControlCharacters::refused);
   const JsonValue &root = document.root();
-  allow_members(root, {"format", "description", "command", "environment",
-                       "parameters", "constraints", "cost", "method", "budget",
-                       "repeats", "timeout"});
+  root.allow_only({"format", "description", "command", "environment",
+                   "parameters", "constraints", "cost", "method", "budget",
+                   "repeats", "timeout"});
   Specification result;
   result.path = path;
   const JsonValue &parameters = root.at("parameters");
   result.parameters = read_parameters(parameters);
-  result.space_line = line_of(parameters);
+  result.space_line = parameters.line();
   if (const JsonValue *constraints = root.find("constraints"))
     for (const JsonValue &item : constraints->items())
       result.constraints.emplace_back(item, result.parameters);

@@ -4,7 +4,6 @@
 
 #include "search/constraint.hpp"
 #include "search/cost_reader.hpp"
-#include "search/members.hpp"
 #include "search/word.hpp"
 #include "tuning/search/search.hpp"
 
@@ -13,7 +12,8 @@ namespace apollo::tune {
 inline constexpr runtime::Format specification_format{"apollo-search", 1};
 
 /// In the order of SearchMethod.
-inline const Names method_names{"brute-force", "attribute", "factorial"};
+inline const runtime::Names method_names{"brute-force", "attribute",
+                                         "factorial"};
 
 inline std::string_view name_of(runtime::SearchMethod method) {
   return method_names[static_cast<std::size_t>(method)];

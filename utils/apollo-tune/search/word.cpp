@@ -1,7 +1,5 @@
 #include "search/word.hpp"
 
-#include "search/members.hpp"
-
 namespace apollo::tune {
 
 Word::Word(const runtime::JsonValue &source, const Parameters &parameters)
@@ -18,12 +16,12 @@ Word::Word(const runtime::JsonValue &source, const Parameters &parameters)
     }
     const std::size_t close = rest.find('}');
     if (first == '}' || close == rest.npos)
-      reject_in(source, "a brace has no partner; write {{ or }} for a brace");
+      source.reject_text("a brace has no partner; write {{ or }} for a brace");
     const std::string_view name = rest.substr(1, close - 1);
     const auto index = find_parameter(parameters, name);
     if (!index)
-      reject_in(source, runtime::excerpt(name) +
-                            " is not a parameter; write {{ or }} for a brace");
+      source.reject_text(runtime::excerpt(name) +
+                         " is not a parameter; write {{ or }} for a brace");
     indices.push_back(*index);
     between.emplace_back();
     rest.remove_prefix(close + 1);
