@@ -11,7 +11,6 @@ add_library(apollo-training STATIC
   train/features.cpp
   train/folds.cpp
   train/general_tree.cpp
-  train/growth.cpp
   train/kernel_tree.cpp
   train/model_files.cpp
   train/normalisation.cpp
@@ -20,7 +19,6 @@ add_library(apollo-training STATIC
   train/screening.cpp
   train/size_tree.cpp
   train/statistics.cpp
-  train/summary.cpp
   train/train.cpp
   train/training.cpp
   train/trees.cpp

@@ -96,16 +96,6 @@ void sort_by_time(std::vector<KernelFindings> &kernels) {
   });
 }
 
-void add_to(Choices &total, const Choices &choices) {
-  total.seconds += choices.seconds;
-  total.saving.launches += choices.saving.launches;
-  total.saving.compared += choices.saving.compared;
-  total.saving.default_seconds += choices.saving.default_seconds;
-  total.saving.chosen_seconds += choices.saving.chosen_seconds;
-  for (const auto &[variant, launches] : choices.launches)
-    total.launches[variant] += launches;
-}
-
 } // namespace
 
 Findings analyse(const Dataset &dataset, std::optional<runtime::Model> model) {
@@ -134,16 +124,13 @@ Findings analyse(const Dataset &dataset, std::optional<runtime::Model> model) {
           tree_from(*findings.model, kernel.subject);
       if (findings.is_fitted)
         found.tree_origin = "Fitted to these samples.";
-      find_choices(dataset.table, kernel, timings, found);
+      find_choices(dataset.table, kernel, timings, found, findings.totals);
     }
     findings.samples += kernel.timings.size();
     progress.advance();
   }
   disambiguate(findings.kernels);
   sort_by_time(findings.kernels);
-  for (const KernelFindings &kernel : findings.kernels)
-    for (const auto &[kind, choices] : kernel.choices)
-      add_to(findings.totals[kind], choices);
   return findings;
 }
 

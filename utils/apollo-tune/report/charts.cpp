@@ -76,9 +76,22 @@ void write_series(Markup &out, const Frame &frame, const KernelFindings &kernel,
   }
 }
 
-void write_omitted(Markup &out, std::size_t count) {
+/// Each entry is a variant and a note. There would be `count` with no limit.
+void write_legend(
+    Markup &out,
+    const std::vector<std::pair<std::string, std::string>> &entries,
+    std::size_t count, const Palette &palette) {
+  out << R"(<ul class="legend">)";
+  for (const auto &[variant, note] : entries) {
+    out << "<li>";
+    palette.write_label(out, variant);
+    if (!note.empty())
+      out << " <small>" << note << "</small>";
+    out << "</li>";
+  }
   if (count > most_series)
     out << "<li>" << counted(count - most_series, "more variant") << "</li>";
+  out << "</ul>";
 }
 
 } // namespace
@@ -99,17 +112,15 @@ void write_time_chart(Markup &out, const KernelFindings &kernel,
     write_series(out, frame, kernel, *variant);
     out << R"("><title>)" << shortened(*variant, 48) << "</title></path>";
   }
-  out << R"(</svg><ul class="legend">)";
+  out << "</svg>";
   std::sort(variants.begin(), variants.end());
-  for (const std::string &variant : variants) {
-    out << "<li>";
-    palette.write_label(out, variant);
-    if (variant == kernel.subject.default_variant)
-      out << " <small>default, dashed</small>";
-    out << "</li>";
-  }
-  write_omitted(out, count);
-  out << "</ul>";
+  const auto with_note = [&](const std::string &variant) {
+    return std::pair(variant,
+                     std::string(variant == kernel.subject.default_variant
+                                     ? "default, dashed"
+                                     : ""));
+  };
+  write_legend(out, mapped(variants, with_note), count, palette);
 }
 
 void write_choice_chart(Markup &out, const KernelFindings &kernel,
@@ -118,21 +129,11 @@ void write_choice_chart(Markup &out, const KernelFindings &kernel,
   const Frame frame{Axis::linear("time since the start", timeline.first_second,
                                  timeline.last_second, duration_text),
                     size_axis(kernel)};
-  const double slice_seconds =
-      (timeline.last_second - timeline.first_second) / Timeline::slices;
-  std::map<std::string, std::vector<std::pair<double, double>>> points;
-  for (const auto &[cell, variant] : timeline.variants) {
-    const SizeFindings &size = kernel.sizes.at(cell.second);
-    points[variant].emplace_back(timeline.first_second +
-                                     ((cell.first + 0.5) * slice_seconds),
-                                 size.typical);
-  }
-
   frame.open(out, "The variant chosen, by time and size");
   const bool is_dense =
       kernel.sizes.rbegin()->first - kernel.sizes.begin()->first >
       most_classes_with_large_marks;
-  for (const auto &[variant, places] : points) {
+  for (const auto &[variant, places] : timeline.by_variant) {
     out << R"(<path class=")" << (is_dense ? "dense " : "sparse ")
         << palette.class_of(variant) << R"(" d=")";
     for (const auto &[second, size] : places) {
@@ -147,17 +148,11 @@ void write_choice_chart(Markup &out, const KernelFindings &kernel,
 
 void write_share_legend(Markup &out, const Choices &choices,
                         const Palette &palette) {
-  out << R"(<ul class="legend">)";
-  auto shares = largest_first(choices.launches);
-  shares.resize(std::min(shares.size(), most_series));
-  for (const auto &[variant, launches] : shares) {
-    out << "<li>";
-    palette.write_label(out, variant);
-    out << " <small>" << share_text(launches / choices.saving.launches)
-        << "</small></li>";
-  }
-  write_omitted(out, choices.launches.size());
-  out << "</ul>";
+  std::vector<std::pair<std::string, std::string>> entries;
+  for (const auto &[variant, launches] : largest_first(choices.by_variant))
+    if (entries.size() < most_series)
+      entries.emplace_back(variant, share_text(launches / choices.launches));
+  write_legend(out, entries, choices.by_variant.size(), palette);
 }
 
 } // namespace apollo::tune

@@ -41,32 +41,27 @@ struct SizeFindings {
   }
 };
 
-/// Chosen variants against the default. Both times are estimates, and count
-/// only the `compared` launches: those at sizes where both were measured.
-struct Saving {
+/// The variant with most launches, in each slice of time and size class.
+struct Timeline {
+  double first_second = 0;
+  double last_second = 0;
+  /// The middle of each slice, and the typical size of the class.
+  std::map<std::string, std::vector<std::pair<double, double>>> by_variant;
+};
+
+/// Chosen variants against the default. All times are estimates.
+struct Choices {
+  std::set<std::uint32_t> runs;
+  LaunchesByVariant by_variant;
+  Timeline timeline;
   double launches = 0;
+  double seconds = 0; ///< Of the launches whose chosen variant was measured.
+  /// The launches at sizes where both were measured, and their times.
   double compared = 0;
   double default_seconds = 0;
   double chosen_seconds = 0;
 
-  double seconds() const { return default_seconds - chosen_seconds; }
-};
-
-/// The variant with most launches, by slice of time and size class.
-struct Timeline {
-  static constexpr unsigned slices = 40;
-  double first_second = 0;
-  double last_second = 0;
-  std::map<std::pair<unsigned, unsigned>, std::string> variants;
-};
-
-struct Choices {
-  std::set<std::uint32_t> runs;
-  LaunchesByVariant launches;
-  /// An estimate, for the launches whose chosen variant was measured.
-  double seconds = 0;
-  Saving saving;
-  Timeline timeline;
+  double saved_seconds() const { return default_seconds - chosen_seconds; }
 };
 
 /// The two kinds of choices, which a report never adds up.

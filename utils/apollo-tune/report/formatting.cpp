@@ -1,20 +1,14 @@
 #include "report/formatting.hpp"
 
-#include <array>
+#include "terminal/table.hpp"
+
 #include <cmath>
-#include <cstdio>
 
 namespace apollo::tune {
 namespace {
 
-std::string with_format(const char *format, double number) {
-  std::array<char, 64> text{};
-  std::snprintf(text.data(), text.size(), format, number);
-  return text.data();
-}
-
 std::string three_digits(double number) {
-  return with_format(std::abs(number) < 999.5 ? "%.3g" : "%.0f", number);
+  return formatted(std::abs(number) < 999.5 ? "%.3g" : "%.0f", number);
 }
 
 bool continues_character(char byte) {
@@ -35,7 +29,7 @@ std::string duration_text(double seconds) {
 }
 
 std::string count_text(double count) {
-  std::string digits = with_format("%.0f", count);
+  std::string digits = formatted("%.0f", count);
   for (std::size_t end = digits.size(); end > 3; end -= 3)
     digits.insert(end - 3, ",");
   return digits;
@@ -51,12 +45,11 @@ std::string share_text(double share) {
     return "<1%";
   if (share > 0.99 && share < 1)
     return ">99%";
-  return with_format("%.0f%%", 100 * share);
+  return formatted("%.0f%%", 100 * share);
 }
 
 std::string ratio_text(double ratio) {
-  return (ratio < 9.995 ? with_format("%.2f", ratio) : three_digits(ratio)) +
-         "×";
+  return (ratio < 9.995 ? formatted("%.2f", ratio) : three_digits(ratio)) + "×";
 }
 
 std::string shortened(std::string_view text, std::size_t most_bytes) {
@@ -89,41 +82,42 @@ std::string time_text(const Choices &choices) {
   return choices.seconds > 0 ? duration_text(choices.seconds) : "unknown";
 }
 
-std::string saved_text(const Saving &saving) {
-  return saving.compared > 0 ? duration_text(saving.seconds()) : "unknown";
+std::string saved_text(const Choices &choices) {
+  return choices.compared > 0 ? duration_text(choices.saved_seconds())
+                              : "unknown";
 }
 
-std::string speedup_text(const Saving &saving) {
-  return saving.compared > 0
-             ? ratio_text(saving.default_seconds / saving.chosen_seconds)
+std::string speedup_text(const Choices &choices) {
+  return choices.compared > 0
+             ? ratio_text(choices.default_seconds / choices.chosen_seconds)
              : "-";
 }
 
-std::string coverage_text(const Saving &saving) {
-  return share_text(saving.compared > 0 ? saving.compared / saving.launches
-                                        : 0);
+std::string coverage_text(const Choices &choices) {
+  return share_text(choices.compared > 0 ? choices.compared / choices.launches
+                                         : 0);
 }
 
-std::string saving_sentence(const Saving &saving, ChoiceKind kind,
+std::string saving_sentence(const Choices &choices, ChoiceKind kind,
                             const std::string &baseline) {
-  if (saving.compared == 0)
+  if (choices.compared == 0)
     return "The time saved is unknown: at no size were both the choice and " +
            baseline + " measured enough.";
-  const bool is_loss = saving.seconds() < 0;
+  const bool is_loss = choices.saved_seconds() < 0;
   std::string sentence;
   if (kind == ChoiceKind::predicted)
     sentence = is_loss ? "The model would lose" : "The model would save";
   else
     sentence = is_loss ? "Tuning lost" : "Tuning saved";
-  if (saving.seconds() == 0)
+  if (choices.saved_seconds() == 0)
     sentence += " nothing against " + baseline + ".";
   else
-    sentence += " an estimated " + duration_text(std::abs(saving.seconds())) +
-                " against " + baseline + ": " +
-                duration_text(saving.chosen_seconds) + " instead of " +
-                duration_text(saving.default_seconds) + ".";
-  if (saving.compared < saving.launches)
-    sentence += " That covers " + coverage_text(saving) +
+    sentence += " an estimated " +
+                duration_text(std::abs(choices.saved_seconds())) + " against " +
+                baseline + ": " + duration_text(choices.chosen_seconds) +
+                " instead of " + duration_text(choices.default_seconds) + ".";
+  if (choices.compared < choices.launches)
+    sentence += " That covers " + coverage_text(choices) +
                 " of the launches; the rest have no measurements to compare.";
   return sentence;
 }

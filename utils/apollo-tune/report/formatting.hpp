@@ -26,12 +26,12 @@ std::string kernel_title(const KernelFindings &kernel);
 
 std::string time_text(const Choices &choices);
 /// "1.2 s" or "-1.2 s", and "unknown" if no launch could be compared.
-std::string saved_text(const Saving &saving);
+std::string saved_text(const Choices &choices);
 /// The default's time over the chosen variants', or "-".
-std::string speedup_text(const Saving &saving);
-std::string coverage_text(const Saving &saving);
+std::string speedup_text(const Choices &choices);
+std::string coverage_text(const Choices &choices);
 /// One sentence that says what was saved or lost, and for which launches.
-std::string saving_sentence(const Saving &saving, ChoiceKind kind,
+std::string saving_sentence(const Choices &choices, ChoiceKind kind,
                             const std::string &baseline);
 
 /// "3 kernels, 1,200 samples from 2 runs".

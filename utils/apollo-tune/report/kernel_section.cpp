@@ -70,7 +70,7 @@ void write_kernel_section(Markup &out, const KernelFindings &kernel,
   out << counted(kernel.samples, "sample") << "</p>\n";
   for (const auto &[kind, choices] : kernel.choices)
     out << "<p>"
-        << saving_sentence(choices.saving, kind,
+        << saving_sentence(choices, kind,
                            shortened(kernel.subject.default_variant, 48))
         << "</p>\n";
 

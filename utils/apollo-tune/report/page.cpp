@@ -40,27 +40,26 @@ void write_kernel_row(Markup &out, const KernelFindings &kernel,
   else
     out << kernel_title(kernel);
   out << R"(<td class="text wide">)" << shortened(kernel.subject.func, 28)
-      << R"(<td class="wide">)" << count_text(choices.saving.launches)
+      << R"(<td class="wide">)" << count_text(choices.launches)
       << R"(<td class="wide">)";
-  palette.write_shares(out, choices.launches);
+  palette.write_shares(out, choices);
   out << R"(<td class="wide">)" << time_text(choices) << "<td>"
-      << saved_text(choices.saving) << "<td>" << speedup_text(choices.saving)
-      << "<td>" << coverage_text(choices.saving) << "\n";
+      << saved_text(choices) << "<td>" << speedup_text(choices) << "<td>"
+      << coverage_text(choices) << "\n";
 }
 
 void write_summary(Markup &out, const Findings &findings, ChoiceKind kind,
                    const Choices &total, const Palette &palette) {
   out << "<section><h2>" << choices_heading(kind)
-      << R"(</h2><div class="figures"><p><b>)" << saved_text(total.saving)
+      << R"(</h2><div class="figures"><p><b>)" << saved_text(total)
       << "</b><small>"
       << (kind == ChoiceKind::predicted ? "would be saved" : "saved")
-      << ", estimated</small><p><b>" << speedup_text(total.saving)
-      << "</b><small>the default's speed</small><p><b>"
-      << coverage_text(total.saving) << "</b><small>of "
-      << count_text(total.saving.launches)
+      << ", estimated</small><p><b>" << speedup_text(total)
+      << "</b><small>the default's speed</small><p><b>" << coverage_text(total)
+      << "</b><small>of " << count_text(total.launches)
       << " launches compared</small></div>\n<p>"
-      << saving_sentence(total.saving, kind, "the default variants") << "</p>";
-  palette.write_shares(out, total.launches);
+      << saving_sentence(total, kind, "the default variants") << "</p>";
+  palette.write_shares(out, total);
   write_share_legend(out, total, palette);
 
   out << R"(<div class="scroll"><table><tr><th class="text">Kernel<th class="text wide">Function)"

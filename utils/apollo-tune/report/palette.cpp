@@ -72,13 +72,10 @@ void Palette::write_label(Markup &out, const std::string &variant) const {
       << "</span>";
 }
 
-void Palette::write_shares(Markup &out,
-                           const LaunchesByVariant &launches) const {
-  double total = 0;
-  for (const auto &[variant, count] : launches)
-    total += count;
+void Palette::write_shares(Markup &out, const Choices &choices) const {
+  const double total = choices.launches;
   out << R"(<span class="shares">)";
-  for (const auto &[variant, count] : largest_first(launches))
+  for (const auto &[variant, count] : largest_first(choices.by_variant))
     if (count > least_share * total)
       out << R"(<i class=")" << class_of(variant) << R"(" style="flex:)"
           << 100 * count / total << R"(" title=")" << shortened(variant, 48)

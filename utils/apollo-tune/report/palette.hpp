@@ -22,7 +22,7 @@ public:
   /// The variant's mark and name.
   void write_label(Markup &out, const std::string &variant) const;
   /// A bar in which each variant has its share of the launches.
-  void write_shares(Markup &out, const LaunchesByVariant &launches) const;
+  void write_shares(Markup &out, const Choices &choices) const;
 
 private:
   std::map<std::string, std::size_t> styles;

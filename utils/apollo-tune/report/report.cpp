@@ -5,7 +5,6 @@
 #include "report/page.hpp"
 #include "store/files.hpp"
 #include "terminal/table.hpp"
-#include "terminal/warning.hpp"
 
 #include <filesystem>
 #include <iostream>
@@ -35,13 +34,12 @@ void print_paragraph(const std::string &text) {
 
 void add_choices_row(Table &table, const std::string &title,
                      const Choices &choices) {
-  const Saving &saving = choices.saving;
-  const auto [variant, launches] = largest_first(choices.launches).front();
+  const auto [variant, launches] = largest_first(choices.by_variant).front();
   table.add_row(
-      {title, count_text(saving.launches),
-       shortened(variant, 32) + ' ' + share_text(launches / saving.launches),
-       time_text(choices), saved_text(saving), speedup_text(saving),
-       coverage_text(saving)});
+      {title, count_text(choices.launches),
+       shortened(variant, 32) + ' ' + share_text(launches / choices.launches),
+       time_text(choices), saved_text(choices), speedup_text(choices),
+       coverage_text(choices)});
 }
 
 void print_choices(const Findings &findings, ChoiceKind kind,
@@ -63,7 +61,7 @@ void print_choices(const Findings &findings, ChoiceKind kind,
   add_choices_row(table, "all", total);
   std::cout << '\n' << choices_heading(kind) << '\n';
   table.print(std::cout);
-  print_paragraph(saving_sentence(total.saving, kind, "the default variants"));
+  print_paragraph(saving_sentence(total, kind, "the default variants"));
 }
 
 std::optional<runtime::Model> read_given_model(const std::string &path) {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <ostream>
-#include <sstream>
 
 namespace apollo::tune {
 namespace {
@@ -16,12 +15,6 @@ constexpr std::size_t default_rows = 10;
 constexpr std::size_t max_default_rows = 30;
 constexpr std::size_t listed_failures = 5;
 constexpr double min_listed_share = 0.02;
-
-std::string short_number(double number) {
-  std::ostringstream text;
-  text << number;
-  return text.str();
-}
 
 void print_summary(const SearchResults &results, std::ostream &out) {
   const CommandTuner &tuner = results.tuner;
@@ -57,18 +50,18 @@ void print_ranking(const SearchResults &results, const Ranking &ranking,
     const RankedCombination &entry = ranking[rank];
     std::vector<std::string> cells{
         (is_near_best(entry) ? "* " : "") + std::to_string(rank + 1),
-        short_number(entry.cost),
+        formatted("%g", entry.cost),
         rank > 0 && std::isfinite(entry.loss) ? percent(entry.loss) : "",
         std::to_string(entry.runs),
-        short_number(entry.lowest),
-        short_number(entry.highest)};
+        formatted("%g", entry.lowest),
+        formatted("%g", entry.highest)};
     for (const auto &[name, value] : results.values_of(entry.combination))
       cells.push_back(value);
     table.add_row(std::move(cells));
   }
   out << '\n';
   table.print(out);
-  out << "\n* Within " << short_number(100 * near_best)
+  out << "\n* Within " << formatted("%g", 100 * near_best)
       << "% of the best: " << near << " of " << ranking.size() << " measured."
       << (specification.cost.maximises ? " Higher is better." : "")
       << (rows < ranking.size() ? " --top lists more.\n" : "\n");

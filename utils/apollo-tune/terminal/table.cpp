@@ -3,9 +3,8 @@
 #include "store/text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
-#include <ostream>
+#include <iostream>
 #include <utility>
 
 namespace apollo::tune {
@@ -38,10 +37,14 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-std::string percent(double share) {
-  std::array<char, 32> text{};
-  std::snprintf(text.data(), text.size(), "%.1f%%", 100 * share);
-  return text.data();
+void warn(const std::string &message) {
+  std::cerr << "apollo-tune: warning: " << printable(message) << '\n';
+}
+
+std::string formatted(const char *format, double number) {
+  char text[64];
+  std::snprintf(text, sizeof text, format, number);
+  return text;
 }
 
 Table::Table(const std::vector<Heading> &headings) {

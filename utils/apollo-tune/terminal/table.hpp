@@ -13,8 +13,14 @@ namespace apollo::tune {
 /// from a file cannot steer the terminal.
 std::string printable(std::string_view text);
 
+void warn(const std::string &message);
+
+/// As printf would print it.
+std::string formatted(const char *format, double number);
 /// 0.1234 is "12.3%".
-std::string percent(double share);
+inline std::string percent(double share) {
+  return formatted("%.1f%%", 100 * share);
+}
 
 /// Aligned columns. Cells are made printable.
 class Table {

@@ -1,8 +1,8 @@
-#include "train/compiler.hpp"
-
+// Turns a model's source into a shared library.
 #include "store/files.hpp"
-#include "store/model.hpp"
 #include "support/scope_exit.hpp"
+#include "train/containers.hpp"
+#include "train/model_files.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>
@@ -21,17 +21,15 @@ namespace {
 /// `CXX="ccache g++"`, unless it names a file.
 std::string compile(const std::string &command, const std::string &source,
                     const std::string &output) {
-  std::vector<std::string> words;
   std::istringstream stream(command);
-  for (std::string word; stream >> word;)
-    words.push_back(word);
+  std::vector<std::string> words(std::istream_iterator<std::string>(stream),
+                                 {});
   if (words.empty() || access(command.c_str(), X_OK) == 0)
     words = {command};
   words.insert(words.end(), {"-O1", "-shared", "-fPIC", source, "-o", output});
-  std::vector<char *> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string &word : words)
-    argv.push_back(word.data());
+  auto argv = mapped(words, [](const std::string &word) {
+    return const_cast<char *>(word.c_str());
+  });
   argv.push_back(nullptr);
 
   pid_t child = 0;
@@ -46,13 +44,15 @@ std::string compile(const std::string &command, const std::string &source,
 
 } // namespace
 
-bool build_library(const std::string &source, const std::string &library,
-                   std::vector<std::string> &failures) {
+bool ModelFiles::build_library(const std::string &code,
+                               std::vector<std::string> &warnings) const {
   std::vector<std::string> commands{"c++", "g++", "clang++", APOLLO_CLANG_NAME};
-  if (const char *chosen = std::getenv("CXX");
-      chosen != nullptr && *chosen != '\0')
+  const char *chosen = std::getenv("CXX");
+  const bool has_chosen = chosen != nullptr && *chosen != '\0';
+  if (has_chosen)
     commands.insert(commands.begin(), chosen);
 
+  std::vector<std::string> failures;
   for (const std::string &command : commands) {
     // Beside the library, since the system's temporary folder may be missing.
     std::string folder = std::filesystem::absolute(library).parent_path() /
@@ -65,14 +65,19 @@ bool build_library(const std::string &source, const std::string &library,
     });
     const std::string input = folder + "/model.cpp";
     const std::string output = folder + "/model.so";
-    runtime::replace_file(input, source);
+    runtime::replace_file(input, code);
     const std::string failure = compile(command, input, output);
     if (failure.empty()) {
       runtime::install_model_library(output, library);
+      if (has_chosen && !failures.empty())
+        warnings.push_back("used another compiler than CXX (" +
+                           failures.front() + ")");
       return true;
     }
     failures.push_back(std::string(command).append(": ").append(failure));
   }
+  warnings.push_back("no compiler could build " + library + " (" +
+                     joined(failures, "; ") + "); set CXX, or load " + json);
   return false;
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "support/index_of.hpp"
+#include "support/strings.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <iterator>
 #include <map>
@@ -14,6 +16,7 @@
 namespace apollo::tune {
 
 using runtime::index_of;
+using runtime::joined;
 
 /// Adjacent items of a vector.
 template <class Item> struct Group {
@@ -66,12 +69,11 @@ largest_first(const std::map<std::string, double> &values) {
   return sorted;
 }
 
-inline std::string joined(const std::vector<std::string> &texts,
-                          const char *separator) {
-  std::string list;
-  for (const std::string &text : texts)
-    list += (list.empty() ? "" : separator) + text;
-  return list;
+/// Scatters the bits, as SplitMix64 does.
+constexpr std::uint64_t mix_bits(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30U)) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ (bits >> 27U)) * 0x94D049BB133111EB;
+  return bits ^ (bits >> 31U);
 }
 
 } // namespace apollo::tune

@@ -15,6 +15,16 @@ struct Neighbour {
   const CellCosts *costs;
 };
 
+/// The median of `now` over `then`, among the variants that both know.
+std::optional<double> median_ratio(const std::vector<Estimate> &now,
+                                   const std::vector<Estimate> &then) {
+  std::vector<double> ratios;
+  for (std::size_t variant = 0; variant < now.size(); ++variant)
+    if (now[variant].is_known() && then[variant].is_known())
+      ratios.push_back(now[variant].nanoseconds / then[variant].nanoseconds);
+  return ratios.empty() ? std::nullopt : std::optional(lower_median(ratios));
+}
+
 /// The cells of one kind of launch, as measured.
 class SizeCurve {
 public:
@@ -43,16 +53,12 @@ public:
 
   /// Fills gaps, and draws uncertain times towards their neighbours'.
   CellCosts smoothed(std::size_t at) const {
-    std::vector<Estimate> expected;
-    std::vector<double> ratios;
-    for (std::size_t variant = 0; variant < variant_count(); ++variant) {
-      expected.push_back(interpolate(at, variant));
-      const Estimate &own = cells[at].variants[variant];
-      if (own.is_known() && expected.back().is_known())
-        ratios.push_back(own.nanoseconds / expected.back().nanoseconds);
-    }
+    std::vector<Estimate> expected(variant_count());
+    for (std::size_t variant = 0; variant < variant_count(); ++variant)
+      expected[variant] = interpolate(at, variant);
     // What slows all variants at this size, such as the edge of a cache.
-    const double shared = ratios.empty() ? 1 : lower_median(ratios);
+    const double shared =
+        median_ratio(cells[at].variants, expected).value_or(1);
 
     CellCosts result = cells[at];
     for (std::size_t variant = 0; variant < variant_count(); ++variant) {
@@ -85,15 +91,8 @@ private:
 
   /// In proportion to the size, or to the other variants if they grew faster.
   double scaled_up(std::size_t at, const Neighbour &below) const {
-    std::vector<double> growths;
-    for (std::size_t variant = 0; variant < variant_count(); ++variant) {
-      const Estimate &then = below.costs->variants[variant];
-      const Estimate &now = cells[at].variants[variant];
-      if (then.is_known() && now.is_known())
-        growths.push_back(now.nanoseconds / then.nanoseconds);
-    }
-    return below.time.nanoseconds *
-           std::max(below.ratio, growths.empty() ? 0 : lower_median(growths));
+    const auto growth = median_ratio(cells[at].variants, below.costs->variants);
+    return below.time.nanoseconds * std::max(below.ratio, growth.value_or(0));
   }
 
   /// As an overhead and a time for each index.

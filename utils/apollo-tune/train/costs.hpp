@@ -2,12 +2,28 @@
 #pragma once
 
 #include "train/dataset.hpp"
-#include "train/statistics.hpp"
+#include "tuning/statistics.hpp"
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
 namespace apollo::tune {
+
+using runtime::lower_median;
+
+struct Estimate {
+  double nanoseconds = HUGE_VAL;
+  double error = 0; ///< The standard error, relative.
+  std::size_t samples = 0;
+
+  bool is_known() const { return std::isfinite(nanoseconds); }
+};
+
+/// The mean of the middle three fifths. Times above thrice the median are left
+/// out first, unless they are clearly more than a fifth: then they are how the
+/// variant behaves.
+Estimate typical_time(std::vector<double> times);
 
 /// A variant this close to the fastest is as good.
 inline constexpr double tie_margin = 0.05;

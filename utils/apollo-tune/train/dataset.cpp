@@ -3,8 +3,6 @@
 #include "store/sample_files.hpp"
 #include "terminal/progress.hpp"
 #include "train/features.hpp"
-#include "train/normalisation.hpp"
-#include "train/runs.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,47 +19,37 @@ std::string_view text_or_empty(runtime::FeatureView view) {
   return view.text != nullptr ? view.text : "";
 }
 
-/// Numbers the keys in their order, and returns for each of the numbers that
-/// they had the new one.
-template <class Key>
-std::vector<std::uint32_t> renumber(const std::map<Key, std::uint32_t> &keys) {
-  std::vector<std::uint32_t> numbers(keys.size());
-  std::uint32_t next = 0;
-  for (const auto &[key, old] : keys)
-    numbers[old] = next++;
-  return numbers;
-}
-
 /// Fills in the kernel's cells and variants, and each timing's.
 void assign_cells(const SampleTable &table, Kernel &kernel) {
   const Feature context(table, "context");
   const Feature index_type(table, "index_type");
-  using Place = std::tuple<std::string_view, std::string_view, unsigned>;
-  std::map<Place, std::uint32_t> cells;
-  std::map<std::string_view, std::uint32_t> variants;
-  for (Timing &timing : kernel.timings) {
-    const runtime::Sample &sample = table.samples()[timing.row];
-    const Place place{text_or_empty(context.at(timing.row)),
+  const auto cell_of = [&](const Timing &timing) {
+    return std::tuple(text_or_empty(context.at(timing.row)),
                       text_or_empty(index_type.at(timing.row)),
-                      class_of(sample.num_indices)};
-    timing.cell = cells.try_emplace(place, cells.size()).first->second;
-    timing.variant =
-        variants.try_emplace(table.text(sample.variant), variants.size())
-            .first->second;
+                      class_of(table.samples()[timing.row].num_indices));
+  };
+  const auto variant_of = [&](const Timing &timing) -> const std::string & {
+    return table.text(table.samples()[timing.row].variant);
+  };
+  std::map<decltype(cell_of({})), std::uint32_t> cells;
+  std::map<std::string_view, std::uint32_t> variants;
+  for (const Timing &timing : kernel.timings) {
+    cells.try_emplace(cell_of(timing));
+    variants.try_emplace(variant_of(timing));
   }
-
-  const std::vector<std::uint32_t> cell_numbers = renumber(cells);
-  const std::vector<std::uint32_t> variant_numbers = renumber(variants);
-  for (Timing &timing : kernel.timings) {
-    timing.cell = cell_numbers[timing.cell];
-    timing.variant = variant_numbers[timing.variant];
+  for (auto &[cell, number] : cells) {
+    number = kernel.cells.size();
+    kernel.cells.push_back({std::string(std::get<0>(cell)),
+                            std::string(std::get<1>(cell)), std::get<2>(cell)});
   }
-  for (const auto &[place, number] : cells)
-    kernel.cells.push_back({std::string(std::get<0>(place)),
-                            std::string(std::get<1>(place)),
-                            std::get<2>(place)});
-  for (const auto &[name, number] : variants)
+  for (auto &[name, number] : variants) {
+    number = kernel.variants.size();
     kernel.variants.emplace_back(name);
+  }
+  for (Timing &timing : kernel.timings) {
+    timing.cell = cells[cell_of(timing)];
+    timing.variant = variants[variant_of(timing)];
+  }
 }
 
 /// A total order on what rows hold.
@@ -108,39 +96,36 @@ SampleTable load_samples(const std::vector<std::string> &paths) {
     files.insert(files.end(), found.begin(), found.end());
   }
 
-  constexpr std::size_t steps = 1000;
-  Progress progress("reading", steps);
-  std::size_t shown = 0;
-  return runtime::read_samples(
-      files, [&](std::uint64_t read, std::uint64_t in_all) {
-        const std::size_t reached = steps * read / std::max(in_all, read + 1);
-        if (reached > shown)
-          progress.advance(reached - std::exchange(shown, reached));
-      });
+  Progress progress("reading", 1);
+  std::uint64_t shown = 0;
+  return runtime::read_samples(files, [&](auto read, auto in_all) {
+    progress.revise("reading", in_all);
+    progress.advance(read - std::exchange(shown, read));
+  });
 }
 
-Dataset make_dataset(SampleTable table, const std::string &machine) {
-  if (table.size() == 0)
+Dataset make_dataset(SampleTable samples, const std::string &machine) {
+  if (samples.size() == 0)
     throw std::runtime_error("the files hold no samples");
-  ChosenRuns runs = choose_runs(table, machine);
+  Dataset dataset;
+  const SampleTable &table = dataset.table = std::move(samples);
+  const auto places = choose_runs(dataset, machine);
 
-  std::vector<Kernel> kernels(table.subjects().size());
+  std::vector<Kernel> kernels =
+      mapped(table.subjects(),
+             [](const auto &subject) { return Kernel{subject, {}, {}, {}}; });
   for (std::uint32_t row = 0; row < table.size(); ++row) {
     const runtime::Sample &sample = table.samples()[row];
-    if (const auto place = runs.places[sample.run])
+    if (const auto place = places[sample.run])
       kernels[sample.subject].timings.push_back(
           {row, *place, 0, 0, static_cast<double>(sample.launches),
            static_cast<double>(sample.nanoseconds)});
   }
 
-  Dataset dataset{
-      {}, std::move(runs.machine), {}, runs.count, std::move(runs.copies)};
   Progress progress("sorting", table.size());
-  for (std::size_t index = 0; index < kernels.size(); ++index) {
-    Kernel &kernel = kernels[index];
+  for (Kernel &kernel : kernels) {
     if (kernel.timings.empty())
       continue;
-    kernel.subject = table.subjects()[index];
     assign_cells(table, kernel);
     sort_timings(table, kernel.timings);
     normalise_times(table, kernel);
@@ -152,7 +137,6 @@ Dataset make_dataset(SampleTable table, const std::string &machine) {
               return std::tie(a.subject.kernel, a.subject.body_hash) <
                      std::tie(b.subject.kernel, b.subject.body_hash);
             });
-  dataset.table = std::move(table);
   return dataset;
 }
 

@@ -6,6 +6,7 @@
 #include "train/containers.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -66,7 +67,21 @@ SampleTable load_samples(const std::vector<std::string> &paths);
 
 /// The samples of one machine. `machine` is its key or a part of that, and may
 /// be empty if there is only one. Throws std::runtime_error.
-Dataset make_dataset(SampleTable table, const std::string &machine = {});
+Dataset make_dataset(SampleTable samples, const std::string &machine = {});
+
+// Two stages of that, in runs.cpp and normalisation.cpp.
+
+/// Sets `machine`, `run_count` and `copies`. Returns, for each of the table's
+/// runs, its place in an order that depends only on content. Copies and runs of
+/// other machines have none.
+std::vector<std::optional<std::uint32_t>>
+choose_runs(Dataset &dataset, const std::string &machine);
+
+/// Sets each cell's size, and scales each time to that size and to a run of the
+/// usual speed. Otherwise the variant that drew the smaller launches of a
+/// class, or more of a quiet run, would win. A cold first launch takes the
+/// time of the second.
+void normalise_times(const SampleTable &table, Kernel &kernel);
 
 inline bool same_cell(const Timing &a, const Timing &b) {
   return a.cell == b.cell;

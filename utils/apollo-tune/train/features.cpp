@@ -11,32 +11,23 @@ unsigned class_of(std::uint64_t num_indices) {
 
 Feature::Feature(const runtime::SampleTable &table, std::string name)
     : table(&table), title(std::move(name)) {
-  if (title == "num_indices")
-    source = Source::size;
-  else if (title == "work")
-    source = Source::work;
-  else if (runtime::starts_with(title, "op."))
-    source = Source::instruction;
-  else if (const auto index = table.find_column(title))
+  if (const auto index = table.find_column(title))
     column = &table.columns()[*index];
 }
 
 runtime::FeatureView Feature::at(std::size_t row) const {
+  if (column != nullptr)
+    return table->value(*column, row);
   const runtime::Sample &sample = table->samples()[row];
-  switch (source) {
-  case Source::size:
+  const runtime::Subject &subject = table->subjects()[sample.subject];
+  if (title == "num_indices")
     return {static_cast<double>(sample.num_indices)};
-  case Source::work:
+  if (title == "work")
     return {
         static_cast<double>(smallest_in_class(class_of(sample.num_indices))) *
-        table->subjects()[sample.subject].instruction("op.func_size")};
-  case Source::instruction:
-    return {table->subjects()[sample.subject].instruction(title)};
-  case Source::column:
-    break;
-  }
-  return column != nullptr ? table->value(*column, row)
-                           : runtime::FeatureView();
+        subject.instruction("op.func_size")};
+  return {runtime::starts_with(title, "op.") ? subject.instruction(title)
+                                             : runtime::missing_number};
 }
 
 SampleDecider::SampleDecider(const runtime::SampleTable &table,

@@ -26,11 +26,8 @@ public:
   runtime::FeatureView at(std::size_t row) const;
 
 private:
-  enum class Source : std::uint8_t { column, size, work, instruction };
-
   const runtime::SampleTable *table;
   std::string title;
-  Source source = Source::column;
   const runtime::FeatureColumn *column = nullptr;
 };
 

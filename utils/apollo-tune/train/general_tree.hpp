@@ -1,12 +1,24 @@
 // The tree for kernels that have none of their own.
 #pragma once
 
-#include "train/growth.hpp"
+#include "train/examples.hpp"
+#include "train/trees.hpp"
 
 #include <optional>
 #include <string>
 
 namespace apollo::tune {
+
+/// A feature's value in each example.
+struct Input {
+  std::string name;
+  /// NaN if missing. For a text, 0 where it is `text` and else 1.
+  std::vector<double> values;
+  std::string text;
+  bool is_instruction = false;
+};
+
+struct GrownTree;
 
 class GeneralTreeFitter {
 public:
@@ -18,6 +30,9 @@ public:
   std::optional<Tree> fit(const std::string &left_out = {}) const;
 
 private:
+  // `members` are indices into Examples::items, and not none.
+  GrownTree grow(const std::vector<std::size_t> &members,
+                 bool uses_instructions, int depth = 0) const;
   std::size_t choose_pruning(const std::vector<std::size_t> &members) const;
   double loss_of(Tree tree, const std::vector<std::size_t> &members) const;
 

@@ -24,29 +24,12 @@ Region slice(const Region &region, std::size_t first, std::size_t last) {
           filtered(region.costs, is_inside)};
 }
 
-class KernelFitter {
-public:
-  KernelFitter(const SampleTable &table, const Kernel &kernel)
-      : table(&table), kernel(&kernel), launch_weights(kernel.cells.size()) {}
-
-  KernelFit fit(const Timings &timings) {
-    Tree tree =
-        fit_each("context", &Cell::context, "top_level", timings,
-                 [&](const Timings &in_context) {
-                   return fit_each("index_type", &Cell::index_type, "range",
-                                   in_context, [&](const Timings &of_kind) {
-                                     return fit_kind(of_kind);
-                                   });
-                 });
-    return {std::move(tree), std::move(regimes)};
-  }
-
-private:
+struct KernelFitter {
   /// A subtree for each value of `context` or `index_type`. Values never seen
   /// get that of `plainest`, or else that of the commonest.
-  template <class Fit>
   Tree fit_each(const char *feature, std::string Cell::*part,
-                const std::string &plainest, const Timings &timings, Fit fit) {
+                const std::string &plainest, const Timings &timings,
+                Tree (KernelFitter::*fit)(const Timings &)) {
     std::map<std::string, Timings> groups;
     for (const Timing &timing : timings)
       groups[kernel->cells[timing.cell].*part].push_back(timing);
@@ -56,11 +39,17 @@ private:
                                   [](const auto &a, const auto &b) {
                                     return a.second.size() < b.second.size();
                                   });
-    Tree tree = fit(fallback->second);
+    Tree tree = (this->*fit)(fallback->second);
     groups.erase(fallback);
     for (const auto &[value, group] : groups)
-      tree = split_equals(feature, value, value.empty(), fit(group), tree);
+      tree = split_equals(feature, value, value.empty(), (this->*fit)(group),
+                          tree);
     return tree;
+  }
+
+  Tree fit_context(const Timings &timings) {
+    return fit_each("index_type", &Cell::index_type, "range", timings,
+                    &KernelFitter::fit_kind);
   }
 
   Tree fit_kind(const Timings &timings) {
@@ -98,8 +87,8 @@ private:
     const auto &[split, gain, first, last] = *validated;
     Tree tree = fit_branches(slice(region, first, last), split, tests_left);
     const auto class_at = [&](std::size_t at) {
-      return class_between(kernel->cells[region.costs[at - 1].cell],
-                           kernel->cells[region.costs[at].cell]);
+      return class_between(kernel->cells[region.costs[at - 1].cell].size_class,
+                           kernel->cells[region.costs[at].cell].size_class);
     };
     const auto fit_cells = [&](std::size_t from, std::size_t to) {
       return fit_region(slice(region, from, to), tests_left - 1);
@@ -138,7 +127,11 @@ private:
 
 KernelFit fit_kernel(const SampleTable &table, const Kernel &kernel,
                      const Timings &timings) {
-  return KernelFitter(table, kernel).fit(timings);
+  KernelFitter fitter{
+      &table, &kernel, std::vector<double>(kernel.cells.size()), {}};
+  Tree tree = fitter.fit_each("context", &Cell::context, "top_level", timings,
+                              &KernelFitter::fit_context);
+  return {std::move(tree), std::move(fitter.regimes)};
 }
 
 } // namespace apollo::tune

@@ -3,11 +3,8 @@
 #include "store/files.hpp"
 #include "store/fingerprint.hpp"
 #include "store/loaded_model.hpp"
-#include "train/compiler.hpp"
-#include "train/containers.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 #include <string_view>
@@ -90,25 +87,14 @@ ModelFiles::Outcome ModelFiles::write(const runtime::Model &model,
   next_json.write(runtime::model_json(model, json));
   runtime::Replacement next_source(source);
   next_source.write(code);
-  std::vector<std::string> failures;
-  const bool is_compiled = compiles && build_library(code, library, failures);
+  Outcome outcome{{json, source}, {}};
+  const bool is_compiled = compiles && build_library(code, outcome.warnings);
   next_source.commit();
   next_json.commit();
 
-  Outcome outcome{{json, source}, {}};
-  if (is_compiled) {
+  if (is_compiled)
     outcome.written.push_back(library);
-    if (const char *chosen = std::getenv("CXX");
-        chosen != nullptr && *chosen != '\0' && !failures.empty())
-      outcome.warnings.push_back("used another compiler than CXX (" +
-                                 failures.front() + ")");
-    return outcome;
-  }
-  if (compiles)
-    outcome.warnings.push_back("no compiler could build " + library + " (" +
-                               joined(failures, "; ") + "); set CXX, or load " +
-                               json);
-  if (fs::remove(library))
+  else if (fs::remove(library))
     outcome.warnings.push_back("removed " + library +
                                ", which held an older model");
   return outcome;

@@ -25,6 +25,10 @@ public:
 
 private:
   void check_source() const;
+  /// Tries $CXX, then the usual compilers on the path, with no shell. Replaces
+  /// NAME.so and returns true once one works. In compiler.cpp.
+  bool build_library(const std::string &code,
+                     std::vector<std::string> &warnings) const;
 
   std::string json;
   std::string source;

@@ -1,6 +1,5 @@
-#include "train/normalisation.hpp"
-
-#include "train/statistics.hpp"
+// Takes out of the times what says nothing about variants.
+#include "train/costs.hpp"
 
 #include <algorithm>
 #include <cmath>

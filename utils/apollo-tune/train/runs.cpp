@@ -1,6 +1,5 @@
-#include "train/runs.hpp"
-
-#include "train/containers.hpp"
+// Which runs to learn from, and in what order.
+#include "train/dataset.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -79,23 +78,23 @@ std::vector<std::uint64_t> run_fingerprints(const runtime::SampleTable &table) {
 
 } // namespace
 
-ChosenRuns choose_runs(const runtime::SampleTable &table,
-                       const std::string &machine) {
-  ChosenRuns chosen;
-  chosen.machine = choose_machine(table, machine);
+std::vector<std::optional<std::uint32_t>>
+choose_runs(Dataset &dataset, const std::string &machine) {
+  const SampleTable &table = dataset.table;
+  dataset.machine = choose_machine(table, machine);
   const std::vector<std::uint64_t> fingerprints = run_fingerprints(table);
 
   std::map<std::uint64_t, std::size_t> distinct;
   for (std::size_t index = 0; index < fingerprints.size(); ++index) {
     const runtime::SampleRun &run = table.runs()[index];
-    if (run.machine == chosen.machine && fingerprints[index] != 0 &&
+    if (run.machine == dataset.machine && fingerprints[index] != 0 &&
         !distinct.emplace(fingerprints[index], index).second)
-      chosen.copies.push_back(run.file);
+      dataset.copies.push_back(run.file);
   }
-  chosen.places.resize(fingerprints.size());
+  std::vector<std::optional<std::uint32_t>> places(fingerprints.size());
   for (const auto &[fingerprint, index] : distinct)
-    chosen.places[index] = chosen.count++;
-  return chosen;
+    places[index] = dataset.run_count++;
+  return places;
 }
 
 } // namespace apollo::tune

@@ -1,7 +1,5 @@
 #include "train/scores.hpp"
 
-#include "train/runs.hpp"
-
 #include <algorithm>
 
 namespace apollo::tune {

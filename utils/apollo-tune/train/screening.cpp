@@ -1,7 +1,5 @@
 #include "train/screening.hpp"
 
-#include "train/binning.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <utility>

@@ -1,8 +1,8 @@
 // Finds a feature's most promising split, fast and without validation.
 #pragma once
 
+#include "train/binning.hpp"
 #include "train/costs.hpp"
-#include "train/split.hpp"
 
 #include <optional>
 #include <vector>

@@ -30,24 +30,15 @@ struct Span {
   std::size_t variant;
 };
 
-class SizeTreeFitter {
-public:
-  SizeTreeFitter(const Kernel &kernel, const Costs &costs)
-      : kernel(&kernel), costs(&costs), weights(cell_weights(costs)) {
-    find_spans();
-  }
-
-  Tree tree() const { return balanced(0, spans.size()); }
-
-private:
+struct SizeTreeFitter {
   /// The Viterbi algorithm.
-  void find_spans() {
-    const std::size_t count = costs->size();
-    const double change_penalty = change_penalty_in(*costs);
+  std::vector<Span> find_spans() const {
+    const std::size_t count = costs.size();
+    const double change_penalty = change_penalty_in(costs);
     std::vector<std::vector<double>> losses;
-    std::vector<double> loss(kernel->variants.size());
+    std::vector<double> loss(kernel.variants.size());
     for (std::size_t at = 0; at < count; ++at) {
-      const CellCosts &cell = (*costs)[at];
+      const CellCosts &cell = costs[at];
       const double changing =
           *std::min_element(loss.begin(), loss.end()) + change_penalty;
       const double weight = weights[at] * static_cast<double>(count);
@@ -62,24 +53,25 @@ private:
       losses.push_back(loss);
     }
 
+    std::vector<Span> found;
     for (std::size_t at = count; at-- > 0;) {
       const auto best = std::min_element(losses[at].begin(), losses[at].end());
-      if (!spans.empty() &&
-          losses[at][spans.back().variant] <= *best + change_penalty)
-        spans.back().first = at;
+      if (!found.empty() &&
+          losses[at][found.back().variant] <= *best + change_penalty)
+        found.back().first = at;
       else
-        spans.push_back(
+        found.push_back(
             {at, at + 1, static_cast<std::size_t>(best - losses[at].begin())});
     }
-    std::reverse(spans.begin(), spans.end());
+    return {found.rbegin(), found.rend()};
   }
 
   Tree leaf(const Span &span) const {
-    auto ranking = mapped(kernel->variants, [](const std::string &name) {
+    auto ranking = mapped(kernel.variants, [](const std::string &name) {
       return runtime::RankedVariant{name, 0};
     });
     for (std::size_t at = span.first; at < span.last; ++at) {
-      const CellCosts &cell = (*costs)[at];
+      const CellCosts &cell = costs[at];
       const double scale = weights[at] / cell.least();
       for (std::size_t variant = 0; variant < ranking.size(); ++variant)
         ranking[variant].cost += scale * cell.variants[variant].nanoseconds;
@@ -97,16 +89,16 @@ private:
   /// Where classes without samples lie between two spans, the two variants'
   /// times are taken to be linear in the size, and cross once.
   unsigned boundary(const Span &lower, const Span &upper) const {
-    const CellCosts &below = (*costs)[lower.last - 1];
-    const CellCosts &above = (*costs)[upper.first];
-    const Cell &from = kernel->cells[below.cell];
-    const Cell &to = kernel->cells[above.cell];
+    const CellCosts &below = costs[lower.last - 1];
+    const CellCosts &above = costs[upper.first];
+    const Cell &from = kernel.cells[below.cell];
+    const Cell &to = kernel.cells[above.cell];
     const double lead = below.variants[upper.variant].nanoseconds -
                         below.variants[lower.variant].nanoseconds;
     const double lag = above.variants[lower.variant].nanoseconds -
                        above.variants[upper.variant].nanoseconds;
     if (lead <= 0 || lag <= 0)
-      return class_between(from, to);
+      return class_between(from.size_class, to.size_class);
     const double crossing =
         from.num_indices +
         ((to.num_indices - from.num_indices) * lead / (lead + lag));
@@ -125,20 +117,17 @@ private:
                              balanced(first, middle), balanced(middle, last));
   }
 
-  const Kernel *kernel;
-  const Costs *costs;
-  std::vector<double> weights;
-  std::vector<Span> spans;
+  const Kernel &kernel;
+  const Costs &costs;
+  std::vector<double> weights = cell_weights(costs);
+  std::vector<Span> spans = find_spans();
 };
 
 } // namespace
 
 Tree fit_size_tree(const Kernel &kernel, const Costs &costs) {
-  return SizeTreeFitter(kernel, costs).tree();
-}
-
-unsigned class_between(const Cell &below, const Cell &above) {
-  return (below.size_class + above.size_class + 2) / 2;
+  const SizeTreeFitter fitter{kernel, costs};
+  return fitter.balanced(0, fitter.spans.size());
 }
 
 } // namespace apollo::tune

@@ -12,7 +12,4 @@ namespace apollo::tune {
 /// neighbours.
 Tree fit_size_tree(const Kernel &kernel, const Costs &costs);
 
-/// The first size class that is nearer to `above` than to `below`.
-unsigned class_between(const Cell &below, const Cell &above);
-
 } // namespace apollo::tune

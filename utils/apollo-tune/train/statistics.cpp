@@ -1,4 +1,5 @@
-#include "train/statistics.hpp"
+// Averages that withstand interrupts and cold launches.
+#include "train/costs.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -62,11 +62,8 @@ public:
 
     SampleDecider tree(dataset->table, *fitted);
     for (const Timings &regime :
-         fit_kernel(dataset->table, kernel, kernel.timings).regimes) {
-      const TestSet test_set(kernel, regime);
-      result.kernel_scores.back().add(test_set.evaluate(tree, result.card));
-      test_set.add_importance(tree, donors, result.general_tree_importance);
-    }
+         fit_kernel(dataset->table, kernel, kernel.timings).regimes)
+      evaluate(tree, {kernel, regime}, donors, result.general_tree_importance);
   }
 
 private:
@@ -97,12 +94,15 @@ private:
       return;
     SampleDecider tree(dataset->table,
                        fit_kernel(dataset->table, kernel, seen).tree);
-    for (const Timings &regime : regimes) {
-      const TestSet test_set(kernel, select(regime, fold, true));
-      result.kernel_scores.back().add(test_set.evaluate(tree, result.card));
-      test_set.add_importance(tree, kernel.timings,
-                              result.kernel_tree_importance);
-    }
+    for (const Timings &regime : regimes)
+      evaluate(tree, {kernel, select(regime, fold, true)}, kernel.timings,
+               result.kernel_tree_importance);
+  }
+
+  void evaluate(SampleDecider &tree, const TestSet &test_set,
+                const Timings &others, Importance &importance) {
+    result.kernel_scores.back().add(test_set.evaluate(tree, result.card));
+    test_set.add_importance(tree, others, importance);
   }
 
   const Dataset *dataset;

@@ -25,6 +25,10 @@ inline Tree split_equals(const std::string &feature, const std::string &text,
   return {feature, 0, text, missing_is_yes, {yes, no}, {}};
 }
 
+/// The first size class that is nearer to `above` than to `below`.
+inline unsigned class_between(unsigned below, unsigned above) {
+  return (below + above + 2) / 2;
+}
 /// The largest size in the classes below this one.
 double size_below(unsigned size_class);
 Tree split_below_class(unsigned size_class, const Tree &below,
