@@ -1,6 +1,7 @@
 #include "function_set/set_report.hpp"
 
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
+#include "support/strings.hpp"
 #include "support/untrapped.hpp"
 
 #include <apollo/detail/routes.hpp>
@@ -8,52 +9,45 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <vector>
 
 namespace apollo::runtime {
 namespace {
 
 constexpr std::size_t most_listed = 6;
 
-struct SetReports {
-  struct Entry {
-    SetReport *living;
-    std::string last_words;
-  };
-  std::mutex mutex;
-  std::vector<Entry> entries;
+struct ReportEntry {
+  SetReport *living;
+  std::string final_text;
 };
+using SetReports = Locked<std::vector<ReportEntry>>;
 
 [[gnu::destructor]] void print_set_reports() {
   const Untrapped untrapped;
-  auto &reports = immortal<SetReports>();
-  const std::lock_guard lock(reports.mutex);
-  for (const auto &[living, last_words] : reports.entries)
-    std::fputs((living != nullptr ? living->text() : last_words).c_str(),
+  const SetReports reports;
+  for (const auto &[living, final_text] : *reports)
+    std::fputs((living != nullptr ? living->text() : final_text).c_str(),
                stderr);
 }
 
-std::string joined(const std::vector<std::string> &items) {
-  std::string text;
-  for (std::size_t i = 0; i < std::min(items.size(), most_listed); ++i)
-    text += (i == 0 ? "" : ", ") + items[i];
-  if (items.size() > most_listed)
-    text += " and " + std::to_string(items.size() - most_listed) + " more";
-  return text;
+std::string short_list(std::vector<std::string> items) {
+  const std::size_t more = items.size() - std::min(items.size(), most_listed);
+  items.resize(items.size() - more);
+  return joined(items, ", ") +
+         (more != 0 ? " and " + std::to_string(more) + " more" : "");
 }
 
 } // namespace
 
 SetReport::SetReport(Selector &selector) : selector(selector) {
-  auto &reports = immortal<SetReports>();
-  const std::lock_guard lock(reports.mutex);
-  position = reports.entries.size();
-  reports.entries.push_back({this, ""});
+  const SetReports reports;
+  position = reports->size();
+  reports->push_back({this, ""});
 }
 
 SetReport::~SetReport() {
-  auto &reports = immortal<SetReports>();
-  const std::lock_guard lock(reports.mutex);
-  reports.entries[position] = {nullptr, text()};
+  const SetReports reports;
+  (*reports)[position] = {nullptr, text()};
 }
 
 void SetReport::count(std::size_t alternative, std::uint64_t size) {
@@ -91,13 +85,14 @@ std::string SetReport::describe(const Calls &calls) const {
   for (const auto &[count, alternative] : busiest)
     items.push_back(alternatives[alternative].name + " " +
                     std::to_string(count));
-  text += "\n    calls: " + joined(items) + "\n";
+  text += "\n    calls: " + short_list(items) + "\n";
 
   items.clear();
   for (const auto &[factor, share] : selector.shares(calls.smallest))
     items.push_back(factor + " " + std::to_string(std::lround(100 * share)) +
                     "%");
-  return items.empty() ? text : text + "    shares: " + joined(items) + "\n";
+  return items.empty() ? text
+                       : text + "    shares: " + short_list(items) + "\n";
 }
 
 } // namespace apollo::runtime

@@ -8,7 +8,6 @@
 #include <map>
 #include <mutex>
 #include <string>
-#include <vector>
 
 namespace apollo::runtime {
 
@@ -17,8 +16,6 @@ class SetReport {
 public:
   /// The selector must outlive it.
   explicit SetReport(Selector &selector);
-  SetReport(const SetReport &) = delete;
-  SetReport &operator=(const SetReport &) = delete;
   ~SetReport();
 
   void count(std::size_t alternative, std::uint64_t size);

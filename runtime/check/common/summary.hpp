@@ -3,13 +3,12 @@
 
 #include "check/common/errors.hpp"
 #include "kernel/kernel_tuning.hpp"
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
 
 #include <unistd.h>
 
 #include <deque>
 #include <map>
-#include <mutex>
 
 namespace apollo::runtime {
 
@@ -22,23 +21,20 @@ template <class Record> class KernelRecords {
 public:
   template <class Change>
   static auto update(const KernelTuning &kernel, Change change) {
-    auto &all = immortal<KernelRecords>();
-    const std::lock_guard lock(all.mutex);
-    Record *&record = all.by_kernel[&kernel];
+    const Locked<KernelRecords> all;
+    Record *&record = all->by_kernel[&kernel];
     if (record == nullptr)
-      record = &all.in_launch_order.emplace_back();
+      record = &all->in_launch_order.emplace_back();
     return change(*record);
   }
 
   template <class Visit> static void for_each(Visit visit) {
-    auto &all = immortal<KernelRecords>();
-    const std::lock_guard lock(all.mutex);
-    for (const Record &record : all.in_launch_order)
+    const Locked<KernelRecords> all;
+    for (const Record &record : all->in_launch_order)
       visit(record);
   }
 
 private:
-  std::mutex mutex;
   std::deque<Record> in_launch_order;
   std::map<const KernelTuning *, Record *> by_kernel;
 };

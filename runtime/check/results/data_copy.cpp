@@ -84,8 +84,6 @@ void restore(const CopiedSections &sections, const Snapshot &snapshot) {
   }
 }
 
-void DataCopy::Unmap::operator()(char *memory) const { munmap(memory, size); }
-
 DataCopy::DataCopy(const TouchedData &original)
     : segment(original.launch.segment),
       original_body(original.arrays.front().origin),
@@ -113,7 +111,7 @@ void DataCopy::place(const std::vector<CopyBlock> &blocks) {
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED)
     throw std::bad_alloc();
-  memory = {static_cast<char *>(start), Unmap{size}};
+  memory.reset(start, [size](void *mapped) { munmap(mapped, size); });
   for (std::size_t i = 0; i < blocks.size(); ++i)
     for (const std::size_t array : blocks[i].arrays)
       if (!blocks[i].is_in_place)

@@ -54,18 +54,13 @@ public:
   bool writes_in_place = false;
 
 private:
-  struct Unmap {
-    std::size_t size;
-    void operator()(char *memory) const;
-  };
-
   void place(const std::vector<CopyBlock> &blocks);
   void fill(const TouchedData &original, const std::vector<CopyBlock> &blocks);
   void find_written(const TouchedData &original);
 
   detail::Segment segment;
   std::uintptr_t original_body;
-  std::unique_ptr<char, Unmap> memory{nullptr, Unmap{0}};
+  std::shared_ptr<void> memory;
   /// By array: what its addresses in the copy are ahead of the application's.
   std::vector<std::uintptr_t> shifts;
   ByteRanges readable;

@@ -188,8 +188,6 @@ class ResultObserver final : public LaunchObserver {
 public:
   explicit ResultObserver(std::unique_ptr<SampledLaunch> sampled)
       : sampled(std::move(sampled)) {}
-  ResultObserver(const ResultObserver &) = delete;
-  ResultObserver &operator=(const ResultObserver &) = delete;
   ~ResultObserver() override {
     try_to_check(sampled->tuning,
                  [&] { std::exchange(sampled, {})->check_application(); });

@@ -3,8 +3,6 @@
 #include "mpi/collectives/plan.hpp"
 #include "mpi/collectives/redistribution.hpp"
 
-#include <apollo/mpi/collectives.hpp>
-
 namespace apollo::mpi {
 namespace detail::collectives {
 namespace {

@@ -2,8 +2,6 @@
 #include "mpi/collectives/tree.hpp"
 #include "mpi/collectives/type_signature.hpp"
 
-#include <apollo/mpi/collectives.hpp>
-
 #include <numeric>
 
 namespace apollo::mpi {

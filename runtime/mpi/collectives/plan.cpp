@@ -1,7 +1,5 @@
 #include "mpi/collectives/plan.hpp"
 
-#include <apollo/mpi/collectives.hpp>
-
 #include <cmath>
 
 namespace apollo::mpi {

@@ -4,6 +4,8 @@
 #include "mpi/collectives/executor.hpp"
 #include "mpi/tuning/tuner.hpp"
 
+#include <apollo/mpi/collectives.hpp>
+
 #include <map>
 #include <memory>
 

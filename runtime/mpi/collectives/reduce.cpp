@@ -2,8 +2,6 @@
 #include "mpi/collectives/reduction.hpp"
 #include "mpi/collectives/tree.hpp"
 
-#include <apollo/mpi/collectives.hpp>
-
 namespace apollo::mpi {
 namespace detail::collectives {
 namespace {

@@ -16,10 +16,9 @@ std::string name_of(MPI_Op op) {
   for (const auto &[handle, name] : predefined)
     if (op == handle)
       return name;
-  int commutes = 0;
-  MPI_Op_commutative(op, &commutes);
-  return commutes != 0 ? "user-defined and commutative"
-                       : "user-defined and non-commutative";
+  return query(MPI_Op_commutative, op) != 0
+             ? "user-defined and commutative"
+             : "user-defined and non-commutative";
 }
 
 std::string op_error(MPI_Op op) {

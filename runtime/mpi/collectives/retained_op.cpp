@@ -1,12 +1,11 @@
 #include "mpi/collectives/retained_op.hpp"
 
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
 #include "support/messages.hpp"
 
 #include <dlfcn.h>
 
 #include <map>
-#include <mutex>
 
 namespace apollo::mpi::detail::collectives {
 namespace {
@@ -19,21 +18,16 @@ int free_op_now(MPI_Op *op) {
 }
 
 struct OpReferences {
-  struct Entry {
-    int plans = 0;
-    bool is_freed_by_application = false;
-  };
-
-  std::mutex mutex;
-  std::map<MPI_Op, Entry> ops;
+  int plans = 0;
+  bool is_freed_by_application = false;
 };
+using RetainedOps = runtime::Locked<std::map<MPI_Op, OpReferences>>;
 
 /// False if no plan has it.
 bool defer_free(MPI_Op op) {
-  auto &[mutex, ops] = runtime::immortal<OpReferences>();
-  const std::lock_guard lock(mutex);
-  const auto entry = ops.find(op);
-  if (entry == ops.end())
+  const RetainedOps ops;
+  const auto entry = ops->find(op);
+  if (entry == ops->end())
     return false;
   entry->second.is_freed_by_application = true;
   return true;
@@ -42,17 +36,14 @@ bool defer_free(MPI_Op op) {
 } // namespace
 
 RetainedOp::RetainedOp(MPI_Op op) : op(op), number(MPI_Op_c2f(op)) {
-  auto &[mutex, ops] = runtime::immortal<OpReferences>();
-  const std::lock_guard lock(mutex);
-  ++ops[op].plans;
+  const RetainedOps ops;
+  ++(*ops)[op].plans;
 }
 
 RetainedOp::~RetainedOp() {
-  auto &[mutex, ops] = runtime::immortal<OpReferences>();
-  std::unique_lock lock(mutex);
-  if (--ops[op].plans != 0 || !ops.extract(op).mapped().is_freed_by_application)
+  if (const RetainedOps ops; --(*ops)[op].plans != 0 ||
+                             !ops->extract(op).mapped().is_freed_by_application)
     return;
-  lock.unlock();
   free_op_now(&op);
 }
 

@@ -38,8 +38,7 @@ TypeSignature signature_of_name(const std::string &name) {
 } // namespace
 
 TypeSignature TypeSignature::of(MPI_Datatype type) {
-  MPI_Count size = 0;
-  MPI_Type_size_x(type, &size);
+  const auto size = query<MPI_Count>(MPI_Type_size_x, type);
   if (size == 0)
     return {};
   const Envelope envelope = envelope_of(type);

@@ -1,10 +1,9 @@
 // What <apollo/mpi/halo.hpp> calls.
 #include "mpi/halo/exchanger.hpp"
 #include "mpi/support/agreement.hpp"
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
 
 #include <map>
-#include <mutex>
 
 namespace apollo::mpi {
 inline namespace APOLLO_INTERFACE {
@@ -22,44 +21,34 @@ std::vector<std::string> halo_implementations() {
 namespace detail {
 namespace {
 
+/// By identity, so that all ranks have them in the same order.
+using Exchangers = std::map<std::uint64_t, std::unique_ptr<Exchanger>>;
+
 /// Freeing a window waits for all ranks, which could keep one that has an
 /// exception from its handler. So if any has, all defer destroying the exchange
 /// until they next make one together, or MPI is finalised.
-class DeferredExchangers {
-public:
-  void add(std::uint64_t identity, std::unique_ptr<Exchanger> exchanger) {
-    const std::lock_guard lock(mutex);
-    all.emplace(identity, std::move(exchanger));
-  }
+using DeferredExchangers = runtime::Locked<Exchangers>;
 
-  /// Collective. Destroys what these very ranks have deferred.
-  void destroy(MPI_Comm comm) {
-    Exchangers taken;
-    std::string own;
-    std::unique_lock lock(mutex);
-    for (auto next = all.begin(); next != all.end();)
+/// Collective. Destroys what these very ranks have deferred.
+void destroy_deferred(MPI_Comm comm) {
+  Exchangers taken;
+  std::string own;
+  {
+    const DeferredExchangers all;
+    for (auto next = all->begin(); next != all->end();)
       if (const auto entry = next++;
           have_same_ranks(entry->second->handle(), comm)) {
         own += std::to_string(entry->first) + " ";
-        taken.insert(all.extract(entry));
+        taken.insert(all->extract(entry));
       }
-    lock.unlock();
-    // Another rank may still have one alive, or another thread have taken it.
-    const std::string first = broadcast_items(comm, own);
-    if (!first.empty() && holds_everywhere(comm, own == first))
-      while (!taken.empty())
-        taken.erase(taken.begin());
-    lock.lock();
-    all.merge(taken);
   }
-
-private:
-  /// By identity, so that all ranks have them in the same order.
-  using Exchangers = std::map<std::uint64_t, std::unique_ptr<Exchanger>>;
-
-  std::mutex mutex;
-  Exchangers all;
-};
+  // Another rank may still have one alive, or another thread have taken it.
+  const std::string first = broadcast_items(comm, own);
+  if (!first.empty() && holds_everywhere(comm, own == first))
+    while (!taken.empty())
+      taken.erase(taken.begin());
+  DeferredExchangers()->merge(taken);
+}
 
 } // namespace
 
@@ -71,7 +60,7 @@ UntypedHalo::UntypedHalo(MPI_Comm comm, const HaloShape &shape,
                          const std::string &implementation)
     : exchanger(
           new Exchanger(comm, shape, element_size, kernel, implementation)) {
-  runtime::immortal<DeferredExchangers>().destroy(exchanger->handle());
+  destroy_deferred(exchanger->handle());
 }
 
 UntypedHalo &UntypedHalo::operator=(UntypedHalo &&other) noexcept {
@@ -86,7 +75,7 @@ UntypedHalo::~UntypedHalo() {
     return;
   const std::uint64_t identity = owned->identity();
   if (!owned->shut_down())
-    runtime::immortal<DeferredExchangers>().add(identity, std::move(owned));
+    DeferredExchangers()->emplace(identity, std::move(owned));
 }
 
 Exchanger &UntypedHalo::get() const {

@@ -53,10 +53,9 @@ private:
     std::vector<MPI_Datatype> members;
     for (const int shift : indices) {
       const HaloMessage message = (packing.*message_of)(field, shift);
-      MPI_Aint address = 0;
-      MPI_Get_address(message.address, &address);
       lengths.push_back(message.count);
-      offsets.push_back(address - first);
+      offsets.push_back(query<MPI_Aint>(MPI_Get_address, message.address) -
+                        first);
       members.push_back(message.type);
     }
     owned_types.push_back(make_type(MPI_Type_create_struct, indices.size(),

@@ -1,6 +1,7 @@
 #include "mpi/halo/shape.hpp"
 
 #include "mpi/support/agreement.hpp"
+#include "mpi/support/query.hpp"
 
 #include <algorithm>
 #include <array>
@@ -16,13 +17,10 @@ constexpr int max_axes = 3;
 std::string along(std::size_t axis) { return " along axis " + to_string(axis); }
 
 std::vector<HaloAxis> grid_of(MPI_Comm comm) {
-  int topology = MPI_UNDEFINED;
-  MPI_Topo_test(comm, &topology);
-  if (topology != MPI_CART)
+  if (query(MPI_Topo_test, comm) != MPI_CART)
     raise_here(halo_operation, "the communicator is not Cartesian; make one "
                                "with MPI_Cart_create");
-  int count = 0;
-  MPI_Cartdim_get(comm, &count);
+  const int count = query(MPI_Cartdim_get, comm);
   if (count < 1 || count > max_axes)
     raise_here(halo_operation, "the communicator has " + to_string(count) +
                                    " dimensions, not one to three");

@@ -3,7 +3,6 @@
 
 #include <apollo/mpi/halo.hpp>
 
-#include <string>
 #include <vector>
 
 namespace apollo::mpi::detail {

@@ -84,10 +84,8 @@ private:
   }
 
   bool is_on_node(int rank) const {
-    int on_node = MPI_UNDEFINED;
-    MPI_Group_translate_ranks(group_of(comm).get(), 1, &rank,
-                              group_of(window->node).get(), &on_node);
-    return on_node != MPI_UNDEFINED;
+    return query(MPI_Group_translate_ranks, group_of(comm).get(), 1, &rank,
+                 group_of(window->node).get()) != MPI_UNDEFINED;
   }
 
   /// The neighbour may need this core, or be stuck in a call that needs this

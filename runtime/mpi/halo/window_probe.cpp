@@ -108,12 +108,9 @@ bool can_allocate(const Descriptor &file, const WindowSize &size) {
 
 /// Ranks of other communicators may be making windows at the same time.
 int max_ranks_on(MPI_Comm node) {
-  int own = 0;
-  int world = 0;
-  MPI_Comm_size(node, &own);
-  MPI_Comm_size(MPI_COMM_WORLD, &world);
+  const int world = query(MPI_Comm_size, MPI_COMM_WORLD);
   const int cores = static_cast<int>(std::thread::hardware_concurrency());
-  return std::max(own, std::min(world, cores));
+  return std::max(query(MPI_Comm_size, node), std::min(world, cores));
 }
 
 bool open_probe_files(const WindowSize &size, std::vector<Descriptor> &files) {

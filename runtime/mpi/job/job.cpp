@@ -61,9 +61,7 @@ public:
     const MPI_Comm node = channel.comm.node();
     if (node == MPI_COMM_NULL)
       runtime::fail("MPI has no communicator left for apollo::mpi::Job");
-    int rank_on_node = 0;
-    MPI_Comm_rank(node, &rank_on_node);
-    apollo::detail::join_job(channel, rank_on_node);
+    apollo::detail::join_job(channel, query(MPI_Comm_rank, node));
   }
 
   bool has_ranks_of(MPI_Comm other) const {
@@ -79,12 +77,10 @@ public:
   }
 
 private:
-  void leave() {
-    try {
-      apollo::detail::leave_job(channel_for("MPI_Finalize"));
-    } catch (const std::exception &error) {
-      runtime::warn(std::string(error.what()) + "; this rank saves by itself");
-    }
+  void leave() try {
+    apollo::detail::leave_job(channel_for("MPI_Finalize"));
+  } catch (const std::exception &error) {
+    runtime::warn(std::string(error.what()) + "; this rank saves by itself");
   }
 
   MpiJobChannel channel;

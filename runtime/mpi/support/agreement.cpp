@@ -1,5 +1,6 @@
 #include "mpi/support/agreement.hpp"
 
+#include "mpi/support/query.hpp"
 #include "support/messages.hpp"
 
 #include <climits>
@@ -11,9 +12,7 @@ namespace {
 constexpr int no_rank = INT_MAX;
 
 int lowest_rank_where(MPI_Comm comm, bool holds_here) {
-  int rank = no_rank;
-  if (holds_here)
-    MPI_Comm_rank(comm, &rank);
+  int rank = holds_here ? query(MPI_Comm_rank, comm) : no_rank;
   MPI_Allreduce(MPI_IN_PLACE, &rank, 1, MPI_INT, MPI_MIN, comm);
   return rank;
 }

@@ -6,13 +6,11 @@ namespace apollo::mpi::detail {
 namespace {
 
 MPI_Comm duplicate_of(MPI_Comm original) {
-  if (!is_mpi_running())
+  if (query(MPI_Initialized) == 0 || query(MPI_Finalized) != 0)
     raise_here("communicator", "MPI is not initialised, or already finalised");
   if (original == MPI_COMM_NULL)
     raise_here("communicator", "it is MPI_COMM_NULL");
-  int is_inter = 0;
-  MPI_Comm_test_inter(original, &is_inter);
-  if (is_inter != 0)
+  if (query(MPI_Comm_test_inter, original) != 0)
     raise_here("communicator", "intercommunicators are not supported");
   MPI_Comm duplicate = MPI_COMM_NULL;
   if (!succeeded_everywhere(original, MPI_Comm_dup(original, &duplicate),
@@ -25,10 +23,7 @@ MPI_Comm duplicate_of(MPI_Comm original) {
 } // namespace
 
 Communicator::Communicator(MPI_Comm original)
-    : duplicate(duplicate_of(original)) {
-  MPI_Comm_rank(duplicate, &own_rank);
-  MPI_Comm_size(duplicate, &ranks);
-}
+    : duplicate(duplicate_of(original)) {}
 
 MPI_Comm Communicator::node() {
   if (!shared_memory)
@@ -40,9 +35,7 @@ MPI_Comm Communicator::node() {
 }
 
 bool have_same_ranks(MPI_Comm one, MPI_Comm other) {
-  int relation = MPI_UNEQUAL;
-  MPI_Comm_compare(one, other, &relation);
-  return relation != MPI_UNEQUAL;
+  return query(MPI_Comm_compare, one, other) != MPI_UNEQUAL;
 }
 
 OwnedComm try_to_derive(MPI_Comm parent,

@@ -32,8 +32,8 @@ public:
 private:
   MPI_Comm duplicate;
   OwnedComm shared_memory;
-  int own_rank = 0;
-  int ranks = 0;
+  int own_rank = query(MPI_Comm_rank, duplicate);
+  int ranks = query(MPI_Comm_size, duplicate);
   Cleanup cleanup{[this] {
     shared_memory = {};
     MPI_Comm_free(&duplicate);

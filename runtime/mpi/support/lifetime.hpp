@@ -7,9 +7,6 @@
 
 namespace apollo::mpi::detail {
 
-/// Whether MPI has been initialised and not yet finalised.
-bool is_mpi_running();
-
 /// Runs an action once: when it is destroyed or at the start of MPI_Finalize,
 /// whichever comes first. There the newest go first, so collective actions are
 /// safe if collective calls created them. Declare it after what it frees.

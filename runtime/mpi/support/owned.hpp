@@ -1,6 +1,8 @@
 // MPI handles that free themselves. None may outlive MPI_Finalize.
 #pragma once
 
+#include "mpi/support/query.hpp"
+
 #include <mpi.h>
 
 #include <utility>
@@ -25,9 +27,7 @@ public:
   /// Calls an MPI function whose last argument is the handle that it makes.
   template <class Create, class... Arguments>
   static Owned make(Create create, Arguments... arguments) {
-    Handle made{};
-    create(arguments..., &made);
-    return Owned(made);
+    return Owned(query<Handle>(create, arguments...));
   }
 
   explicit operator bool() const { return is_set; }
@@ -48,8 +48,7 @@ using OwnedWindow = Owned<MPI_Win, MPI_Win_free>;
 /// As Owned::make(), and commits the type.
 template <class Create, class... Arguments>
 OwnedDatatype make_type(Create create, Arguments... arguments) {
-  MPI_Datatype made = MPI_DATATYPE_NULL;
-  create(arguments..., &made);
+  auto made = query<MPI_Datatype>(create, arguments...);
   MPI_Type_commit(&made);
   return OwnedDatatype(made);
 }

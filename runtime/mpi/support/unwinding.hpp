@@ -16,8 +16,6 @@ public:
   explicit UnwindingDeadline(
       const std::string &operation,
       std::chrono::seconds limit = std::chrono::seconds(30));
-  UnwindingDeadline(const UnwindingDeadline &) = delete;
-  UnwindingDeadline &operator=(const UnwindingDeadline &) = delete;
   ~UnwindingDeadline() { done.set_value(); }
 
 private:

@@ -2,12 +2,11 @@
 
 #include "mpi/support/agreement.hpp"
 #include "session/job_interface.hpp"
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
 
 #include <algorithm>
 #include <array>
 #include <map>
-#include <mutex>
 
 namespace apollo::mpi::detail {
 namespace {
@@ -46,7 +45,6 @@ struct Histories {
     return entry->second;
   }
 
-  std::mutex mutex;
   std::map<std::pair<std::string, std::string>, runtime::History> histories;
 };
 
@@ -64,18 +62,16 @@ OperationHistory::OperationHistory(const Communicator &comm,
 }
 
 Findings OperationHistory::recall() const {
-  auto &all = runtime::immortal<Histories>();
-  const std::lock_guard lock(all.mutex);
-  return recall_findings(subject, problem, all.history(key));
+  const runtime::Locked<Histories> all;
+  return recall_findings(subject, problem, all->history(key));
 }
 
 void OperationHistory::learn(const Findings &findings) const {
   std::vector<runtime::Record> records{record_of(subject, problem, findings)};
   apollo::detail::remember_record(key, records.front());
 
-  auto &all = runtime::immortal<Histories>();
-  const std::lock_guard lock(all.mutex);
-  runtime::History &history = all.history(key);
+  const runtime::Locked<Histories> all;
+  runtime::History &history = all->history(key);
   for (const runtime::Record &other : history.records())
     if (!(other.problem == problem) &&
         records.size() < runtime::most_records_per_subject)

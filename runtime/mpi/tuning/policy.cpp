@@ -2,6 +2,7 @@
 
 #include "mpi/tuning/operation_planner.hpp"
 #include "support/immortal.hpp"
+#include "support/locked.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
 
@@ -9,7 +10,6 @@
 #include <array>
 #include <cctype>
 #include <cstdlib>
-#include <mutex>
 #include <set>
 #include <sstream>
 
@@ -21,13 +21,9 @@ constexpr std::array operation_names{"halo",     "allreduce",  "reduce",
                                      "alltoallv"};
 
 void warn_once(const std::string &message) {
-  struct Warned {
-    std::mutex mutex;
-    std::set<std::string> messages;
-  };
-  auto &warned = runtime::immortal<Warned>();
-  const std::lock_guard lock(warned.mutex);
-  if (warned.messages.insert(message).second)
+  struct Warned : std::set<std::string> {};
+  const runtime::Locked<Warned> warned;
+  if (warned->insert(message).second)
     runtime::warn(message);
 }
 

@@ -15,10 +15,8 @@ constexpr const char *none_available = "no implementation is available";
 
 std::uint64_t new_identity(const Communicator &comm) {
   static std::atomic<std::uint32_t> made{0};
-  int process = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &process);
-  return broadcast_value(comm.handle(),
-                         (static_cast<std::uint64_t>(process) << 32U) | ++made);
+  const std::uint64_t process = query(MPI_Comm_rank, MPI_COMM_WORLD);
+  return broadcast_value(comm.handle(), (process << 32U) | ++made);
 }
 
 } // namespace

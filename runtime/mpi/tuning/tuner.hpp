@@ -29,7 +29,8 @@ struct SetUp {
 };
 
 /// All ranks of the communicator make the same calls in the same order. It
-/// uses only MPI's collectives on it, so it takes no tags.
+/// uses only MPI's collectives on it, so it takes no tags. Destroying it is not
+/// collective, and is safe after MPI_Finalize.
 class Tuner {
 public:
   /// Collective. The communicator must outlive it. Throws Error on all ranks if
@@ -37,8 +38,6 @@ public:
   Tuner(Communicator &comm, Subject what, SetUp set_up);
   Tuner(const Tuner &) = delete;
   Tuner &operator=(const Tuner &) = delete;
-  /// Not collective, and safe after MPI_Finalize.
-  ~Tuner() = default;
 
   /// The prepared alternative that this call runs.
   std::size_t begin();
