@@ -95,10 +95,14 @@ struct JsonBuilder {
     if (text.size() > most_text_bytes)
       reject("a text of more than " + std::to_string(most_text_bytes) +
              " bytes");
-    if (controls == ControlCharacters::refused && !is_storable(text))
+    if (controls == ControlCharacters::respelt)
+      return storable_text(text);
+    if (std::any_of(text.begin(), text.end(), [](unsigned char byte) {
+          return byte < ' ' && byte != '\t' && byte != '\n';
+        }))
       reject("a control character other than tab or newline; a backslash is "
              "written \\\\");
-    return storable_text(text);
+    return text;
   }
 
   bool add(JsonValue::Content parsed) {

@@ -38,7 +38,7 @@ public:
            std::holds_alternative<std::uint64_t>(content);
   }
   bool is_text() const { return std::holds_alternative<std::string>(content); }
-  /// As storable_text() gives it, and so is a key().
+  /// As its document's ControlCharacters say, and so is a key().
   const std::string &text() const;
   /// Finite.
   double number() const;
@@ -75,8 +75,8 @@ private:
   std::vector<JsonValue> children;
 };
 
-/// Whether storable_text() may respell control characters, or they are an
-/// error.
+/// Whether text is as storable_text() gives it, or as the file has it. Then
+/// those that JSON must escape, but for tab and newline, are an error.
 enum class ControlCharacters : std::uint8_t { respelt, refused };
 
 /// An object whose `format` member names `format`, within the limits above.

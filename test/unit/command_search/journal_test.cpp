@@ -96,6 +96,15 @@ TEST_F(JournalTest, FollowsValuesWhenTheirListChanges) {
                       notes.str());
 }
 
+TEST_F(JournalTest, KnowsAValueByItsStoredSpelling) {
+  const Specification raw = with("", "\"\x7F\"");
+  Journal(path, raw, false, notes).record({0}, one);
+  EXPECT_EQ(recalled(raw), "1;");
+  EXPECT_EQ(recalled(with("", R"("\\x7f")")), "1;");
+  EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "warning", notes.str());
+  EXPECT_ERROR(with("", R"("\u007f", "\\x7f")"), "is given twice");
+}
+
 TEST_F(JournalTest, AFailureStandsUntilItIsTriedAgain) {
   record({one, {Kind::failed, 0, " oh\nno"}});
   EXPECT_EQ(recalled(), "1;0 oh\nno;");

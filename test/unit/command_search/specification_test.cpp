@@ -78,7 +78,6 @@ TEST(Specification, MistakesHaveTheirLine) {
            {R"("command": ["{x"])", R"(in "{x": a brace has no partner)"},
            {R"("command": ["{x}\r"])", "a control character"},
            {R"("command": ["{x}\u001B"])", "a control character"},
-           {"\"command\": [\"{x}\x7F\"]", "a control character"},
            {sound + R"("timout": 1)", R"("timout" is not one of)"},
            {sound + R"("timeout": 0)", R"("timeout" must be above 0)"},
            {sound + R"("repeats": 0)", R"("repeats" must be from 1)"},
@@ -103,6 +102,14 @@ TEST(Invocation, FillsInValuesAndLeavesOutEmptyOnes) {
   EXPECT_EQ(make_invocation(specification, {1}).arguments,
             (Texts{"run", "it's {x} $HOME", "", "-o=it's {x} $HOME",
                    "{it's {x} $HOME}", "2"}));
+}
+
+TEST(Invocation, PassesOnADeleteCharacter) {
+  const Specification specification =
+      specification_of("\"command\": [\"run\", \"\x7F{x}\"],"
+                       R"("parameters": {"x": {"values": ["\u007F"]}})");
+  EXPECT_EQ(make_invocation(specification, {0}).arguments,
+            (Texts{"run", "\x7F\x7F"}));
 }
 
 Specification cube_with(const std::string &constraints) {

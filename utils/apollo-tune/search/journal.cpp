@@ -98,8 +98,10 @@ void Journal::index(std::vector<JournalEntry> entries, bool retries_failures) {
 }
 
 Journal::Values Journal::key_of(const runtime::Point &point) const {
-  const NamedValues values = values_at(specification.parameters, point);
-  return {values.begin(), values.end()};
+  Values key;
+  for (const auto &[name, text] : values_at(specification.parameters, point))
+    key[name] = runtime::storable_text(text);
+  return key;
 }
 
 std::optional<RunOutcome> Journal::recall(const runtime::Point &point) {

@@ -11,7 +11,9 @@ using runtime::JsonValue;
 using TextsByName = std::map<std::string, std::string>;
 
 /// Stored text has no zero byte.
-std::string field(const std::string &text) { return text + '\0'; }
+std::string field(const std::string &text) {
+  return runtime::storable_text(text) + '\0';
+}
 
 TextsByName read_texts(const JsonValue &object) {
   TextsByName texts;
@@ -65,9 +67,9 @@ JournalHeading make_heading(const Specification &specification,
       field(rule.pattern ? rule.pattern->text() : "");
   std::string parameters;
   for (const Parameter &parameter : specification.parameters) {
-    parameters += field('{' + parameter.name);
+    parameters += '{' + field(parameter.name);
     for (const Value &value : parameter.values)
-      parameters += field('=' + value.text);
+      parameters += '=' + field(value.text);
   }
   std::string constraints;
   for (const Constraint &constraint : specification.constraints)

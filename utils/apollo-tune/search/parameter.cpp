@@ -90,7 +90,8 @@ Parameter read_list(const JsonValue &object) {
   bool has_text = false;
   for (const JsonValue &item : list.items()) {
     const std::string text = read_word(item);
-    if (!seen.insert(text).second)
+    // A journal knows a value by its stored spelling.
+    if (!seen.insert(runtime::storable_text(text)).second)
       item.reject("the value " + excerpt(text) + " is given twice");
     has_text = has_text || item.is_text();
     add_value(parameter, {text, runtime::parse_number(text).value_or(NAN)},
