@@ -20,8 +20,6 @@ public:
   static constexpr std::size_t most_row_bytes = std::size_t{16} << 20U;
 
   CsvReader(const std::string &path, std::uint64_t most_bytes);
-  CsvReader(const CsvReader &) = delete;
-  CsvReader &operator=(const CsvReader &) = delete;
   ~CsvReader() { csv_free(&parser); }
 
   /// Moves to the next row that is not blank. False at the end.

@@ -64,8 +64,6 @@ std::optional<std::string> read_file_if_present(const std::string &path,
 class Replacement {
 public:
   explicit Replacement(const std::string &path);
-  Replacement(const Replacement &) = delete;
-  Replacement &operator=(const Replacement &) = delete;
   ~Replacement();
 
   /// Not buffered.
@@ -98,8 +96,6 @@ public:
   /// Throws once it has waited for `timeout`.
   explicit FileLock(const std::string &path, std::chrono::milliseconds timeout =
                                                  std::chrono::seconds(10));
-  FileLock(const FileLock &) = delete;
-  FileLock &operator=(const FileLock &) = delete;
   ~FileLock();
 
 private:

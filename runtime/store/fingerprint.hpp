@@ -16,10 +16,10 @@ inline std::uint64_t fnv1a(std::string_view bytes) {
   return hash;
 }
 
-/// Always 16 of them.
-inline std::string hex_digits(std::uint64_t bits) {
+/// At least `fewest` of them.
+inline std::string hex_digits(std::uint64_t bits, int fewest = 16) {
   char digits[17];
-  std::snprintf(digits, sizeof digits, "%016" PRIx64, bits);
+  std::snprintf(digits, sizeof digits, "%0*" PRIx64, fewest, bits);
   return digits;
 }
 

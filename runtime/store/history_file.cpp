@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <limits>
 #include <set>
-#include <tuple>
 
 namespace apollo::runtime {
 namespace {

@@ -1,7 +1,7 @@
 #include "store/machine.hpp"
 
-#include "store/text.hpp"
 #include "support/index_of.hpp"
+#include "support/strings.hpp"
 
 #include <array>
 #include <fstream>

@@ -1,11 +1,11 @@
 // Writes a model as C++. Whatever came from a user appears only as a string
 // literal, in comments too, or as an identifier made of its letters and digits.
+#include "store/fingerprint.hpp"
 #include "store/loaded_model.hpp"
 #include "store/sample_table.hpp"
 #include "support/index_of.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 namespace apollo::runtime {
 namespace {
@@ -101,10 +101,7 @@ std::string identifier_for(std::string_view feature) {
 }
 
 /// Writes `NAME_features` and the function `NAME`.
-class FunctionWriter {
-public:
-  explicit FunctionWriter(std::string &out) : out(out) {}
-
+struct FunctionWriter {
   void write(const Tree &tree, const std::string &name) {
     features = tree.features();
     out += "const char *const " + name + "_features[] = {";
@@ -125,7 +122,6 @@ public:
     out += "}\n";
   }
 
-private:
   void write_node(const Tree &node, const std::string &indent,
                   std::uint64_t consulted) {
     if (node.is_leaf())
@@ -151,16 +147,14 @@ private:
     for (const auto &[variant, cost] : node.ranking)
       out += indent + "    {" + string_literal(variant) + ", " +
              double_literal(cost) + "},\n";
-    char mask[16];
     out += indent + "};\n" + indent + "return {ranking, " +
-           std::to_string(node.ranking.size()) + ", 0x";
-    out.append(mask, std::to_chars(mask, std::end(mask), consulted, 16).ptr);
-    out += "};\n";
+           std::to_string(node.ranking.size()) + ", 0x" +
+           hex_digits(consulted, 1) + "};\n";
   }
 
   std::string &out;
-  std::vector<std::string> features;
-  std::vector<std::string> identifiers;
+  std::vector<std::string> features{};
+  std::vector<std::string> identifiers{};
 };
 
 } // namespace
@@ -171,7 +165,7 @@ std::string model_source(const Model &model, const std::string &file) {
   std::string table;
   const auto add_tree = [&](const Tree &tree, const std::string &name,
                             const std::string &ids) {
-    FunctionWriter(out).write(tree, name);
+    FunctionWriter{out}.write(tree, name);
     table += "    {" + ids + ", " + name + "_features, " + name + "},\n";
   };
   for (std::size_t index = 0; index < stored.kernels.size(); ++index) {

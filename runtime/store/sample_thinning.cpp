@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <queue>
 #include <random>
-#include <tuple>
 
 namespace apollo::runtime {
 namespace {

@@ -1,5 +1,7 @@
 #include "store/text.hpp"
 
+#include "store/fingerprint.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -34,11 +36,8 @@ std::string escape_within(std::string_view text, std::size_t most_bytes) {
     const std::size_t length = character_length(text);
     if (result.size() + (length == 0 ? 4 : length) > most_bytes)
       break;
-    if (length == 0) {
-      constexpr const char *digits = "0123456789abcdef";
-      const auto byte = static_cast<unsigned char>(text[0]);
-      result += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
-    }
+    if (length == 0)
+      result += "\\x" + hex_digits(static_cast<unsigned char>(text[0]), 2);
     result += text.substr(0, length);
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }

@@ -8,7 +8,6 @@
 
 #include <cstdlib>
 #include <filesystem>
-#include <string>
 #include <vector>
 
 namespace apollo::runtime {

@@ -8,12 +8,9 @@ namespace apollo::tune {
 namespace {
 
 TEST(Terminal, AlignsColumnsByCharacter) {
-  Table table({{"name", Table::Align::left}, {"share"}});
-  table.add_row({"größer", percent(0.1234)});
-  table.add_row({"x", "1"});
-  table.add_row({"alone"});
   std::ostringstream out;
-  table.print(out);
+  print_table(out, {{"name", Align::left}, {"share"}},
+              {{"größer", percent(0.1234)}, {"x", "1"}, {"alone"}});
   EXPECT_EQ(out.str(), "  name    share\n"
                        "  größer  12.3%\n"
                        "  x           1\n"

@@ -32,8 +32,7 @@ tree_from(const runtime::Model &model, const runtime::Subject &subject) {
 
 runtime::Model fit_model(const Dataset &dataset) {
   Progress progress("Fitting trees", dataset.kernels.size());
-  runtime::Model model;
-  model.machine = dataset.machine;
+  runtime::Model model{dataset.machine, {}, {}};
   for (const Kernel &kernel : dataset.kernels) {
     model.kernels.push_back(
         model_entry(kernel.subject,
@@ -104,12 +103,13 @@ Findings analyse(const Dataset &dataset, std::optional<runtime::Model> model) {
   findings.model = std::make_unique<runtime::Model>(model ? std::move(*model)
                                                           : fit_model(dataset));
   findings.machine = dataset.machine;
-  findings.runs = dataset.run_count;
 
   std::map<std::string, std::size_t> bodies;
   for (const Kernel &kernel : dataset.kernels)
     ++bodies[kernel.subject.kernel];
-  findings.distinct_kernels = bodies.size();
+  findings.contents = counted(bodies.size(), "kernel") + ", " +
+                      counted(dataset.sample_count, "sample") + " from " +
+                      counted(dataset.run_count, "run");
 
   Progress progress("Comparing variants", dataset.kernels.size());
   for (const Kernel &kernel : dataset.kernels) {
@@ -126,7 +126,6 @@ Findings analyse(const Dataset &dataset, std::optional<runtime::Model> model) {
         found.tree_origin = "Fitted to these samples.";
       find_choices(dataset.table, kernel, timings, found, findings.totals);
     }
-    findings.samples += kernel.timings.size();
     progress.advance();
   }
   disambiguate(findings.kernels);

@@ -42,10 +42,7 @@ std::vector<std::string> variants_by_priority(const KernelFindings &kernel) {
       priorities[variant] = std::max(priorities[variant], priority);
     }
   }
-  std::vector<std::string> variants;
-  for (auto &[variant, priority] : largest_first(priorities))
-    variants.push_back(std::move(variant));
-  return variants;
+  return mapped(largest_first(priorities), &NamedNumber::first);
 }
 
 Axis time_axis(const KernelFindings &kernel,
@@ -76,11 +73,12 @@ void write_series(Markup &out, const Frame &frame, const KernelFindings &kernel,
   }
 }
 
-/// Each entry is a variant and a note. There would be `count` with no limit.
-void write_legend(
-    Markup &out,
-    const std::vector<std::pair<std::string, std::string>> &entries,
-    std::size_t count, const Palette &palette) {
+/// A variant and a note.
+using LegendEntry = std::pair<std::string, std::string>;
+
+/// There would be `count` entries with no limit.
+void write_legend(Markup &out, const std::vector<LegendEntry> &entries,
+                  std::size_t count, const Palette &palette) {
   out << R"(<ul class="legend">)";
   for (const auto &[variant, note] : entries) {
     out << "<li>";
@@ -115,10 +113,8 @@ void write_time_chart(Markup &out, const KernelFindings &kernel,
   out << "</svg>";
   std::sort(variants.begin(), variants.end());
   const auto with_note = [&](const std::string &variant) {
-    return std::pair(variant,
-                     std::string(variant == kernel.subject.default_variant
-                                     ? "default, dashed"
-                                     : ""));
+    const bool is_default = variant == kernel.subject.default_variant;
+    return LegendEntry(variant, is_default ? "default, dashed" : "");
   };
   write_legend(out, mapped(variants, with_note), count, palette);
 }
@@ -148,7 +144,7 @@ void write_choice_chart(Markup &out, const KernelFindings &kernel,
 
 void write_share_legend(Markup &out, const Choices &choices,
                         const Palette &palette) {
-  std::vector<std::pair<std::string, std::string>> entries;
+  std::vector<LegendEntry> entries;
   for (const auto &[variant, launches] : largest_first(choices.by_variant))
     if (entries.size() < most_series)
       entries.emplace_back(variant, share_text(launches / choices.launches));

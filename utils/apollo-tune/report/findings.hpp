@@ -34,10 +34,8 @@ struct SizeFindings {
   std::map<std::string, VariantTime> timings;
 
   const std::pair<const std::string, VariantTime> &fastest() const {
-    return *std::min_element(
-        timings.begin(), timings.end(), [](const auto &a, const auto &b) {
-          return a.second.seconds_per_element < b.second.seconds_per_element;
-        });
+    return min_by(timings,
+                  [](auto &one) { return one.second.seconds_per_element; });
   }
 };
 
@@ -94,9 +92,7 @@ struct Findings {
   std::string model_file;
   std::unique_ptr<const runtime::Model> model;
   bool is_fitted = false;
-  std::size_t samples = 0;
-  std::size_t runs = 0;
-  std::size_t distinct_kernels = 0;
+  std::string contents; ///< "3 kernels, 1,200 samples from 2 runs".
   /// The most time first.
   std::vector<KernelFindings> kernels;
   /// The launches and the saving of all kernels.

@@ -122,12 +122,6 @@ std::string saving_sentence(const Choices &choices, ChoiceKind kind,
   return sentence;
 }
 
-std::string contents_text(const Findings &findings) {
-  return counted(findings.distinct_kernels, "kernel") + ", " +
-         counted(findings.samples, "sample") + " from " +
-         counted(findings.runs, "run");
-}
-
 const char *choices_heading(ChoiceKind kind) {
   return kind == ChoiceKind::predicted
              ? "Recording runs: what the model would choose"

@@ -34,8 +34,6 @@ std::string coverage_text(const Choices &choices);
 std::string saving_sentence(const Choices &choices, ChoiceKind kind,
                             const std::string &baseline);
 
-/// "3 kernels, 1,200 samples from 2 runs".
-std::string contents_text(const Findings &findings);
 const char *choices_heading(ChoiceKind kind);
 /// How the savings were worked out.
 std::string method_note(const Findings &findings);

@@ -23,8 +23,8 @@ void write_head(Markup &out, const Findings &findings, const Palette &palette) {
   out << "</style></head><body>\n";
   palette.write_markers(out);
   out << R"(<header><h1>Apollo report</h1><p class="note">)"
-      << findings.directory << " · " << contents_text(findings);
-  out << " on " << findings.machine;
+      << findings.directory << " · " << findings.contents << " on "
+      << findings.machine;
   if (!findings.is_fitted)
     out << " · model " << findings.model_file;
   out << "</p></header>\n";

@@ -32,35 +32,39 @@ void print_paragraph(const std::string &text) {
   std::cout << '\n';
 }
 
-void add_choices_row(Table &table, const std::string &title,
-                     const Choices &choices) {
+Row choices_row(const std::string &title, const Choices &choices) {
   const auto [variant, launches] = largest_first(choices.by_variant).front();
-  table.add_row(
-      {title, count_text(choices.launches),
-       shortened(variant, 32) + ' ' + share_text(launches / choices.launches),
-       time_text(choices), saved_text(choices), speedup_text(choices),
-       coverage_text(choices)});
+  return {title,
+          count_text(choices.launches),
+          shortened(variant, 32) + ' ' +
+              share_text(launches / choices.launches),
+          time_text(choices),
+          saved_text(choices),
+          speedup_text(choices),
+          coverage_text(choices)};
 }
 
 void print_choices(const Findings &findings, ChoiceKind kind,
                    const Choices &total) {
-  Table table({{"kernel", Table::Align::left},
-               {"launches"},
-               {"most chosen", Table::Align::left},
-               {"time"},
-               {"saved"},
-               {"speed-up"},
-               {"compared"}});
-  std::size_t rows = 0;
+  std::vector<Row> rows;
   for (const KernelFindings &kernel : findings.kernels)
-    if (kernel.choices.count(kind) != 0 && ++rows <= most_terminal_rows)
-      add_choices_row(table, kernel_title(kernel), kernel.choices.at(kind));
-  if (rows > most_terminal_rows)
-    table.add_row(
-        {"and " + std::to_string(rows - most_terminal_rows) + " more"});
-  add_choices_row(table, "all", total);
+    if (kernel.choices.count(kind) != 0)
+      rows.push_back(
+          choices_row(kernel_title(kernel), kernel.choices.at(kind)));
+  if (const std::size_t count = rows.size(); count > most_terminal_rows) {
+    rows.resize(most_terminal_rows);
+    rows.push_back({"and " + std::to_string(count - rows.size()) + " more"});
+  }
+  rows.push_back(choices_row("all", total));
   std::cout << '\n' << choices_heading(kind) << '\n';
-  table.print(std::cout);
+  const std::vector<Heading> headings{{"kernel", Align::left},
+                                      {"launches"},
+                                      {"most chosen", Align::left},
+                                      {"time"},
+                                      {"saved"},
+                                      {"speed-up"},
+                                      {"compared"}};
+  print_table(std::cout, headings, std::move(rows));
   print_paragraph(saving_sentence(total, kind, "the default variants"));
 }
 
@@ -96,7 +100,7 @@ void report(const ReportOptions &options) {
   findings.directory = options.directory;
   findings.model_file = options.model;
 
-  std::cout << contents_text(findings) << " on " << printable(findings.machine)
+  std::cout << findings.contents << " on " << printable(findings.machine)
             << '\n';
   for (const auto &[kind, total] : findings.totals)
     print_choices(findings, kind, total);

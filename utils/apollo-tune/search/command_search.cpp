@@ -24,10 +24,8 @@ TunerSettings tuner_settings(const SearchOptions &options,
   using Method = runtime::SearchMethod;
   Method method = specification.method.value_or(
       space.size() <= small_space ? Method::brute_force : Method::by_attribute);
-  const auto named =
-      std::find(method_names.begin(), method_names.end(), options.method);
-  if (named != method_names.end())
-    method = static_cast<Method>(named - method_names.begin());
+  if (!options.method.empty())
+    method = static_cast<Method>(index_of(method_names, options.method));
   return {method, options.budget ? options.budget : specification.budget,
           options.repeats.value_or(specification.repeats),
           specification.cost.maximises};
@@ -46,13 +44,10 @@ void explain_start_failure(const Specification &specification,
   outcome.cause = "cannot start " +
                   runtime::excerpt(arguments.empty() ? "" : arguments.front()) +
                   ": " + outcome.cause;
-  const auto &variables = specification.environment;
-  const bool varies_path =
-      std::any_of(variables.begin(), variables.end(), [](const auto &variable) {
-        return variable.first == "PATH" &&
-               !variable.second.parameters_used().empty();
-      });
-  if (specification.command.front().parameters_used().empty() && !varies_path)
+  for (const auto &[name, word] : specification.environment)
+    if (name == "PATH" && !word.parameters_used().empty())
+      return;
+  if (specification.command.front().parameters_used().empty())
     throw runtime::StoreError(specification.path, specification.command_line,
                               outcome.cause);
 }

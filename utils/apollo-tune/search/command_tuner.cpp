@@ -1,6 +1,7 @@
 #include "search/command_tuner.hpp"
 
 #include "store/text.hpp"
+#include "train/containers.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -33,12 +34,6 @@ double from_search_cost(double cost) {
   if (cost > 2 * cost_of_zero)
     return cost / positive_band;
   return cost > 2 * max_magnitude ? 0 : -1 / cost;
-}
-
-double median_of(std::vector<double> numbers) {
-  std::sort(numbers.begin(), numbers.end());
-  const std::size_t count = numbers.size();
-  return (numbers[(count - 1) / 2] / 2) + (numbers[count / 2] / 2);
 }
 
 runtime::SearchTerms search_terms(const TunerSettings &settings) {
@@ -85,7 +80,7 @@ void CommandTuner::tell(const RunOutcome &outcome) {
   costs.push_back(outcome.number);
   repeated.push_back(chosen.maximises ? -outcome.number : outcome.number);
   if (repeated.size() == chosen.repeats)
-    search.tell(to_search_cost(median_of(std::exchange(repeated, {}))));
+    search.tell(to_search_cost(median(std::exchange(repeated, {}))));
 }
 
 std::size_t CommandTuner::runs_left() const {

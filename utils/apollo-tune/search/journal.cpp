@@ -97,8 +97,8 @@ void Journal::index(std::vector<JournalEntry> entries, bool retries_failures) {
   }
 }
 
-Journal::Values Journal::key_of(const runtime::Point &point) const {
-  Values key;
+TextsByName Journal::key_of(const runtime::Point &point) const {
+  TextsByName key;
   for (const auto &[name, text] : values_at(specification.parameters, point))
     key[name] = runtime::storable_text(text);
   return key;

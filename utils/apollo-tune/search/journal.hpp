@@ -24,12 +24,10 @@ public:
   void record(const runtime::Point &point, const RunOutcome &outcome);
 
 private:
-  using Values = std::map<std::string, std::string>;
-
   void acquire_lock();
   void compare(const JournalHeading &found, std::ostream &notes) const;
   void index(std::vector<JournalEntry> entries, bool retries_failures);
-  Values key_of(const runtime::Point &point) const;
+  TextsByName key_of(const runtime::Point &point) const;
   void open_to_append();
 
   std::string path;
@@ -37,7 +35,7 @@ private:
   JournalHeading heading;
   std::optional<runtime::FileLock> lock;
   runtime::Descriptor file; ///< Once it has a heading.
-  std::map<Values, std::list<RunOutcome>> earlier;
+  std::map<TextsByName, std::list<RunOutcome>> earlier;
 };
 
 } // namespace apollo::tune

@@ -8,7 +8,6 @@ namespace {
 
 using runtime::Json;
 using runtime::JsonValue;
-using TextsByName = std::map<std::string, std::string>;
 
 /// Stored text has no zero byte.
 std::string field(const std::string &text) {
@@ -20,6 +19,15 @@ TextsByName read_texts(const JsonValue &object) {
   for (const JsonValue &member : object.members())
     texts[member.key()] = member.text();
   return texts;
+}
+
+RunOutcome read_outcome(const JsonValue &run) {
+  const JsonValue *failure = run.find("failure");
+  if (failure == nullptr)
+    return {RunOutcome::Kind::measured, run.at("cost").number(), ""};
+  if (const JsonValue *timeout = run.find("timeout"))
+    return {RunOutcome::Kind::timed_out, timeout->number(), failure->text()};
+  return {RunOutcome::Kind::failed, 0, failure->text()};
 }
 
 std::string as_line(const Json &json) {
@@ -35,16 +43,7 @@ void parse_journal_line(std::string_view line, JournalContent &result) {
                       read_texts(root.at("specification"))};
     return;
   }
-  JournalEntry entry{read_texts(root.at("values")), {}};
-  if (const JsonValue *failure = root.find("failure")) {
-    entry.outcome = {RunOutcome::Kind::failed, 0, failure->text()};
-    if (const JsonValue *timeout = root.find("timeout"))
-      entry.outcome = {RunOutcome::Kind::timed_out, timeout->number(),
-                       failure->text()};
-  } else {
-    entry.outcome.number = root.at("cost").number();
-  }
-  result.entries.push_back(std::move(entry));
+  result.entries.push_back({read_texts(root.at("values")), read_outcome(root)});
 }
 
 } // namespace

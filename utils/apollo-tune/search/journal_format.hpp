@@ -10,15 +10,17 @@ namespace apollo::tune {
 
 inline constexpr runtime::Format journal_format{"apollo-journal", 1};
 
+using TextsByName = std::map<std::string, std::string>;
+
 /// What the runs of a journal have in common.
 struct JournalHeading {
   std::string machine;
   /// A fingerprint of each part of the specification, by its name there.
-  std::map<std::string, std::string> parts;
+  TextsByName parts;
 };
 
 struct JournalEntry {
-  std::map<std::string, std::string> values; ///< By parameter.
+  TextsByName values; ///< By parameter.
   RunOutcome outcome;
 };
 

@@ -1,5 +1,7 @@
 #include "search/parameter.hpp"
 
+#include "train/containers.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <regex>
@@ -138,10 +140,7 @@ Parameters read_parameters(const JsonValue &object) {
   if (object.members().empty() || object.members().size() > max_parameters)
     object.reject("there must be 1 to " + std::to_string(max_parameters) +
                   " parameters");
-  Parameters parameters;
-  for (const JsonValue &member : object.members())
-    parameters.push_back(read_parameter(member));
-  return parameters;
+  return mapped(object.members(), read_parameter);
 }
 
 std::optional<std::size_t> find_parameter(const Parameters &parameters,

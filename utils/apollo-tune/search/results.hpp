@@ -3,6 +3,7 @@
 
 #include "search/command_tuner.hpp"
 #include "search/specification.hpp"
+#include "train/containers.hpp"
 
 #include <iosfwd>
 
@@ -25,6 +26,11 @@ struct SearchResults {
 
   NamedValues values_of(std::size_t combination) const {
     return values_at(specification.parameters, space.point(combination));
+  }
+  auto names_of(const std::vector<std::size_t> &parameters) const {
+    return mapped(parameters, [&](std::size_t index) {
+      return specification.parameters[index].name;
+    });
   }
 };
 

@@ -66,12 +66,9 @@ std::string results_json(const SearchResults &results) {
     if (json["failures"].size() < limit)
       json["failures"].push_back(
           {{"values", values_json(results, combination)}, {"cause", cause}});
-  for (const auto &[attributes, share] : tuner.shares()) {
-    Json names = Json::array();
-    for (const std::size_t attribute : attributes)
-      names.push_back(results.specification.parameters[attribute].name);
-    json["shares"].push_back({{"parameters", names}, {"share", share}});
-  }
+  for (const auto &[attributes, share] : tuner.shares())
+    json["shares"].push_back(
+        {{"parameters", results.names_of(attributes)}, {"share", share}});
   return runtime::json_text(
       json, "the ranking",
       [](const Json &, std::size_t depth) { return depth >= 2; });

@@ -31,36 +31,33 @@ void print_ranking(const SearchResults &results, const Ranking &ranking,
                    std::ostream &out) {
   const Specification &specification = results.specification;
   const bool is_time = specification.cost.source == CostRule::Source::wall_time;
-  std::vector<Table::Heading> headings{
-      {"rank"},   {is_time ? "seconds" : "cost"},
-      {"behind"}, {"runs"},
-      {"lowest"}, {"highest"}};
+  std::vector<Heading> headings{{"rank"},   {is_time ? "seconds" : "cost"},
+                                {"behind"}, {"runs"},
+                                {"lowest"}, {"highest"}};
   for (const Parameter &parameter : specification.parameters)
-    headings.push_back({parameter.name, parameter.is_ordered
-                                            ? Table::Align::right
-                                            : Table::Align::left});
+    headings.push_back(
+        {parameter.name, parameter.is_ordered ? Align::right : Align::left});
   const auto near = static_cast<std::size_t>(
       std::count_if(ranking.begin(), ranking.end(), is_near_best));
   const std::size_t rows = std::min(
       results.top.value_or(std::clamp(near, default_rows, max_default_rows)),
       ranking.size());
 
-  Table table(headings);
+  std::vector<Row> table;
   for (std::size_t rank = 0; rank < rows; ++rank) {
     const RankedCombination &entry = ranking[rank];
-    std::vector<std::string> cells{
-        (is_near_best(entry) ? "* " : "") + std::to_string(rank + 1),
-        formatted("%g", entry.cost),
-        rank > 0 && std::isfinite(entry.loss) ? percent(entry.loss) : "",
-        std::to_string(entry.runs),
-        formatted("%g", entry.lowest),
-        formatted("%g", entry.highest)};
+    Row cells{(is_near_best(entry) ? "* " : "") + std::to_string(rank + 1),
+              formatted("%g", entry.cost),
+              rank > 0 && std::isfinite(entry.loss) ? percent(entry.loss) : "",
+              std::to_string(entry.runs),
+              formatted("%g", entry.lowest),
+              formatted("%g", entry.highest)};
     for (const auto &[name, value] : results.values_of(entry.combination))
       cells.push_back(value);
-    table.add_row(std::move(cells));
+    table.push_back(std::move(cells));
   }
   out << '\n';
-  table.print(out);
+  print_table(out, headings, std::move(table));
   out << "\n* Within " << formatted("%g", 100 * near_best)
       << "% of the best: " << near << " of " << ranking.size() << " measured."
       << (specification.cost.maximises ? " Higher is better." : "")
@@ -68,18 +65,14 @@ void print_ranking(const SearchResults &results, const Ranking &ranking,
 }
 
 void print_shares(const SearchResults &results, std::ostream &out) {
-  std::string list;
-  for (const auto &[attributes, share] : results.tuner.shares()) {
-    if (share < min_listed_share)
-      break;
-    std::string names;
-    for (const std::size_t attribute : attributes)
-      names += (names.empty() ? "" : " with ") +
-               results.specification.parameters[attribute].name;
-    list += (list.empty() ? "" : ", ") + names + ' ' + percent(share);
-  }
-  if (!list.empty())
-    out << "Shares of the variation between corners: " << list << ".\n";
+  std::vector<std::string> shares;
+  for (const auto &[attributes, share] : results.tuner.shares())
+    if (share >= min_listed_share)
+      shares.push_back(joined(results.names_of(attributes), " with ") + ' ' +
+                       percent(share));
+  if (!shares.empty())
+    out << "Shares of the variation between corners: " << joined(shares, ", ")
+        << ".\n";
 }
 
 void print_failures(const SearchResults &results, std::ostream &out) {

@@ -18,8 +18,6 @@ namespace apollo::tune {
 class Runner {
 public:
   explicit Runner(const Specification &specification);
-  Runner(const Runner &) = delete;
-  Runner &operator=(const Runner &) = delete;
   ~Runner();
 
   /// Nothing once a signal has come. Calls `tick` now and then as it waits.

@@ -1,11 +1,11 @@
 #include "terminal/table.hpp"
 
 #include "store/text.hpp"
+#include "train/containers.hpp"
 
 #include <algorithm>
 #include <cstdio>
 #include <iostream>
-#include <utility>
 
 namespace apollo::tune {
 namespace {
@@ -47,35 +47,25 @@ std::string formatted(const char *format, double number) {
   return text;
 }
 
-Table::Table(const std::vector<Heading> &headings) {
-  std::vector<std::string> titles;
-  for (const Heading &heading : headings) {
-    alignments.push_back(heading.align);
-    titles.push_back(heading.title);
-  }
-  add_row(std::move(titles));
-}
-
-void Table::add_row(std::vector<std::string> cells) {
-  cells.resize(alignments.size());
-  for (std::string &cell : cells)
-    cell = printable(cell);
-  rows.push_back(std::move(cells));
-}
-
-void Table::print(std::ostream &out) const {
-  std::vector<std::size_t> widths(alignments.size());
-  for (const auto &row : rows)
-    for (std::size_t column = 0; column < row.size(); ++column)
+void print_table(std::ostream &out, const std::vector<Heading> &headings,
+                 std::vector<Row> rows) {
+  rows.insert(rows.begin(), mapped(headings, &Heading::title));
+  std::vector<std::size_t> widths(headings.size());
+  for (Row &row : rows) {
+    row.resize(headings.size());
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      row[column] = printable(row[column]);
       widths[column] = std::max(widths[column], characters_in(row[column]));
+    }
+  }
 
   for (const auto &row : rows) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       const std::string gap(widths[column] - characters_in(row[column]), ' ');
       line += "  ";
-      line += alignments[column] == Align::left ? row[column] + gap
-                                                : gap + row[column];
+      line += headings[column].align == Align::left ? row[column] + gap
+                                                    : gap + row[column];
     }
     line.erase(line.find_last_not_of(' ') + 1);
     out << line << '\n';

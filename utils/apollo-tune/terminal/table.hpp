@@ -22,24 +22,15 @@ inline std::string percent(double share) {
   return formatted("%.1f%%", 100 * share);
 }
 
-/// Aligned columns. Cells are made printable.
-class Table {
-public:
-  enum class Align : std::uint8_t { left, right };
-  struct Heading {
-    std::string title;
-    Align align = Align::right;
-  };
-
-  explicit Table(const std::vector<Heading> &headings);
-
-  /// Cells that a row lacks are empty.
-  void add_row(std::vector<std::string> cells);
-  void print(std::ostream &out) const;
-
-private:
-  std::vector<Align> alignments;
-  std::vector<std::vector<std::string>> rows;
+enum class Align : std::uint8_t { left, right };
+struct Heading {
+  std::string title;
+  Align align = Align::right;
 };
+using Row = std::vector<std::string>;
+
+/// In aligned columns. Cells are made printable; those a row lacks are empty.
+void print_table(std::ostream &out, const std::vector<Heading> &headings,
+                 std::vector<Row> rows);
 
 } // namespace apollo::tune

@@ -58,11 +58,25 @@ Items filtered(const Items &items, Predicate holds) {
   return kept;
 }
 
+/// The first of those with the least `key`.
+template <class Items, class Key> auto &min_by(const Items &items, Key key) {
+  return *std::min_element(items.begin(), items.end(), [&](auto &a, auto &b) {
+    return std::invoke(key, a) < std::invoke(key, b);
+  });
+}
+
+/// Unlike lower_median(), this treats the two values in the middle alike.
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return (values[(values.size() - 1) / 2] / 2) +
+         (values[values.size() / 2] / 2);
+}
+
+using NamedNumber = std::pair<std::string, double>;
+
 /// Equal values stay in the order of their names.
-inline std::vector<std::pair<std::string, double>>
-largest_first(const std::map<std::string, double> &values) {
-  std::vector<std::pair<std::string, double>> sorted(values.begin(),
-                                                     values.end());
+inline auto largest_first(const std::map<std::string, double> &values) {
+  std::vector<NamedNumber> sorted(values.begin(), values.end());
   std::sort(sorted.begin(), sorted.end(), [](const auto &a, const auto &b) {
     return a.second != b.second ? a.second > b.second : a.first < b.first;
   });

@@ -1,7 +1,6 @@
 #include "train/costs.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 
 namespace apollo::tune {
@@ -145,14 +144,6 @@ private:
 };
 
 } // namespace
-
-std::size_t CellCosts::fastest() const {
-  return std::min_element(variants.begin(), variants.end(),
-                          [](const Estimate &a, const Estimate &b) {
-                            return a.nanoseconds < b.nanoseconds;
-                          }) -
-         variants.begin();
-}
 
 Costs measure_costs(const Kernel &kernel, const Timings &timings) {
   Costs costs;

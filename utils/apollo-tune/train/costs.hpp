@@ -36,7 +36,9 @@ struct CellCosts {
   /// sizes; it is unknown only if the variant never ran in this kind of launch.
   std::vector<Estimate> variants;
 
-  std::size_t fastest() const;
+  std::size_t fastest() const {
+    return &min_by(variants, &Estimate::nanoseconds) - variants.data();
+  }
   double least() const { return variants[fastest()].nanoseconds; }
 };
 

@@ -130,6 +130,7 @@ Dataset make_dataset(SampleTable samples, const std::string &machine) {
     sort_timings(table, kernel.timings);
     normalise_times(table, kernel);
     progress.advance(kernel.timings.size());
+    dataset.sample_count += kernel.timings.size();
     dataset.kernels.push_back(std::move(kernel));
   }
   std::sort(dataset.kernels.begin(), dataset.kernels.end(),

@@ -44,6 +44,7 @@ struct Kernel {
   std::vector<Cell> cells;           ///< By kind of launch, then size.
   Timings timings;
 
+  bool has_instructions() const { return !subject.instructions.empty(); }
   /// Compares any two things that have a `cell`.
   auto same_kind() const {
     return [this](const auto &a, const auto &b) {
@@ -58,6 +59,7 @@ struct Dataset {
   std::string machine;
   std::vector<Kernel> kernels; ///< By id, then body hash.
   std::uint32_t run_count = 0;
+  std::size_t sample_count = 0; ///< Of `kernels`.
   /// Files left out, because another holds the same run.
   std::vector<std::string> copies;
 };

@@ -13,7 +13,7 @@ namespace {
 constexpr double no_weight = 1e-9;
 
 bool trains_general_tree(const Kernel &kernel) {
-  return !kernel.subject.instructions.empty() && kernel.variants.size() > 1;
+  return kernel.has_instructions() && kernel.variants.size() > 1;
 }
 
 void add_examples(const Kernel &kernel, double share, Examples &examples) {
@@ -50,8 +50,7 @@ Examples collect_examples(const Dataset &dataset) {
     }
 
   Examples examples;
-  for (const auto &[id, count] : bodies)
-    examples.kernel_ids.push_back(id);
+  examples.kernel_ids = mapped(bodies, [](auto &one) { return one.first; });
   examples.variants.assign(variants.begin(), variants.end());
   for (const Kernel &kernel : dataset.kernels)
     if (trains_general_tree(kernel))

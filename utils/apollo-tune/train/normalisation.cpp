@@ -82,12 +82,6 @@ void replace_cold_launches(Timings &timings) {
       group[0].nanoseconds = group[1].nanoseconds;
 }
 
-/// Unlike lower_median(), this treats two values alike.
-double midpoint(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
 /// A timing for each variant, cell and run, with their median time. Leaves out
 /// runs of one variant: there a slow run cannot be told from a slow variant.
 Timings comparable_medians(Timings &timings) {
@@ -111,14 +105,14 @@ void normalise_runs(Timings &timings) {
     for (const auto runs : groups_of(medians, same_cell_and_variant)) {
       if (runs.size() < 2)
         continue;
-      const double usual = midpoint(mapped(runs, [&](const Timing &timing) {
+      const double usual = median(mapped(runs, [&](const Timing &timing) {
         return std::log(timing.nanoseconds) - log_slowness[timing.run];
       }));
       for (const Timing &timing : runs)
         excesses[timing.run].push_back(std::log(timing.nanoseconds) - usual);
     }
     for (auto &[run, excess] : excesses)
-      log_slowness[run] = excess.size() > 1 ? midpoint(excess) : 0;
+      log_slowness[run] = excess.size() > 1 ? median(excess) : 0;
   }
   for (Timing &timing : timings)
     timing.nanoseconds *= std::exp(-log_slowness[timing.run]);

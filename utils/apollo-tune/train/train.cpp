@@ -10,14 +10,13 @@
 namespace apollo::tune {
 namespace {
 
-constexpr auto left = Table::Align::left;
+constexpr auto left = Align::left;
 
 std::string counted(std::size_t count, const std::string &noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
-std::vector<std::string> with_score(std::vector<std::string> cells,
-                                    const Score &score) {
+Row with_score(Row cells, const Score &score) {
   if (score.launches > 0)
     cells.insert(cells.end(), {percent(score.near_fastest / score.launches),
                                percent(score.fastest / score.launches),
@@ -44,14 +43,10 @@ void print_method(std::ostream &out, const Training &training,
 
 void print_totals(std::ostream &out, const Scorecard &card) {
   const auto &[name, best] =
-      *std::min_element(card.constants.begin(), card.constants.end(),
-                        [](const auto &a, const auto &b) {
-                          return a.second.nanoseconds < b.second.nanoseconds;
-                        });
-  Table table({{"choice", left}, {"within 5%"}, {"fastest"}, {"regret"}});
-  table.add_row(with_score({"model"}, card.model));
-  table.add_row(with_score({"best constant: " + name}, best));
-  table.print(out);
+      min_by(card.constants, [](auto &one) { return one.second.nanoseconds; });
+  print_table(out, {{"choice", left}, {"within 5%"}, {"fastest"}, {"regret"}},
+              {with_score({"model"}, card.model),
+               with_score({"best constant: " + name}, best)});
 
   const double error = card.error / card.model.launches;
   if (error > tie_margin / 2)
@@ -66,7 +61,7 @@ std::string tested_features(const runtime::Tree &tree) {
 }
 
 void print_kernels(std::ostream &out, const Training &training) {
-  std::vector<std::vector<std::string>> rows;
+  std::vector<Row> rows;
   for (std::size_t index = 0; index < training.kernel_scores.size(); ++index) {
     const runtime::KernelTree &kernel = training.model.kernels[index];
     rows.push_back(
@@ -78,17 +73,11 @@ void print_kernels(std::ostream &out, const Training &training) {
   }
   std::sort(rows.begin(), rows.end());
 
-  Table table({{"kernel", left},
-               {"function", left},
-               {"within 5%"},
-               {"fastest"},
-               {"regret"},
-               {"leaves"},
-               {"asks for", left}});
-  for (std::vector<std::string> &row : rows)
-    table.add_row(std::move(row));
+  const std::vector<Heading> headings{
+      {"kernel", left}, {"function", left}, {"within 5%"},     {"fastest"},
+      {"regret"},       {"leaves"},         {"asks for", left}};
   out << '\n';
-  table.print(out);
+  print_table(out, headings, std::move(rows));
 }
 
 /// A FunctionSet may have thousands, so the rarest share the last place.
@@ -99,9 +88,7 @@ std::vector<std::string> commonest_variants(const Scorecard &card) {
     launches[variants.first] += count;
     launches[variants.second] += count;
   }
-  std::vector<std::string> names;
-  for (const auto &[name, count] : largest_first(launches))
-    names.push_back(name);
+  auto names = mapped(largest_first(launches), &NamedNumber::first);
   if (names.size() > most) {
     names.resize(most);
     names.back() = "(others)";
@@ -119,19 +106,17 @@ void print_confusion(std::ostream &out, const Scorecard &card) {
     launches[place(variants.first)][place(variants.second)] += count;
 
   // Full names are too wide for headings.
-  std::vector<Table::Heading> headings{{""}, {"", left}};
-  for (std::size_t column = 0; column < names.size(); ++column)
-    headings.push_back({std::to_string(column + 1)});
-  Table table(headings);
-  for (std::size_t row = 0; row < names.size(); ++row) {
-    std::vector<std::string> cells{std::to_string(row + 1), names[row]};
-    for (const double count : launches[row])
-      cells.push_back(count > 0 ? percent(count / card.model.launches) : ".");
-    table.add_row(std::move(cells));
+  std::vector<Heading> headings{{""}, {"", left}};
+  std::vector<Row> rows;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    headings.push_back({std::to_string(index + 1)});
+    Row &row = rows.emplace_back(Row{headings.back().title, names[index]});
+    for (const double count : launches[index])
+      row.push_back(count > 0 ? percent(count / card.model.launches) : ".");
   }
   out << "\nConfusion: launches by the fastest variant (rows) and the chosen "
          "(columns)\n";
-  table.print(out);
+  print_table(out, headings, std::move(rows));
 }
 
 void print_importance(std::ostream &out, const char *trees,
@@ -141,20 +126,17 @@ void print_importance(std::ostream &out, const char *trees,
     total += std::max(loss, 0.0);
   if (total == 0)
     return;
-  Table table({{"feature", left}, {"share"}});
+  std::vector<Row> rows;
   for (const auto &[name, loss] : largest_first(importance))
     if (loss >= 0.0005 * total)
-      table.add_row({name, percent(loss / total)});
+      rows.push_back({name, percent(loss / total)});
   out << "\nFeature importance in " << trees << '\n';
-  table.print(out);
+  print_table(out, {{"feature", left}, {"share"}}, std::move(rows));
 }
 
 void print_summary(std::ostream &out, const Dataset &dataset,
                    const Training &training, bool leaves_one_out) {
-  std::size_t samples = 0;
-  for (const Kernel &kernel : dataset.kernels)
-    samples += kernel.timings.size();
-  out << counted(samples, "sample") << " of "
+  out << counted(dataset.sample_count, "sample") << " of "
       << counted(dataset.kernels.size(), "kernel") << " in "
       << counted(dataset.run_count, "run") << " on "
       << printable(dataset.machine) << "\n\n";

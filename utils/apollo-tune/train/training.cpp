@@ -20,7 +20,7 @@ public:
     for (const Kernel &kernel : dataset.kernels) {
       for (const std::string &variant : kernel.variants)
         result.card.constants[variant] = {};
-      if (has_instructions(kernel))
+      if (kernel.has_instructions())
         for (std::size_t at = 0; at < kernel.timings.size(); at += donor_stride)
           donors.push_back(kernel.timings[at]);
     }
@@ -44,7 +44,7 @@ public:
     for (unsigned fold = 0; fold < folds.count; ++fold)
       evaluate_on_fold(kernel, fit.regimes, fold);
 
-    if (result.model.general && has_instructions(kernel)) {
+    if (result.model.general && kernel.has_instructions()) {
       SampleDecider tree(dataset->table, *result.model.general);
       TestSet(kernel, kernel.timings)
           .add_importance(tree, donors, result.general_tree_importance);
@@ -52,7 +52,7 @@ public:
   }
 
   void add_tree_of_others(const Kernel &kernel) {
-    if (!has_instructions(kernel))
+    if (!kernel.has_instructions())
       return;
     const std::optional<Tree> fitted = general.fit(kernel.subject.kernel);
     if (!fitted)
@@ -68,10 +68,6 @@ public:
 
 private:
   static constexpr std::size_t donor_stride = 7;
-
-  static bool has_instructions(const Kernel &kernel) {
-    return !kernel.subject.instructions.empty();
-  }
 
   void add_tree(const Kernel &kernel, Tree tree) {
     result.model.kernels.push_back(
