@@ -1,15 +1,8 @@
 #include "data/launch_data.hpp"
 
-#include <algorithm>
+#include "support/containers.hpp"
 
 namespace apollo::runtime {
-namespace {
-
-template <class T> void append(std::vector<T> &to, const std::vector<T> &more) {
-  to.insert(to.end(), more.begin(), more.end());
-}
-
-} // namespace
 
 std::vector<Mapping> LaunchData::note_mappings(ByteRange bytes) {
   auto found = mappings().find(bytes);
@@ -17,7 +10,7 @@ std::vector<Mapping> LaunchData::note_mappings(ByteRange bytes) {
     const auto same = [&](const Mapping &known) {
       return known.device == mapping.device && known.bytes == mapping.bytes;
     };
-    if (std::none_of(mapped.begin(), mapped.end(), same))
+    if (!any_of(mapped, same))
       mapped.push_back(mapping);
   }
   return found;

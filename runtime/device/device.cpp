@@ -17,9 +17,6 @@
 namespace apollo::runtime {
 namespace {
 
-constexpr const char *no_image =
-    "the program has no image of it that the device can run";
-
 [[noreturn]] void throw_failure(cuda::Gpu &gpu,
                                 const cuda::GuardedRun &run) try {
   if (run.is_permanent)
@@ -99,7 +96,7 @@ void Device::launch_here(const Copies &before, const Regions &regions,
       fetch_results(*this, after);
   }
   if (has_failed.load())
-    throw NoDevice(no_image);
+    throw NoDevice("the program has no image of it that the device can run");
 }
 
 void Device::transfer(const Copies &copies) const {

@@ -1,6 +1,7 @@
 #include "footprint/byte_ranges.hpp"
 
-#include <algorithm>
+#include "support/containers.hpp"
+
 #include <utility>
 
 namespace apollo::runtime {
@@ -78,8 +79,7 @@ bool ByteRanges::overlaps(ByteRange range) const {
 }
 
 bool ByteRanges::overlaps(const ByteRanges &other) const {
-  return std::any_of(other.begin(), other.end(),
-                     [&](ByteRange range) { return overlaps(range); });
+  return any_of(other, [&](ByteRange range) { return overlaps(range); });
 }
 
 std::size_t ByteRanges::size() const {

@@ -97,4 +97,11 @@ private:
   std::vector<ByteRange> ranges;
 };
 
+template <class Item> ByteRanges union_of(const std::vector<Item> &items) {
+  ByteRanges all;
+  for (const Item &item : items)
+    all.add(range_of(item));
+  return all;
+}
+
 } // namespace apollo::runtime

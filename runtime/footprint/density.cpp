@@ -1,6 +1,7 @@
 #include "footprint/density.hpp"
 
 #include "footprint/rows.hpp"
+#include "support/containers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -32,8 +33,7 @@ std::optional<Linear> plus(Linear one, Wide factor, const Linear &other) {
   one.constant += factor * other.constant;
   for (std::size_t k = 0; k < most_digits; ++k)
     one.steps[k] += factor * other.steps[k];
-  if (is_small(one.constant) &&
-      std::all_of(one.steps.begin(), one.steps.end(), is_small))
+  if (is_small(one.constant) && all_of(one.steps, is_small))
     return one;
   return std::nullopt;
 }
@@ -122,10 +122,9 @@ private:
 
 bool is_unconditional(const Description &description, const Access &access,
                       const Unguarded &values) {
-  return std::all_of(
-      access.conditions.begin(), access.conditions.end(), [&](NodeId id) {
-        return !description.nodes[id].varies && values.overall[id].low > 0;
-      });
+  return all_of(access.conditions, [&](NodeId id) {
+    return !description.nodes[id].varies && values.overall[id].low > 0;
+  });
 }
 
 } // namespace

@@ -1,9 +1,10 @@
 // A kernel's footprint as plain data: what detail::Footprint builds.
 #pragma once
 
+#include "support/containers.hpp"
+
 #include <apollo/detail/footprint.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -93,8 +94,7 @@ struct Description {
   /// Whether the inspector misses stores to one input before loads from
   /// another.
   bool misses_stores(std::size_t stored, std::size_t loaded) const {
-    return stored != loaded &&
-           std::count(stored_early.begin(), stored_early.end(), stored) != 0;
+    return stored != loaded && contains(stored_early, stored);
   }
 
   /// The input for the pointers loaded from an array, or SIZE_MAX.

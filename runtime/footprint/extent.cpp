@@ -2,6 +2,7 @@
 
 #include "footprint/density.hpp"
 #include "footprint/rows.hpp"
+#include "support/containers.hpp"
 
 #include <algorithm>
 #include <queue>
@@ -68,8 +69,7 @@ private:
   }
 
   static bool is_point(const Box &box) {
-    return std::all_of(box.begin(), box.end(),
-                       [](Interval range) { return range.is_point(); });
+    return all_of(box, [](Interval range) { return range.is_point(); });
   }
 
   std::optional<Candidate> examine(Box box, unsigned depth) {
@@ -201,8 +201,7 @@ private:
 /// The compiler proved density on integers that do not wrap around.
 bool is_dense(const Description &description, const Access &access,
               const NodeValues &values) {
-  return access.use == Use::fill &&
-         std::none_of(access.nodes.begin(), access.nodes.end(), [&](NodeId id) {
+  return access.use == Use::fill && !any_of(access.nodes, [&](NodeId id) {
            const Node &node = description.nodes[id];
            return is_wrap(node.op) &&
                   changes_by_wrapping(node.op, values[node.operands[0]],
@@ -217,11 +216,9 @@ std::optional<Extent> extent_at_ends(const Description &description,
   const auto is_attained = [&](NodeId offset, Wide bound) {
     const auto attains = [&](const NodeValues &at) {
       return at[offset] == Interval::point(bound) &&
-             std::all_of(access.conditions.begin(), access.conditions.end(),
-                         [&](NodeId id) {
-                           return at[id].low > 0 ||
-                                  description.nodes[id].op == Op::maybe;
-                         });
+             all_of(access.conditions, [&](NodeId id) {
+               return at[id].low > 0 || description.nodes[id].op == Op::maybe;
+             });
     };
     return attains(values.at_first_index) || attains(values.at_last_index);
   };

@@ -1,8 +1,6 @@
 // Turns the calls of a generated `describe` function into a Description.
 #include "footprint/description.hpp"
 
-#include <algorithm>
-
 namespace apollo::runtime {
 namespace {
 
@@ -43,10 +41,8 @@ NodeId add_input(Description &description, const Input &input) {
 void split_conditions(const Description &description, NodeId guard,
                       std::vector<NodeId> &conditions) {
   const Node &node = description.nodes[guard];
-  if (node.op != Op::both) {
-    conditions.push_back(guard);
-    return;
-  }
+  if (node.op != Op::both)
+    return conditions.push_back(guard);
   split_conditions(description, node.operands[0], conditions);
   split_conditions(description, node.operands[1], conditions);
 }

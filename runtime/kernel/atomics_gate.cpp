@@ -1,7 +1,7 @@
 #include "kernel/atomics_gate.hpp"
 
-#include "device/device.hpp"
 #include "support/immortal.hpp"
+#include "support/offload_failure.hpp"
 
 #include <omp.h>
 

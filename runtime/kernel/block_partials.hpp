@@ -24,8 +24,6 @@ struct BlockPartial {
 class LoopPartials {
 public:
   explicit LoopPartials(std::uint64_t blocks);
-  LoopPartials(const LoopPartials &) = delete;
-  LoopPartials &operator=(const LoopPartials &) = delete;
   ~LoopPartials();
 
 private:

@@ -1,9 +1,8 @@
 #include "kernel/kernel_tuning.hpp"
 
 #include "device/loader/libomptarget.hpp"
+#include "support/containers.hpp"
 #include "support/settings.hpp"
-
-#include <apollo/detail/routes.hpp>
 
 #include <algorithm>
 
@@ -41,11 +40,9 @@ Subject subject_of(const detail::KernelInfo &info,
 
 std::vector<Variant> variants_of(const Capabilities &capabilities) {
   std::vector<Variant> all = candidates(capabilities);
-  if (const auto forced = settings().forced) {
-    const Variant nearest = capabilities.nearest(*forced);
-    if (std::find(all.begin(), all.end(), nearest) == all.end())
-      all.push_back(nearest);
-  }
+  if (const auto forced = settings().forced;
+      forced && !contains(all, capabilities.nearest(*forced)))
+    all.push_back(capabilities.nearest(*forced));
   return all;
 }
 
@@ -144,9 +141,7 @@ KernelTuning::make_context(detail::SegmentKind kind, Context context) const {
     return found;
   };
 
-  auto tuning_context = std::make_unique<TuningContext>(std::move(tunable));
-  tuning_context->variants = std::move(places);
-  return tuning_context;
+  return std::make_unique<TuningContext>(std::move(tunable), std::move(places));
 }
 
 Placement &KernelTuning::placement(const detail::Segment &segment,

@@ -35,7 +35,8 @@ inline constexpr std::array<const char *, detail::segment_kind_count>
 
 /// The choice of a variant, for one kind of segment in one context.
 struct TuningContext {
-  explicit TuningContext(Tunable tunable) : selector(std::move(tunable)) {}
+  TuningContext(Tunable tunable, std::vector<std::uint8_t> variants)
+      : selector(std::move(tunable)), variants(std::move(variants)) {}
 
   Selector selector;
   /// For each alternative, its place in KernelTuning::variants.

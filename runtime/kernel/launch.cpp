@@ -62,10 +62,8 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   Runner runner(kernel, launch);
   runner.look_for_cuda_memory();
   const bool may_be_mapped = runner.heeds_mappings() && mappings().may_exist();
-  if (may_be_mapped && runner.follows_mapped_data()) {
-    run_profiled(runner, runner.variant_for_mapped_data());
-    return;
-  }
+  if (may_be_mapped && runner.follows_mapped_data())
+    return run_profiled(runner, runner.variant_for_mapped_data());
 
   // Only scalar code may run, and a device would not trap where the loop does.
   if (!has_default_float_environment()) {

@@ -6,10 +6,10 @@
 #include "device/missing_kernels.hpp"
 #include "device/rank_device.hpp"
 #include "kernel/launch_observer.hpp"
+#include "support/containers.hpp"
 
 #include <algorithm>
 #include <list>
-#include <string>
 #include <utility>
 
 namespace apollo::runtime {
@@ -81,29 +81,22 @@ DeviceAllocation allocation_for(const Offload &request, const Device &device,
   };
   allocation.is_misaligned =
       allocation.address_of(0) % request.data.alignment != 0 &&
-      std::none_of(inputs.begin(), inputs.end(), is_mapped_global);
+      !any_of(inputs, is_mapped_global);
   return allocation;
 }
 
 bool writes_persistent(const Staging &staging) {
-  return std::any_of(staging.blocks().begin(), staging.blocks().end(),
-                     [](const StagedBlock &block) {
-                       return !block.needs_buffer() &&
-                              block.writes_persistent();
-                     });
+  return any_of(staging.blocks(), [](const StagedBlock &block) {
+    return !block.needs_buffer() && block.writes_persistent();
+  });
 }
 
 void require_mergeable(const std::vector<AtomicBytes> &atomics,
                        const std::vector<DeviceAllocation> &allocations) {
-  for (const AtomicBytes &updated : atomics) {
-    if (updated.how != AtomicUse::other)
-      continue;
-    ByteRanges on_device;
-    for (const DeviceAllocation &allocation : allocations)
-      on_device.add(allocation.bytes);
-    if (!(updated.bytes - on_device).empty())
+  for (const AtomicBytes &updated : atomics)
+    if (updated.how == AtomicUse::other &&
+        !(updated.bytes - union_of(allocations)).empty())
       throw NotInvisible("it would miss other threads' atomic updates");
-  }
 }
 
 bool stage_and_run(const Offload &request, const Device &device,
@@ -168,11 +161,10 @@ bool stage_and_run(const Offload &request, const Device &device,
 /// This rank's device, unless the application put the data elsewhere.
 Device choose_device(const std::vector<Mapping> &mapped) {
   const auto holds_everything = [&](int device) {
-    return std::all_of(mapped.begin(), mapped.end(), [&](const Mapping &one) {
-      return std::any_of(
-          mapped.begin(), mapped.end(), [&](const Mapping &copy) {
-            return copy.device == device && copy.bytes.overlaps(one.bytes);
-          });
+    return all_of(mapped, [&](const Mapping &one) {
+      return any_of(mapped, [&](const Mapping &copy) {
+        return copy.device == device && copy.bytes.overlaps(one.bytes);
+      });
     });
   };
   if (const int own = device_of_rank(); holds_everything(own))

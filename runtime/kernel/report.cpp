@@ -4,6 +4,7 @@
 #include "session/features.hpp"
 #include "support/launcher.hpp"
 #include "support/settings.hpp"
+#include "support/strings.hpp"
 #include "support/untrapped.hpp"
 
 #include <algorithm>
@@ -23,54 +24,48 @@ std::string sizes(std::uint64_t smallest, std::uint64_t largest) {
          (largest != smallest ? "-" + std::to_string(largest) : "");
 }
 
-void append(std::string &list, const char *separator, const std::string &item) {
-  if (!item.empty())
-    list += (list.empty() ? "" : separator) + item;
-}
-
 std::string label(const TuningContext &tuning_context, detail::SegmentKind kind,
                   Context context) {
-  std::string text;
+  std::vector<std::string> words;
   if (kind != detail::SegmentKind::range || tuning_context.num_segments != 1)
-    text = std::string("index_type=") +
-           index_type_names[static_cast<std::size_t>(kind)] +
-           " stride=" + std::to_string(tuning_context.stride) +
-           " num_segments=" + std::to_string(tuning_context.num_segments);
+    words.push_back(
+        std::string("index_type=") +
+        index_type_names[static_cast<std::size_t>(kind)] +
+        " stride=" + std::to_string(tuning_context.stride) +
+        " num_segments=" + std::to_string(tuning_context.num_segments));
   if (context == Context::restrained)
-    append(text, " ", "restrained");
+    words.emplace_back("restrained");
   else if (context != Context::top_level)
-    append(text, " ",
-           context == Context::in_parallel ? "in parallel" : "resident");
-  return text.empty() ? text : text + ": ";
+    words.emplace_back(context == Context::in_parallel ? "in parallel"
+                                                       : "resident");
+  return words.empty() ? "" : joined(words, " ") + ": ";
 }
 
 /// Joins neighbours that agree.
-std::string list_winners(const Selector &selector) {
-  std::string winners;
+std::vector<std::string> list_winners(const Selector &selector) {
+  std::vector<std::string> winners;
   const FindingsByClass findings = selector.findings();
   for (auto next = findings.begin(); next != findings.end();) {
-    Finding joined = next->second;
-    for (; next != findings.end() && next->second.winner == joined.winner;
+    Finding merged = next->second;
+    for (; next != findings.end() && next->second.winner == merged.winner;
          ++next)
-      joined.largest = next->second.largest;
-    append(winners, ", ",
-           selector.tunable().alternatives[joined.winner].name + " " +
-               sizes(joined.smallest, joined.largest));
+      merged.largest = next->second.largest;
+    winners.push_back(selector.tunable().alternatives[merged.winner].name +
+                      " " + sizes(merged.smallest, merged.largest));
   }
   return winners;
 }
 
-void append_placements(std::string &winners, const KernelTuning &kernel,
-                       detail::SegmentKind kind) {
+void append_placements(std::vector<std::string> &winners,
+                       const KernelTuning &kernel, detail::SegmentKind kind) {
   for (const auto &[size, placed] : kernel.placements)
     if (size.first == kind && placed.placement.side() == Side::device)
-      append(winners, ", ",
-             (winners.empty() ? "offload " : "but offload ") +
-                 sizes(placed.smallest, placed.largest));
+      winners.push_back((winners.empty() ? "offload " : "but offload ") +
+                        sizes(placed.smallest, placed.largest));
 }
 
 std::string list_choices(const KernelTuning &kernel) {
-  std::string choices;
+  std::vector<std::string> choices;
   for (const auto kind :
        {detail::SegmentKind::range, detail::SegmentKind::strided,
         detail::SegmentKind::list}) {
@@ -82,14 +77,15 @@ std::string list_choices(const KernelTuning &kernel) {
           (context == Context::restrained &&
            threading_threshold().settled_limit() == 0))
         continue;
-      std::string winners = list_winners(tuning_context->selector);
+      auto winners = list_winners(tuning_context->selector);
       if (context == Context::resident_on_host)
         append_placements(winners, kernel, kind);
       if (!winners.empty())
-        append(choices, "; ", label(*tuning_context, kind, context) + winners);
+        choices.push_back(label(*tuning_context, kind, context) +
+                          joined(winners, ", "));
     }
   }
-  return choices.empty() ? "not tuned" : choices;
+  return choices.empty() ? "not tuned" : joined(choices, "; ");
 }
 
 Row row_of(KernelTuning &kernel) {

@@ -9,6 +9,7 @@
 #include "kernel/host_variants.hpp"
 #include "kernel/launch_observer.hpp"
 #include "kernel/offload.hpp"
+#include "support/containers.hpp"
 #include "support/messages.hpp"
 #include "support/scope_exit.hpp"
 #include "support/settings.hpp"
@@ -35,27 +36,28 @@ template <class Work> auto reading(const KernelTuning &kernel, Work work) {
 
 } // namespace
 
-Runner::Outcome Runner::run(const Variant &variant, SideChoice side_choice) {
+Runner::Outcome Runner::run(const Variant &variant, SideChoice how_chosen) {
+  side_choice = how_chosen;
   residency().require_nothing_lost();
   const auto observer = observe_launch != nullptr
                             ? observe_launch(kernel, launch, variant)
                             : nullptr;
   if (variant.kind == VariantKind::offload) {
     on_device = variant;
-    return run_on_device(side_choice);
+    return run_on_device();
   }
-  run_on_host(variant, side_choice);
+  run_on_host(variant);
   return Outcome::ran;
 }
 
 void Runner::replay(const Variant &variant) {
   is_counted = false;
   if (variant.kind != VariantKind::offload)
-    return run_on_host(variant, SideChoice::forced);
+    return run_on_host(variant);
   on_device = variant;
   holds_residency = true;
   const auto held = residency().lock();
-  offload_somehow(SideChoice::forced);
+  offload_somehow();
 }
 
 bool Runner::follows_mapped_data() {
@@ -78,8 +80,7 @@ bool Runner::follows_mapped_data() {
 std::vector<AccessRange> Runner::rough_accesses() {
   std::vector<AccessRange> accesses =
       rough_extents(description, closed_forms()).accesses;
-  accesses.insert(accesses.end(), closed_forms().accesses.begin(),
-                  closed_forms().accesses.end());
+  append(accesses, closed_forms().accesses);
   return accesses;
 }
 
@@ -118,14 +119,14 @@ std::optional<IrregularExtents> Runner::extents_on_host() {
   return inspected;
 }
 
-Residency::PinHandle Runner::pin_on_host(SideChoice side_choice) {
+Residency::PinHandle Runner::pin_on_host() {
   // With nothing on a device, and nothing to put there, precision gains
   // nothing.
   const bool is_worth_evaluating =
       residency().has_changing_copies() || description.launches_kernels;
-  if (!description.is_complete || !is_worth_evaluating)
-    return residency().pin_everything();
-  const auto extents = extents_on_host();
+  const auto extents = description.is_complete && is_worth_evaluating
+                           ? extents_on_host()
+                           : std::nullopt;
   if (!extents)
     return residency().pin_everything();
   LaunchData data = with(closed_forms(), *extents);
@@ -138,13 +139,13 @@ Residency::PinHandle Runner::pin_on_host(SideChoice side_choice) {
   return residency().pin(data.accesses, std::move(data.assumed), side_choice);
 }
 
-void Runner::run_on_host(const Variant &variant, SideChoice side_choice) {
+void Runner::run_on_host(const Variant &variant) {
   std::optional<HostAtomics> atomics;
   if (is_watching(kernel.watch & detail::watch_atomics))
     atomics.emplace();
   std::optional<Residency::PinHandle> pin;
   if (is_watching(kernel.watch & detail::watch_residents))
-    pin = pin_on_host(side_choice);
+    pin = pin_on_host();
   const ScopeExit unpin([&] {
     if (pin)
       residency().unpin(*pin);
@@ -153,7 +154,7 @@ void Runner::run_on_host(const Variant &variant, SideChoice side_choice) {
   run_host_variant(kernel, variant, launch.segment, launch.body);
 }
 
-Runner::Outcome Runner::run_on_device(SideChoice side_choice) {
+Runner::Outcome Runner::run_on_device() {
   if (!description.is_written_for_host && !description.is_unified)
     require_seen_mappings();
   Outcome outcome = Outcome::fell_back;
@@ -168,7 +169,7 @@ Runner::Outcome Runner::run_on_device(SideChoice side_choice) {
     const auto held = holds_residency
                           ? residency().lock()
                           : std::unique_lock<std::recursive_mutex>();
-    offload_somehow(side_choice);
+    offload_somehow();
     count(VariantKind::offload);
     // The device may have come with a library, after the last Resident.
     prepare_libraries_for_residents();
@@ -180,16 +181,16 @@ Runner::Outcome Runner::run_on_device(SideChoice side_choice) {
     if (dynamic_cast<const NoDevice *>(&failure) != nullptr)
       outcome = Outcome::has_no_device;
   }
-  run_on_host(state.tuning.capabilities.usual(), side_choice);
+  run_on_host(state.tuning.capabilities.usual());
   return outcome;
 }
 
 /// Tries the ways to find extents, the cheapest first.
-void Runner::offload_somehow(SideChoice side_choice) {
+void Runner::offload_somehow() {
   const LaunchData &data = closed_forms();
   touches_mapped_data |= !data.mapped.empty();
   if (!description.has_irregular_accesses()) {
-    offload_as(data, {}, side_choice);
+    offload_as(data, {});
     return;
   }
   // Without a device, an inspector would run in vain.
@@ -202,7 +203,7 @@ void Runner::offload_somehow(SideChoice side_choice) {
         if (!extents)
           return false;
         auto versions = ExtentCache::versions_of(*extents);
-        if (!offload_with(*extents, side_choice))
+        if (!offload_with(*extents))
           return false;
         if (versions)
           state.extents.keep(key, *extents, std::move(*versions));
@@ -212,7 +213,7 @@ void Runner::offload_somehow(SideChoice side_choice) {
   if (const auto known = state.extents.find(key);
       known &&
       (!known->are_guessed || (guess && guess->accesses == known->accesses)) &&
-      offload_with(*known, side_choice))
+      offload_with(*known))
     return;
   if (try_and_keep(guess))
     return;
@@ -222,7 +223,7 @@ void Runner::offload_somehow(SideChoice side_choice) {
   if (try_and_keep(extents))
     return;
   if (const auto whole = known_extents(description, data);
-      whole && offload_with(*whole, side_choice))
+      whole && offload_with(*whole))
     return;
 
   touches_mapped_data |=
@@ -237,18 +238,17 @@ void Runner::offload_somehow(SideChoice side_choice) {
       "; index a std::vector, or compute the subscripts in an earlier loop");
 }
 
-bool Runner::offload_with(const IrregularExtents &extents,
-                          SideChoice side_choice) {
+bool Runner::offload_with(const IrregularExtents &extents) {
   const LaunchData data = with(closed_forms(), extents);
   touches_mapped_data |= !data.mapped.empty();
-  const bool has_run = offload_as(data, extents, side_choice);
+  const bool has_run = offload_as(data, extents);
   if (extents.need_check && settings().report)
     ++state.tuning.checks;
   return has_run;
 }
 
-bool Runner::offload_as(const LaunchData &data, const IrregularExtents &extents,
-                        SideChoice side_choice) {
+bool Runner::offload_as(const LaunchData &data,
+                        const IrregularExtents &extents) {
   if (description.is_written_for_host && !description.is_unified &&
       !data.mapped.empty())
     throw OffloadFailure("it may touch data that the application mapped");

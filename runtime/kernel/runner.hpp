@@ -19,7 +19,7 @@ public:
   enum class Outcome : std::uint8_t { ran, fell_back, has_no_device };
 
   Outcome run(const Variant &variant,
-              SideChoice side_choice = SideChoice::forced);
+              SideChoice how_chosen = SideChoice::forced);
   /// For a check, on a copy of the data. It is not counted, and throws
   /// OffloadFailure instead of falling back.
   void replay(const Variant &variant);
@@ -54,13 +54,12 @@ private:
   const LaunchData &closed_forms();
   /// Exact for the host. Nothing if some cannot be found.
   std::optional<IrregularExtents> extents_on_host();
-  Residency::PinHandle pin_on_host(SideChoice side_choice);
-  void run_on_host(const Variant &variant, SideChoice side_choice);
-  Outcome run_on_device(SideChoice side_choice);
-  void offload_somehow(SideChoice side_choice);
-  bool offload_with(const IrregularExtents &extents, SideChoice side_choice);
-  bool offload_as(const LaunchData &data, const IrregularExtents &extents,
-                  SideChoice side_choice);
+  Residency::PinHandle pin_on_host();
+  void run_on_host(const Variant &variant);
+  Outcome run_on_device();
+  void offload_somehow();
+  bool offload_with(const IrregularExtents &extents);
+  bool offload_as(const LaunchData &data, const IrregularExtents &extents);
   std::size_t bytes_to_copy(const LaunchData &data) const;
   void launch_nothing();
   void count(VariantKind kind) const;
@@ -71,6 +70,7 @@ private:
   const Description &description;
   Launch launch;
   Variant on_device;
+  SideChoice side_choice = SideChoice::forced;
   std::optional<LaunchData> evaluated;
   std::optional<IrregularExtents> inspected;
   bool touches_mapped_data = false;

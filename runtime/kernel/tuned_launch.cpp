@@ -43,10 +43,8 @@ void TunedLaunch::run(detail::Routes &routes) {
   }
 
   detail::Route &route = routes.by_size[detail::size_class(features.size)];
-  if (route.is_open() && (!is_in_trial || omp_in_parallel() != 0)) {
-    run_profiled(runner, kernel.variant_at(route.take()));
-    return;
-  }
+  if (route.is_open() && (!is_in_trial || omp_in_parallel() != 0))
+    return run_profiled(runner, kernel.variant_at(route.take()));
 
   const Run run = omp_in_parallel() != 0 ? run_in_parallel()
                                          : run_at_top_level(is_in_trial);
@@ -194,19 +192,17 @@ TunedLaunch::Run TunedLaunch::run_picked(SideChoice side_choice,
 
 /// It is also timed if the selector asks.
 TunedLaunch::Run TunedLaunch::run_or_withdraw(bool is_timed) {
-  const auto [outcome, seconds] =
+  const Run run =
       run_picked(SideChoice::forced, is_timed || pick.unmeasured == 0);
   Selector &selector = tuning_context->selector;
-  if (outcome == Outcome::ran) {
-    if (pick.unmeasured == 0)
-      selector.record(pick, features, seconds);
-    return {outcome, seconds};
-  }
-  for (const std::size_t i : offloaded_alternatives())
-    selector.withdraw(i, outcome == Outcome::has_no_device
-                             ? std::nullopt
-                             : std::optional(features.size));
-  return {outcome, seconds};
+  if (run.has_fallen_back())
+    for (const std::size_t i : offloaded_alternatives())
+      selector.withdraw(i, run.outcome == Outcome::has_no_device
+                               ? std::nullopt
+                               : std::optional(features.size));
+  else if (pick.unmeasured == 0)
+    selector.record(pick, features, run.seconds);
+  return run;
 }
 
 } // namespace apollo::runtime

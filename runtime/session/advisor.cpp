@@ -2,13 +2,13 @@
 
 #include "session/folder.hpp"
 #include "store/text.hpp"
+#include "support/containers.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/settings.hpp"
 
 #include <apollo/detail/routes.hpp>
 
-#include <algorithm>
 #include <atomic>
 
 namespace apollo::runtime {
@@ -127,10 +127,9 @@ Advice Advisor::resolve(const Decision &decision) const {
   for (const Choice &choice : decision) {
     const auto alternative = tunable.find(choice.variant);
     if (alternative &&
-        std::none_of(advice.ranking.begin(), advice.ranking.end(),
-                     [&](const Finding::Entry &known) {
-                       return known.alternative == *alternative;
-                     }))
+        !any_of(advice.ranking, [&](const Finding::Entry &known) {
+          return known.alternative == *alternative;
+        }))
       advice.ranking.push_back(
           {*alternative, choice.cost, trials_behind_a_model});
   }

@@ -159,8 +159,6 @@ void read_features(FeatureViews &all) {
   all.resize(immortal<FeatureStore>().count);
   for (std::size_t slot = 0; slot < all.size(); ++slot)
     all[slot] = own_value(slot);
-  if (!caliper::is_in_use())
-    return;
   caliper::for_each_attribute(
       [&](std::string_view name, const FeatureValue &value) {
         const auto slot = feature_slot(name);

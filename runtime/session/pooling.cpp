@@ -1,6 +1,7 @@
 #include "session/pooling.hpp"
 
 #include "session/recorder.hpp"
+#include "support/containers.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -83,9 +84,8 @@ void pool(SampleTable &known, const SampleTable &more) {
     for (const FeatureColumn &column : from.columns())
       pooled.set(column.name(), from.value(column, row));
   }
-  const bool has_recording =
-      std::any_of(pooled.runs().begin(), pooled.runs().end(),
-                  [](const SampleRun &run) { return run.mode == "record"; });
+  const bool has_recording = any_of(
+      pooled.runs(), [](const SampleRun &run) { return run.mode == "record"; });
   pooled.thin(has_recording ? most_rows_when_recording : most_rows_when_tuning);
   known = std::move(pooled);
 }

@@ -36,8 +36,6 @@ struct Pick : Step {
 class Selector {
 public:
   explicit Selector(Tunable tunable);
-  Selector(const Selector &) = delete;
-  Selector &operator=(const Selector &) = delete;
   /// Hands what it has learnt to the history.
   ~Selector();
 

@@ -90,9 +90,7 @@ std::vector<Split> SplitFinder::splits() const {
        ++feature) {
     std::vector<Split> seen;
     for (const Run &run : runs)
-      if (feature < run.features.size() &&
-          (run.features[feature].text != nullptr ||
-           !std::isnan(run.features[feature].number)))
+      if (feature < run.features.size() && run.features[feature].is_set())
         seen.push_back({feature, run.features[feature]});
     std::sort(seen.begin(), seen.end(), is_below);
     for (std::size_t i = 0; i < seen.size(); ++i)

@@ -146,8 +146,7 @@ void SizeTuner::start_from(const Finding &finding) {
                           items, items * finding.seconds_per_item)
                     : per_item_near(size));
   for (const Finding::Entry &other : finding.others)
-    if (!withdrawn[other.alternative])
-      sizes.trials.assume(other.alternative, other.ratio, other.trials);
+    sizes.trials.assume(other.alternative, other.ratio, other.trials);
   sizes.corrections = corrections_from(sizes.trials.race(), models, sizes.items,
                                        sizes.seconds_per_item);
 }

@@ -1,7 +1,6 @@
 #include "tuning/window.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace apollo::runtime {
 namespace {

@@ -4,6 +4,7 @@
 #include "data/residency/residency.hpp"
 #include "device/host_memory.hpp"
 #include "footprint/extent.hpp"
+#include "support/containers.hpp"
 
 #include <algorithm>
 
@@ -207,15 +208,12 @@ bool writes_are_disjoint(const Description &description,
   const LaunchData data = evaluate_launch(description, launch);
   const auto meets_other_array = [&](const AccessRange &write) {
     return write.use != Use::read &&
-           std::any_of(data.accesses.begin(), data.accesses.end(),
-                       [&](const AccessRange &other) {
-                         return other.array != write.array &&
-                                other.bytes.overlaps(write.bytes);
-                       });
+           any_of(data.accesses, [&](const AccessRange &other) {
+             return other.array != write.array &&
+                    other.bytes.overlaps(write.bytes);
+           });
   };
-  return data.obstacle == nullptr &&
-         std::none_of(data.accesses.begin(), data.accesses.end(),
-                      meets_other_array);
+  return data.obstacle == nullptr && !any_of(data.accesses, meets_other_array);
 } catch (const OffloadFailure &) {
   return false;
 }

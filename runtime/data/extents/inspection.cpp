@@ -3,6 +3,7 @@
 #include "data/extents/extents.hpp"
 #include "data/residency/residency.hpp"
 #include "device/host_memory.hpp"
+#include "support/containers.hpp"
 
 #include <apollo/detail/inspector.hpp>
 
@@ -38,12 +39,10 @@ ByteRange shrink_to_avoid(ByteRange window, ByteRange wanted, ByteRange other) {
 /// That shows only at the end, and until then its subscripts may be invalid.
 bool may_load_stale_values(const Description &description) {
   return !description.is_complete ||
-         std::any_of(description.unbounded.begin(), description.unbounded.end(),
-                     [&](const auto &access) {
-                       return access.first != Use::read &&
-                              description.misses_stores(access.second,
-                                                        SIZE_MAX);
-                     });
+         any_of(description.unbounded, [&](const auto &access) {
+           return access.first != Use::read &&
+                  description.misses_stores(access.second, SIZE_MAX);
+         });
 }
 
 } // namespace

@@ -3,8 +3,7 @@
 #include "data/residency/residency.hpp"
 #include "device/host_memory.hpp"
 #include "footprint/extent.hpp"
-
-#include <algorithm>
+#include "support/containers.hpp"
 
 namespace apollo::runtime {
 namespace {
@@ -65,10 +64,9 @@ bool add_whole_arrays(const Description &description, const LaunchData &data,
 }
 
 bool follows_loaded_pointers(const Description &description) {
-  return std::any_of(description.inspector_loads.begin(),
-                     description.inspector_loads.end(), [&](std::size_t array) {
-                       return description.pointers_in(array) != SIZE_MAX;
-                     });
+  return any_of(description.inspector_loads, [&](std::size_t array) {
+    return description.pointers_in(array) != SIZE_MAX;
+  });
 }
 
 } // namespace
@@ -83,7 +81,7 @@ std::optional<IrregularExtents> guess_extents(const Description &description,
     return std::nullopt;
 
   std::vector<AccessRange> all = data.accesses;
-  all.insert(all.end(), result.accesses.begin(), result.accesses.end());
+  append(all, result.accesses);
   for (const std::size_t array : description.inspector_loads) {
     if (array == 0)
       result.loaded.push_back(ByteRange::at(to_pointer(data.inputs[0]), 1));

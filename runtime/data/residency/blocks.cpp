@@ -5,11 +5,10 @@
 
 #include "data/residency/block_copy.hpp"
 #include "data/residency/residency.hpp"
+#include "support/containers.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
-
-#include <algorithm>
 
 namespace apollo::runtime {
 namespace {
@@ -46,7 +45,7 @@ struct ArrayBlocks {
   }
 
   bool may_overlap(const RangeTree &bytes) const {
-    return std::any_of(blocks.begin(), blocks.end(), [&](const auto &block) {
+    return any_of(blocks, [&](const auto &block) {
       return bytes.overlaps(span_of(block));
     });
   }

@@ -2,12 +2,12 @@
 
 #include "data/residency/watched_allocations.hpp"
 #include "device/loader/libomptarget.hpp"
+#include "support/containers.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace apollo::runtime {
 namespace {
@@ -240,12 +240,10 @@ Residency::transfer_costs(const std::vector<AccessRange> &accesses) {
 
 bool Residency::is_pinned(const TrackedArray &array,
                           const ArrayUse &use) const {
-  return !array.is_constant &&
-         std::any_of(pins.begin(), pins.end(), [&](const Pin &pin) {
-           return pin.holds_everything || pin.written.overlaps(use.needed) ||
-                  pin.written.overlaps(use.written) ||
-                  pin.read.overlaps(use.written);
-         });
+  return !array.is_constant && any_of(pins, [&](const Pin &pin) {
+    return pin.holds_everything || pin.written.overlaps(use.needed) ||
+           pin.written.overlaps(use.written) || pin.read.overlaps(use.written);
+  });
 }
 
 std::vector<DeviceAllocation> Residency::allocate(const Device &device,
@@ -256,10 +254,10 @@ std::vector<DeviceAllocation> Residency::allocate(const Device &device,
   persistent.reserve(data.accesses.size());
   TrackedArray::Wanted on_device;
   for (auto &[array, use] : uses(data.accesses)) {
-    const bool is_mapped = std::any_of(data.mapped.begin(), data.mapped.end(),
-                                       [bytes = array->bytes](auto &one) {
-                                         return one.bytes.overlaps(bytes);
-                                       });
+    const bool is_mapped =
+        any_of(data.mapped, [bytes = array->bytes](auto &one) {
+          return one.bytes.overlaps(bytes);
+        });
     if (is_mapped || is_pinned(*array, use)) {
       array->refresh(Side::host, use.needed);
       continue;

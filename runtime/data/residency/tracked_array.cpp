@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <utility>
 
 namespace apollo::runtime {
 namespace {
@@ -61,10 +60,9 @@ DeviceAllocation TrackedArray::allocate_on(const Device &device,
     stale[Side::device].add(bytes);
     buffer.reset();
   }
-  const DeviceBuffer *copy = buffer ? &*buffer : nullptr;
-  if (copy == nullptr)
-    timed([&] { copy = &buffer.emplace(device, bytes, alignment); });
-  return {bytes, copy->address_of(bytes.begin), Presence::own_address};
+  if (!buffer)
+    timed([&] { buffer.emplace(device, bytes, alignment); });
+  return {bytes, device_copy()->address_of(bytes.begin), Presence::own_address};
 }
 
 void TrackedArray::add_copies(Side side, const ByteRanges &ranges,

@@ -5,7 +5,6 @@
 #include <pthread.h>
 
 #include <array>
-#include <atomic>
 #include <mutex>
 #include <set>
 

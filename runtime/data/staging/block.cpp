@@ -1,16 +1,6 @@
 #include "data/staging/block.hpp"
 
 namespace apollo::runtime {
-namespace {
-
-ByteRanges bytes_of(const std::vector<DeviceAllocation> &allocations) {
-  ByteRanges bytes;
-  for (const DeviceAllocation &allocation : allocations)
-    bytes.add(allocation.bytes);
-  return bytes;
-}
-
-} // namespace
 
 ByteUses::ByteUses(const std::vector<AccessRange> &accesses) {
   ByteRanges filled;
@@ -37,7 +27,7 @@ StagedBlock::StagedBlock(ByteRange host,
                          const std::vector<AccessRange> &accesses)
     : bytes(host), allocations(std::move(allocations)),
       place{host, 0, Presence::own_address},
-      persistent(bytes_of(this->allocations)), all(accesses),
+      persistent(union_of(this->allocations)), all(accesses),
       from_host(all - persistent) {
   for (const DeviceAllocation &allocation : this->allocations)
     if (allocation.bytes.contains(bytes) && !allocation.is_misaligned) {

@@ -77,7 +77,7 @@ template <class Edit> void RelocatedOnDevice::edit_slots(Edit edit) {
   }
   device.transfer(downloads);
   for (std::size_t i = 0; i < pointers.size(); ++i)
-    edit(pointers[i], &copy[offsets[i]]);
+    (pointers[i].*edit)(&copy[offsets[i]]);
   try {
     device.transfer(uploads);
   } catch (const OffloadFailure &failure) {
@@ -88,13 +88,12 @@ template <class Edit> void RelocatedOnDevice::edit_slots(Edit edit) {
 RelocatedOnDevice::RelocatedOnDevice(const Device &device,
                                      std::vector<Relocation> pointers)
     : device(device), pointers(std::move(pointers)) {
-  edit_slots([](Relocation &pointer, char *copy) { pointer.set(copy); });
+  edit_slots(&Relocation::set);
 }
 
 RelocatedOnDevice::~RelocatedOnDevice() {
   try {
-    edit_slots(
-        [](const Relocation &pointer, char *copy) { pointer.put_back(copy); });
+    edit_slots(&Relocation::put_back);
   } catch (const std::exception &error) {
     fail_with_pointers_changed(error);
   }

@@ -1,6 +1,7 @@
 #include "data/staging/transfers.hpp"
 
 #include "device/host_memory.hpp"
+#include "support/containers.hpp"
 
 #include <cstring>
 #include <utility>
@@ -26,9 +27,8 @@ std::vector<ByteRange> on_device(const Sections &sections) {
 
 Transfers::Transfers(const Device &device, const Staging &staging,
                      std::vector<Relocation> pointers)
-    : device(device), pointers(std::move(pointers)) {
-  for (const Relocation &pointer : this->pointers)
-    pointer_slots.add(pointer.bytes);
+    : device(device), pointers(std::move(pointers)),
+      pointer_slots(union_of(this->pointers)) {
   std::size_t upload_budget = packing_budget;
   std::size_t download_budget = packing_budget;
   for (const StagedBlock &block : staging.blocks()) {
@@ -52,7 +52,7 @@ Transfers::Transfers(const Device &device, const Staging &staging,
   // First, because it may overwrite the gaps between its sections.
   Copies direct = std::exchange(before_kernel, {});
   uploads.add_copies(before_kernel);
-  before_kernel.insert(before_kernel.end(), direct.begin(), direct.end());
+  append(before_kernel, direct);
   downloads.add_copies(with_kernel);
   for (const StagedBlock &block : staging.blocks())
     block.copy_persistent(before_kernel, after_kernel);

@@ -2,6 +2,7 @@
 
 #include "device/cuda/deferred.hpp"
 #include "device/loader/libomptarget.hpp"
+#include "support/containers.hpp"
 #include "support/immortal.hpp"
 
 #include <algorithm>
@@ -133,10 +134,8 @@ void hook_enumeration(Driver &hooks) {
     if (enumeration == nullptr)
       return driver().cuDeviceGetAttribute(value, attribute, device);
     Gpu &gpu = gpu_with(device);
-    const auto known = std::count(enumeration->shown.begin(),
-                                  enumeration->shown.end(), &gpu) != 0
-                           ? gpu.attribute(attribute)
-                           : 0;
+    const auto known =
+        contains(enumeration->shown, &gpu) ? gpu.attribute(attribute) : 0;
     *value = known.value_or(0);
     return known ? success
                  : driver().cuDeviceGetAttribute(value, attribute, device);
@@ -313,12 +312,9 @@ Status launch_kernel(Function function, Geometry... geometry) {
 
 /// Also after a failure, so that no copy outlives its buffers.
 Status wait_for(Stream stream) {
-  const Status status = call<&Driver::cuStreamSynchronize>(stream);
-  if (guard == nullptr)
-    return status;
-  guard->note(status, "run a kernel");
-  guard->has_waited = true;
-  return success;
+  if (guard != nullptr)
+    guard->has_waited = true;
+  return pass_on<&Driver::cuStreamSynchronize>(stream);
 }
 
 Driver make_hooks() {

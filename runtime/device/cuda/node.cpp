@@ -4,13 +4,12 @@
 #include "device/cuda/hooks.hpp"
 #include "device/loader/device_image.hpp"
 #include "device/loader/libomptarget.hpp"
+#include "support/containers.hpp"
 #include "support/immortal.hpp"
 #include "support/launcher.hpp"
 #include "support/messages.hpp"
 #include "support/offload_failure.hpp"
 #include "support/settings.hpp"
-
-#include <algorithm>
 
 namespace apollo::runtime::cuda {
 namespace {
@@ -165,11 +164,9 @@ void mark_unusable(const OffloadBinary &binary, const std::string &reason) {
 bool register_binary(const OffloadBinary &binary,
                      const std::function<void()> &registration) {
   auto &node = immortal<NodeState>();
-  const auto &images = binary.images;
-  const bool has_gpu_code =
-      std::any_of(images.begin(), images.end(), is_for_gpu);
+  const bool has_gpu_code = any_of(binary.images, is_for_gpu);
   const bool has_only_gpu_code =
-      has_gpu_code && std::all_of(images.begin(), images.end(), is_for_gpu);
+      has_gpu_code && all_of(binary.images, is_for_gpu);
   std::string reason = "OMP_TARGET_OFFLOAD is disabled";
   std::vector<Gpu *> shown;
   if (has_gpu_code && !offload_is_disabled()) {
@@ -241,9 +238,7 @@ void prepare_launch(int device, const void *code) {
 
   // Before any launch, libomptarget loads every binary, and fails if one does.
   for (const OffloadBinary *binary : known.registered) {
-    const auto &images = binary->images;
-    if (gpu == nullptr && uses_gpus &&
-        std::all_of(images.begin(), images.end(), is_for_gpu))
+    if (gpu == nullptr && uses_gpus && all_of(binary->images, is_for_gpu))
       throw NoDevice("parts of the program are built for different offload "
                      "targets");
     if (gpu != nullptr)

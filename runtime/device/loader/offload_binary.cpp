@@ -1,14 +1,13 @@
 #include "device/loader/offload_binary.hpp"
 
+#include "support/containers.hpp"
 #include "support/immortal.hpp"
 
 #include <apollo/detail/interface.hpp>
 
-#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <list>
-#include <map>
 #include <mutex>
 #include <set>
 #include <string_view>
@@ -107,8 +106,8 @@ bool has_offload_binary(const void *code) {
   const link_map *object = object_around(code);
   auto &known = immortal<KnownBinaries>();
   const std::lock_guard lock(known.mutex);
-  return std::any_of(known.all.begin(), known.all.end(),
-                     [&](const auto &one) { return &one.object == object; });
+  return any_of(known.all,
+                [&](const auto &one) { return &one.object == object; });
 }
 
 bool is_refused_by_device_pass(const void *code, std::uint64_t kernel) {
@@ -124,7 +123,7 @@ bool is_refused_by_device_pass(const void *code, std::uint64_t kernel) {
     std::vector<ByteRange> images;
     for (const OffloadBinary &binary : known.all)
       if (&binary.object == object)
-        images.insert(images.end(), binary.images.begin(), binary.images.end());
+        append(images, binary.images);
     for (const ByteRange bytes : images.empty() ? places : images)
       add_refusals(bytes, refusals->second);
   }

@@ -57,9 +57,7 @@ std::optional<FeatureValue> to_feature(Value value) {
 
 void prepend_region(std::optional<FeatureValue> &value,
                     const std::string &region) {
-  if (!value)
-    return;
-  if (auto *path = std::get_if<std::string>(&*value))
+  if (auto *path = value ? std::get_if<std::string>(&*value) : nullptr)
     path->insert(0, region + '/');
 }
 

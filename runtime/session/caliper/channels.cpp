@@ -7,7 +7,7 @@
 #include <omp.h>
 
 #include <atomic>
-#include <cstdlib>
+#include <cstdio>
 #include <mutex>
 #include <shared_mutex>
 #include <utility>
@@ -35,12 +35,10 @@ struct Channels {
 
 Version linked_version() {
   static const Version version = [] {
-    if (cali_caliper_version == nullptr)
-      return Version{};
-    char *rest = nullptr;
-    const long major = std::strtol(cali_caliper_version(), &rest, 10);
-    return Version{major,
-                   *rest == '.' ? std::strtol(rest + 1, nullptr, 10) : 0};
+    Version read;
+    if (cali_caliper_version != nullptr)
+      std::sscanf(cali_caliper_version(), "%ld.%ld", &read.first, &read.second);
+    return read;
   }();
   return version;
 }

@@ -1,6 +1,7 @@
 // Shows a launch in Caliper's profiles.
 #include "session/caliper/c_api.hpp"
 #include "session/caliper/caliper.hpp"
+#include "support/immortal.hpp"
 
 namespace apollo::runtime::caliper {
 namespace {
@@ -16,25 +17,20 @@ struct RegionAttributes {
   Id variant = create("apollo.variant");
 };
 
-const RegionAttributes &region_attributes() {
-  static const RegionAttributes attributes;
-  return attributes;
-}
-
 } // namespace
 
 Region::Region(const char *kernel, const char *variant) : is_open(is_in_use()) {
   if (!is_open)
     return;
-  cali_begin_string(region_attributes().kernel, kernel);
-  cali_begin_string(region_attributes().variant, variant);
+  cali_begin_string(immortal<RegionAttributes>().kernel, kernel);
+  cali_begin_string(immortal<RegionAttributes>().variant, variant);
 }
 
 Region::~Region() {
   if (!is_open)
     return;
-  cali_end(region_attributes().variant);
-  cali_end(region_attributes().kernel);
+  cali_end(immortal<RegionAttributes>().variant);
+  cali_end(immortal<RegionAttributes>().kernel);
 }
 
 } // namespace apollo::runtime::caliper

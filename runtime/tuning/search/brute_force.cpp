@@ -1,6 +1,5 @@
 #include "tuning/search/brute_force.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace apollo::runtime {

@@ -3,7 +3,6 @@
 #include "tuning/search/brute_force.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace apollo::runtime {
 namespace {

@@ -1,7 +1,6 @@
 #include "tuning/search/effects.hpp"
 
 #include <algorithm>
-#include <bitset>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -14,17 +13,13 @@ using Term = std::vector<std::size_t>;
 
 constexpr double rounding = 1e-9;
 
-std::size_t count_bits(std::size_t bits) {
-  return std::bitset<64>(bits).count();
-}
-
 /// Each factor is the product of some basic ones, given as bits. Products of an
 /// odd number come first: they keep factors apart from pairs of factors.
 std::vector<std::size_t> generators(std::size_t runs) {
   std::vector<std::size_t> products(runs - 1);
   std::iota(products.begin(), products.end(), 1);
   const auto rank = [](std::size_t bits) {
-    const std::size_t count = count_bits(bits);
+    const int count = __builtin_popcountl(bits);
     return std::tuple(count % 2 == 0, count, bits);
   };
   std::sort(products.begin(), products.end(),
@@ -72,7 +67,7 @@ std::vector<Levels> corner_design(std::size_t factors, std::size_t most_runs) {
   std::vector<Levels> design(runs, Levels(factors));
   for (std::size_t run = 0; run < runs; ++run)
     for (std::size_t factor = 0; factor < factors; ++factor)
-      design[run][factor] = count_bits(run & products[factor]) % 2 ? 1 : -1;
+      design[run][factor] = __builtin_parityl(run & products[factor]) ? 1 : -1;
   return design;
 }
 

@@ -1,8 +1,9 @@
 #include "tuning/search/factorial.hpp"
 
+#include "support/containers.hpp"
+
 #include <algorithm>
 #include <limits>
-#include <utility>
 
 namespace apollo::runtime {
 namespace {
@@ -18,11 +19,10 @@ constexpr std::size_t repeated_corners = 4;
 Factorial::Factorial(const Space &space, const Measurements &measured,
                      const std::size_t &budget)
     : space(space), measured(measured), budget(budget),
-      factors(space.varying_attributes()) {
-  design = corner_design(factors.size(),
-                         std::min(budget / budget_per_corner, most_corners));
-  chosen.resize(design.size());
-}
+      factors(space.varying_attributes()),
+      design(corner_design(factors.size(),
+                           std::min(budget / budget_per_corner, most_corners))),
+      chosen(design.size()) {}
 
 Batch Factorial::plan() {
   if (!descent) {
@@ -55,8 +55,7 @@ Batch Factorial::usable_corners() {
       alternative.reset();
     if (!alternative && tries < tries_per_corner)
       alternative = stand_in(design[run], tries++);
-    if (alternative &&
-        std::count(corners.begin(), corners.end(), *alternative) == 0)
+    if (alternative && !contains(corners, *alternative))
       corners.push_back(*alternative);
   }
   return corners;

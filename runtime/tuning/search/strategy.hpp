@@ -4,7 +4,6 @@
 #include "tuning/search/space.hpp"
 
 #include <cstddef>
-#include <string>
 #include <vector>
 
 namespace apollo::runtime {
