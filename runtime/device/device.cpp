@@ -4,6 +4,7 @@
 #include "device/cuda/node.hpp"
 #include "device/loader/link_order.hpp"
 #include "support/immortal.hpp"
+#include "support/locked.hpp"
 #include "support/settings.hpp"
 
 #include <omp.h>
@@ -146,13 +147,8 @@ DeviceAllocation Device::allocation_of(const Mapping &mapping) const {
 }
 
 std::uintptr_t Device::anchor() const {
-  struct Anchors {
-    std::mutex mutex;
-    std::map<int, DeviceBuffer> by_device;
-  };
-  auto &anchors = immortal<Anchors>();
-  const std::lock_guard lock(anchors.mutex);
-  return anchors.by_device.try_emplace(id, *this, ByteRange{0, 1})
+  const Locked<std::map<int, DeviceBuffer>> anchors;
+  return anchors->try_emplace(id, *this, ByteRange{0, 1})
       .first->second.address_of(0);
 }
 

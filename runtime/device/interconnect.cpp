@@ -1,6 +1,6 @@
 #include "device/interconnect.hpp"
 
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -50,18 +50,13 @@ double measure_seconds_per_byte(const Device &device) {
 Interconnect
 measured_interconnect(const Device &device,
                       const std::function<void()> &launch_nothing) {
-  struct Known {
-    std::mutex mutex;
-    std::map<int, Interconnect> by_device;
-  };
-  auto &known = immortal<Known>();
-  const std::lock_guard lock(known.mutex);
-  if (known.by_device.count(device.number()) == 0) {
+  const Locked<std::map<int, Interconnect>> by_device;
+  if (by_device->count(device.number()) == 0) {
     const Interconnect link{least_seconds(launch_nothing),
                             measure_seconds_per_byte(device)};
-    known.by_device.emplace(device.number(), link);
+    by_device->emplace(device.number(), link);
   }
-  return known.by_device.at(device.number());
+  return by_device->at(device.number());
 }
 
 } // namespace apollo::runtime

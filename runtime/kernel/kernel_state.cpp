@@ -1,7 +1,7 @@
 #include "kernel/kernel_state.hpp"
 
 #include "device/loader/offload_binary.hpp"
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
 #include "support/untrapped.hpp"
 
 #include <list>
@@ -10,7 +10,6 @@ namespace apollo::runtime {
 namespace {
 
 struct Registry {
-  std::mutex mutex;
   std::list<KernelState> states;
   std::map<std::string, KernelTuning> by_identity;
   std::vector<KernelTuning *> in_launch_order;
@@ -38,8 +37,7 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   const bool is_refused =
       kernel.info->device_id != 0 &&
       is_refused_by_device_pass(kernel.info, kernel.info->device_id);
-  auto &registry = immortal<Registry>();
-  const std::lock_guard lock(registry.mutex);
+  const Locked<Registry> registry;
   if (KernelState *known = kernel.state.load())
     return *known;
   if (is_refused)
@@ -49,11 +47,11 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   detail::Footprint footprint(description);
   kernel.describe(footprint);
   const Capabilities capabilities = Capabilities::of(kernel, description);
-  const auto [entry, is_new] = registry.by_identity.try_emplace(
+  const auto [entry, is_new] = registry->by_identity.try_emplace(
       identity_of(kernel, capabilities), *kernel.info, capabilities);
   if (is_new)
-    registry.in_launch_order.push_back(&entry->second);
-  KernelState &state = registry.states.emplace_back(
+    registry->in_launch_order.push_back(&entry->second);
+  KernelState &state = registry->states.emplace_back(
       entry->second, std::move(description),
       is_refused ? "the device sees other code for it than the host does"
                  : kernel.info->refusal);
@@ -62,9 +60,7 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
 }
 
 std::vector<KernelTuning *> launched_kernels() {
-  auto &registry = immortal<Registry>();
-  const std::lock_guard lock(registry.mutex);
-  return registry.in_launch_order;
+  return Locked<Registry>()->in_launch_order;
 }
 
 } // namespace apollo::runtime

@@ -2,17 +2,14 @@
 // no plan, and those that a portability library reports, whoever compiled them.
 #include "data/residency/residency.hpp"
 #include "device/loader/loaded_objects.hpp"
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
 
 namespace apollo::runtime {
 namespace {
 
-struct Preparations {
-  std::mutex mutex;
-  std::vector<void (*)()> pending;
-};
+using PendingPreparations = Locked<std::vector<void (*)()>>;
 
 /// An exception skips a loop's end. Its pin then keeps all data on the host.
 struct LoopNest {
@@ -30,9 +27,8 @@ thread_local LoopNest nest;
 void prepare_libraries_for_residents() {
   if (!is_watching(detail::watch_residents))
     return;
-  auto &preparations = immortal<Preparations>();
-  const std::lock_guard lock(preparations.mutex);
-  for (const auto prepare : std::exchange(preparations.pending, {}))
+  const PendingPreparations pending;
+  for (const auto prepare : std::exchange(*pending, {}))
     prepare();
 }
 
@@ -99,10 +95,7 @@ bool keep_residents_on_host() {
 
 void call_before_residents_move(void (*prepare)()) {
   keep_loaded(*object_around(reinterpret_cast<const void *>(prepare)));
-  auto &preparations = immortal<Preparations>();
-  std::unique_lock lock(preparations.mutex);
-  preparations.pending.push_back(prepare);
-  lock.unlock();
+  PendingPreparations()->push_back(prepare);
   prepare_libraries_for_residents();
 }
 

@@ -1,14 +1,13 @@
 #include "device/loader/offload_binary.hpp"
 
 #include "support/containers.hpp"
-#include "support/immortal.hpp"
+#include "support/locked.hpp"
 
 #include <apollo/detail/interface.hpp>
 
 #include <charconv>
 #include <cstring>
 #include <list>
-#include <mutex>
 #include <set>
 #include <string_view>
 
@@ -29,7 +28,6 @@ void add_refusals(ByteRange bytes, std::set<std::uint64_t> &kernels) {
 }
 
 struct KnownBinaries {
-  std::mutex mutex;
   std::list<OffloadBinary> all;
   std::map<const link_map *, std::set<std::uint64_t>> refusals;
 };
@@ -81,10 +79,9 @@ bool OffloadBinary::uses_interop() const {
 }
 
 std::vector<const OffloadBinary *> binaries_with_kernel(const void *region) {
-  auto &known = immortal<KnownBinaries>();
-  const std::lock_guard lock(known.mutex);
+  const Locked<KnownBinaries> known;
   std::vector<const OffloadBinary *> found;
-  for (const OffloadBinary &binary : known.all)
+  for (const OffloadBinary &binary : known->all)
     if (binary.lists_kernel(region))
       found.push_back(&binary);
   return found;
@@ -97,16 +94,13 @@ const OffloadBinary &add_offload_binary(const void *descriptor,
   // when the next is opened, and loses the kernels of one at the same address.
   keep_loaded(*object);
   OffloadBinary binary(*object, part);
-  auto &known = immortal<KnownBinaries>();
-  const std::lock_guard lock(known.mutex);
-  return known.all.emplace_back(std::move(binary));
+  return Locked<KnownBinaries>()->all.emplace_back(std::move(binary));
 }
 
 bool has_offload_binary(const void *code) {
   const link_map *object = object_around(code);
-  auto &known = immortal<KnownBinaries>();
-  const std::lock_guard lock(known.mutex);
-  return any_of(known.all,
+  const Locked<KnownBinaries> known;
+  return any_of(known->all,
                 [&](const auto &one) { return &one.object == object; });
 }
 
@@ -116,12 +110,11 @@ bool is_refused_by_device_pass(const void *code, std::uint64_t kernel) {
     return false;
   // The order of linking can hide the registration that tells the images.
   std::vector<ByteRange> places = constant_segments_of(*object);
-  auto &known = immortal<KnownBinaries>();
-  const std::lock_guard lock(known.mutex);
-  const auto [refusals, is_new] = known.refusals.try_emplace(object);
+  const Locked<KnownBinaries> known;
+  const auto [refusals, is_new] = known->refusals.try_emplace(object);
   if (is_new) {
     std::vector<ByteRange> images;
-    for (const OffloadBinary &binary : known.all)
+    for (const OffloadBinary &binary : known->all)
       if (&binary.object == object)
         append(images, binary.images);
     for (const ByteRange bytes : images.empty() ? places : images)
