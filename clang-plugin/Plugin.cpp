@@ -27,6 +27,21 @@ bool compilesCxxSource(const CompilerInstance &Compiler) {
                             Frontend.ProgramAction);
 }
 
+/// A program with no header of Apollo's has nothing else to tell its user.
+void remarkOnOldLanguage(const CompilerInstance &Compiler,
+                         ArrayRef<std::string> Arguments) {
+  const LangOptions &Dialect = Compiler.getLangOpts();
+  DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
+  if (!Dialect.CPlusPlus17 && !Dialect.OpenMPIsTargetDevice &&
+      !Dialect.AsmPreprocessor && llvm::is_contained(Arguments, "openmp") &&
+      !llvm::is_contained(Arguments, "remarks=none") &&
+      Compiler.getFrontendOpts().Inputs.front().getKind().getLanguage() !=
+          Language::LLVM_IR)
+    Diagnostics.Report(Diagnostics.getCustomDiagID(
+        DiagnosticsEngine::Remark,
+        "Apollo tunes OpenMP loops only in C++17 and later; add -std=c++17"));
+}
+
 bool precompilesHeader(const CompilerInstance &Compiler) {
   return Compiler.getFrontendOpts().ProgramAction == frontend::GeneratePCH;
 }
@@ -55,8 +70,12 @@ class Plugin : public PluginASTAction {
                  const std::vector<std::string> &Arguments) override {
     if (precompilesHeader(Compiler))
       return true;
-    if (isLowering() || !compilesCxxSource(Compiler))
+    if (isLowering())
       return false;
+    if (!compilesCxxSource(Compiler)) {
+      remarkOnOldLanguage(Compiler, Arguments);
+      return false;
+    }
     // Options concern the host pass, which also reports the bad ones.
     if (Compiler.getLangOpts().OpenMPIsTargetDevice)
       return true;

@@ -49,15 +49,20 @@ add_library(apollo-ir STATIC
   Inspect/Expressions.cpp
   Inspect/Slice.cpp
   Inspect/SlicePrinter.cpp
+  Analyse/Accumulation.cpp
   Analyse/Alignment.cpp
   Analyse/Analyse.cpp
   Analyse/BodyCopies.cpp
+  Analyse/Coverage.cpp
   Analyse/HeldReducers.cpp
   Analyse/Independence.cpp
+  Analyse/MemoryUses.cpp
   Analyse/Nesting.cpp
+  Analyse/PrivateVariables.cpp
   Analyse/Races.cpp
   Analyse/Reducers.cpp
   Analyse/Repeatability.cpp
+  Analyse/SetUp.cpp
   Analyse/ThreadDependence.cpp
   Features/Disassemble.cpp
   Features/MachineCode.cpp
@@ -99,6 +104,7 @@ add_library(apollo-compiler STATIC
   Lower/Edits.cpp
   Lower/Lower.cpp
   Lower/MarkModule.cpp
+  Lower/ReducerNotes.cpp
   Lower/TargetUses.cpp
   Lower/Tokens.cpp
   Driver/DeviceCheck.cpp
@@ -106,6 +112,7 @@ add_library(apollo-compiler STATIC
   Driver/FrontEnds.cpp
   Driver/HostResults.cpp
   Driver/Options.cpp
+  Driver/Preparations.cpp
   Driver/Transform.cpp
   Driver/Translate.cpp)
 target_link_libraries(apollo-compiler PUBLIC apollo-ir)
@@ -115,7 +122,7 @@ target_precompile_headers(apollo-compiler PRIVATE
   <clang/Frontend/CompilerInstance.h>
   <llvm/IR/Module.h>)
 
-set(front_ends FrontEnd/Forall FrontEnd/Raja)
+set(front_ends FrontEnd/Forall FrontEnd/OpenMP FrontEnd/Raja)
 foreach(folder IN LISTS front_ends)
   add_subdirectory(${folder})
 endforeach()

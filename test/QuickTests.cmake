@@ -21,6 +21,8 @@ set(APOLLO_QUICK_LIT_TESTS
   ir/map_types.cpp
   modes/record.test
   modes/version_1.test
+  openmp/diagnostics.test
+  openmp/guarantees.cpp
   raja/listing.cpp
   raja/results.cpp
   report/tuned.test

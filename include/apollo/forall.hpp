@@ -13,6 +13,8 @@
 #ifdef __clang__
 // Generated code is appended to the file and can include nothing itself.
 #include <apollo/detail/planned.hpp>
+
+#include <cmath>
 #endif
 
 namespace apollo {

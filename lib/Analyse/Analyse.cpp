@@ -6,6 +6,7 @@
 #include "Access/Regions.h"
 #include "Access/SymbolicEvaluator.h"
 #include "Analyse/Alignment.h"
+#include "Analyse/FunctionAnalyses.h"
 #include "Analyse/HeldReducers.h"
 #include "Analyse/Independence.h"
 #include "Analyse/Nesting.h"
@@ -18,12 +19,8 @@
 #include "Normalise/Normalise.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/CFG.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -33,20 +30,6 @@ using namespace llvm;
 
 namespace apollo {
 namespace {
-
-struct FunctionAnalyses {
-  explicit FunctionAnalyses(Function &F)
-      : Library(Triple(F.getParent()->getTargetTriple())), LibraryInfo(Library),
-        Assumptions(F), Dominators(F), Loops(Dominators),
-        Evolution(F, LibraryInfo, Assumptions, Dominators, Loops) {}
-
-  TargetLibraryInfoImpl Library;
-  TargetLibraryInfo LibraryInfo;
-  AssumptionCache Assumptions;
-  DominatorTree Dominators;
-  LoopInfo Loops;
-  ScalarEvolution Evolution;
-};
 
 /// An inner loop multiplies its accesses only if its trip count is a constant.
 std::uint64_t timesPerIteration(const Site &S, FunctionAnalyses &Known) {
@@ -143,13 +126,21 @@ void addInspector(const SliceRequest &Request, InputTable &Table,
 /// Notes any store to a thread's copy of the body, and returns the sites
 /// that threads share.
 std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
-                              const LoopTraits &Traits, Footprint &Result) {
+                              const LoopTraits &Traits, Footprint &Result,
+                              RefusalCollector &Out) {
   erase_if(Sites, [&](const Site &S) {
     if (!Traits.Contract.CopiesBody ||
         !isInThreadsCopy(S.Array, Table.Inputs, Traits.PrivatePointers))
       return false;
-    if (S.Kind != Use::Read && !Result.ThreadDependence)
+    if (S.Kind == Use::Read)
+      return true;
+    if (Traits.Contract.HasScratchSpace) {
+      Result.UsesScratchSpace = true;
+      Out.refuse(S.At, "it stores to scratch space that is each thread's own",
+                 "use a local array of constant size");
+    } else if (!Result.ThreadDependence) {
       Result.ThreadDependence = keepsState(S.At);
+    }
     return true;
   });
   return Sites;
@@ -160,7 +151,8 @@ std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
 void checkGuarantees(const LoopTraits &Traits, const std::vector<Site> &Shared,
                      bool IsDataKnown, Footprint &Result) {
   const LoopContract &Contract = Traits.Contract;
-  if (Contract.CopiesBody && !Result.ThreadDependence &&
+  if (Contract.CopiesBody && !Contract.HasScratchSpace &&
+      !Result.ThreadDependence &&
       (!Result.CanCopyBody || (Result.IsCostlyToCopy && !IsDataKnown)))
     Result.ThreadDependence = keepsState(nullptr);
   Result.MayNeedOrder = Contract.HasThreadGuarantees &&
@@ -221,7 +213,8 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
   Result.UsesFloats |= IsOpaque;
   Result.MayLaunch |= IsOpaque;
   checkHeldReducers(F, Table.Inputs, Pointers, Traits, Result, AboutCode);
-  const std::vector<Site> Shared = sharedSites(Sites, Table, Traits, Result);
+  const std::vector<Site> Shared =
+      sharedSites(Sites, Table, Traits, Result, AboutCode);
   // A call or an atomic could be synchronising the iterations.
   if (!Result.Race && !IsOpaque && !Result.HasAtomics &&
       !Contract.HasOneIteration)

@@ -46,10 +46,11 @@ bool isUpdateInPlace(const Access &Write, const Access &Read) {
 std::optional<Refusal> findDependence(const std::vector<Site> &Sites,
                                       bool AreAllKnown) {
   const auto Unproven = [](const Instruction *At) {
-    return refusalAt(At,
-                     "its schedule has one thread run certain iterations in "
-                     "order, and it may depend on that",
-                     "if it does not, use omp_parallel_for_exec");
+    return refusalAt(
+        At,
+        "its schedule has one thread run certain iterations in "
+        "order, and it may depend on that",
+        "if it does not, leave the schedule to the implementation");
   };
   for (const Site &Write : Sites) {
     if (!Write.isBounded())

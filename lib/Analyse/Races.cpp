@@ -43,7 +43,7 @@ std::optional<Refusal> findRace(const std::vector<Site> &Sites) {
                        "its iterations are not independent: they store to the "
                        "same place",
                        "give each iteration an element or a local variable of "
-                       "its own, or use cpu_serial_exec");
+                       "its own, or make the loop serial");
   }
   return std::nullopt;
 }

@@ -27,21 +27,6 @@ Refusal threadDependent(const Instruction *At, const Twine &Reason) {
   return refusalAt(At, Reason, "do without that, and the loop can be tuned");
 }
 
-/// What is done on the way to an abort or a throw has no later result.
-SmallVector<const Instruction *> instructionsThatReturn(const Function &F) {
-  df_iterator_default_set<const BasicBlock *> Returning;
-  for (const BasicBlock &Block : F)
-    if (isa<ReturnInst>(Block.getTerminator()))
-      for (const BasicBlock *Earlier :
-           inverse_depth_first_ext(&Block, Returning))
-        static_cast<void>(Earlier);
-  SmallVector<const Instruction *> Found;
-  for (const Instruction &I : instructions(F))
-    if (Returning.contains(I.getParent()))
-      Found.push_back(&I);
-  return Found;
-}
-
 bool isThreadIndependent(const Function &Library) {
   const StringRef Name = Library.getName();
   return isMathFunction(Library) || isReporting(Library) ||
@@ -167,6 +152,20 @@ bool writesGlobal(const Instruction &I) {
 }
 
 } // namespace
+
+SmallVector<const Instruction *> instructionsThatReturn(const Function &F) {
+  df_iterator_default_set<const BasicBlock *> Returning;
+  for (const BasicBlock &Block : F)
+    if (isa<ReturnInst>(Block.getTerminator()))
+      for (const BasicBlock *Earlier :
+           inverse_depth_first_ext(&Block, Returning))
+        static_cast<void>(Earlier);
+  SmallVector<const Instruction *> Found;
+  for (const Instruction &I : instructions(F))
+    if (Returning.contains(I.getParent()))
+      Found.push_back(&I);
+  return Found;
+}
 
 std::optional<Refusal> findThreadDependence(Function &Iteration) {
   for (const Instruction *I : instructionsThatReturn(Iteration))

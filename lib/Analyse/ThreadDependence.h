@@ -10,13 +10,20 @@
 #include "Analyse/BodyCopies.h"
 #include "Support/Refusal.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 #include <optional>
 
 namespace llvm {
 class Function;
+class Instruction;
 } // namespace llvm
 
 namespace apollo {
+
+/// What is done on the way to an abort or a throw has no later result.
+llvm::SmallVector<const llvm::Instruction *>
+instructionsThatReturn(const llvm::Function &F);
 
 /// For an iteration with its calls inlined, and its locals in registers.
 std::optional<Refusal> findThreadDependence(llvm::Function &Iteration);

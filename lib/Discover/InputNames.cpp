@@ -59,19 +59,6 @@ bool capturesObject(const FieldDecl &Field, const Libraries &Known) {
          !Capture->getCapturedVar()->getType()->isReferenceType();
 }
 
-/// Another allocator's block may be part of a larger one, with ghost cells.
-bool isPlainVector(const CXXRecordDecl &Record, std::int64_t Size) {
-  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
-  // The size rules out vector<bool> and debug mode.
-  if (Instance == nullptr || !Record.isInStdNamespace() ||
-      Record.getName() != "vector" || Size != 24)
-    return false;
-  const TemplateArgumentList &Arguments = Instance->getTemplateArgs();
-  const auto *Allocator = Arguments[1].getAsType()->getAsCXXRecordDecl();
-  return !Arguments[0].getAsType()->isBooleanType() &&
-         Allocator->isInStdNamespace() && Allocator->getName() == "allocator";
-}
-
 Named member(Named Object, std::int64_t Offset, const Libraries &Known);
 
 std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
@@ -98,6 +85,8 @@ std::optional<Named> fieldAt(const Named &Object, const CXXRecordDecl &Record,
                       : Object.Text + Object.Joint + Name;
       Part.Joint = ".";
     }
+    if (const auto Own = Known.Members.find(Field); Own != Known.Members.end())
+      Part.Text = Own->second;
     return member(Part, Offset - Start, Known);
   }
 
@@ -205,6 +194,18 @@ void layOutElements(const std::vector<Input> &Inputs,
 }
 
 } // namespace
+
+bool isPlainVector(const CXXRecordDecl &Record, std::int64_t Size) {
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(&Record);
+  // The size rules out vector<bool> and debug mode.
+  if (Instance == nullptr || !Record.isInStdNamespace() ||
+      Record.getName() != "vector" || Size != 24)
+    return false;
+  const TemplateArgumentList &Arguments = Instance->getTemplateArgs();
+  const auto *Allocator = Arguments[1].getAsType()->getAsCXXRecordDecl();
+  return !Arguments[0].getAsType()->isBooleanType() &&
+         Allocator->isInStdNamespace() && Allocator->getName() == "allocator";
+}
 
 std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
                                   QualType Body, const Libraries &Known) {

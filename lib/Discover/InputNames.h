@@ -9,6 +9,10 @@
 
 namespace apollo {
 
+/// Whether it is a std::vector with the standard allocator, and that size.
+/// Another allocator's block may be part of a larger one, with ghost cells.
+bool isPlainVector(const clang::CXXRecordDecl &Record, std::int64_t Size);
+
 /// One for each input.
 std::vector<InputName> nameInputs(const std::vector<Input> &Inputs,
                                   clang::QualType Body, const Libraries &Known);

@@ -23,14 +23,14 @@ StringRef folderOf(const Decl *Declared, StringRef Folder,
 } // namespace
 
 Libraries::Libraries(ASTContext &Context) : Context(Context) {
-  add({"apollo", "forall", {{"apollo::detail::Boxed", 0}}});
+  add({"apollo::detail", "Loop", {{"apollo::detail::Boxed", 0}}});
 }
 
 void Libraries::add(const Library &Other) {
-  const StringRef Folder =
-      folderOf(lookUp<TemplateDecl>(namespaceAt(Other.Name, Context),
-                                    Other.KnownTemplate),
-               (Other.Name + "/").str(), Context.getSourceManager());
+  const StringRef Folder = folderOf(
+      lookUp<TemplateDecl>(namespaceAt(Other.Name, Context),
+                           Other.KnownTemplate),
+      (Other.Name.split("::").first + "/").str(), Context.getSourceManager());
   if (!Folder.empty())
     Folders.push_back(Folder);
   llvm::append_range(Wrappers, Other.Wrappers);

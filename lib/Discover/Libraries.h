@@ -4,7 +4,13 @@
 #include "clang/AST/Type.h"
 #include "clang/Basic/SourceLocation.h"
 
+#include <map>
+#include <string>
 #include <vector>
+
+namespace clang {
+class FieldDecl;
+} // namespace clang
 
 namespace apollo {
 
@@ -15,12 +21,15 @@ struct BodyWrapper {
 };
 
 struct Library {
-  /// Its namespace, and the folder of its headers.
+  /// Its namespace, whose outermost name is the folder of its headers.
   llvm::StringRef Name;
   /// A template in that namespace, whose file shows where the folder is.
   llvm::StringRef KnownTemplate;
   std::vector<BodyWrapper> Wrappers;
 };
+
+/// What the user calls the members of a wrapper that stand for variables.
+using MemberNames = std::map<const clang::FieldDecl *, std::string>;
 
 /// Those of one parsed file.
 class Libraries {
@@ -37,6 +46,9 @@ public:
   bool isPartOfLoop(const clang::CXXRecordDecl &Record) const;
 
   clang::ASTContext &context() const { return Context; }
+
+  /// Only in a copy that serves one loop.
+  MemberNames Members;
 
 private:
   clang::ASTContext &Context;

@@ -17,19 +17,21 @@ bool isAt(SourceLocation Location, const Place &Wanted,
              llvm::sys::path::remove_leading_dotslash(Wanted.File);
 }
 
-/// For preprocessed or generated files, whose #line names another file.
+/// For files with #line, which may give several lines one number. A copy of
+/// some code comes before the original, so the last is taken.
 SourceLocation searchLines(FileID File, const Place &Wanted,
                            const SourceManager &Sources) {
   const StringRef Text = Sources.getBufferData(File);
   const SourceLocation Start = Sources.getLocForStartOfFile(File);
-  for (std::size_t Line = 0; Line < Text.size();) {
-    const std::size_t End = std::min(Text.find('\n', Line), Text.size());
-    const std::size_t Column = std::max(Wanted.Column, 1U) - 1;
-    const SourceLocation Here =
-        Start.getLocWithOffset(static_cast<int>(Line + Column));
-    if (Line + Column < End && isAt(Here, Wanted, Sources))
+  for (std::size_t End = Text.size(); End != StringRef::npos;) {
+    const std::size_t Break = Text.rfind('\n', End);
+    const std::size_t Line = Break + 1;
+    const SourceLocation Here = Start.getLocWithOffset(static_cast<int>(
+        std::min<std::size_t>(Line + std::max(Wanted.Column, 1U) - 1, End)));
+    if (Text.slice(Line, End).ltrim().take_front(5) != "#line" &&
+        !Text.slice(Line, End).trim().empty() && isAt(Here, Wanted, Sources))
       return Here;
-    Line = End + 1;
+    End = Break;
   }
   return {};
 }
@@ -49,7 +51,8 @@ SourceLocation locationOf(const Place &Wanted, const SourceManager &Sources) {
   if (File.isValid()) {
     const SourceLocation Direct = Sources.translateLineCol(
         File, Wanted.Line, std::max(Wanted.Column, 1U));
-    if (Sources.getPresumedLineNumber(Direct) == Wanted.Line)
+    if (Sources.getPresumedLineNumber(Direct) == Wanted.Line &&
+        !Sources.getSLocEntry(File).getFile().hasLineDirectives())
       return Direct;
     if (const SourceLocation Found = searchLines(File, Wanted, Sources);
         Found.isValid())

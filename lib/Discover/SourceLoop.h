@@ -3,6 +3,7 @@
 
 #include "Discover/Kernels.h"
 #include "Support/LoopContract.h"
+#include "Support/Refusal.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
@@ -26,6 +27,9 @@ struct SourceLoop {
   LoopContract Contract;
   /// Empty unless the source alone shows that it must stay as written.
   std::string NotTuned;
+  /// The cause of that, if the user is to get a remark.
+  std::vector<Refusal> Refusals{};
+  MemberNames Members{};
 };
 
 LoopSite siteAt(clang::SourceLocation Written, clang::ASTContext &Context);

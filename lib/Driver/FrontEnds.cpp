@@ -1,14 +1,16 @@
 #include "Driver/FrontEnds.h"
 
 #include "FrontEnd/Forall/ForallFrontEnd.h"
+#include "FrontEnd/OpenMP/OpenMPFrontEnd.h"
 #include "FrontEnd/Raja/RajaFrontEnd.h"
 
 namespace apollo {
 
-FrontEnds createFrontEnds() {
+FrontEnds createFrontEnds(const FrontEndOptions &Options) {
   FrontEnds All;
   All.push_back(createForallFrontEnd());
   All.push_back(createRajaFrontEnd());
+  All.push_back(createOpenMPFrontEnd(Options, All));
   return All;
 }
 

@@ -10,7 +10,7 @@ namespace apollo {
 using FrontEnds = std::vector<std::unique_ptr<FrontEnd>>;
 
 /// One of each, for one file.
-FrontEnds createFrontEnds();
+FrontEnds createFrontEnds(const FrontEndOptions &Options);
 
 /// Once the file is parsed.
 Libraries librariesOf(const FrontEnds &All, clang::ASTContext &Context);

@@ -22,7 +22,7 @@ bool addPattern(StringRef Value, std::vector<Label> &Patterns) {
   return Pattern.has_value();
 }
 
-constexpr std::array<Option, 4> Table{{
+constexpr std::array<Option, 5> Table{{
     {"remarks", "remarks[=all|refusals|none]",
      [](StringRef Value, Options &Into) {
        const auto Shown = StringSwitch<std::optional<Remarks>>(Value)
@@ -46,6 +46,11 @@ constexpr std::array<Option, 4> Table{{
     {"include", "include=file|function|name:GLOB",
      [](StringRef Value, Options &Into) {
        return addPattern(Value, Into.Filter.Included);
+     }},
+    {"openmp", "openmp",
+     [](StringRef Value, Options &Into) {
+       Into.TunesOpenMP = true;
+       return Value.empty();
      }},
 }};
 

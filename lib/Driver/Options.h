@@ -19,6 +19,7 @@ struct Options {
   /// A file or a folder. Empty means the current folder.
   std::optional<std::string> SaveTo;
   LoopFilter Filter;
+  bool TunesOpenMP = false;
 };
 
 /// The error of an unknown option lists the known ones.

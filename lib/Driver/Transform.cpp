@@ -47,10 +47,16 @@ bool offloadsFromPipe(const CompilerInstance &Compiler, const FilePlan &File) {
                       [](const KernelPlan &Plan) { return Plan.Has.Offload; });
 }
 
+FrontEnds frontEndsFor(const Request &Wanted) {
+  const bool WritesSource =
+      Wanted.User.SaveTo || (Wanted.Done && Wanted.Diagnoses);
+  return Wanted.CreateFrontEnds({Wanted.User.TunesOpenMP, !WritesSource});
+}
+
 class HostPass : public ASTConsumer {
 public:
   HostPass(CompilerInstance &Compiler, Request Asked)
-      : Wanted(std::move(Asked)), All(Wanted.CreateFrontEnds()) {
+      : Wanted(std::move(Asked)), All(frontEndsFor(Wanted)) {
     SourceManager &Sources = Compiler.getSourceManager();
     if (llvm::Error Failure =
             translate(Compiler, All, Wanted.Target, Wanted.User.Filter)
@@ -178,7 +184,7 @@ std::unique_ptr<ASTConsumer> transformMainFile(CompilerInstance &Compiler,
                                                Request Wanted) {
   if (Compiler.getLangOpts().OpenMPIsTargetDevice)
     return withKeys(
-        std::make_unique<DevicePass>(Compiler, Wanted.CreateFrontEnds()));
+        std::make_unique<DevicePass>(Compiler, frontEndsFor(Wanted)));
   return withKeys(std::make_unique<HostPass>(Compiler, std::move(Wanted)));
 }
 

@@ -17,7 +17,8 @@ namespace apollo {
 
 struct Request {
   Options User;
-  std::function<FrontEnds()> CreateFrontEnds = createFrontEnds;
+  std::function<FrontEnds(const FrontEndOptions &)> CreateFrontEnds =
+      createFrontEnds;
   Devices Target = Devices::None;
   /// If not, refusals are left to the caller.
   bool Diagnoses = true;

@@ -9,12 +9,12 @@
 #include "Discover/Libraries.h"
 #include "Discover/NestedKernels.h"
 #include "Discover/Places.h"
+#include "Driver/Preparations.h"
 #include "Emit/Appendix.h"
 #include "Features/MachineCode.h"
 #include "Features/Mnemonics.h"
 #include "IR/Inline.h"
 #include "Lower/Lower.h"
-#include "Lower/Tokens.h"
 #include "Normalise/Inputs.h"
 
 #include "clang/AST/ASTContext.h"
@@ -79,6 +79,8 @@ KernelPlan identify(const SourceLoop &Loop, const LoweredFile &Lowered) {
   Plan.Contract = Loop.Contract;
   Plan.Spelling = Loop.Spelling;
   Plan.NotTuned = Loop.NotTuned;
+  Plan.Refusals = Loop.Refusals;
+  keepUserFrames(Plan.Refusals, Lowered.Known);
   Plan.Location = placeOf(Loop.Site.Location, Context.getSourceManager());
   Plan.Function = functionNameOf(Loop.Site.Enclosing);
   Plan.HasKey = Loop.Bound != nullptr;
@@ -126,8 +128,9 @@ llvm::Function *codeOf(const FunctionDecl *Probe, CodeGenerator &Generator) {
   return Code != nullptr && !Code->isDeclaration() ? Code : nullptr;
 }
 
-void analyseKernel(const Kernel &K, LoopTraits Traits,
+void analyseKernel(const SourceLoop &Loop, LoopTraits Traits,
                    const LoweredFile &Lowered, KernelPlan &Plan) {
+  const Kernel &K = *Loop.Bound;
   Traits.Contract = Plan.Contract;
   Traits.IndexIsSigned =
       !K.Iteration->getParamDecl(1)->getType()->isUnsignedIntegerType();
@@ -142,7 +145,9 @@ void analyseKernel(const Kernel &K, LoopTraits Traits,
                      ? findDependenceOfCopy(Copy, Traits.PrivatePointers)
                      : std::nullopt)
     Plan.Data.ThreadDependence = std::move(Why);
-  Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, Lowered.Known);
+  Libraries ForLoop = Lowered.Known;
+  ForLoop.Members = Loop.Members;
+  Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, ForLoop);
   for (auto [In, Name] : llvm::zip(Plan.Data.Inputs, Plan.Names))
     In.ImageAlignment =
         std::max<std::uint64_t>(In.ImageAlignment, Name.ElementAlignment);
@@ -189,7 +194,7 @@ llvm::Error analyseKernels(ArrayRef<SourceLoop> Loops, const FrontEnds &All,
       Compiler.getLangOpts().OpenMPForceUSM ||
       requiresUnifiedMemory(*Compiler.getASTContext().getTranslationUnitDecl());
   for (const auto &[Number, Body] : llvm::zip(Wanted, Code->Bodies)) {
-    analyseKernel(*Loops[Number].Bound, Traits, Lowered, File.Kernels[Number]);
+    analyseKernel(Loops[Number], Traits, Lowered, File.Kernels[Number]);
     addFeatures(File.Kernels[Number], Body);
   }
   return llvm::Error::success();
@@ -201,37 +206,6 @@ bool isVtableOfTemplate(const llvm::GlobalVariable &Global) {
   const std::string Name = llvm::demangle(Global.getName());
   return StringRef(Name).contains('<') &&
          !StringRef(Name).starts_with("vtable for std::");
-}
-
-StringRef mainText(const CompilerInstance &Compiler) {
-  const SourceManager &Sources = Compiler.getSourceManager();
-  return Sources.getBufferData(Sources.getMainFileID());
-}
-
-/// Returns whether the file may have loops.
-llvm::Expected<bool> prepareFile(CompilerInstance &Compiler,
-                                 const FrontEnds &All, Translation &Result) {
-  forEachToken(Compiler, mainText(Compiler), [&](const Token &Next) {
-    for (const auto &Each : All)
-      Each->scan(Next);
-  });
-  bool MayHaveLoops = false;
-  for (const auto &Each : All) {
-    llvm::Expected<Preparation> Needed =
-        Each->prepare(Compiler, mainText(Compiler));
-    if (!Needed)
-      return Needed.takeError();
-    if (llvm::Error Failure =
-            applyEdits(Compiler.getSourceManager(), Needed->Edits))
-      return Failure;
-    for (auto &[Path, Text] : Needed->Edits)
-      Result.Edits[Path] = std::move(Text);
-    MayHaveLoops |= Needed->MayHaveLoops;
-    Result.File.Preamble += Needed->Preamble;
-    if (!Needed->Warning.empty())
-      Result.File.Warnings.push_back({{}, Needed->Warning});
-  }
-  return MayHaveLoops;
 }
 
 std::vector<SourceLoop> collectLoops(const FrontEnds &All,
@@ -273,27 +247,16 @@ llvm::Error planFile(CompilerInstance &Compiler, CodeGenerator &Generator,
   return llvm::Error::success();
 }
 
-} // namespace
-
-llvm::Expected<Translation> translate(CompilerInstance &Compiler,
-                                      const FrontEnds &All, Devices Target,
-                                      const LoopFilter &Filter) {
-  Translation Result;
-  if (isRewritten(mainText(Compiler)))
-    return Result;
-  llvm::Expected<bool> MayHaveLoops = prepareFile(Compiler, All, Result);
-  if (!MayHaveLoops)
-    return MayHaveLoops.takeError();
-  if (!*MayHaveLoops)
-    return Result;
-  Result.File.Target = Target;
-
-  const StringRef Source = mainText(Compiler);
+llvm::Error lowerAndPlan(CompilerInstance &Compiler, const FrontEnds &All,
+                         const LoopFilter &Filter, Preparations &Needs,
+                         Translation &Result) {
+  const StringRef Source = mainTextOf(Compiler.getSourceManager());
   llvm::Error Problem = llvm::Error::success();
   const auto Plan = [&](CompilerInstance &Nested, CodeGenerator &Generator) {
     Problem =
         llvm::joinErrors(std::move(Problem),
                          planFile(Nested, Generator, All, Filter, Result.File));
+    Needs.review(Result.File);
     const SourceManager &Sources = Nested.getSourceManager();
     Result.File.End =
         placeOf(Sources.getComposedLoc(Sources.getMainFileID(), Source.size()),
@@ -306,10 +269,37 @@ llvm::Expected<Translation> translate(CompilerInstance &Compiler,
     });
   };
   llvm::Error InSource =
-      lower(Compiler, Source.str() + probeAppendix(Result.File.Preamble), Plan);
-  if (llvm::Error Any =
-          llvm::joinErrors(std::move(InSource), std::move(Problem)))
-    return Any;
+      lower(Compiler, Source.str() + probeAppendix(Needs.preamble()), Plan);
+  return llvm::joinErrors(std::move(InSource), std::move(Problem));
+}
+
+} // namespace
+
+llvm::Expected<Translation> translate(CompilerInstance &Compiler,
+                                      const FrontEnds &All, Devices Target,
+                                      const LoopFilter &Filter) {
+  Translation Result;
+  if (isRewritten(mainTextOf(Compiler.getSourceManager())))
+    return Result;
+  Preparations Needs(Compiler, All);
+  if (llvm::Error Failure = Needs.prepare())
+    return Failure;
+  Result.File.Target = Target;
+
+  for (bool IsDue = true;
+       std::exchange(IsDue, false) && Needs.mayHaveLoops();) {
+    llvm::Error Failure =
+        llvm::handleErrors(lowerAndPlan(Compiler, All, Filter, Needs, Result),
+                           [&](std::unique_ptr<SourceErrors> Errors) {
+                             IsDue = Needs.retract(*Errors);
+                             return IsDue ? llvm::Error(llvm::Error::success())
+                                          : llvm::Error(std::move(Errors));
+                           });
+    if (llvm::Error Any =
+            llvm::joinErrors(std::move(Failure), Needs.apply(Result.Edits)))
+      return Any;
+  }
+  Needs.addWarnings(Result.File);
   return Result;
 }
 

@@ -257,7 +257,10 @@ std::string probeAppendix(StringRef Preamble) {
 
 std::string planAppendix(const FilePlan &File,
                          function_ref<bool(StringRef)> IsMacro) {
-  if (File.Kernels.empty())
+  if (File.Kernels.empty() ||
+      (File.Preamble.empty() &&
+       none_of(File.Kernels,
+               [](const KernelPlan &Plan) { return Plan.HasKey; })))
     return "";
   std::string Code;
   raw_string_ostream Out(Code);

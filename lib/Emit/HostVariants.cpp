@@ -23,7 +23,8 @@ const char *lanesOf(const KernelPlan &Plan) {
       !Data.HasReducers || Plan.ReducesLocally ||
       (Plan.Contract.CopiesBody && totalsOf(Data.Inputs).empty());
   const bool IsPromised = Plan.SuitsSimd && Plan.Contract.AllowsLanes;
-  if (!AreTotalsLocal || !(sharesNothing(Data) || IsPromised))
+  if (!AreTotalsLocal || Data.UsesScratchSpace ||
+      !(sharesNothing(Data) || IsPromised))
     return "if_safe";
   return Plan.SuitsSimd && Plan.Has.Simd ? "always" : "if_faster";
 }

@@ -96,7 +96,14 @@ std::string emitTable(StringRef Type, StringRef Name, const TableRows &Rows,
   return formatv("{{{0}, {1}}", Name, Rows.size());
 }
 
-std::string arithmeticOf(const Footprint &Data) {
+/// The check bounds the rounding of sums by their terms, but not of products.
+bool multipliesFloats(const HeldReducer &Reducer) {
+  return isRounded(Reducer.Operation) &&
+         StringRef(Reducer.Operation).contains("Product<");
+}
+
+std::string arithmeticOf(const KernelPlan &Plan) {
+  const Footprint &Data = Plan.Data;
   const Repeatability &Repeats = Data.Repeats;
   // A nested loop may sum in another order, or run on a device.
   const bool HasInexactLoop =
@@ -104,7 +111,8 @@ std::string arithmeticOf(const Footprint &Data) {
   return formatv("{{/*rounds=*/{0}, /*is_fast_math=*/{1},\n       "
                  "/*order_matters=*/{2}, /*needs_exact_data=*/{3}}",
                  Repeats.Rounds, Repeats.IsFastMath,
-                 Repeats.HasFloatAtomics || HasInexactLoop,
+                 Repeats.HasFloatAtomics || HasInexactLoop ||
+                     any_of(Plan.Contract.Reducers, multipliesFloats),
                  Repeats.NeedsExactData);
 }
 
@@ -130,7 +138,7 @@ bool emitResultInfo(const KernelPlan &Plan, raw_ostream &Out) {
       emitTable("Member", "members", Members, Out),
       emitTable("Reducer", "reducers", reducerRows(Plan), Out)};
   Out << Start << "      /*obstacle=*/nullptr, " << join(Tables, ", ")
-      << ",\n      " << arithmeticOf(Plan.Data) << "};\n";
+      << ",\n      " << arithmeticOf(Plan) << "};\n";
   return true;
 }
 

@@ -136,6 +136,8 @@ struct Footprint {
   /// Likewise: on a team of one thread, which keeps their order, it may count
   /// on that.
   bool MayNeedOrder = false;
+  /// It stores to memory that its thread's copy of the body holds.
+  bool UsesScratchSpace = false;
   /// Each copy of the body allocates.
   bool IsCostlyToCopy = false;
   bool HasUnseenCalls = false;

@@ -6,6 +6,7 @@
 #include "Discover/Libraries.h"
 #include "Discover/SourceLoop.h"
 #include "Lower/Edits.h"
+#include "Lower/Lower.h"
 #include "Support/LoopFilter.h"
 #include "Support/Refusal.h"
 
@@ -22,6 +23,14 @@ class Token;
 } // namespace clang
 
 namespace apollo {
+
+struct KernelPlan;
+
+struct FrontEndOptions {
+  bool TunesOpenMP = false;
+  /// A rewritten file cannot hold such edits.
+  bool MayEditHeaders = true;
+};
 
 /// What a file needs before it is parsed.
 struct Preparation {
@@ -60,20 +69,32 @@ public:
   virtual std::optional<Library> library() const { return std::nullopt; }
 
   /// Gets each token of the preprocessed file. One scan serves all front ends.
-  virtual void scan(const clang::Token &Next) = 0;
+  virtual void scan(const clang::Token &Next,
+                    const clang::SourceManager &Sources) = 0;
 
   /// `Source` is the main file, with the edits of earlier front ends.
   virtual llvm::Expected<Preparation> prepare(clang::CompilerInstance &Compiler,
                                               llvm::StringRef Source) = 0;
 
+  /// The nested compile has failed. Returns whether it took back edits that may
+  /// be the cause, and so the compile is to be tried again.
+  virtual bool retract(const SourceErrors & /*Errors*/, Preparation & /*Own*/) {
+    return false;
+  }
+
   /// Reports each kernel that has one of its policy tags, and each of its loops
   /// that leads to no kernel. Nothing has been inlined yet.
   virtual FoundLoops findLoops(const LoweredFile &File,
-                               const LoopFilter &Filter) const = 0;
+                               const LoopFilter &Filter) = 0;
 
   /// Makes its library's reducers visible to the analysis, in any kernel. The
   /// static features have been measured by then.
   virtual void markReducers(clang::CodeGenerator & /*Generator*/) const {}
+
+  /// Once all kernels are planned. It may take back the edits of loops that
+  /// stay as written, whose plans must then have no key.
+  virtual void review(llvm::MutableArrayRef<KernelPlan> /*Plans*/,
+                      Preparation & /*Own*/) {}
 
   /// In the final compile, once the file is parsed and before its code is
   /// generated.

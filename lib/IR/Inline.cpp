@@ -5,7 +5,9 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 #include <deque>
 
@@ -100,7 +102,15 @@ NotInlined whyNotInlined(const CallBase &Call) {
   return findObstacle(Call).value_or(NotInlined::Unsuitable);
 }
 
-bool inlineEverything(Function &F, bool (*IsKept)(const Function &Callee)) {
+void removeUnwinding(Function &F) {
+  for (BasicBlock &Block : F)
+    if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
+      changeToCall(Invoke);
+  EliminateUnreachableBlocks(F);
+}
+
+bool inlineEverything(Function &F,
+                      function_ref<bool(const Function &)> IsKept) {
   const OpaqueConstants Unfolded(*F.getParent());
   std::deque<Frame> Frames;
   std::deque<std::pair<WeakVH, const Frame *>> Pending;
@@ -116,7 +126,7 @@ bool inlineEverything(Function &F, bool (*IsKept)(const Function &Callee)) {
     if (Call == nullptr || findObstacle(*Call))
       continue;
     Function *Callee = calleeOf(*Call);
-    if (IsKept != nullptr && IsKept(*Callee))
+    if (IsKept && IsKept(*Callee))
       continue;
     const bool IsRecursive = isActive(Callee, Caller);
     if (IsRecursive || Size > MostInstructions) {

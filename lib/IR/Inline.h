@@ -1,5 +1,7 @@
 #pragma once
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <cstdint>
 
 namespace llvm {
@@ -11,8 +13,12 @@ namespace apollo {
 
 /// Inlines every call that can be, without simplifying: what the device must
 /// link at -O0 stays visible. Returns whether it inlined any.
-bool inlineEverything(llvm::Function &F,
-                      bool (*IsKept)(const llvm::Function &Callee) = nullptr);
+bool inlineEverything(
+    llvm::Function &F,
+    llvm::function_ref<bool(const llvm::Function &)> IsKept = nullptr);
+
+/// Leaves only the paths on which nothing throws.
+void removeUnwinding(llvm::Function &F);
 
 enum class NotInlined : std::uint8_t {
   Indirect,

@@ -22,6 +22,10 @@ void replaceText(SourceManager &Sources, FileEntryRef File, StringRef Text) {
 
 } // namespace
 
+StringRef mainTextOf(const SourceManager &Sources) {
+  return Sources.getBufferData(Sources.getMainFileID());
+}
+
 void appendToMainFile(SourceManager &Sources, const Twine &Text) {
   const FileID Main = Sources.getMainFileID();
   replaceText(Sources, *Sources.getFileEntryRefForID(Main),

@@ -16,6 +16,8 @@ namespace apollo {
 /// The whole new text of the main file or of a header, by its path.
 using EditedFiles = std::map<std::string, std::string>;
 
+llvm::StringRef mainTextOf(const clang::SourceManager &Sources);
+
 // Call these before parsing starts. Each ends the life of the old text.
 
 void appendToMainFile(clang::SourceManager &Sources, const llvm::Twine &Text);

@@ -28,6 +28,7 @@ thread_local bool Lowering = false;
 CodeGenOptions forAnalysis(CodeGenOptions Options) {
   Options.OptimizationLevel = 2;
   Options.OptimizeSize = 0;
+  Options.UnrollLoops = true;
   Options.setInlining(CodeGenOptions::NormalInlining);
   Options.setFramePointer(CodeGenOptions::FramePointerKind::None);
   Options.RelaxedAliasing = false;
@@ -86,6 +87,24 @@ editedHeaders(const SourceManager &Sources) {
   return Found;
 }
 
+SourceErrors errorsIn(const TextDiagnosticBuffer &Diagnostics,
+                      const CompilerInstance &Nested) {
+  SourceErrors Errors;
+  Errors.Message = Diagnostics.err_begin()->second;
+  for (const auto &Kind :
+       {llvm::make_range(Diagnostics.err_begin(), Diagnostics.err_end()),
+        llvm::make_range(Diagnostics.note_begin(), Diagnostics.note_end())})
+    for (const SourceLocation At : llvm::make_first_range(Kind)) {
+      if (At.isInvalid())
+        continue;
+      const SourceManager &Sources = Nested.getSourceManager();
+      const SourceLocation InFile = Sources.getExpansionLoc(At);
+      Errors.Places.emplace_back(Sources.getFilename(InFile),
+                                 Sources.getFileOffset(InFile));
+    }
+  return Errors;
+}
+
 } // namespace
 
 llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
@@ -112,9 +131,9 @@ llvm::Error runNested(CompilerInstance &Outer, StringRef Source,
       createNestedCompiler(Outer, std::move(Invocation), Diagnostics);
   Nested->setVerboseOutputStream(llvm::nulls());
   Nested->ExecuteAction(Action);
-  if (Diagnostics.err_begin() != Diagnostics.err_end())
-    return llvm::createStringError(Diagnostics.err_begin()->second);
-  return llvm::Error::success();
+  if (Diagnostics.err_begin() == Diagnostics.err_end())
+    return llvm::Error::success();
+  return llvm::make_error<SourceErrors>(errorsIn(Diagnostics, *Nested));
 }
 
 namespace {

@@ -21,7 +21,7 @@ public:
   void HandlePragma(Preprocessor &Tokens, PragmaIntroducer /*Introducer*/,
                     Token &Next) override {
     for (; !Next.isOneOf(tok::eod, tok::eof); Tokens.Lex(Next))
-      Visit(Next);
+      Visit(Next, Tokens.getSourceManager());
   }
 
 private:
@@ -39,7 +39,8 @@ private:
     DirectiveReader Directives(Visit);
     Tokens.AddPragmaHandler(&Directives);
     Tokens.EnterMainSourceFile();
-    for (Token Next{}; Next.isNot(tok::eof); Visit(Next))
+    for (Token Next{}; Next.isNot(tok::eof);
+         Visit(Next, Tokens.getSourceManager()))
       Tokens.Lex(Next);
     Tokens.RemovePragmaHandler(&Directives);
   }

@@ -6,12 +6,14 @@
 
 namespace clang {
 class CompilerInstance;
+class SourceManager;
 class Token;
 } // namespace clang
 
 namespace apollo {
 
-using TokenVisitor = llvm::function_ref<void(const clang::Token &)>;
+using TokenVisitor = llvm::function_ref<void(const clang::Token &,
+                                             const clang::SourceManager &)>;
 
 /// Of `Source` in place of the main file, with those in OpenMP's directives.
 void forEachToken(clang::CompilerInstance &Outer, llvm::StringRef Source,

@@ -14,8 +14,6 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -27,14 +25,6 @@ namespace {
 constexpr unsigned MostRounds = 64;
 constexpr unsigned MostInliningRounds = 8;
 constexpr StringLiteral HasMarkersMark = "apollo.has_markers";
-
-/// Whatever may throw is refused, so handlers never run on the device.
-void removeUnwinding(Function &F) {
-  for (BasicBlock &Block : F)
-    if (auto *Invoke = dyn_cast<InvokeInst>(Block.getTerminator()))
-      changeToCall(Invoke);
-  EliminateUnreachableBlocks(F);
-}
 
 void removeHints(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
@@ -165,6 +155,7 @@ void normalise(Function &F, InputTable &Table, Devices Target,
   F.setWillReturn();
   unsigned Round = 0;
   do {
+    // Whatever may throw is refused, so handlers never run on the device.
     removeUnwinding(F);
     checkDeviceCode(F, Table, Target, Out);
     removeHints(F);

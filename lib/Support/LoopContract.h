@@ -30,6 +30,9 @@ struct LoopContract {
   bool PromisesOrder = false;
   /// Each thread runs a copy of the body, made by its copy constructor.
   bool CopiesBody = false;
+  /// An iteration may store to that copy, as the front end has shown that no
+  /// later one reads what it left.
+  bool HasScratchSpace = false;
   /// Those in that copy.
   std::vector<HeldReducer> Reducers;
 };

@@ -76,7 +76,7 @@ def serial_output(args, program):
 
 def apollo_command(args, target, program):
     return [args.compiler, f"--apollo-offload={target}", *FLAGS, args.case, "-o", program,
-            *args.flags]
+            *args.flags, *args.apollo_flags]
 
 
 def build_for_gpu(args, level, program):
@@ -141,6 +141,8 @@ def main():
     parser.add_argument("--emulated-gpu", metavar="FOLDER", help="holds its libcuda.so.1")
     parser.add_argument("--flags", type=shlex.split, default=[],
                         help="for a library that the case uses")
+    parser.add_argument("--apollo-flags", type=shlex.split, default=[],
+                        help="for Apollo's builds alone")
     parser.add_argument("case", type=lambda name: Path(name).resolve())
     with tempfile.TemporaryDirectory() as folder:
         check_case(parser.parse_args(), Path(folder) / "case")

@@ -11,6 +11,6 @@ constexpr bool in_device_code() { return true; }
 #endif
 
 /// The analysis replaces each call by `true`, to see what a device would run.
-[[gnu::always_inline]] inline bool is_analysed() { return false; }
+[[gnu::always_inline]] inline bool is_analysed() noexcept { return false; }
 
 } // namespace apollo::detail

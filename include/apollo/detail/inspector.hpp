@@ -6,7 +6,8 @@
 //   if (!memory.load(from + 4 * Int<64>(sext(i)), 4, v1)) return;
 //   if (!memory.access(Use::read, in + 8 * Int<64>(sext(v1)), 8)) return;
 //
-// On the host the probe finds the extents. On a device it checks given ones.
+// On the host the probe finds the extents. On a device it checks given ones. A
+// front end includes <cmath> and <cstdlib> for the functions that it may call.
 #pragma once
 
 #include <apollo/detail/device_launch.hpp>
@@ -14,10 +15,8 @@
 #include <apollo/detail/image.hpp>
 #include <apollo/detail/integers.hpp>
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 
 namespace apollo::runtime {
 class Inspection;

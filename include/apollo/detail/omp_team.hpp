@@ -7,6 +7,10 @@
 // NOLINTBEGIN(readability-redundant-declaration)
 extern "C" int omp_get_thread_num();
 extern "C" int omp_get_num_threads();
+extern "C" int omp_get_max_threads();
+extern "C" int omp_get_active_level();
+extern "C" int omp_get_max_active_levels();
+extern "C" void omp_set_num_threads(int);
 // NOLINTEND(readability-redundant-declaration)
 #elif defined(_OPENMP)
 #include <omp.h>

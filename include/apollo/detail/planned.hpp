@@ -166,8 +166,10 @@ void dispatch_tuned(Space space, Body &body) {
   Route &route = routes.by_size[size_class(
       trip_count(static_cast<std::int64_t>(space.begin),
                  static_cast<std::int64_t>(space.end)))];
+  // `seq` is the scalar code, and reading the control register takes some 5 ns.
   const bool is_settled = routes.epoch == routing_epoch.peek() &&
-                          route.is_open() && !must_run_scalar<ThePlan>();
+                          route.is_open() &&
+                          (route.leads_to_seq() || !must_run_scalar<ThePlan>());
   if (__builtin_expect(!is_settled, false))
     return launch_tuned(ThePlan::kernel, routes, space.erased(),
                         detail::address_of(body));

@@ -32,7 +32,7 @@ add_resident(const void *data, std::size_t size, Mutability how);
 /// Keeps all data current on the host for a loop that nobody analysed. Null if
 /// there is nothing to end afterwards.
 [[gnu::weak]] APOLLO_EXPORT void *begin_unplanned_loop();
-[[gnu::weak]] APOLLO_EXPORT void end_unplanned_loop(void *lease);
+[[gnu::weak]] APOLLO_EXPORT void end_unplanned_loop(void *pin);
 
 /// For a program with such loops that do not announce themselves.
 [[gnu::weak]] APOLLO_EXPORT bool keep_residents_on_host();
@@ -91,17 +91,17 @@ class UnplannedLoop {
 public:
   UnplannedLoop() {
     if (auto *begin = &begin_unplanned_loop)
-      lease = begin();
+      pin = begin();
   }
   UnplannedLoop(const UnplannedLoop &) = delete;
   UnplannedLoop &operator=(const UnplannedLoop &) = delete;
   ~UnplannedLoop() {
-    if (lease != nullptr)
-      end_unplanned_loop(lease);
+    if (pin != nullptr)
+      end_unplanned_loop(pin);
   }
 
 private:
-  void *lease = nullptr;
+  void *pin = nullptr;
 };
 
 } // namespace apollo::detail

@@ -50,6 +50,8 @@ public:
 
   bool is_open() const { return bits >= one_launch; }
 
+  bool leads_to_seq() const { return bits % one_launch == to_seq; }
+
   std::uint8_t take() {
     bits -= one_launch;
     return static_cast<std::uint8_t>(bits % one_launch);

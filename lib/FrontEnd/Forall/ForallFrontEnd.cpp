@@ -65,7 +65,9 @@ std::optional<LoopSite> firstCall(const Kernel &K, const Libraries &Known) {
 }
 
 class ForallFrontEnd : public FrontEnd {
-  void scan(const Token &Next) override { Mentions.see(Next); }
+  void scan(const Token &Next, const SourceManager & /*Sources*/) override {
+    Mentions.see(Next);
+  }
 
   Expected<Preparation> prepare(CompilerInstance &Compiler,
                                 StringRef /*Source*/) override {
@@ -76,7 +78,7 @@ class ForallFrontEnd : public FrontEnd {
   }
 
   FoundLoops findLoops(const LoweredFile &File,
-                       const LoopFilter & /*Filter*/) const override {
+                       const LoopFilter & /*Filter*/) override {
     FoundLoops Found;
     for (const Kernel &K : File.Kernels) {
       const std::optional<Policy> Runs = policyOf(K.PolicyTag);

@@ -5,5 +5,4 @@ target_sources(apollo-compiler PRIVATE
   Policies.cpp
   Preamble.cpp
   RajaFrontEnd.cpp
-  ReducerNotes.cpp
   ResidencyGuards.cpp)

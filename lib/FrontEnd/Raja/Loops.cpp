@@ -97,7 +97,7 @@ std::string whyNoKernel(const RajaCall &Call, const NamespaceDecl &Routing) {
     return "none of its policies promises independent iterations";
   if (!isParallelFor(Call.Policy))
     return whyNotTuned(Call.Policy);
-  if (lookUp<FunctionDecl>(&Routing, "is_off") != nullptr)
+  if (lookUp<CXXRecordDecl>(&Routing, "RunningSet") != nullptr)
     return "its body or a parameter is of a kind that Apollo does not know, or "
            "it was instantiated in a precompiled header";
   return OtherVersion;

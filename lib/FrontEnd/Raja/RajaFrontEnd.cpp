@@ -1,9 +1,10 @@
 #include "FrontEnd/Raja/RajaFrontEnd.h"
 
+#include "FrontEnd/Raja/Closure.h"
 #include "FrontEnd/Raja/Loops.h"
 #include "FrontEnd/Raja/Preamble.h"
-#include "FrontEnd/Raja/ReducerNotes.h"
 #include "FrontEnd/Raja/ResidencyGuards.h"
+#include "Lower/ReducerNotes.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/Token.h"
@@ -27,7 +28,7 @@ class RajaFrontEnd : public FrontEnd {
                     {"RAJA::detail::icount_adapter", 1}}};
   }
 
-  void scan(const Token &Next) override {
+  void scan(const Token &Next, const SourceManager & /*Sources*/) override {
     OpensRaja |= FollowsKeyword && Next.is(tok::identifier) &&
                  Next.getIdentifierInfo()->isStr("RAJA");
     FollowsKeyword = Next.is(tok::kw_namespace);
@@ -42,7 +43,7 @@ class RajaFrontEnd : public FrontEnd {
   }
 
   FoundLoops findLoops(const LoweredFile &File,
-                       const LoopFilter &Filter) const override {
+                       const LoopFilter &Filter) override {
     FoundLoops Found = findRajaLoops(File.Known, File.Kernels, Filter);
     if (llvm::any_of(Found.Loops, [](const SourceLoop &Loop) {
           return Loop.Bound == nullptr;
@@ -52,7 +53,7 @@ class RajaFrontEnd : public FrontEnd {
   }
 
   void markReducers(CodeGenerator &Generator) const override {
-    noteRajaReducers(Generator);
+    noteHeldReducers(Generator, "RAJA", holdsThreadsTotal);
   }
 
   void editAST(const Libraries &Known,

@@ -82,10 +82,10 @@ void *begin_unplanned_loop() {
   return new auto(residency().pin_everything());
 }
 
-void end_unplanned_loop(void *lease) {
-  auto *pin = static_cast<Residency::PinHandle *>(lease);
-  residency().unpin(*pin);
-  delete pin;
+void end_unplanned_loop(void *pin) {
+  auto *handle = static_cast<Residency::PinHandle *>(pin);
+  residency().unpin(*handle);
+  delete handle;
 }
 
 bool keep_residents_on_host() {

@@ -30,6 +30,14 @@ struct Arrays {
   long *counts;
 };
 
+struct Indices {
+  const long *begin() const { return first; }
+  const long *end() const { return first + count; }
+
+  const long *first;
+  long count;
+};
+
 /// The same blocks for a whole program, with `y` and `counts` set to zero.
 Arrays fresh_arrays() noexcept;
 

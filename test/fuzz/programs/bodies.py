@@ -2,8 +2,8 @@
 
 from collections import namedtuple
 
+from .loops import Loop
 from .results import Expectation, Match
-from .spellings import Loop
 
 # One thread runs each chunk, in order, and chunks start at multiples of their size.
 CHUNKED = ("static-chunk", "dynamic-chunk", "runtime-schedule")
@@ -104,7 +104,63 @@ def omp_atomic(step):
     return with_counts(step, '_Pragma("omp atomic")', "counts[i % 5] += i;")
 
 
-BODIES = {
+# Only a directive has the clauses that these need.
+def scratch(step, declaration, clause, *lines):
+    step.before.append(declaration)
+    step.loop.clauses.append(f"{clause}(work)")
+    return list(lines)
+
+
+def private_array(step):
+    count = step.choice("6", "n % 5 + 2")
+    return scratch(step, "double work[8] = {};", step.choice("private", "firstprivate"),
+                   f"for (int k = 0; k < {count}; ++k)", "  work[k] = value + k;",
+                   f"for (int k = 0; k < {count}; ++k)", "  y[i] += work[k] - work[0];")
+
+
+def scratch_vector(step):
+    return scratch(step, "std::vector<double> work(n % 5 + 2);", "firstprivate",
+                   "for (double &entry : work)", "  entry = value;",
+                   "y[i] = work[i % work.size()];")
+
+
+def carried_scratch(step):
+    """One element is not set again, and so holds what an earlier iteration left."""
+    declaration = step.choice("double work[4] = {};", "std::vector<double> work(4);")
+    stores = step.choice(["for (int k = 1; k < 4; ++k)"], ["for (int k = 0; k < 4; k += 2)"],
+                         ["for (int k = 0; k < 4; ++k)", "if (k != i % 4)"])
+    return scratch(step, declaration, "firstprivate", *stores, "  work[k] = x[i];",
+                   "y[i] = value + work[i % 4];", "work[i % 3] += 1;")
+
+
+def carried_value(step):
+    return scratch(step, "double work = 0;", "firstprivate",
+                   step.choice("work += x[i];", "if (x[i] > 4) work = x[i];"),
+                   "y[i] = value + work;")
+
+
+def running_total(step):
+    step.before.append("double work = 0;")
+    operator, update = step.choice(("+", "work += x[i];"), ("max", "work = std::fmax(work, x[i]);"))
+    step.loop.clauses.append(f"reduction({operator}: work)")
+    return [update, "y[i] = value + work;"]
+
+
+def array_reduction(step):
+    step.loop.clauses.append("reduction(+: counts[0:5])")
+    step.is_pinned = True
+    return with_counts(step, "counts[long(x[i]) % 5] += i;")
+
+
+DIRECTIVE_BODIES = {
+    "private-array": Body(private_array),
+    "scratch-vector": Body(scratch_vector),
+    "carried-scratch": Body(carried_scratch, True, STATIC),
+    "carried-value": Body(carried_value, True, STATIC),
+    "running-total": Body(running_total, True, STATIC),
+    "array-reduction": Body(array_reduction),
+}
+BODIES = DIRECTIVE_BODIES | {
     "independent": Body(independent),
     "one-iteration": Body(one_iteration, spaces=["range"]),
     "chunk-sum": Body(chunk_sum, True, CHUNKED, ["range"]),
@@ -125,6 +181,7 @@ BODIES = {
 def pick_body(step):
     possible = [name for name, body in BODIES.items()
                 if (step.spelling.has_openmp_threads or not body.needs_openmp)
+                and ("openmp" in step.constructs or name not in DIRECTIVE_BODIES)
                 and (body.schedules is None or set(body.schedules) - step.without)]
     # LLVM 19's OpenMP runtime itself crashes on tasks of a team whose primary thread has ended.
     unfit = ["tasks"] if step.program.threads == "other-thread" else []

@@ -72,9 +72,10 @@ def toolchains(options):
     if options.validate:
         sanitized = clang + SANITIZERS
         return plain, Toolchain("sanitized", sanitized, sanitized, sanitized, serial, libraries)
-    return plain, Toolchain("apollo", [options.compiler, "--apollo-offload=host"],
+    apollo = [options.compiler, "--apollo-openmp"]
+    return plain, Toolchain("apollo", [*apollo, "--apollo-offload=host"],
                             [*clang, f"-I{options.build.resolve()}/include"],
-                            [options.compiler, "--apollo-offload=none"], includes, libraries)
+                            [*apollo, "--apollo-offload=none"], includes, libraries)
 
 
 def compile_harness(options, output):

@@ -12,7 +12,7 @@ GROUPS = {
     "links": {"object": 2, "archive": 2, "whole-archive": 1, "shared-library": 3},
     "compilers": {"plain-file": 1, "no-offload-target": 1},
     # Of the loop.
-    "spellings": {"apollo": 2, "raja": 3},
+    "spellings": {"apollo": 2, "raja": 3, "openmp": 4},
     "policies": {"auto-exec": 8, "simd-exec": 1, "cpu-parallel-exec": 1, "gpu-parallel-exec": 3},
     "schedules": {"default-schedule": 8, "static": 1, "static-chunk": 3, "dynamic": 1,
                   "dynamic-chunk": 1, "guided": 1, "runtime-schedule": 1},
@@ -25,6 +25,8 @@ GROUPS = {
         "independent": 36, "one-iteration": 1, "chunk-sum": 2, "chunk-scan": 2, "chunk-bits": 1,
         "thread-local": 1, "threadprivate": 1, "hidden-thread-state": 2, "thread-number": 1,
         "hidden-thread-number": 1, "team-size": 1, "tasks": 2, "critical": 2, "omp-atomic": 1,
+        "private-array": 4, "scratch-vector": 3, "carried-scratch": 3, "carried-value": 2,
+        "running-total": 2, "array-reduction": 3,
     },
     "terms": {
         "inline-helper": 4, "hidden-helper": 1, "vector-helper": 2, "hidden-vector-helper": 1,
@@ -40,11 +42,18 @@ GROUPS = {
     "reducers": {"double-sum": 5, "float-sum": 2, "integer-sum": 1, "minimum": 1, "maximum": 1,
                  "minimum-location": 1},
     "parameters": {"reduction-parameter": 1},
+    # Of a directive.
+    "shapes": {"parallel-for": 6, "parallel-for-simd": 3, "reducing-region": 2,
+               "region-of-reducing-loops": 2},
+    "loop-forms": {"less-than": 4, "up-to": 1, "bound-first": 1, "not-equal": 1,
+                   "outer-counter": 1, "unsigned-down": 1, "pointer": 1, "collapsed": 2},
+    "private-values": {"private-value": 2, "firstprivate-value": 1},
+    "teams": {"if-clause": 1, "num-threads": 1},
     # Of the program around the loop.
     "floating-point": {"traps": 2, "late-traps": 1, "rounding-mode": 2},
     "threads": {"set-num-threads": 2, "in-parallel-region": 2, "other-thread": 1},
 }
 # The plainest choice in each group that no program can do without.
 ESSENTIAL = {"O0", "c++17", "baseline", "object", "auto-exec", "default-schedule", "function",
-             "range", "by-value", "independent"}
+             "range", "by-value", "independent", "parallel-for", "less-than"}
 CATALOGUE = Catalogue(GROUPS, ESSENTIAL)

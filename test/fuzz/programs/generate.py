@@ -4,8 +4,8 @@ from .bodies import pick_body
 from .draft import Passage, Program, Step
 from .homes import pick_home, place
 from .layout import SEEDS_PER_LAYOUT, Layout
+from .loops import Loop, Reduction, indented
 from .results import Expectation, Match
-from .spellings import Loop, Reduction, indented
 from .terms import add_terms
 from .variables import add_globals
 

@@ -3,7 +3,7 @@
 from collections import namedtuple
 
 from .draft import Passage
-from .spellings import indented
+from .loops import indented
 
 # `write` takes the step and its statements. It gives the definition, and a function that gives a
 # file's own declarations and its calls. A generic home makes two copies, with different K.

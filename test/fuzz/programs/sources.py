@@ -2,7 +2,8 @@
 
 from pathlib import PurePath
 
-from .spellings import SPELLINGS, indented
+from .loops import indented
+from .spellings import SPELLINGS
 
 
 class Sources:

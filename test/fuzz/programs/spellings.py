@@ -1,49 +1,11 @@
-"""How a loop is written down. No other module knows a library's syntax.
+"""How a loop is written down. Only this and directives.py know a library's syntax.
 
 A spelling has a `header`, names the group of constructs that holds its `schedules`, says whether
 it gives OpenMP's guarantees about threads, and has `write`, which turns a Loop into statements.
 """
 
-from dataclasses import dataclass, field
-
-
-@dataclass
-class Reduction:
-    """After the loop, `{name}_result` holds the value, or for a minloc the location."""
-
-    name: str
-    operation: str
-    type: str
-    term: str
-
-    @property
-    def initial(self):
-        return {"sum": "1", "min": "1e30", "max": "-1e30", "minloc": "1e30"}[self.operation]
-
-
-@dataclass
-class Loop:
-    """The index is `i`. A list is `list` and `listed`, which hold the upper half of the range."""
-
-    schedule: str
-    body: list = field(default_factory=list)
-    space: str = "range"
-    end: str = "n"
-    chunk: int = 1
-    index_type: str = "int"
-    by_reference: bool = False
-    references: list = field(default_factory=list)
-    reductions: list = field(default_factory=list)
-
-    @property
-    def promises_order(self):
-        """Whether its schedule has one thread run certain iterations in order."""
-        return self.schedule in ("static", "static-chunk", "runtime-schedule") or (
-            self.schedule in ("dynamic-chunk", "guided") and self.chunk > 1)
-
-
-def indented(lines):
-    return [f"  {line}" for line in lines]
+from .directives import OpenMPDirective
+from .loops import indented
 
 
 def update(reduction):
@@ -131,4 +93,4 @@ class RajaForall:
         return lines + call_with_lambda(opening, loop, copied, parameters) + results
 
 
-SPELLINGS = {"apollo": ApolloForall(), "raja": RajaForall()}
+SPELLINGS = {"apollo": ApolloForall(), "raja": RajaForall(), "openmp": OpenMPDirective()}

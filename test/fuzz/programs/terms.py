@@ -96,6 +96,9 @@ def ill_defined(step):
         names |= {"multiply-add", "maths", "quadrature", "guarded-logarithm"}
     if not step.has_code_per_file:
         names.add("vector-helper")
+    if "openmp" in step.constructs:
+        # Plain Clang reads through a reference that a region shares before it tests.
+        names.add("unused-reference")
     if any(file.has_avx != step.program.layout.hidden.has_avx for file in step.files):
         names.add("hidden-vector-helper")
     if step.program.has_traps and not all(file.constructs & {"O0", "maytrap"}

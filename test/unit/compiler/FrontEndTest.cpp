@@ -53,7 +53,7 @@ public:
       : Originals(std::move(Originals)), Contract(std::move(Contract)) {}
 
 private:
-  void scan(const Token &Next) override {
+  void scan(const Token &Next, const SourceManager & /*Sources*/) override {
     HasLoops |=
         Next.is(tok::identifier) && Next.getIdentifierInfo()->isStr("foreach");
   }
@@ -70,7 +70,7 @@ private:
   }
 
   FoundLoops findLoops(const LoweredFile &File,
-                       const LoopFilter & /*Filter*/) const override {
+                       const LoopFilter & /*Filter*/) override {
     FoundLoops Found;
     for (const Kernel &K : File.Kernels)
       if (K.PolicyTag->getName() == "toy_exec")
@@ -111,8 +111,8 @@ protected:
     ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("apollo", Folder));
     write("toy.h", ToyHeader);
     Contract.Runs = Policy::Tuned;
-    Wanted.CreateFrontEnds = [this] {
-      FrontEnds All = createFrontEnds();
+    Wanted.CreateFrontEnds = [this](const FrontEndOptions &Options) {
+      FrontEnds All = createFrontEnds(Options);
       All.push_back(std::make_unique<ToyFrontEnd>(Files, Contract));
       return All;
     };

@@ -1,13 +1,12 @@
 // Hands one of RAJA's parallel loops, over one container, to its plan.
 #pragma once
 
+#include <apollo/detail/guarantees.hpp>
 #include <apollo/detail/launcher.hpp>
 #include <apollo/detail/raja/body.hpp>
 #include <apollo/detail/raja/parameters.hpp>
 #include <apollo/detail/raja/policies.hpp>
 #include <apollo/detail/raja/spaces.hpp>
-
-#include <omp.h>
 
 #include <cstdint>
 #include <iterator>
@@ -34,20 +33,14 @@ inline constexpr bool needs_no_adapter<Func, Numbered<Value>> =
     std::conjunction_v<std::is_integral<Value>,
                        std::is_invocable<Func &, Value &>>;
 
-inline bool would_have_one_thread() {
-  return omp_get_max_threads() == 1 ||
-         omp_get_active_level() >= omp_get_max_active_levels();
-}
-
 template <class Kernel>
 bool run_plan(const Segment &segment, typename Kernel::Body &body) {
   if (segment.begin >= segment.end)
     return true;
-  if (Launcher<Kernel>::may_need_order() && would_have_one_thread())
+  if (detail::may_depend_on_order<
+          Kernel, std::is_same_v<typename Kernel::Policy, raja_scheduled_exec>>(
+          segment, body))
     return false;
-  if constexpr (std::is_same_v<typename Kernel::Policy, raja_scheduled_exec>)
-    if (!Launcher<Kernel>::is_independent(segment, body))
-      return false;
   Launcher<Kernel>::run(Kernel::Space::from(segment), body);
   return true;
 }

@@ -8,20 +8,13 @@
 
 #include <RAJA/RAJA.hpp>
 
-#include <apollo/detail/float_environment.hpp>
+#include <apollo/detail/guarantees.hpp>
 #include <apollo/detail/raja/launch.hpp>
 
 #include <type_traits>
 #include <utility>
 
 namespace apollo::detail::raja {
-
-inline bool is_off() {
-  static const bool answer = [](bool (*ask)()) {
-    return ask == nullptr || ask();
-  }(&tuning_is_off);
-  return answer;
-}
 
 /// Whether iterations that one thread is sure to run in order may depend on
 /// each other.
@@ -91,7 +84,7 @@ forall_impl(resources::Host host,
   if constexpr ((ours::is_known_param<Params> && ...) &&
                 !std::is_const_v<std::remove_reference_t<Func>> &&
                 !RAJA::internal::has_privatizer<std::decay_t<Func>>::value)
-    if (!ours::is_off() && apollo::detail::has_default_float_environment() &&
+    if (apollo::detail::may_replace_team() &&
         ours::launch<ours::PolicyFor<Schedule>, ours::is_in_set<Func>>(
             container, body, params))
       return resources::EventProxy<resources::Host>(host);

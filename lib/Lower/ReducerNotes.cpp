@@ -1,6 +1,5 @@
-#include "FrontEnd/Raja/ReducerNotes.h"
+#include "Lower/ReducerNotes.h"
 
-#include "FrontEnd/Raja/Closure.h"
 #include "IR/Marks.h"
 
 #include "clang/AST/ASTContext.h"
@@ -14,49 +13,52 @@ namespace apollo {
 namespace {
 
 void addNote(llvm::IRBuilder<> &Builder, llvm::Function &Member,
-             StringRef Meaning) {
+             StringRef Library, StringRef Meaning) {
   llvm::FunctionCallee Callee = Member.getParent()->getOrInsertFunction(
-      ("apollo.reducer.raja." + Meaning).str(), Builder.getVoidTy(),
+      ("apollo.reducer." + Library + "." + Meaning).str(), Builder.getVoidTy(),
       Builder.getPtrTy());
   auto *Note = cast<llvm::Function>(Callee.getCallee());
   Note->setOnlyAccessesInaccessibleMemory();
   Note->setDoesNotThrow();
   Note->setWillReturn();
   Note->addFnAttr(ReducerMark, Meaning);
-  Note->addFnAttr(ReducerLibraryMark, "RAJA");
+  Note->addFnAttr(ReducerLibraryMark, Library);
   Builder.CreateCall(Note, Member.getArg(0));
 }
 
 /// Returns the note, which is all that is left of the member.
-llvm::Instruction *noteOnly(llvm::Function &Member, StringRef Meaning) {
+llvm::Instruction *noteOnly(llvm::Function &Member, StringRef Library,
+                            StringRef Meaning) {
   const auto Linkage = Member.getLinkage();
   Member.deleteBody();
   Member.setLinkage(Linkage);
   llvm::IRBuilder<> Builder(
       llvm::BasicBlock::Create(Member.getContext(), "", &Member));
-  addNote(Builder, Member, Meaning);
+  addNote(Builder, Member, Library, Meaning);
   return Builder.CreateRetVoid()->getPrevNode();
 }
 
 /// It still reads the term, which may lie in an array.
-void replaceCombine(llvm::Function &Combine, const CXXMethodDecl &Method) {
+void replaceCombine(llvm::Function &Combine, const CXXMethodDecl &Method,
+                    StringRef Library) {
   const auto Bits = static_cast<unsigned>(Method.getASTContext().getTypeSize(
       Method.getParamDecl(0)->getType().getNonReferenceType()));
-  llvm::IRBuilder<> Builder(noteOnly(Combine, HeldContribution));
+  llvm::IRBuilder<> Builder(noteOnly(Combine, Library, HeldContribution));
   Builder.CreateAlignedLoad(Builder.getIntNTy(Bits), Combine.getArg(1),
                             llvm::Align());
 }
 
-bool isOrExtendsHolder(const CXXRecordDecl &Class) {
-  return holdsThreadsTotal(&Class) ||
-         llvm::any_of(Class.bases(), [](const CXXBaseSpecifier &Base) {
-           return holdsThreadsTotal(Base.getType()->getAsCXXRecordDecl());
+bool isOrExtendsHolder(const CXXRecordDecl &Class, HolderTest HoldsTotal) {
+  return HoldsTotal(&Class) ||
+         llvm::any_of(Class.bases(), [&](const CXXBaseSpecifier &Base) {
+           return HoldsTotal(Base.getType()->getAsCXXRecordDecl());
          });
 }
 
 } // namespace
 
-void noteRajaReducers(CodeGenerator &Generator) {
+void noteHeldReducers(CodeGenerator &Generator, StringRef Library,
+                      HolderTest HoldsTotal) {
   for (llvm::Function &F : *Generator.GetModule()) {
     const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
         Generator.GetDeclForMangledName(F.getName()));
@@ -64,16 +66,16 @@ void noteRajaReducers(CodeGenerator &Generator) {
       continue;
     // Apollo merges the totals itself, in an order of its own.
     if (isa<CXXDestructorDecl>(Method) &&
-        isOrExtendsHolder(*Method->getParent()))
-      noteOnly(F, HeldConstruction);
-    if (!holdsThreadsTotal(Method->getParent()))
+        isOrExtendsHolder(*Method->getParent(), HoldsTotal))
+      noteOnly(F, Library, HeldConstruction);
+    if (!HoldsTotal(Method->getParent()))
       continue;
     if (Method->getNameAsString() == "combine") {
-      replaceCombine(F, *Method);
+      replaceCombine(F, *Method, Library);
     } else if (!isa<CXXDestructorDecl>(Method)) {
       llvm::IRBuilder<> Builder(
           &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-      addNote(Builder, F,
+      addNote(Builder, F, Library,
               isa<CXXConstructorDecl>(Method) ? HeldConstruction : "");
     }
   }

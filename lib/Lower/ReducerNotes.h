@@ -1,0 +1,22 @@
+#pragma once
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace clang {
+class CodeGenerator;
+class CXXRecordDecl;
+} // namespace clang
+
+namespace apollo {
+
+/// Whether it holds a thread's total, to which its member `combine` adds.
+using HolderTest = llvm::function_ref<bool(const clang::CXXRecordDecl *)>;
+
+/// Makes a library's reducers tell the analysis what is done to them, as
+/// Apollo's do. A contribution no longer changes the total, so the code is no
+/// longer fit to be measured.
+void noteHeldReducers(clang::CodeGenerator &Generator, llvm::StringRef Library,
+                      HolderTest HoldsTotal);
+
+} // namespace apollo
