@@ -34,6 +34,8 @@ EXTREMES = ["{name} = {term} {beats} {name} ? {term} : {name};",
             "{name} = std::f{operation}({name}, {term});"]
 # What may leave the loop free to run on any team.
 PLAIN = {"independent", "one-iteration", "private-array", "scratch-vector"}
+WITH_ARRAYS = {"private-array", "scratch-vector", "vector-helper", "hidden-vector-helper",
+               "overaligned-capture"}
 
 
 def operator(reduction):
@@ -51,8 +53,9 @@ def update(reduction, step):
 
 def result(reduction):
     """The term of a minloc holds its location."""
-    value = f"long({reduction.name}) % 131072" if reduction.operation == "minloc" else reduction.name
-    return f"const double {reduction.name}_result = {value};"
+    name = reduction.name
+    value = f"long({name}) % 131072" if reduction.operation == "minloc" else name
+    return f"const double {name}_result = {value};"
 
 
 def headers_of(loop, step):
@@ -98,12 +101,12 @@ class OpenMPDirective:
         headers = headers_of(loop, step)
 
         # Under `simd`, plain Clang shares local arrays and computes what a guard would skip.
-        suits_simd = is_free and len(loop.body) == 2 and not step.program.has_traps
+        suits_simd = is_free and not step.constructs & WITH_ARRAYS and not step.program.has_traps
         shape = step.pick("shapes", but=[] if suits_simd else ["parallel-for-simd"])
         if shape.startswith("parallel-for"):
             for header, collapse in headers:
-                lines += [pragma(shape.replace("-", " "), collapse, schedule, *of_team, *reductions),
-                          *header, *indented(body), "}"]
+                clauses = [collapse, schedule, *of_team, *reductions]
+                lines += [pragma(shape.replace("-", " "), *clauses), *header, *indented(body), "}"]
         else:
             is_on_loops = shape == "region-of-reducing-loops"
             lines += [pragma("parallel", *of_team, *([] if is_on_loops else reductions)), "{"]
