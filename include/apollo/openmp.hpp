@@ -111,12 +111,14 @@ Nest<First, Second, Third> nest(First first, Second second = {},
 
 // Clauses. Each gives the body one parameter.
 
-template <class T> struct Private {};
+/// `Alignment` is the variable's, which may be stricter than its type's.
+template <class T, unsigned Alignment> struct Private {};
 
-template <class T> struct Firstprivate {
+template <class T, unsigned Alignment> struct Firstprivate {
   const T *original;
 };
-template <class T> Firstprivate<T> firstprivate(T &original) {
+template <unsigned Alignment, class T>
+Firstprivate<T, Alignment> firstprivate(T &original) {
   return {__builtin_addressof(original)};
 }
 

@@ -23,14 +23,14 @@ void addControlled(const Instruction &Branch, const PostDominatorTree &Joins,
                    Instructions &Derived) {
   const DomTreeNode *Node = Joins.getNode(Branch.getParent())->getIDom();
   const BasicBlock *Join = Node != nullptr ? Node->getBlock() : nullptr;
-  SetVector<const BasicBlock *> Blocks(succ_begin(&Branch), succ_end(&Branch));
-  for (std::size_t Next = 0; Next < Blocks.size(); ++Next) {
-    const BasicBlock *Block = Blocks[Next];
+  SetVector<const BasicBlock *> Ways(succ_begin(&Branch), succ_end(&Branch));
+  for (std::size_t Next = 0; Next < Ways.size(); ++Next) {
+    const BasicBlock *Block = Ways[Next];
     for (const Instruction &I : *Block)
       if (Block != Join || isa<PHINode>(I))
         Derived.insert(&I);
     if (Block != Join)
-      Blocks.insert(succ_begin(Block), succ_end(Block));
+      Ways.insert(succ_begin(Block), succ_end(Block));
   }
 }
 
@@ -49,11 +49,44 @@ Instructions derivedFrom(const Instruction &Start,
   return Derived;
 }
 
+iterator_range<const llvm::Use *> choicesOf(const Instruction &Choice) {
+  return drop_begin(Choice.operands(), isa<SelectInst>(Choice) ? 1 : 0);
+}
+
+using Blocks = SetVector<const BasicBlock *>;
+
+/// What runs on one way of a branch until it joins the other. Empty if that has
+/// any effect, or another entry.
+Blocks detourOf(const BranchInst &Branch, bool Outcome) {
+  const BasicBlock *Join = Branch.getSuccessor(Outcome ? 1 : 0);
+  Blocks Detour;
+  Detour.insert(Branch.getSuccessor(Outcome ? 0 : 1));
+  for (std::size_t Next = 0; Next < Detour.size(); ++Next)
+    for (const BasicBlock *Later : successors(Detour[Next]))
+      if (Later != Join)
+        Detour.insert(Later);
+  const auto IsOwn = [&](const BasicBlock *Block) {
+    return Block == Branch.getParent() || Detour.contains(Block);
+  };
+  const bool IsPure = all_of(Detour, [&](const BasicBlock *Block) {
+    return Block != Branch.getParent() && Block != Join && !succ_empty(Block) &&
+           all_of(predecessors(Block), IsOwn) &&
+           none_of(*Block, std::mem_fn(&Instruction::mayHaveSideEffects));
+  });
+  return IsPure ? Detour : Blocks();
+}
+
 /// Checks that each value derived from a total is that total and some terms.
 class Chain {
 public:
   Chain(const Accumulator &Total, const LoadInst &Before)
-      : Total(Total), Derived(derivedFrom(Before)) {}
+      : Total(Total), Derived(derivedFrom(Before)) {
+    for (const Instruction *I : Derived)
+      if (const auto *Branch = dyn_cast<BranchInst>(I);
+          Branch != nullptr && isExtreme() &&
+          (notePicks(*Branch, true) || notePicks(*Branch, false)))
+        Picks.insert(&Branch->getOperandUse(0));
+  }
 
   bool has(const Value *V) const {
     return isa<Instruction>(V) && Derived.contains(cast<Instruction>(V));
@@ -89,17 +122,17 @@ private:
   }
 
   bool keepsTotal(const Instruction &I) const {
-    // The selects that use a test are checked.
+    // The selects and branches that use a test are checked.
     if (isExtreme() && I.getType()->isIntegerTy(1))
       return isa<CmpInst>(I) || match(&I, m_LogicalOp());
-    if (const auto *Choice = dyn_cast<SelectInst>(&I))
-      return has(Choice->getCondition())
-                 ? picksExtreme(*Choice)
-                 : isTotalOrAbsorbing(Choice->getTrueValue()) &&
-                       isTotalOrAbsorbing(Choice->getFalseValue());
-    if (isa<PHINode, FreezeInst>(I))
-      return all_of(I.operand_values(),
-                    [&](const Value *V) { return isTotalOrAbsorbing(V); });
+    if (isa<BranchInst>(I))
+      return Picks.contains(&I.getOperandUse(0));
+    if (isa<SelectInst>(I) && has(I.getOperand(0)))
+      return picksExtreme(cast<SelectInst>(I));
+    if (isa<PHINode, SelectInst, FreezeInst>(I))
+      return all_of(choicesOf(I), [&](const llvm::Use &Way) {
+        return isTotalOrAbsorbing(Way) || Picks.contains(&Way);
+      });
     if (isa<FPExtInst, FPTruncInst>(I) ||
         (isa<SExtInst, ZExtInst, TruncInst>(I) && !isExtreme()))
       return I.getType()->getPrimitiveSizeInBits() >=
@@ -155,6 +188,36 @@ private:
            meansBetter(Choice.getCondition(), TakesIfTrue, Candidate, Best);
   }
 
+  /// Whether all that the branch decides is to take a better candidate, as in
+  /// `if (x[i] < least && is_fluid[i]) least = x[i]`.
+  bool notePicks(const BranchInst &Branch, bool Outcome) {
+    const Blocks Detour = detourOf(Branch, Outcome);
+    SetVector<const llvm::Use *> Found;
+    for (const PHINode &Phi : Branch.getSuccessor(Outcome ? 1 : 0)->phis()) {
+      const Value *Best = Phi.getIncomingValueForBlock(Branch.getParent());
+      const std::size_t First = Found.size();
+      for (const llvm::Use &Way : Phi.incoming_values())
+        if (Detour.contains(Phi.getIncomingBlock(Way)))
+          Found.insert(&Way);
+      for (std::size_t Next = First; Next < Found.size(); ++Next) {
+        const Value *V = *Found[Next];
+        const auto *Choice = dyn_cast<Instruction>(V);
+        if (V == Best)
+          continue;
+        if (has(V) && Detour.contains(Choice->getParent()) &&
+            (isa<PHINode>(V) ||
+             (isa<SelectInst>(V) && !has(Choice->getOperand(0)))))
+          for (const llvm::Use &Way : choicesOf(*Choice))
+            Found.insert(&Way);
+        else if (!has(Best) || has(V) ||
+                 !meansBetter(Branch.getCondition(), Outcome, V, Best))
+          return false;
+      }
+    }
+    Picks.insert(Found.begin(), Found.end());
+    return !Detour.empty();
+  }
+
   /// Whether the test has that outcome if the candidate is better than the best
   /// so far, and if what does not depend on the total allows it.
   bool meansBetter(const Value *Test, bool Outcome, const Value *Candidate,
@@ -185,6 +248,8 @@ private:
 
   const Accumulator &Total;
   Instructions Derived;
+  /// The tests and the candidates of the branches that pick an extreme.
+  SmallPtrSet<const llvm::Use *, 8> Picks;
 };
 
 /// As in `if (x[i] < 0) error = 1`, under an operator for which twice is once.
@@ -199,8 +264,7 @@ bool onlySetsOneConstant(const Accumulator &Total, const LoadInst *Before,
   for (std::size_t Next = 0; Next < Sources.size(); ++Next) {
     const Value *V = Sources[Next];
     if (isa<PHINode, SelectInst>(V))
-      for (const Value *Way : drop_begin(cast<User>(V)->operand_values(),
-                                         isa<SelectInst>(V) ? 1 : 0))
+      for (const Value *Way : choicesOf(*cast<Instruction>(V)))
         Sources.insert(Way);
     else if (V != Before && (!isa<Constant>(V) || ++Constants > 1))
       return false;

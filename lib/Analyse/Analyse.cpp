@@ -157,7 +157,9 @@ void checkGuarantees(const LoopTraits &Traits, const std::vector<Site> &Shared,
     Result.ThreadDependence = keepsState(nullptr);
   Result.MayNeedOrder = Contract.HasThreadGuarantees &&
                         (!IsDataKnown || suggestsDependence(Shared));
-  if (Contract.PromisesOrder && !Result.ThreadDependence)
+  if (!Result.ThreadDependence &&
+      (Contract.PromisesOrder ||
+       (Contract.HasStaticShares && Result.MayNeedOrder)))
     Result.ThreadDependence =
         findDependence(Shared, Result.IsComplete && !Traits.IsUnified);
 }

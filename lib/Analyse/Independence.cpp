@@ -31,14 +31,45 @@ bool staysInIteration(const Access &Write, const Access &Other) {
              std::abs(*Stride);
 }
 
-/// As in `y[i * width + j] += 1`, whose rows may or may not overlap.
+void addSummands(Term Sum, SmallVectorImpl<Term> &Summands) {
+  if (!is_contained(
+          {Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::AsSigned, Op::AsUnsigned},
+          Sum->Kind))
+    return Summands.push_back(Sum);
+  for (const Term Operand : Sum->Operands)
+    addSummands(Operand, Summands);
+}
+
+/// Whether it has a multiple of each coordinate of a box: of `i % w`, of
+/// `i / w % h` and of `i / w / h`.
+bool hasAllCoordinates(Term Offset) {
+  SmallVector<Term> Summands;
+  addSummands(Offset, Summands);
+  return any_of(Summands, [&](Term Outer) {
+    const auto HasRemainder = [&](Term Quotient) {
+      return any_of(Summands, [&](Term Other) {
+        return Other->Kind == Op::Rem && Other->Operands == Quotient->Operands;
+      });
+    };
+    if (Outer->Kind != Op::Div)
+      return false;
+    while (Outer->Kind == Op::Div && HasRemainder(Outer))
+      Outer = Outer->Operands[0];
+    return Outer->Kind == Op::Index;
+  });
+}
+
+/// As `y[i * width + j]` does, whose rows may or may not overlap.
+bool movesWithIteration(const Access &A) {
+  const auto Strides = Polynomial::of(A.Offset).strides();
+  if (!Strides)
+    return hasAllCoordinates(A.Offset);
+  return any_of(make_first_range(*Strides),
+                [](Term Variable) { return Variable->Kind == Op::Index; });
+}
+
 bool isUpdateInPlace(const Access &Write, const Access &Read) {
-  if (distance(Write, Read) != 0)
-    return false;
-  const auto Strides = Polynomial::of(Write.Offset).strides();
-  return Strides && any_of(make_first_range(*Strides), [](Term Variable) {
-           return Variable->Kind == Op::Index;
-         });
+  return distance(Write, Read) == 0 && movesWithIteration(Write);
 }
 
 } // namespace
@@ -65,7 +96,9 @@ std::optional<Refusal> findDependence(const std::vector<Site> &Sites,
 
 bool suggestsDependence(const std::vector<Site> &Sites) {
   return any_of(Sites, [&](const Site &Write) {
-    return Write.Kind != Use::Read && !Write.At->isAtomic() &&
+    if (Write.Kind == Use::Read || Write.At->isAtomic())
+      return false;
+    return (Write.Offset->has(Op::Index) && !movesWithIteration(Write)) ||
            any_of(Sites, [&](const Site &Read) {
              return Read.Kind == Use::Read && Read.Array == Write.Array &&
                     !isUpdateInPlace(Write, Read) &&

@@ -17,8 +17,9 @@ namespace apollo {
 std::optional<Refusal> findDependence(const std::vector<Site> &Sites,
                                       bool AreAllKnown);
 
-/// Whether an iteration may well read what another writes, as in the first two
-/// of those, or in `count[bin[i]] += 1`. Atomics do not count.
+/// Whether an iteration may well read or overwrite what another writes, as in
+/// the first two of those, in `count[bin[i]] += 1` or in `last[i / 4] = x[i]`.
+/// Atomics do not count.
 bool suggestsDependence(const std::vector<Site> &Sites);
 
 } // namespace apollo

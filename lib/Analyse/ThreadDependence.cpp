@@ -171,7 +171,24 @@ std::optional<Refusal> findThreadDependence(Function &Iteration) {
   for (const Instruction *I : instructionsThatReturn(Iteration))
     if (auto Why = dependenceOf(*I))
       return Why;
+  std::uint64_t Stack = 0;
+  for (const Instruction &I : Iteration.getEntryBlock())
+    if (const auto *Local = dyn_cast<AllocaInst>(&I))
+      Stack += Local->getAllocationSize(I.getDataLayout())
+                   .value_or(TypeSize::getZero());
+  if (auto Why = checkStack(Stack))
+    return Why;
   return findWait(Iteration);
+}
+
+std::optional<Refusal> checkStack(std::uint64_t Bytes) {
+  constexpr std::uint64_t Most = std::uint64_t{64} * 1024;
+  if (Bytes <= Most)
+    return std::nullopt;
+  return refusalAt(nullptr,
+                   "its variables take over 64 KiB, so its variants' copies "
+                   "could overflow the stack",
+                   "keep large arrays on the heap");
 }
 
 std::optional<Refusal> findHandler(const Function &Iteration) {

@@ -28,6 +28,10 @@ instructionsThatReturn(const llvm::Function &F);
 /// For an iteration with its calls inlined, and its locals in registers.
 std::optional<Refusal> findThreadDependence(llvm::Function &Iteration);
 
+/// For the bytes that each thread needs. A tuned loop may have several copies
+/// of them on one stack.
+std::optional<Refusal> checkStack(std::uint64_t Bytes);
+
 /// Before handlers are removed from it.
 std::optional<Refusal> findHandler(const llvm::Function &Iteration);
 

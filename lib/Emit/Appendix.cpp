@@ -29,6 +29,7 @@ constexpr StringLiteral Opening = R"(
 #if __INCLUDE_LEVEL__ == 0
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Weverything"
+#pragma pack()
 )";
 
 constexpr StringLiteral Probe = R"(namespace apollo::detail {
@@ -145,9 +146,19 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
       << "};\n";
 }
 
+std::string overlapCheckOf(const KernelPlan &Plan) {
+  // One that promises an order has been checked before its stub.
+  if (!Plan.Contract.HasThreadGuarantees || Plan.Contract.PromisesOrder ||
+      all_of(Plan.Data.Accesses,
+             [](const Access &A) { return A.Kind == Use::Read; }))
+    return "";
+  return Plan.Data.InnerLoopDepth == 0 ? ", OverlapCheck::if_long"
+                                       : ", OverlapCheck::always";
+}
+
 std::string stubOf(const KernelPlan &Plan) {
   if (Plan.Contract.Runs == Policy::Tuned)
-    return "dispatch_tuned<Plan>";
+    return "dispatch_tuned<Plan" + overlapCheckOf(Plan) + ">";
   if (Plan.Has.Offload)
     return "dispatch_to_device<Plan>";
   if (Plan.Has.Omp)

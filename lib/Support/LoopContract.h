@@ -28,6 +28,9 @@ struct LoopContract {
   bool HasThreadGuarantees = false;
   /// Its schedule has one thread run certain iterations in order.
   bool PromisesOrder = false;
+  /// Each thread gets one block of iterations. Where the blocks end is not
+  /// promised, but programs have been known to count on it.
+  bool HasStaticShares = false;
   /// Each thread runs a copy of the body, made by its copy constructor.
   bool CopiesBody = false;
   /// An iteration may store to that copy, as the front end has shown that no

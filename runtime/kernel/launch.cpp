@@ -10,10 +10,21 @@
 #include "support/watch.hpp"
 
 #include <apollo/detail/float_environment.hpp>
+#include <apollo/detail/omp_team.hpp>
 
 #include <algorithm>
 
 namespace apollo::detail {
+namespace {
+
+/// See OverlapCheck.
+bool needs_seq(Kernel &kernel, const Segment &segment, void *body) {
+  return runtime::KernelState::of(kernel).description.is_written_for_host &&
+         would_have_one_thread() && may_arrays_overlap(kernel, segment, body);
+}
+
+} // namespace
+
 inline namespace APOLLO_INTERFACE {
 
 Atomic<std::uint32_t> routing_epoch{0};
@@ -26,7 +37,13 @@ bool tuning_is_off() {
 
 bool are_iterations_independent(Kernel &kernel, const Segment &segment,
                                 void *body) {
-  return runtime::writes_are_disjoint(
+  // A list may repeat an index.
+  return segment.kind != SegmentKind::list &&
+         !may_arrays_overlap(kernel, segment, body);
+}
+
+bool may_arrays_overlap(Kernel &kernel, const Segment &segment, void *body) {
+  return !runtime::writes_are_disjoint(
       runtime::KernelState::of(kernel).description, {segment, body});
 }
 
@@ -44,7 +61,9 @@ void launch_routed(Kernel &kernel, std::uint8_t destination,
                    const Segment &segment, void *body) {
   using namespace runtime;
   const Variant variant = kernel.state.load()->tuning.variant_at(destination);
-  if (variant.kind == VariantKind::omp)
+  if (needs_seq(kernel, segment, body))
+    Runner(kernel, {segment, body}).run({VariantKind::seq});
+  else if (variant.kind == VariantKind::omp)
     run_host_variant(kernel, variant, segment, body);
   else
     Runner(kernel, {segment, body}).run(variant);
@@ -64,6 +83,9 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   const bool may_be_mapped = runner.heeds_mappings() && mappings().may_exist();
   if (may_be_mapped && runner.follows_mapped_data())
     return run_profiled(runner, runner.variant_for_mapped_data());
+
+  if (needs_seq(kernel, segment, body))
+    return run_profiled(runner, {VariantKind::seq});
 
   // Only scalar code may run, and a device would not trap where the loop does.
   if (!has_default_float_environment()) {

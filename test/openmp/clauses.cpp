@@ -109,6 +109,10 @@ void teams(const std::vector<double> &x, std::vector<double> &y, int chunk) {
 #pragma omp parallel for schedule(static, chunk)
   for (int i = n - 1; i >= 0; --i)
     y[i] += x[i];
+#pragma omp parallel for schedule(static)
+  for (int j = 1; j < n / chunk; ++j)
+    for (int i = 0; i < chunk; ++i)
+      y[(j * chunk) + i] += x[static_cast<int>(x[((j - 1) * chunk) + i])];
 #pragma omp parallel for schedule(dynamic)
   for (int i = 0; i < n; ++i) {
 #pragma omp atomic
@@ -126,6 +130,7 @@ struct Mesh {
   void add(const std::vector<double> &x) {
 #pragma omp parallel for reduction(+ : total) firstprivate(factor)
     for (int i = 0; i < n; ++i)
+      // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): blind to clauses
       total += factor * x[i];
   }
 };

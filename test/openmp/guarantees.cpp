@@ -82,6 +82,11 @@ void running_totals(const std::vector<double> &x, std::vector<double> &y) {
   for (int i = 0; i < n; ++i)
     // CHECK: not tuned: it does more with 'most'
     most = x[i] < most ? x[i] : most;
+#pragma omp parallel for reduction(max : most)
+  for (int i = 1; i < n; ++i)
+    // CHECK: not tuned: it does more with 'most'
+    if (x[i] > most && x[i - 1] > 2)
+      most = x[i - 1];
   bool is_found = false;
 #pragma omp parallel for reduction(|| : is_found)
   for (int i = 0; i < n; ++i)
@@ -108,6 +113,24 @@ void orphan(std::vector<double> &y) {
     y[i] += 1;
 }
 
+char initial(const char *caller = __builtin_FUNCTION()) { return caller[0]; }
+
+void large_variables(const std::vector<double> &x, std::vector<double> &y) {
+  static double table[100000] = {1};
+  // CHECK: [[@LINE+1]]:1: {{.*}} not tuned: its variables take over 64 KiB
+#pragma omp parallel for firstprivate(table)
+  for (int i = 0; i < n; ++i)
+    y[i] += table[i];
+  // CHECK: [[@LINE+1]]:1: {{.*}} not tuned: its variables take over 64 KiB
+#pragma omp parallel for
+  for (int i = 0; i < 10; ++i) {
+    double row[10000] = {};
+    row[i] = x[i];
+    y[i] += row[static_cast<int>(x[i])];
+  }
+  print("large", y);
+}
+
 void teams(const std::vector<double> &x, std::vector<double> &y) {
 #pragma omp parallel for
   // CHECK: not tuned: in its bounds or set-up, it calls 'omp_get_num_threads'
@@ -117,6 +140,10 @@ void teams(const std::vector<double> &x, std::vector<double> &y) {
   for (int i = 0; i < n; ++i)
     // CHECK: [[@LINE+1]]:{{.*}} not tuned: its schedule has one thread run certain
     y[i / 8] += x[i];
+#pragma omp parallel for schedule(static)
+  for (int i = 0; i < 3000; ++i)
+    // CHECK: [[@LINE+1]]:{{.*}} not tuned: its schedule has one thread run certain
+    y[i / 1000] = x[i];
 #pragma omp parallel for
   for (int i = 0; i < n; ++i)
     // CHECK: [[@LINE+1]]:{{.*}} not tuned: it holds 'omp critical'
@@ -132,6 +159,10 @@ void teams(const std::vector<double> &x, std::vector<double> &y) {
   for (int i = 0; i < n; ++i)
     // CHECK: [[@LINE+1]]:{{.*}} not tuned: it uses the name of its function
     y[i] += __func__[0];
+#pragma omp parallel for
+  for (int i = 0; i < n; ++i)
+    // CHECK: [[@LINE+1]]:{{.*}} not tuned: it uses the name of its function
+    y[i] += initial();
   // CHECK: [[@LINE+1]]:{{.*}} not tuned: only OpenMP's own threads can keep this 'proc_bind' clause
 #pragma omp parallel for proc_bind(close)
   for (int i = 0; i < n; ++i)
@@ -194,6 +225,7 @@ int main() {
   auto y = filled(n, 2);
   private_state(x, y);
   running_totals(x, y);
+  large_variables(x, y);
   teams(x, y);
   regions(x, y);
 }

@@ -73,7 +73,17 @@ void norms(const std::vector<double> &x) {
       smallest = std::fmin(smallest, static_cast<float>(value));
       growth *= 1 + (1e-7 * value);
     }
-  std::printf("%g %g %.9g\n", largest, smallest, growth);
+  double step = 1e9;
+  bool is_calm = true;
+#pragma omp parallel for reduction(min : step) reduction(& : is_calm)
+  for (int i = 1; i < n; ++i) {
+    if (x[i] > 3 && x[i - 1] / x[i] < step)
+      step = x[i - 1] / x[i];
+    if (x[i] / 128 < step && x[i - 1] > 2)
+      step = x[i] / 128;
+    is_calm &= x[i] < 100;
+  }
+  std::printf("%g %g %.9g %g %d\n", largest, smallest, growth, step, is_calm);
 }
 
 void arrays(const std::vector<int> &x) {

@@ -16,11 +16,6 @@ inline bool may_replace_team() {
   return !is_off && has_default_float_environment();
 }
 
-inline bool would_have_one_thread() {
-  return omp_get_max_threads() == 1 ||
-         omp_get_active_level() >= omp_get_max_active_levels();
-}
-
 /// Whether this launch could count on an order that its plan does not keep.
 template <class Kernel, bool PromisesOrder>
 [[gnu::always_inline]] inline bool

@@ -90,6 +90,10 @@ APOLLO_EXPORT void launch_on_device(Kernel &kernel, const Segment &segment,
 APOLLO_EXPORT bool
 are_iterations_independent(Kernel &kernel, const Segment &segment, void *body);
 
+/// Whether it writes through one pointer what it may reach through another.
+APOLLO_EXPORT bool may_arrays_overlap(Kernel &kernel, const Segment &segment,
+                                      void *body);
+
 /// Runs a loop that has one host variant, if that is threaded or watched.
 APOLLO_EXPORT void launch_on_host(Kernel &kernel, const Segment &segment,
                                   void *body);

@@ -15,3 +15,16 @@ extern "C" void omp_set_num_threads(int);
 #elif defined(_OPENMP)
 #include <omp.h>
 #endif
+
+namespace apollo::detail {
+
+#ifdef _OPENMP
+inline bool would_have_one_thread() {
+  return omp_get_max_threads() == 1 ||
+         omp_get_active_level() >= omp_get_max_active_levels();
+}
+#else
+inline bool would_have_one_thread() { return true; }
+#endif
+
+} // namespace apollo::detail

@@ -9,6 +9,7 @@
 #include <apollo/detail/kernel.hpp>
 #include <apollo/detail/key.hpp>
 #include <apollo/detail/launcher.hpp>
+#include <apollo/detail/omp_team.hpp>
 #include <apollo/detail/policy_traits.hpp>
 #include <apollo/detail/reducing_loops.hpp>
 #include <apollo/detail/results.hpp>
@@ -157,15 +158,30 @@ void dispatch_to_device(Space space, Body &body) {
   launch_on_device(ThePlan::kernel, space.erased(), detail::address_of(body));
 }
 
+/// A library's team of one thread keeps the order of iterations, even if their
+/// arrays overlap. Lanes do not, so such a launch is checked or runs `seq`.
+enum class OverlapCheck : std::uint8_t { never, if_long, always };
+
+template <class ThePlan, OverlapCheck Check, class Space, class Body>
+bool keeps_to_seq(std::uint64_t trips, Space space, Body &body) {
+  // Lanes would not win back the time of the check.
+  constexpr std::uint64_t shortest_checked = 1024;
+  return would_have_one_thread() &&
+         ((Check == OverlapCheck::if_long && trips < shortest_checked) ||
+          may_arrays_overlap(ThePlan::kernel, space.erased(),
+                             detail::address_of(body)));
+}
+
 /// The dispatch stub of an auto_exec loop. The optimiser knows it by name.
-template <class ThePlan, class Space, class Body>
+template <class ThePlan, OverlapCheck Check = OverlapCheck::never, class Space,
+          class Body>
 void dispatch_tuned(Space space, Body &body) {
   constexpr bool has_kinds = is_of_any_kind<Space>;
   static thread_local Routes by_kind[has_kinds ? segment_kind_count : 1];
   Routes &routes = by_kind[has_kinds ? static_cast<unsigned>(space.kind) : 0];
-  Route &route = routes.by_size[size_class(
-      trip_count(static_cast<std::int64_t>(space.begin),
-                 static_cast<std::int64_t>(space.end)))];
+  const std::uint64_t trips = trip_count(static_cast<std::int64_t>(space.begin),
+                                         static_cast<std::int64_t>(space.end));
+  Route &route = routes.by_size[size_class(trips)];
   // `seq` is the scalar code, and reading the control register takes some 5 ns.
   const bool is_settled = routes.epoch == routing_epoch.peek() &&
                           route.is_open() &&
@@ -174,7 +190,11 @@ void dispatch_tuned(Space space, Body &body) {
     return launch_tuned(ThePlan::kernel, routes, space.erased(),
                         detail::address_of(body));
 
-  const std::uint8_t destination = route.take();
+  std::uint8_t destination = route.take();
+  if constexpr (Check != OverlapCheck::never)
+    if (destination != to_seq && destination < to_runtime &&
+        keeps_to_seq<ThePlan, Check>(trips, space, body))
+      destination = to_seq;
   if (destination == to_seq)
     run_over<typename ThePlan::seq>(space, body);
   else if (destination == to_simd)

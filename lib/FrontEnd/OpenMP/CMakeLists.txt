@@ -8,4 +8,5 @@ target_sources(apollo-compiler PRIVATE
   Parse.cpp
   ParsedTokens.cpp
   Printing.cpp
-  Reader.cpp)
+  Reader.cpp
+  UninitialisedUses.cpp)

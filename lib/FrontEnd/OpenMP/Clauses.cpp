@@ -103,20 +103,20 @@ private:
   }
 
   std::optional<std::int64_t> valueOf(const Expr &Argument) const {
-    const auto Value = Argument.isValueDependent()
-                           ? std::nullopt
-                           : Argument.getIntegerConstantExpr(In.Context);
-    return Value ? Value->tryExtValue() : std::nullopt;
+    if (Argument.isValueDependent() ||
+        !Argument.isIntegerConstantExpr(In.Context))
+      return std::nullopt;
+    return Argument.EvaluateKnownConstInt(In.Context).tryExtValue();
   }
 
   /// Chunks of one promise no order, unless each has its thread in advance.
   void readSchedule(const OMPScheduleClause &Schedule) {
     const Expr *Chunk = Schedule.getChunkSize();
+    const bool IsStatic = Schedule.getScheduleKind() == OMPC_SCHEDULE_static;
+    Found.HasStaticShares = IsStatic;
     Found.PromisesOrder =
-        !llvm::is_contained(
-            {OMPC_SCHEDULE_dynamic, OMPC_SCHEDULE_guided, OMPC_SCHEDULE_auto},
-            Schedule.getScheduleKind()) ||
-        (Chunk != nullptr && valueOf(*Chunk) != 1);
+        Schedule.getScheduleKind() == OMPC_SCHEDULE_runtime ||
+        (Chunk != nullptr && (IsStatic || valueOf(*Chunk) != 1));
     if (Chunk != nullptr && !valueOf(*Chunk))
       Found.Chunk = text(*Chunk);
   }
@@ -160,15 +160,23 @@ private:
     }
 
     const std::string Name = nameOf(*Base);
-    if (!Base->isTypeDependent() && Base->getType().isTrivialType(In.Context))
+    const bool IsTrivial =
+        !Base->isTypeDependent() && Base->getType().isTrivialType(In.Context);
+    if (IsTrivial)
       Found.Trivial.insert(Name);
     auto Known = llvm::find_if(Found.Variables, [&](const LoopVariable &Other) {
       return Other.Name == Name;
     });
-    return Known != Found.Variables.end()
-               ? *Known
-               : Found.Variables.emplace_back(LoopVariable{
-                     Name, Kind::Private, false, Combiner::Plus, Section});
+    if (Known != Found.Variables.end())
+      return *Known;
+    LoopVariable &New = Found.Variables.emplace_back();
+    New.Name = Name;
+    New.Section = Section;
+    New.IsPlainArray = IsTrivial && Base->getType()->isArrayType();
+    const auto *Named = dyn_cast<DeclRefExpr>(Base);
+    New.IsConstant = IsTrivial && Named != nullptr &&
+                     Named->getDecl()->getType().isConstant(In.Context);
+    return New;
   }
 
   /// A parameter takes the variable's place, so no other spelling may reach it.

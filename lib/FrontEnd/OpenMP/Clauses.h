@@ -20,6 +20,7 @@ struct Clauses {
 
   unsigned Collapsed = 1;
   bool PromisesOrder = false;
+  bool HasStaticShares = false;
 };
 
 Clauses readClauses(const clang::OMPExecutableDirective &Directive, Reader &In);

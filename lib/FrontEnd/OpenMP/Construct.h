@@ -26,6 +26,9 @@ struct LoopVariable {
   /// Not zero if a thread has one copy of it for all loops of its region. It
   /// then tells such variables apart.
   unsigned OfRegion = 0;
+  bool IsPlainArray = false;
+  /// Nothing can change the original.
+  bool IsConstant = false;
 };
 
 struct Directive {
@@ -37,6 +40,7 @@ struct Directive {
   bool IsHostLoop = false;
 
   bool PromisesOrder = false;
+  bool HasStaticShares = false;
   bool IsSimd = false;
   std::vector<LoopVariable> Variables{};
 };

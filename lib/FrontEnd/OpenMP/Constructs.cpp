@@ -35,6 +35,16 @@ bool isConstant(const VarDecl &Variable) {
                                                     /*ForRef=*/false));
 }
 
+/// As the default argument `std::source_location::current()` does.
+bool namesCaller(const Stmt *Argument) {
+  if (const auto *Default = dyn_cast_or_null<CXXDefaultArgExpr>(Argument))
+    return namesCaller(Default->getExpr());
+  if (const auto *Place = dyn_cast_or_null<SourceLocExpr>(Argument))
+    return Place->getIdentKind() == SourceLocIdentKind::Function ||
+           Place->getIdentKind() == SourceLocIdentKind::SourceLocStruct;
+  return Argument != nullptr && llvm::any_of(Argument->children(), namesCaller);
+}
+
 /// A variable of which each thread has one for all the loops of a region.
 struct RegionVariable {
   LoopVariable Passed;
@@ -159,6 +169,9 @@ private:
           Inner != nullptr && !llvm::is_contained(Shared, Inner) &&
           !isa<OMPAtomicDirective, OMPSimdDirective>(Inner))
         In.refuse(Part.getBeginLoc(), "it holds '" + nameOf(*Inner) + "'");
+      if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&Part);
+          Default != nullptr && namesCaller(Default->getExpr()))
+        refuseName(Default->getUsedLocation());
       if (const auto *Declarations = dyn_cast<DeclStmt>(&Part))
         for (const Decl *Each : Declarations->decls())
           if (const auto *Variable = dyn_cast<VarDecl>(Each);
@@ -180,8 +193,12 @@ private:
                        tok::kw___PRETTY_FUNCTION__,
                        tok::kw___builtin_FUNCTION) &&
           !Sources.isInSystemHeader(Sources.getSpellingLoc(Each.getLocation())))
-        In.refuse(Each.getLocation(), "it uses the name of its function",
-                  "put the name in a variable before the directive");
+        refuseName(Each.getLocation());
+  }
+
+  void refuseName(SourceLocation At) {
+    In.refuse(At, "it uses the name of its function",
+              "put the name in a variable before the directive");
   }
 
   void write(unsigned Number) {
@@ -253,7 +270,8 @@ private:
         In.refuse({},
                   "its region uses '" + Variable.Name + "' outside its loops");
       else if (Declared == nullptr &&
-               (IsUsed || OfTeam.Trivial.count(Variable.Name) == 0) &&
+               (IsUsed || OfTeam.Trivial.count(Variable.Name) == 0 ||
+                mayOutliveOriginal(Variable)) &&
                Variable.Is != Kind::Reduction)
         declare(Variable, Out);
     }
@@ -262,6 +280,12 @@ private:
           0)
         In.refuse({},
                   "only one thread has the last value of '" + Counter + "'");
+  }
+
+  /// One loop could change the original before the next has copied it.
+  bool mayOutliveOriginal(const LoopVariable &Variable) const {
+    return Variable.Is == Kind::Firstprivate && !Variable.IsConstant &&
+           (MayRepeat || Result.Loops.size() > 1);
   }
 
   /// The loops then start with the value that the set-up has given it.
@@ -366,6 +390,7 @@ private:
     if (In.WhyLeft)
       return Nest;
     Loop.PromisesOrder = Own.PromisesOrder;
+    Loop.HasStaticShares = Own.HasStaticShares;
     Loop.IsSimd = isOpenMPSimdDirective(Written.getDirectiveKind());
 
     const LoopHeader &Inner = Nest.Levels.back().Header;

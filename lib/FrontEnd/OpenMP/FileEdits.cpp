@@ -4,6 +4,7 @@
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -37,9 +38,11 @@ void FileEdits::add(FileID Id, const SourceManager &Sources,
   for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof);
        Raw.LexFromRawLexer(Next)) {
     const std::size_t Offset = Sources.getFileOffset(Next.getLocation());
-    if (Continued && Next.isAtStartOfLine())
-      New.Branches.push_back({*std::exchange(Continued, std::nullopt), Offset,
-                              placeAt(Next.getLocation(), Sources)});
+    if (Continued && Next.isAtStartOfLine()) {
+      New.Branches.push_back(
+          {*Continued, Offset, placeAt(Next.getLocation(), Sources)});
+      Continued.reset();
+    }
     const StringRef Name = FollowsHash && Next.is(tok::raw_identifier)
                                ? Next.getRawIdentifier()
                                : "";
@@ -59,12 +62,17 @@ public:
     Edited.Code.clear();
   }
 
-  void includeHeader() {
+  void includeHeader(const std::set<std::string> &Macros) {
     copyUpTo(StringRef(Edited.Original).starts_with(ByteOrderMark)
                  ? ByteOrderMark.size()
                  : 0);
-    Text +=
-        (Quiet + "\n#include <apollo/openmp.hpp>" + Loud + "\n#line 1\n").str();
+    Text += Quiet;
+    for (const std::string &Name : Macros)
+      Text += llvm::formatv("\n#pragma push_macro(\"{0}\")\n#undef {0}", Name);
+    Text += "\n#include <apollo/openmp.hpp>";
+    for (const std::string &Name : Macros)
+      Text += llvm::formatv("\n#pragma pop_macro(\"{0}\")", Name);
+    Text += (Loud + "\n#line 1\n").str();
   }
 
   /// Those of one invocation of a macro, or one that is in none.
@@ -132,7 +140,7 @@ EditedFiles FileEdits::apply(ArrayRef<Construct> All) {
   for (auto &[Path, Edited] : Files) {
     Writer Out(Edited, All);
     if (Edited.IsMain && HasAny)
-      Out.includeHeader();
+      Out.includeHeader(EarlyMacros);
     for (const auto &Constructs : llvm::make_second_range(Wanted[Path]))
       Out.insert(Constructs);
     Result[Path] = Out.finish();

@@ -17,7 +17,7 @@ namespace apollo {
 class FileEdits {
 public:
   /// Keeps what it needs of a file that may be edited.
-  void add(clang::FileID File, const clang::SourceManager &Sources,
+  void add(clang::FileID Id, const clang::SourceManager &Sources,
            const clang::LangOptions &Language);
 
   /// The text of every file that was added, with the edits of those constructs
@@ -27,6 +27,9 @@ public:
   /// The construct whose code is there, in the text that was made last.
   std::optional<std::size_t> constructAt(llvm::StringRef Path,
                                          std::size_t Offset) const;
+
+  /// The user's that are defined before the main file starts.
+  std::set<std::string> EarlyMacros;
 
 private:
   /// What follows an `#elif`, `#else` or `#endif`.

@@ -2,6 +2,7 @@
 
 #include "Analyse/PrivateVariables.h"
 #include "Analyse/SetUp.h"
+#include "Analyse/ThreadDependence.h"
 #include "Discover/Identity.h"
 #include "Discover/InputNames.h"
 #include "Discover/Lookup.h"
@@ -32,6 +33,12 @@ QualType elementOfVector(QualType Type, const ASTContext &Context) {
   return Element.isTriviallyCopyableType(Context) ? Element : QualType();
 }
 
+Combiner asLogical(Combiner Combines) {
+  if (Combines == Combiner::BitAnd)
+    return Combiner::And;
+  return Combines == Combiner::BitOr ? Combiner::Or : Combines;
+}
+
 PrivateVariable describe(const LoopVariable &Variable, QualType Type,
                          const ASTContext &Context, llvm::LLVMContext &IR) {
   if (Variable.Is == Kind::Shared)
@@ -48,7 +55,8 @@ PrivateVariable describe(const LoopVariable &Variable, QualType Type,
     const QualType Number = Context.getBaseElementType(
         Type->isPointerType() ? Type->getPointeeType() : Type);
     Result.Totals = {
-        Variable.Combines,
+        Type->isBooleanType() ? asLogical(Variable.Combines)
+                              : Variable.Combines,
         Number->isRealFloatingType()
             ? llvm::Type::getFloatingPointTy(
                   IR, Context.getFloatTypeSemantics(Number))
@@ -245,6 +253,7 @@ private:
     Contract.UsesHostData = true;
     Contract.HasThreadGuarantees = true;
     Contract.PromisesOrder = Each.Written->PromisesOrder;
+    Contract.HasStaticShares = Each.Written->HasStaticShares;
     Contract.CopiesBody = true;
     addMembers(K->Body->getAsCXXRecordDecl(), 0, *Each.Written, Each.Loop);
   }
@@ -292,6 +301,7 @@ private:
     const std::vector<LoopVariable> &Listed = Each.Written->Variables;
     std::vector<PrivateVariable> Variables;
     bool AreAllChecked = true;
+    std::uint64_t Stack = 0;
     for (const auto &[Variable, Parameter] :
          llvm::zip(Listed, Operator.parameters().take_back(Listed.size()))) {
       Variables.push_back(describe(Variable,
@@ -299,7 +309,11 @@ private:
                                    Context, Code.getContext()));
       AreAllChecked &= Variables.back().Is != Shape::Unchecked ||
                        Variable.Is == Kind::Shared;
+      if (Variable.Is != Kind::Reduction)
+        Stack += Variables.back().Size;
     }
+    if (std::optional<Refusal> Why = checkStack(Stack))
+      return leave(Each.Loop, *Why);
     Each.Uses = findPrivateUses(Code, Variables);
     for (const PrivateUse &Use : Each.Uses) {
       if (Use.Dependence)

@@ -104,6 +104,11 @@ bool readTest(const Stmt *Condition, LoopHeader &Header, Reader &In) {
   if (variableOf(Test.Left) != Header.Counter || Test.Right == nullptr)
     return false;
   Header.Bound = In.tokensOf(*Test.Right);
+  const Expr *Bound = spelled(Test.Right);
+  Header.MayBeBitField =
+      Bound->isTypeDependent()
+          ? !isa<CallExpr>(Bound)
+          : Bound->getSourceBitField() != nullptr || Bound->refersToBitField();
 
   if (Test.Is == OO_ExclaimEqual) {
     Header.Test = Header.ConstantStep > 0 ? "below" : "above";

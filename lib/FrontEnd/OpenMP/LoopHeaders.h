@@ -20,6 +20,7 @@ struct LoopHeader {
   /// Of a range-based loop: the declaration before its colon.
   TokenRange Element;
   TokenRange Bound;
+  bool MayBeBitField = false; ///< Its bound.
   /// Of the function in <apollo/openmp.hpp> that stands for its test.
   const char *Test = "";
   /// Empty if it is `ConstantStep`, which is otherwise only its sign.

@@ -23,6 +23,8 @@ StringRef whyNoEdits(const CompilerInstance &Compiler) {
     return "the source is preprocessed; compile the original";
   if (Compiler.getCodeGenOpts().CoverageMapping)
     return "a coverage mapping is made of the file as it was written";
+  if (Compiler.getLangOpts().PackStruct != 0)
+    return "-fpack-struct would change the types of Apollo's runtime";
   return Compiler.getLangOpts().CUDA ? "the file is compiled as CUDA or HIP"
                                      : "";
 }

@@ -1,6 +1,7 @@
 #include "FrontEnd/OpenMP/Parse.h"
 
 #include "FrontEnd/OpenMP/Constructs.h"
+#include "FrontEnd/OpenMP/UninitialisedUses.h"
 #include "Lower/Lower.h"
 
 #include "clang/AST/ASTConsumer.h"
@@ -19,9 +20,10 @@ namespace {
 class ConstructFinder {
 public:
   ConstructFinder(ASTContext &Context, const ParsedTokens &Tokens,
-                  const ParseRequest &Wanted, ParsedFile &Result)
+                  const UninitialisedUses &Warned, const ParseRequest &Wanted,
+                  ParsedFile &Result)
       : Context(Context), Sources(Context.getSourceManager()), Tokens(Tokens),
-        Wanted(Wanted), Known(Context), Result(Result) {
+        Warned(Warned), Wanted(Wanted), Known(Context), Result(Result) {
     for (const Library &Other : Wanted.OtherLibraries)
       Known.add(Other);
   }
@@ -104,6 +106,7 @@ private:
     if (const auto *Function = dyn_cast<FunctionDecl>(&Owner);
         Function != nullptr && Function->isConstexpr())
       In.refuse({}, "it is in a constexpr function");
+    Warned.check(Owner.getSourceRange(), In);
     if (File != Sources.getMainFileID())
       checkHeader(File, New, IsCaptured && Owner.isExternallyVisible(), In);
     if (!In.WhyLeft)
@@ -215,6 +218,7 @@ private:
   ASTContext &Context;
   const SourceManager &Sources;
   const ParsedTokens &Tokens;
+  const UninitialisedUses &Warned;
   const ParseRequest &Wanted;
   Libraries Known;
   ParsedFile &Result;
@@ -222,11 +226,12 @@ private:
       Places;
 };
 
-std::set<std::string> usersMacros(const Preprocessor &Macros) {
+std::set<std::string> usersMacrosAt(SourceLocation At, Preprocessor &Macros) {
   const SourceManager &Sources = Macros.getSourceManager();
   std::set<std::string> Names;
   for (const auto &[Name, State] : Macros.macros()) {
-    const MacroInfo *Macro = Macros.getMacroInfo(Name);
+    const MacroInfo *Macro =
+        Macros.getMacroDefinitionAtLoc(Name, At).getMacroInfo();
     if (Macro != nullptr && !Name->getName().starts_with("_") &&
         !Name->getName().starts_with("APOLLO_") &&
         !Sources.isInSystemHeader(Macro->getDefinitionLoc()))
@@ -237,8 +242,9 @@ std::set<std::string> usersMacros(const Preprocessor &Macros) {
 
 class ParseAction : public ASTFrontendAction {
 public:
-  ParseAction(const ParseRequest &Wanted, ParsedFile &Result)
-      : Wanted(Wanted), Result(Result) {}
+  ParseAction(const ParseRequest &Wanted, bool ShowsWarnings,
+              ParsedFile &Result)
+      : Wanted(Wanted), ShowsWarnings(ShowsWarnings), Result(Result) {}
 
 private:
   class BodySkipper : public ASTConsumer {
@@ -265,15 +271,23 @@ private:
   void ExecuteAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
     ParsedTokens Tokens(Compiler.getPreprocessor());
+    const UninitialisedUses Warned(Compiler.getDiagnostics(), ShowsWarnings);
     ASTFrontendAction::ExecuteAction();
     Tokens.finish();
-    if (Compiler.getDiagnostics().hasErrorOccurred())
+    if (Compiler.getDiagnostics().hasUncompilableErrorOccurred())
       return;
-    ConstructFinder(Compiler.getASTContext(), Tokens, Wanted, Result).find();
-    Result.Macros = usersMacros(Compiler.getPreprocessor());
+    ConstructFinder(Compiler.getASTContext(), Tokens, Warned, Wanted, Result)
+        .find();
+    const SourceManager &Sources = Compiler.getSourceManager();
+    const FileID Main = Sources.getMainFileID();
+    Result.Text.EarlyMacros = usersMacrosAt(Sources.getLocForStartOfFile(Main),
+                                            Compiler.getPreprocessor());
+    Result.Macros = usersMacrosAt(Sources.getLocForEndOfFile(Main),
+                                  Compiler.getPreprocessor());
   }
 
   const ParseRequest &Wanted;
+  bool ShowsWarnings;
   ParsedFile &Result;
 };
 
@@ -283,7 +297,8 @@ llvm::Expected<ParsedFile> parseConstructs(CompilerInstance &Outer,
                                            StringRef Source,
                                            const ParseRequest &Wanted) {
   ParsedFile Result;
-  ParseAction Action(Wanted, Result);
+  ParseAction Action(Wanted, !Outer.getDiagnostics().getIgnoreAllWarnings(),
+                     Result);
   if (llvm::Error Failure = runNested(Outer, Source, Action))
     return Failure;
   return Result;

@@ -16,8 +16,23 @@ std::string ownTypeOf(StringRef Variable) {
   return ours("Own<decltype(" + Variable + ")>");
 }
 
+std::string alignmentOf(StringRef Variable) {
+  return ("__alignof__(" + Variable + ")").str();
+}
+
 std::string tagOf(unsigned Number) {
   return ours("Directive<" + Twine(Number) + ">");
+}
+
+std::string sectionOf(const LoopVariable &Variable) {
+  return "apollo_section_" + Variable.Name;
+}
+
+/// A copy is as constant as its original is here, as in a lambda's capture.
+std::string parameterOf(const LoopVariable &Variable) {
+  const std::string &Name = Variable.Name;
+  return Variable.Is == Kind::Firstprivate ? "decltype((" + Name + ")) " + Name
+                                           : "decltype(" + Name + ") &" + Name;
 }
 
 std::string clauseOf(const LoopVariable &Variable) {
@@ -27,10 +42,11 @@ std::string clauseOf(const LoopVariable &Variable) {
   std::string Start;
   switch (Variable.Is) {
   case Kind::Private:
-    Start = ours("Private<" + ownTypeOf(Name) + ">()");
+    Start =
+        ours("Private<" + ownTypeOf(Name) + ", " + alignmentOf(Name) + ">()");
     break;
   case Kind::Firstprivate:
-    Start = ours("firstprivate(" + Name + ")");
+    Start = ours("firstprivate<" + alignmentOf(Name) + ">(" + Name + ")");
     break;
   case Kind::Shared:
     return ours("shared(" + Name + ")");
@@ -68,10 +84,17 @@ void Printer::open(unsigned Number, const Clauses &OfTeam) {
 
 void Printer::declare(const LoopVariable &Variable) {
   const std::string &Name = Variable.Name;
+  const std::string Own =
+      "alignas(" + alignmentOf(Name) + ") " + ownTypeOf(Name) + " " + Name;
   if (Variable.Is == Kind::Private)
-    return line(1, ownTypeOf(Name) + " " + Name + ";");
-  line(1, "auto &apollo_shared_" + Name + " = " + Name + ";");
-  line(1, ownTypeOf(Name) + " " + Name + "(apollo_shared_" + Name + ");");
+    return line(1, Own + ";");
+  const std::string Shared = "apollo_shared_" + Name;
+  line(1, "auto &" + Shared + " = " + Name + ";");
+  if (!Variable.IsPlainArray)
+    return line(1, Own + "(" + Shared + ");");
+  line(1, Own + ";");
+  line(1,
+       "__builtin_memcpy(" + Name + ", " + Shared + ", sizeof " + Name + ");");
 }
 
 /// Returns the body's parameter for that loop.
@@ -96,9 +119,13 @@ std::string Printer::count(unsigned Number, const LoopNest::Level &Level) {
           ? ours("Step<" + Twine(Header.ConstantStep) + ">()")
           : (Header.ConstantStep < 0 ? "-" : "") +
                 ("static_cast<long long>(" + In.textOf(Header.Step) + ")");
+  // A sum promotes a bit-field as a comparison does, but a call does not.
+  const std::string Bound = Header.MayBeBitField
+                                ? "(" + In.textOf(Header.Bound) + ") + 0"
+                                : In.textOf(Header.Bound);
   line(1,
        "const auto " + Loop + " = " + ours(Header.Test) + "(" + First + ", " +
-           In.textOf(Header.Bound) + ", " + Step +
+           Bound + ", " + Step +
            (Level.LeavesCounter ? ", __builtin_addressof(" + Name + ")" : "") +
            ");");
   return Type + Name;
@@ -109,6 +136,11 @@ void Printer::launch(StringRef Call, const Directive &Loop,
   // It is not needed, but is checked for side effects.
   if (!Nest.Chunk.empty())
     line(1, "static_cast<void>(" + Nest.Chunk + ");");
+  // Before a counter can hide a name in a section's bounds.
+  for (const LoopVariable &Variable : Loop.Variables)
+    if (!Variable.Section.empty())
+      line(1, "const auto " + sectionOf(Variable) + " = " + clauseOf(Variable) +
+                  ";");
   std::vector<std::string> Parameters{tagOf(Loop.Number)};
   std::vector<std::string> Loops;
   for (const auto &[Number, Level] : llvm::enumerate(Nest.Levels)) {
@@ -117,7 +149,7 @@ void Printer::launch(StringRef Call, const Directive &Loop,
     Loops.push_back("apollo_loop" + std::to_string(Number));
   }
   for (const LoopVariable &Variable : Loop.Variables)
-    Parameters.push_back("decltype(" + Variable.Name + ") &" + Variable.Name);
+    Parameters.push_back(parameterOf(Variable));
 
   const LoopHeader &Inner = Nest.Levels.back().Header;
   const bool Continues =
@@ -139,7 +171,8 @@ void Printer::launch(StringRef Call, const Directive &Loop,
   line(2, ours("nest(") + llvm::join(Loops, ", ") + ")");
   for (const LoopVariable &Variable : Loop.Variables) {
     Text += ",";
-    line(2, clauseOf(Variable));
+    line(2,
+         Variable.Section.empty() ? clauseOf(Variable) : sectionOf(Variable));
   }
   Text += ");";
 }

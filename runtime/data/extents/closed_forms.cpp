@@ -203,14 +203,19 @@ LaunchData evaluate_launch(const Description &description,
 
 bool writes_are_disjoint(const Description &description,
                          const Launch &launch) try {
-  if (launch.segment.kind == detail::SegmentKind::list)
-    return false;
-  const LaunchData data = evaluate_launch(description, launch);
+  LaunchData data = evaluate_launch(description, launch);
+  for (const auto &[use, array] : description.unbounded)
+    if (data.inputs[array] != 0)
+      data.accesses.push_back({array, use,
+                               ByteRange::at(to_pointer(data.inputs[array]), 1),
+                               false});
   const auto meets_other_array = [&](const AccessRange &write) {
     return write.use != Use::read &&
            any_of(data.accesses, [&](const AccessRange &other) {
              return other.array != write.array &&
-                    other.bytes.overlaps(write.bytes);
+                    (other.bytes.overlaps(write.bytes) ||
+                     (!(write.is_exact && other.is_exact) &&
+                      data.inputs[other.array] == data.inputs[write.array]));
            });
   };
   return data.obstacle == nullptr && !any_of(data.accesses, meets_other_array);

@@ -10,7 +10,7 @@ int main(int count, char ** /*arguments*/) {
   if (count > 0)
 #pragma omp parallel for
     for (int i = 0; i < size; ++i) {
-      const int unused = i;
+      const int unused = i; // NOLINT(clang-analyzer-deadcode.DeadStores)
       y1[i] = i < limit ? value(i / div) : 0;
     }
   // A lambda cannot capture this.
@@ -26,5 +26,12 @@ int main(int count, char ** /*arguments*/) {
   for (int i = 0; i < size; ++i)
     y1[i] = missing;
 #endif
+#ifdef UNSET
+  double sum;
+#pragma omp parallel for reduction(+ : sum)
+  for (int i = 0; i < size; ++i)
+    sum += y1[i];
+#endif
   printf("%g %g\n", y1[size - 1], index[size - 1]);
 }
+#pragma pack(1)

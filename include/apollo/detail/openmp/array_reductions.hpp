@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <type_traits>
 
 namespace apollo::detail::openmp {
@@ -76,18 +77,20 @@ template <class Operator, class T> class PartialArrays {
 public:
   using Number = Element<Row<T>>;
   using Op = OperationOf<Operator, Number>;
+  /// No two threads share a cache line, and any vector instruction is aligned.
+  static constexpr std::size_t line = 64;
+  static constexpr std::size_t in_line = line / sizeof(Number);
 
   PartialArrays(omp::SectionReduction<Operator, T> section, Blocks blocks)
       : section(section), blocks(blocks),
-        // So that no two threads share a cache line.
-        stride(openmp::numbers_in(section) + (64 / sizeof(Number))),
-        all(new Number[stride * blocks.count]) {
+        stride(((openmp::numbers_in(section) / in_line) + 1) * in_line),
+        all(new(std::align_val_t{line}) Number[stride * blocks.count]) {
     for (std::uint64_t k = 0; k < stride * blocks.count; ++k)
       all[k] = Op::identity();
   }
   PartialArrays(const PartialArrays &) = delete;
   PartialArrays &operator=(const PartialArrays &) = delete;
-  ~PartialArrays() { delete[] all; }
+  ~PartialArrays() { ::operator delete[](all, std::align_val_t{line}); }
 
   void deliver() const {
     const std::uint64_t numbers = openmp::numbers_in(section);

@@ -65,15 +65,24 @@ struct Iteration<Lambda, List<Axes...>, List<Variables...>> : Axes...,
 
 // All of this is inlined early, or each layer would be optimised by itself.
 
-enum class Place : bool { alone, in_region };
+template <int Rank, class Body, class... Outer>
+[[gnu::always_inline]] inline void
+visit_in_order(Body &body, const Count *counts, Outer... outer) {
+  if constexpr (Rank == 0)
+    body(outer...);
+  else
+    for (std::uint64_t k = 0; k < counts->trips; ++k)
+      openmp::visit_in_order<Rank - 1>(body, counts + 1,
+                                       static_cast<std::int64_t>(k), outer...);
+}
 
-template <class Schedule, Place Where, class Lambda, class Loops, class Clauses,
+template <class Schedule, class Lambda, class Loops, class Clauses,
           class LoopNumbers, class ClauseNumbers>
 struct Launch;
 
-template <class Schedule, Place Where, class Lambda, class... Loops,
-          class... Clauses, std::size_t... L, std::size_t... C>
-struct Launch<Schedule, Where, Lambda, List<Loops...>, List<Clauses...>,
+template <class Schedule, class Lambda, class... Loops, class... Clauses,
+          std::size_t... L, std::size_t... C>
+struct Launch<Schedule, Lambda, List<Loops...>, List<Clauses...>,
               std::index_sequence<L...>, std::index_sequence<C...>> {
   static constexpr int rank = sizeof...(Loops);
   static constexpr bool is_in_blocks = (reduces_array<Clauses> || ...);
@@ -96,9 +105,10 @@ struct Launch<Schedule, Where, Lambda, List<Loops...>, List<Clauses...>,
       Loop<Schedule, std::conditional_t<rank == 1, Position, std::int64_t>,
            Body>;
 
+  /// Returns false, having done nothing, if its plan may not run it.
   [[gnu::always_inline]] static bool
   run(const Lambda &lambda, const Loops &...loops, const Clauses &...clauses) {
-    if constexpr (!Launcher<Kernel>::has_plan && Where == Place::alone) {
+    if constexpr (!Launcher<Kernel>::has_plan) {
       return false;
     } else {
       const Count counts[] = {openmp::count_of(loops)...};
@@ -106,7 +116,7 @@ struct Launch<Schedule, Where, Lambda, List<Loops...>, List<Clauses...>,
       const bool is_regular =
           !(__builtin_mul_overflow(trips, counts[L].trips, &trips) || ...) &&
           (counts[L].is_regular && ...);
-      if (!is_regular && Where == Place::alone)
+      if (!is_regular)
         return false;
       if (trips == 0)
         return true;
@@ -124,6 +134,22 @@ struct Launch<Schedule, Where, Lambda, List<Loops...>, List<Clauses...>,
       (openmp::leave_counter(loops, counts[L]), ...);
       return true;
     }
+  }
+
+  /// A region that has begun cannot start again as written. One thread that
+  /// runs a loop in order keeps the promises of every schedule.
+  [[gnu::noinline]] static void run_in_order(const Lambda &lambda,
+                                             const Loops &...loops,
+                                             const Clauses &...clauses) {
+    const Count counts[] = {openmp::count_of(loops)...};
+    if (((counts[L].trips == 0) || ...))
+      return;
+    Iteration<Lambda, List<Axis<L, Loops, std::int64_t, false>...>,
+              List<Variable<C, Clauses>...>>
+        own(lambda, {loops, counts[L]}..., clauses...);
+    openmp::visit_in_order<rank>(own, counts);
+    (static_cast<const Variable<C, Clauses> &>(own).finish(clauses), ...);
+    (openmp::leave_counter(loops, counts[L]), ...);
   }
 
 private:
@@ -154,34 +180,19 @@ private:
   run_body(typename Kernel::Space space, Body &body,
            [[maybe_unused]] const Own &own,
            const WithStorage<Clauses> &...clauses) {
-    if (!run_plan(space, body)) {
-      // A region has begun, so it cannot start again as written. One thread
-      // that runs a loop in order keeps the promises of every schedule.
-      if constexpr (Where == Place::in_region)
-        Serial<>::run(space, body);
-      else
-        return false;
-    }
+    if (detail::may_depend_on_order<
+            Kernel, std::is_same_v<Schedule, omp::ChunkedSchedule>>(
+            space.erased(), body))
+      return false;
+    Launcher<Kernel>::run(space, body);
     (static_cast<const Variable<C, WithStorage<Clauses>> &>(own).finish(
          clauses),
      ...);
     return true;
   }
-
-  [[gnu::always_inline]] static bool run_plan([[maybe_unused]]
-                                              typename Kernel::Space space,
-                                              [[maybe_unused]] Body &body) {
-    if constexpr (Launcher<Kernel>::has_plan) {
-      if (!detail::may_depend_on_order<
-              Kernel, std::is_same_v<Schedule, omp::ChunkedSchedule>>(
-              space.erased(), body)) {
-        Launcher<Kernel>::run(space, body);
-        return true;
-      }
-    }
-    return false;
-  }
 };
+
+enum class Place : bool { alone, in_region };
 
 /// The compiler leaves a directive as written if this makes no kernel of it.
 template <class Schedule, Place Where, class Lambda, class... Clauses>
@@ -195,13 +206,16 @@ struct LaunchNest {
         Where == Place::alone && sizeof...(Loops) == 1;
     if constexpr ((is_countable<Loops> && ...) &&
                   (is_supported<Clauses> && ...) &&
-                  (allows_blocks || !(reduces_array<Clauses> || ...)))
-      return Launch<Schedule, Where, Lambda, List<Loops...>, List<Clauses...>,
-                    std::index_sequence_for<Loops...>,
-                    std::index_sequence_for<Clauses...>>::run(lambda, loops...,
-                                                              clauses...);
-    else
-      return false;
+                  (allows_blocks || !(reduces_array<Clauses> || ...))) {
+      using Whole = Launch<Schedule, Lambda, List<Loops...>, List<Clauses...>,
+                           std::index_sequence_for<Loops...>,
+                           std::index_sequence_for<Clauses...>>;
+      if (Whole::run(lambda, loops..., clauses...))
+        return true;
+      if constexpr (Where == Place::in_region)
+        Whole::run_in_order(lambda, loops..., clauses...);
+    }
+    return false;
   }
 };
 

@@ -100,6 +100,11 @@ template <class Loop> Count count_integers(const Loop &loop) {
         (Loop::is_up ? loop.first <= own_bound : own_bound <= loop.first) &&
         (Loop::is_strict || !Loop::is_up ||
          own_bound != (std::numeric_limits<Counter>::max)());
+    // Clang counts in the counter's type, so `i < v.size() - 1` is no trip at
+    // all if the vector is empty.
+    if (const auto trips = static_cast<Counter>(count.trips);
+        !count.is_regular && sizeof(Counter) < sizeof(Common))
+      count.trips = trips > 0 ? static_cast<std::uint64_t>(trips) : 0;
     return count;
   }
 }

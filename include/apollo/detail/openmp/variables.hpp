@@ -29,20 +29,25 @@ template <class T> struct Lent {
   T &value;
 };
 
-template <class T> struct Unset {
+/// The x86-64 ABI aligns an array variable to 16, but not a member.
+template <class T, unsigned Alignment>
+inline constexpr unsigned alignment_of =
+    std::is_array_v<T> && Alignment < 16 ? 16 : Alignment;
+
+template <class T, unsigned Alignment> struct Unset {
   Unset() {} // NOLINT(modernize-use-equals-default): must not zero it
-  T value;
+  alignas(T) alignas(alignment_of<T, Alignment>) T value;
 };
 
-template <class T> struct Copied {
+template <class T, unsigned Alignment = alignof(T)> struct Copied {
   explicit Copied(const T &original) : value(original) {}
-  T value;
+  alignas(T) alignas(Alignment) T value;
 };
-template <class T, std::size_t Count> struct Copied<T[Count]> {
+template <class T, std::size_t Count, unsigned Alignment>
+struct Copied<T[Count], Alignment> : Unset<T[Count], Alignment> {
   explicit Copied(const T (&original)[Count]) {
-    __builtin_memcpy(value, original, sizeof(value));
+    __builtin_memcpy(this->value, original, sizeof(original));
   }
-  T value[Count];
 };
 
 /// For the steps that a variable has no use for.
@@ -56,37 +61,37 @@ template <std::size_t Number, class Clause, class = void> struct Variable;
 
 template <class Clause> inline constexpr bool is_supported = false;
 
-template <class T>
-inline constexpr bool is_supported<omp::Private<T>> =
+template <class T, unsigned A>
+inline constexpr bool is_supported<omp::Private<T, A>> =
     !std::is_volatile_v<T> && std::is_default_constructible_v<T>;
 
-template <std::size_t Number, class T>
-struct Variable<Number, omp::Private<T>, std::enable_if_t<is_plain<T>>>
+template <std::size_t Number, class T, unsigned A>
+struct Variable<Number, omp::Private<T, A>, std::enable_if_t<is_plain<T>>>
     : NoSteps {
-  explicit Variable(omp::Private<T> /*clause*/) {}
-  Unset<T> begin(std::int64_t /*position*/) const { return {}; }
+  explicit Variable(omp::Private<T, A> /*clause*/) {}
+  Unset<T, A> begin(std::int64_t /*position*/) const { return {}; }
 };
 
-template <std::size_t Number, class T>
-struct Variable<Number, omp::Private<T>, std::enable_if_t<!is_plain<T>>>
+template <std::size_t Number, class T, unsigned A>
+struct Variable<Number, omp::Private<T, A>, std::enable_if_t<!is_plain<T>>>
     : NoSteps {
-  explicit Variable(omp::Private<T> /*clause*/) {}
+  explicit Variable(omp::Private<T, A> /*clause*/) {}
   // NOLINTNEXTLINE(bugprone-copy-constructor-init): each thread starts afresh
   Variable(const Variable & /*other*/) {}
   Lent<T> begin(std::int64_t /*position*/) { return {own.value}; }
 
-  Unset<T> own;
+  Unset<T, A> own;
 };
 
-template <class T>
-inline constexpr bool is_supported<omp::Firstprivate<T>> =
+template <class T, unsigned A>
+inline constexpr bool is_supported<omp::Firstprivate<T, A>> =
     std::is_array_v<T>
         ? is_plain<T>
         : !std::is_volatile_v<T> && std::is_copy_constructible_v<T>;
 
-template <std::size_t Number, class T>
-struct Variable<Number, omp::Firstprivate<T>> : NoSteps {
-  explicit Variable(omp::Firstprivate<T> clause) : own(*clause.original) {}
+template <std::size_t Number, class T, unsigned A>
+struct Variable<Number, omp::Firstprivate<T, A>> : NoSteps {
+  explicit Variable(omp::Firstprivate<T, A> clause) : own(*clause.original) {}
   auto begin(std::int64_t /*position*/) {
     if constexpr (is_plain<T> && sizeof(T) <= largest_local_copy)
       return own;
@@ -94,7 +99,7 @@ struct Variable<Number, omp::Firstprivate<T>> : NoSteps {
       return Lent<T>{own.value};
   }
 
-  Copied<std::remove_const_t<T>> own;
+  Copied<std::remove_const_t<T>, A> own;
 };
 
 template <class T, class Start>
