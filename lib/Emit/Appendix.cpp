@@ -146,19 +146,22 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
       << "};\n";
 }
 
-std::string overlapCheckOf(const KernelPlan &Plan) {
+std::string orderCheckOf(const KernelPlan &Plan) {
+  const bool Writes =
+      Plan.Data.MayNeedOrder || any_of(Plan.Data.Accesses, [](const Access &A) {
+        return A.Kind != Use::Read;
+      });
   // One that promises an order has been checked before its stub.
   if (!Plan.Contract.HasThreadGuarantees || Plan.Contract.PromisesOrder ||
-      all_of(Plan.Data.Accesses,
-             [](const Access &A) { return A.Kind == Use::Read; }))
+      !Writes)
     return "";
-  return Plan.Data.InnerLoopDepth == 0 ? ", OverlapCheck::if_long"
-                                       : ", OverlapCheck::always";
+  return Plan.Data.InnerLoopDepth == 0 ? ", OrderCheck::if_long"
+                                       : ", OrderCheck::always";
 }
 
 std::string stubOf(const KernelPlan &Plan) {
   if (Plan.Contract.Runs == Policy::Tuned)
-    return "dispatch_tuned<Plan" + overlapCheckOf(Plan) + ">";
+    return "dispatch_tuned<Plan" + orderCheckOf(Plan) + ">";
   if (Plan.Has.Offload)
     return "dispatch_to_device<Plan>";
   if (Plan.Has.Omp)
@@ -184,9 +187,6 @@ void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
       << "  using Space = typename This::Space;\n"
       << "  using Body = typename This::Body;\n"
       << Fingerprint << "\n";
-  if (Plan.Contract.HasThreadGuarantees)
-    Out << "  static constexpr bool may_need_order = "
-        << (Plan.Data.MayNeedOrder ? "true" : "false") << ";\n";
   emitHeldTotals(Plan, Out);
   emitReductions(Plan, Out);
   emitHostVariants(Plan, Out);

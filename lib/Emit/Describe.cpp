@@ -175,6 +175,8 @@ void emitDescribe(const KernelPlan &Plan, StringRef Check, raw_ostream &Out) {
     Out << "    data.launches_kernels();\n";
   if (Plan.Contract.UsesHostData)
     Out << "    data.written_for_host();\n";
+  if (Data.MayNeedOrder && !Plan.Contract.PromisesOrder)
+    Out << "    data.may_need_order();\n";
   if (Data.IsCostlyToCopy)
     Out << "    data.costly_to_copy();\n";
   if (Plan.Has.Seq && Plan.Has.Simd && Data.UsesFloats)

@@ -84,6 +84,7 @@ struct Description {
   bool has_atomics = false;
   bool launches_kernels = false;
   bool is_written_for_host = false;
+  bool may_need_order = false;
   bool is_costly_to_copy = false;
   bool may_variants_differ = false;
 

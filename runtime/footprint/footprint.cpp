@@ -185,6 +185,7 @@ void Footprint::variants_may_differ() {
   description.may_variants_differ = true;
 }
 void Footprint::written_for_host() { description.is_written_for_host = true; }
+void Footprint::may_need_order() { description.may_need_order = true; }
 
 Term Footprint::apply(Op op, Term first, Term second, Term third) {
   Footprint *graph = first.owner != nullptr ? first.owner : second.owner;

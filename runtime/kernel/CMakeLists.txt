@@ -13,5 +13,5 @@ target_sources(apollo-runtime-objects PRIVATE
   threads.cpp
   tuned_launch.cpp
   workload.cpp)
-set_source_files_properties(threads.cpp TARGET_DIRECTORY apollo-runtime-objects
+set_source_files_properties(launch.cpp threads.cpp TARGET_DIRECTORY apollo-runtime-objects
   PROPERTIES COMPILE_OPTIONS -fopenmp)

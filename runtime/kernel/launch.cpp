@@ -17,10 +17,10 @@
 namespace apollo::detail {
 namespace {
 
-/// See OverlapCheck.
+/// See OrderCheck.
 bool needs_seq(Kernel &kernel, const Segment &segment, void *body) {
   return runtime::KernelState::of(kernel).description.is_written_for_host &&
-         would_have_one_thread() && may_arrays_overlap(kernel, segment, body);
+         would_have_one_thread() && may_need_order(kernel, segment, body);
 }
 
 } // namespace
@@ -39,12 +39,13 @@ bool are_iterations_independent(Kernel &kernel, const Segment &segment,
                                 void *body) {
   // A list may repeat an index.
   return segment.kind != SegmentKind::list &&
-         !may_arrays_overlap(kernel, segment, body);
+         !may_need_order(kernel, segment, body);
 }
 
-bool may_arrays_overlap(Kernel &kernel, const Segment &segment, void *body) {
-  return !runtime::writes_are_disjoint(
-      runtime::KernelState::of(kernel).description, {segment, body});
+bool may_need_order(Kernel &kernel, const Segment &segment, void *body) {
+  const auto &description = runtime::KernelState::of(kernel).description;
+  return description.may_need_order ||
+         !runtime::writes_are_disjoint(description, {segment, body});
 }
 
 void launch_on_device(Kernel &kernel, const Segment &segment, void *body) {
@@ -62,7 +63,7 @@ void launch_routed(Kernel &kernel, std::uint8_t destination,
   using namespace runtime;
   const Variant variant = kernel.state.load()->tuning.variant_at(destination);
   if (needs_seq(kernel, segment, body))
-    Runner(kernel, {segment, body}).run({VariantKind::seq});
+    Runner(kernel, {segment, body}).run_in_order();
   else if (variant.kind == VariantKind::omp)
     run_host_variant(kernel, variant, segment, body);
   else
@@ -85,7 +86,7 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
     return run_profiled(runner, runner.variant_for_mapped_data());
 
   if (needs_seq(kernel, segment, body))
-    return run_profiled(runner, {VariantKind::seq});
+    return runner.run_in_order();
 
   // Only scalar code may run, and a device would not trap where the loop does.
   if (!has_default_float_environment()) {

@@ -50,6 +50,11 @@ Runner::Outcome Runner::run(const Variant &variant, SideChoice how_chosen) {
   return Outcome::ran;
 }
 
+void Runner::run_in_order() {
+  residency().require_nothing_lost();
+  run_on_host({VariantKind::seq});
+}
+
 void Runner::replay(const Variant &variant) {
   is_counted = false;
   if (variant.kind != VariantKind::offload)

@@ -23,6 +23,8 @@ public:
   /// For a check, on a copy of the data. It is not counted, and throws
   /// OffloadFailure instead of falling back.
   void replay(const Variant &variant);
+  /// Runs `seq`. No check sees it, as no other variant need agree.
+  void run_in_order();
 
   /// False if the application's mappings cannot change where it runs.
   bool heeds_mappings() const {

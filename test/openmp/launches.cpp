@@ -70,5 +70,5 @@ int main() {
 // CHECK: conditional 0 1 0
 // CHECK-NEXT: chunked 0 1 0
 // TWO-NEXT: scatter 0 1 0
-// ONE-NOT: scatter
+// ONE-NEXT: scatter 1 0 0
 // CHECK: sized 0 1 0

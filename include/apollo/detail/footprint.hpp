@@ -155,6 +155,8 @@ public:
   void launches_kernels();
   /// The kernel means the host's copy of data that the application mapped.
   void written_for_host();
+  /// Its subscripts suggest that iterations depend on each other.
+  void may_need_order();
   /// Each call of a host variant copies memory that the body owns.
   void costly_to_copy();
   /// Its host variants were optimised apart, and may round differently.

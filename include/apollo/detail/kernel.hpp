@@ -90,9 +90,9 @@ APOLLO_EXPORT void launch_on_device(Kernel &kernel, const Segment &segment,
 APOLLO_EXPORT bool
 are_iterations_independent(Kernel &kernel, const Segment &segment, void *body);
 
-/// Whether it writes through one pointer what it may reach through another.
-APOLLO_EXPORT bool may_arrays_overlap(Kernel &kernel, const Segment &segment,
-                                      void *body);
+/// Whether its iterations seem to depend on each other, or its arrays overlap.
+APOLLO_EXPORT bool may_need_order(Kernel &kernel, const Segment &segment,
+                                  void *body);
 
 /// Runs a loop that has one host variant, if that is threaded or watched.
 APOLLO_EXPORT void launch_on_host(Kernel &kernel, const Segment &segment,

@@ -24,7 +24,8 @@ inline bool would_have_one_thread() {
          omp_get_active_level() >= omp_get_max_active_levels();
 }
 #else
-inline bool would_have_one_thread() { return true; }
+/// Only loops that were written for OpenMP ask.
+bool would_have_one_thread();
 #endif
 
 } // namespace apollo::detail

@@ -60,13 +60,6 @@ template <class Kernel> struct Planned {
       run_plan(space, body);
   }
 
-  static constexpr bool may_need_order() {
-    if constexpr (in_device_code())
-      return false;
-    else
-      return Plan<Key>::may_need_order;
-  }
-
   static bool is_independent([[maybe_unused]] const Segment &segment,
                              [[maybe_unused]] Body &body) {
     if constexpr (in_device_code())
@@ -103,7 +96,6 @@ template <class Kernel> struct Probed {
       nested_host_loop(space, body);
   }
 
-  static constexpr bool may_need_order() { return false; }
   static bool is_independent(const Segment & /*segment*/, Body & /*body*/) {
     return true;
   }
@@ -158,22 +150,22 @@ void dispatch_to_device(Space space, Body &body) {
   launch_on_device(ThePlan::kernel, space.erased(), detail::address_of(body));
 }
 
-/// A library's team of one thread keeps the order of iterations, even if their
-/// arrays overlap. Lanes do not, so such a launch is checked or runs `seq`.
-enum class OverlapCheck : std::uint8_t { never, if_long, always };
+/// A library's team of one thread keeps the order of iterations, and lanes do
+/// not. So such a launch runs `seq`, unless a check shows that it need not.
+enum class OrderCheck : std::uint8_t { never, if_long, always };
 
-template <class ThePlan, OverlapCheck Check, class Space, class Body>
+template <class ThePlan, OrderCheck Check, class Space, class Body>
 bool keeps_to_seq(std::uint64_t trips, Space space, Body &body) {
   // Lanes would not win back the time of the check.
   constexpr std::uint64_t shortest_checked = 1024;
   return would_have_one_thread() &&
-         ((Check == OverlapCheck::if_long && trips < shortest_checked) ||
-          may_arrays_overlap(ThePlan::kernel, space.erased(),
-                             detail::address_of(body)));
+         ((Check == OrderCheck::if_long && trips < shortest_checked) ||
+          may_need_order(ThePlan::kernel, space.erased(),
+                         detail::address_of(body)));
 }
 
 /// The dispatch stub of an auto_exec loop. The optimiser knows it by name.
-template <class ThePlan, OverlapCheck Check = OverlapCheck::never, class Space,
+template <class ThePlan, OrderCheck Check = OrderCheck::never, class Space,
           class Body>
 void dispatch_tuned(Space space, Body &body) {
   constexpr bool has_kinds = is_of_any_kind<Space>;
@@ -191,7 +183,7 @@ void dispatch_tuned(Space space, Body &body) {
                         detail::address_of(body));
 
   std::uint8_t destination = route.take();
-  if constexpr (Check != OverlapCheck::never)
+  if constexpr (Check != OrderCheck::never)
     if (destination != to_seq && destination < to_runtime &&
         keeps_to_seq<ThePlan, Check>(trips, space, body))
       destination = to_seq;

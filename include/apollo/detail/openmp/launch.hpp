@@ -180,10 +180,9 @@ private:
   run_body(typename Kernel::Space space, Body &body,
            [[maybe_unused]] const Own &own,
            const WithStorage<Clauses> &...clauses) {
-    if (detail::may_depend_on_order<
-            Kernel, std::is_same_v<Schedule, omp::ChunkedSchedule>>(
-            space.erased(), body))
-      return false;
+    if constexpr (std::is_same_v<Schedule, omp::ChunkedSchedule>)
+      if (!Launcher<Kernel>::is_independent(space.erased(), body))
+        return false;
     Launcher<Kernel>::run(space, body);
     (static_cast<const Variable<C, WithStorage<Clauses>> &>(own).finish(
          clauses),

@@ -37,10 +37,9 @@ template <class Kernel>
 bool run_plan(const Segment &segment, typename Kernel::Body &body) {
   if (segment.begin >= segment.end)
     return true;
-  if (detail::may_depend_on_order<
-          Kernel, std::is_same_v<typename Kernel::Policy, raja_scheduled_exec>>(
-          segment, body))
-    return false;
+  if constexpr (std::is_same_v<typename Kernel::Policy, raja_scheduled_exec>)
+    if (!Launcher<Kernel>::is_independent(segment, body))
+      return false;
   Launcher<Kernel>::run(Kernel::Space::from(segment), body);
   return true;
 }
