@@ -81,6 +81,8 @@ Capabilities Capabilities::of(const detail::Kernel &kernel,
     const auto [name, value] = kernel.info->features[i];
     if (name == std::string_view("func_size"))
       result.instructions = value;
+    else if (name == std::string_view("loop_depth"))
+      result.has_inner_loop = value > 1;
     else if (!description.is_unified &&
              (name == std::string_view("bytes_read") ||
               name == std::string_view("bytes_written")))
@@ -170,8 +172,10 @@ CostModel cost_model_for(const Variant &variant,
 }
 
 double guess_seconds_per_item(const Capabilities &capabilities) {
-  return seconds_of_instruction *
-         static_cast<double>(capabilities.instructions);
+  // An inner loop may take hours, and a needless fork takes a microsecond.
+  return (capabilities.has_inner_loop ? 2 * seconds_of_fork : 0) +
+         (seconds_of_instruction *
+          static_cast<double>(capabilities.instructions));
 }
 
 } // namespace apollo::runtime

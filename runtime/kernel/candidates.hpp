@@ -34,6 +34,7 @@ struct Capabilities {
   /// For one iteration.
   std::uint64_t bytes_to_move = 0;
   std::uint64_t instructions = 1;
+  bool has_inner_loop = false;
 };
 
 /// Not the whole product of the attributes: schedules and thread counts come

@@ -72,6 +72,18 @@ TEST(Candidates, LongerLaunchesStartWithDearerSchedules) {
   EXPECT_EQ(first_choice(capabilities, 10'000'000), "omp-avx2");
 }
 
+TEST(Candidates, AFewIterationsWithAnInnerLoopStartOnThreads) {
+  Capabilities capabilities = tuned_kernel(2);
+  const auto guess = [&] {
+    return static_cast<std::uint64_t>(4e9 *
+                                      guess_seconds_per_item(capabilities));
+  };
+  capabilities.instructions = 50;
+  EXPECT_EQ(first_choice(capabilities, guess()), "simd-avx2");
+  capabilities.has_inner_loop = true;
+  EXPECT_EQ(first_choice(capabilities, guess()), "omp-avx2");
+}
+
 TEST(Candidates, TheNearestKeepsWhatItCan) {
   const Capabilities capabilities = tuned_kernel(2);
   EXPECT_EQ(
