@@ -8,6 +8,7 @@ target_compile_options(apollo-llvm-headers INTERFACE
 # The stages that need no AST.
 add_library(apollo-ir STATIC
   Support/LoopFilter.cpp
+  IR/ConstrainedOperations.cpp
   IR/Inline.cpp
   IR/LibraryFunctions.cpp
   IR/Passes.cpp

@@ -4,6 +4,7 @@
 #include "Analyse/PrivateVariables.h"
 
 #include "Analyse/Coverage.h"
+#include "IR/ConstrainedOperations.h"
 #include "IR/Inline.h"
 #include "IR/LibraryFunctions.h"
 #include "IR/Passes.h"
@@ -343,6 +344,7 @@ std::vector<PrivateUse> findPrivateUses(Function &Body,
   // An exception ends the program, and a handler is refused.
   removeUnwinding(F);
   forgetErrno(F);
+  unconstrain(F);
   FunctionPasses Passes;
   Passes.run(F, "sroa,simplifycfg,sroa");
 

@@ -3,6 +3,7 @@
 // EVERY-VARIANT
 // LAUNCHES: 7
 // RUN: %{list} | FileCheck %s --implicit-check-not='not tuned'
+// RUN: %{list} -ftrapping-math | FileCheck %s --implicit-check-not='not tuned'
 // CHECK: reduction: sum
 // RUN: %{openmp} -O2 %s -o %t && env APOLLO_CHECK=results %t
 #include "Inputs/values.hpp"

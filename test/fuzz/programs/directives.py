@@ -64,7 +64,8 @@ def headers_of(loop, step):
         return [(STRIDED, "")]
     if loop.space != "range":
         return [(LOWER_HALF, "")] * (loop.space != "list") + [(step.choice(*LISTS), "")]
-    form = step.pick("loop-forms")
+    # A loop of one iteration for each thread would get more.
+    form = step.pick("loop-forms", but=["collapsed"] if "threads" in loop.end else [])
     return [([line.format(type=loop.index_type, end=loop.end) for line in RANGES[form]],
              "collapse(2)" if form == "collapsed" else "")]
 
