@@ -54,7 +54,7 @@ def update(reduction, step):
 def result(reduction):
     """The term of a minloc holds its location."""
     name = reduction.name
-    value = f"long({name}) % 131072" if reduction.operation == "minloc" else name
+    value = f"std::fmod({name}, 131072)" if reduction.operation == "minloc" else name
     return f"const double {name}_result = {value};"
 
 
