@@ -17,6 +17,9 @@ constexpr double seconds_of_chunk = 80e-9;
 constexpr double seconds_of_device_launch = 10e-6;
 constexpr double seconds_of_moved_byte = 2e-11;
 constexpr std::array<double, detail::isa_count> share_by_isa{0.95, 0.8, 0.78};
+/// LLVM emits gather instructions only for AVX-512, and they often lose.
+constexpr double share_if_avx512_gathers = 0.85;
+constexpr double seconds_of_contended_atomic = 20e-9;
 /// Threads share memory, so twice as many are less than twice as fast.
 constexpr double scaling_of_threads = 0.85;
 /// `guided` keeps the equal parts, and evens out their imbalance in a few
@@ -77,6 +80,11 @@ Capabilities Capabilities::of(const detail::Kernel &kernel,
   result.has_offload = kernel.offload != nullptr;
   result.offloads_to_gpu = kernel.offloads_to_gpu;
   result.threads = omp_get_max_threads();
+  result.has_gathers = description.has_irregular_accesses();
+  result.has_contention = any_of(description.accesses, [&](const Access &one) {
+    return description.inputs[one.array].atomics != AtomicUse::none &&
+           one.use != Use::read && one.varying.empty() && !one.depends_on_data;
+  });
   for (std::size_t i = 0; i < kernel.info->feature_count; ++i) {
     const auto [name, value] = kernel.info->features[i];
     if (name == std::string_view("func_size"))
@@ -143,7 +151,10 @@ Variant variant_without_tuning(const Capabilities &capabilities,
 
 CostModel cost_model_for(const Variant &variant,
                          const Capabilities &capabilities) {
-  const double share = share_by_isa[static_cast<std::size_t>(variant.isa)];
+  const double share =
+      variant.isa == Isa::avx512 && capabilities.has_gathers
+          ? share_if_avx512_gathers
+          : share_by_isa[static_cast<std::size_t>(variant.isa)];
   if (variant.kind == VariantKind::seq)
     return {seconds_of_timed_call, 0, 1};
   if (variant.kind == VariantKind::simd)
@@ -162,10 +173,15 @@ CostModel cost_model_for(const Variant &variant,
             threaded_share};
 
   const double fork = seconds_of_fork * (0.5 + (std::log2(threads) / 2));
+  const double contention = capabilities.has_contention && threads > 1
+                                ? seconds_of_contended_atomic
+                                : 0;
   if (variant.schedule == Schedule::equal_parts)
-    return {fork, 0, threaded_share};
+    return {fork, contention, threaded_share};
   return {2 * fork,
-          variant.chunk != 0 ? seconds_of_chunk / variant.chunk / threads : 0,
+          contention + (variant.chunk != 0
+                            ? seconds_of_chunk / variant.chunk / threads
+                            : 0),
           threaded_share * (variant.schedule == Schedule::guided
                                 ? share_if_guided
                                 : share_if_dynamic)};

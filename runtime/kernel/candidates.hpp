@@ -35,6 +35,9 @@ struct Capabilities {
   std::uint64_t bytes_to_move = 0;
   std::uint64_t instructions = 1;
   bool has_inner_loop = false;
+  bool has_gathers = false;
+  /// Every iteration updates the same address atomically.
+  bool has_contention = false;
 };
 
 /// Not the whole product of the attributes: schedules and thread counts come

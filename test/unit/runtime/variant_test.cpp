@@ -84,6 +84,16 @@ TEST(Candidates, AFewIterationsWithAnInnerLoopStartOnThreads) {
   EXPECT_EQ(first_choice(capabilities, guess()), "omp-avx2");
 }
 
+TEST(Candidates, GathersStartWithoutAvx512AndContentionWithoutThreads) {
+  Capabilities capabilities = tuned_kernel(2);
+  capabilities.has_simd = {true, true, true};
+  EXPECT_EQ(first_choice(capabilities, 30'000), "omp-avx512");
+  capabilities.has_gathers = true;
+  EXPECT_EQ(first_choice(capabilities, 30'000), "omp-avx2");
+  capabilities.has_contention = true;
+  EXPECT_EQ(first_choice(capabilities, 30'000), "simd-avx2");
+}
+
 TEST(Candidates, TheNearestKeepsWhatItCan) {
   const Capabilities capabilities = tuned_kernel(2);
   EXPECT_EQ(
