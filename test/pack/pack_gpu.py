@@ -30,7 +30,7 @@ KERNELS_IN_FILE = 125
 
 def build_case(options, case, level, folder):
     """Returns what `run` needs to know of it."""
-    args = SimpleNamespace(case=case, flags=[], clang=options.clang,
+    args = SimpleNamespace(case=case, flags=[], apollo_flags=[], clang=options.clang,
                            compiler=options.build / "bin/apollo-c++")
     program = folder / f"{case.stem}{level}"
     output = run_case.serial_output(args, program)
