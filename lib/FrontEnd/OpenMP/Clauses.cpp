@@ -71,8 +71,8 @@ public:
     else if (const auto *Schedule = dyn_cast<OMPScheduleClause>(&Clause))
       readSchedule(*Schedule);
     else if (const auto *Nest = dyn_cast<OMPCollapseClause>(&Clause);
-             Nest != nullptr && valueOf(*Nest->getNumForLoops()))
-      Found.Collapsed = valueOf(*Nest->getNumForLoops()).value_or(1);
+             Nest != nullptr && In.valueOf(*Nest->getNumForLoops()))
+      Found.Collapsed = In.valueOf(*Nest->getNumForLoops()).value_or(1);
     else if (!changesNothing(Clause))
       refuse(Clause);
   }
@@ -102,13 +102,6 @@ private:
     return In.textOf(asWritten(Argument));
   }
 
-  std::optional<std::int64_t> valueOf(const Expr &Argument) const {
-    if (Argument.isValueDependent() ||
-        !Argument.isIntegerConstantExpr(In.Context))
-      return std::nullopt;
-    return Argument.EvaluateKnownConstInt(In.Context).tryExtValue();
-  }
-
   /// Chunks of one promise no order, unless each has its thread in advance.
   void readSchedule(const OMPScheduleClause &Schedule) {
     const Expr *Chunk = Schedule.getChunkSize();
@@ -116,8 +109,8 @@ private:
     Found.HasStaticShares = IsStatic;
     Found.PromisesOrder =
         Schedule.getScheduleKind() == OMPC_SCHEDULE_runtime ||
-        (Chunk != nullptr && (IsStatic || valueOf(*Chunk) != 1));
-    if (Chunk != nullptr && !valueOf(*Chunk))
+        (Chunk != nullptr && (IsStatic || In.valueOf(*Chunk) != 1));
+    if (Chunk != nullptr && !In.valueOf(*Chunk))
       Found.Chunk = text(*Chunk);
   }
 

@@ -85,12 +85,9 @@ bool readStep(const Stmt *Increment, LoopHeader &Header, Reader &In) {
   Header.ConstantStep =
       Change.Is == OO_Plus || Change.Is == OO_PlusEqual ? 1 : -1;
   // Before its conversion, as `u += -1` is for Clang a step down.
-  const Expr *Size = spelled(Change.Right);
-  const auto Value = Size->isValueDependent()
-                         ? std::nullopt
-                         : Size->getIntegerConstantExpr(In.Context);
-  if (Value && Value->getSignificantBits() <= 32)
-    Header.ConstantStep *= Value->getExtValue();
+  if (const auto Size = In.valueOf(*spelled(Change.Right));
+      Size && llvm::isInt<32>(*Size))
+    Header.ConstantStep *= *Size;
   else
     Header.Step = In.tokensOf(*Change.Right);
   return true;

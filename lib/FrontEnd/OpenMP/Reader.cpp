@@ -89,6 +89,13 @@ std::string Reader::placedTextOf(TokenRange Range) {
                    Text;
 }
 
+std::optional<std::int64_t> Reader::valueOf(const Expr &Expression) const {
+  if (Expression.isValueDependent() ||
+      !Expression.isIntegerConstantExpr(Context))
+    return std::nullopt;
+  return Expression.EvaluateKnownConstInt(Context).tryExtValue();
+}
+
 void forEachPart(const Stmt *Statement,
                  llvm::function_ref<bool(const Stmt &)> Visit) {
   if (Statement == nullptr || !Visit(*Statement))

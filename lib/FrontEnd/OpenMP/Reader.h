@@ -38,6 +38,9 @@ public:
   /// On a new line, at the place where it was written.
   std::string placedTextOf(TokenRange Range);
 
+  /// Nothing unless it is an integer constant, in every instance of a template.
+  std::optional<std::int64_t> valueOf(const clang::Expr &Expression) const;
+
   const ParsedTokens &Tokens;
   const clang::ASTContext &Context;
   std::optional<Refusal> WhyLeft;
