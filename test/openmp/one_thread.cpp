@@ -7,7 +7,7 @@
 // RUN: env OMP_NUM_THREADS=1 APOLLO_VARIANT=simd APOLLO_REPORT=1 %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=REPORT
 // REPORT-DAG: shift 400 400 0
-// REPORT-DAG: gather 200 200 0
+// REPORT-DAG: gather 600 0 0
 // REPORT-DAG: box 0 1 0
 #include "Inputs/values.hpp"
 
@@ -52,6 +52,9 @@ int main() {
     gather(y.data(), x.data(), at.data());
     gather(x.data(), x.data(), at.data());
     wrong += x.back() != n - 1 ? 1 : 0;
+    std::vector<double> longer(n + 1);
+    gather(longer.data() + 1, longer.data(), at.data());
+    wrong += longer[n - 1] != 2499 ? 1 : 0;
   }
   box(x.data(), wrong + 50);
   std::printf("%d wrong\n", wrong);

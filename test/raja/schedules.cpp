@@ -67,7 +67,14 @@ static void on_one_thread() {
   omp_set_num_threads(1);
   RAJA::forall<RAJA::omp_parallel_for_exec>(
       Range(0, size), [&](int i) { counts[bin[i]] += 1; });
+  std::vector<int> visits(3);
+  RAJA::forall<RAJA::omp_parallel_for_exec>(
+      RAJA::TypedListSegment<int>(bin.data(), size,
+                                  RAJA::resources::Host::get_default()),
+      [to = visits.data()](int i) { to[i] += 1; });
   omp_set_num_threads(2);
+  // CHECK-DAG: repeated indices: 2134
+  std::printf("repeated indices: %d\n", visits[0]);
   // CHECK-DAG: one thread: 2134
   std::printf("one thread: %d\n", counts[0]);
 }

@@ -49,6 +49,13 @@ Interval bounds_of(const Launch &launch) {
   }
 }
 
+bool has_stores(const Description &description) {
+  return any_of(description.accesses,
+                [](const Access &one) { return one.use != Use::read; }) ||
+         any_of(description.unbounded,
+                [](const auto &one) { return one.first != Use::read; });
+}
+
 class LaunchEvaluation {
 public:
   LaunchEvaluation(const Description &description, const Launch &launch)
@@ -203,19 +210,16 @@ LaunchData evaluate_launch(const Description &description,
 
 bool writes_are_disjoint(const Description &description,
                          const Launch &launch) try {
-  LaunchData data = evaluate_launch(description, launch);
-  for (const auto &[use, array] : description.unbounded)
-    if (data.inputs[array] != 0)
-      data.accesses.push_back({array, use,
-                               ByteRange::at(to_pointer(data.inputs[array]), 1),
-                               false});
+  // A list may repeat an index, and a subscript from data may reach anywhere.
+  if (launch.segment.kind == detail::SegmentKind::list ||
+      description.has_irregular_accesses())
+    return !has_stores(description);
+  const LaunchData data = evaluate_launch(description, launch);
   const auto meets_other_array = [&](const AccessRange &write) {
     return write.use != Use::read &&
            any_of(data.accesses, [&](const AccessRange &other) {
              return other.array != write.array &&
-                    (other.bytes.overlaps(write.bytes) ||
-                     (!(write.is_exact && other.is_exact) &&
-                      data.inputs[other.array] == data.inputs[write.array]));
+                    other.bytes.overlaps(write.bytes);
            });
   };
   return data.obstacle == nullptr && !any_of(data.accesses, meets_other_array);

@@ -15,8 +15,8 @@ namespace apollo::runtime {
 LaunchData evaluate_launch(const Description &description,
                            const Launch &launch);
 
-/// Whether what the launch writes through one pointer it reaches through no
-/// other. Of an access with no closed form, it knows only the array's origin.
+/// Whether it is sure that what the launch writes through one pointer, and at
+/// one index, it reaches through no other.
 bool writes_are_disjoint(const Description &description, const Launch &launch);
 
 // inspection.cpp
