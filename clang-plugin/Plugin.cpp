@@ -15,10 +15,17 @@ using namespace clang;
 namespace apollo {
 namespace {
 
+/// Generated code counts on copy elision, which C++17 guarantees.
+bool isModernEnough(const LangOptions &Dialect) {
+  return Dialect.CPlusPlus17 ||
+         (Dialect.CPlusPlus14 && Dialect.ElideConstructors);
+}
+
 /// Headers, precompiled or not, get their plans in the files that use them.
 bool compilesCxxSource(const CompilerInstance &Compiler) {
   const FrontendOptions &Frontend = Compiler.getFrontendOpts();
-  return Compiler.getLangOpts().CPlusPlus17 && Frontend.Inputs.size() == 1 &&
+  return isModernEnough(Compiler.getLangOpts()) &&
+         Frontend.Inputs.size() == 1 &&
          Frontend.Inputs.front().getKind().getFormat() == InputKind::Source &&
          llvm::is_contained({frontend::EmitAssembly, frontend::EmitBC,
                              frontend::EmitCodeGenOnly, frontend::EmitLLVM,
@@ -32,14 +39,14 @@ void remarkOnOldLanguage(const CompilerInstance &Compiler,
                          ArrayRef<std::string> Arguments) {
   const LangOptions &Dialect = Compiler.getLangOpts();
   DiagnosticsEngine &Diagnostics = Compiler.getDiagnostics();
-  if (!Dialect.CPlusPlus17 && !Dialect.OpenMPIsTargetDevice &&
+  if (!isModernEnough(Dialect) && !Dialect.OpenMPIsTargetDevice &&
       !Dialect.AsmPreprocessor && llvm::is_contained(Arguments, "openmp") &&
       !llvm::is_contained(Arguments, "remarks=none") &&
       Compiler.getFrontendOpts().Inputs.front().getKind().getLanguage() !=
           Language::LLVM_IR)
     Diagnostics.Report(Diagnostics.getCustomDiagID(
         DiagnosticsEngine::Remark,
-        "Apollo tunes OpenMP loops only in C++17 and later; add -std=c++17"));
+        "Apollo tunes OpenMP loops only in C++14 and later; add -std=c++14"));
 }
 
 bool precompilesHeader(const CompilerInstance &Compiler) {

@@ -59,17 +59,20 @@ add_library(apollo-ir STATIC
   Analyse/Independence.cpp
   Analyse/MemoryUses.cpp
   Analyse/Nesting.cpp
+  Analyse/OwnMemory.cpp
   Analyse/PrivateVariables.cpp
   Analyse/Races.cpp
   Analyse/Reducers.cpp
   Analyse/Repeatability.cpp
   Analyse/SetUp.cpp
+  Analyse/TeamCode.cpp
   Analyse/ThreadDependence.cpp
   Features/Disassemble.cpp
   Features/MachineCode.cpp
   Features/Mnemonics.cpp
   Plan/KernelPlan.cpp
   Emit/Appendix.cpp
+  Emit/Census.cpp
   Emit/Describe.cpp
   Emit/HostVariants.cpp
   Emit/Identifiers.cpp

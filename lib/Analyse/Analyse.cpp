@@ -14,6 +14,7 @@
 #include "Analyse/Reducers.h"
 #include "Analyse/Repeatability.h"
 #include "Analyse/ThreadDependence.h"
+#include "IR/Inline.h"
 #include "Inspect/SlicePrinter.h"
 #include "Normalise/DeviceCode.h"
 #include "Normalise/Normalise.h"
@@ -175,6 +176,7 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
   // Unified memory lifts the refusals that are about data.
   RefusalCollector AboutCode;
   RefusalCollector AboutData;
+  Result.RunsCallbacks = Contract.ChecksCallbacks && removeCallbacks(F);
   // Before too, because simplifying can leave no trace of a nested loop.
   noteOperations(F, Result);
   if (Contract.HasThreadGuarantees)

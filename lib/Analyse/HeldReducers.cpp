@@ -65,6 +65,9 @@ void checkHeldReducers(const Function &F, const std::vector<Input> &Inputs,
     };
     if (meaningOf(I) == HeldConstruction) {
       Out.add(makesHeldReducer(I));
+    } else if (Traits.Contract.Runs == Policy::Serial &&
+               Traits.Contract.FetchesData) {
+      continue; // Its own library runs it, on one thread.
     } else if (any_of(Pointers.of(I.getOperand(0)), IsShared)) {
       Result.Race = refusalAt(
           &I, "all threads would add to one " + libraryOf(I) + " reducer",

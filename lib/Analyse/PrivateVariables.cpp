@@ -333,14 +333,17 @@ void forgetErrno(Function &F) {
 
 } // namespace
 
-std::vector<PrivateUse> findPrivateUses(Function &Body,
-                                        ArrayRef<PrivateVariable> All) {
+std::vector<PrivateUse>
+findPrivateUses(Function &Body, ArrayRef<PrivateVariable> All,
+                function_ref<bool(const Function &)> IsOfReducer) {
   if (All.empty())
     return {};
   ValueToValueMapTy Copies;
   Function &F = *CloneFunction(&Body, Copies);
   F.removeFnAttr(Attribute::OptimizeNone);
-  inlineEverything(F);
+  inlineEverything(F, IsOfReducer);
+  if (IsOfReducer)
+    detachFromObjects(F, IsOfReducer);
   // An exception ends the program, and a handler is refused.
   removeUnwinding(F);
   forgetErrno(F);

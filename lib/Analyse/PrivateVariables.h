@@ -10,6 +10,7 @@
 #include "Support/Refusal.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Alignment.h"
 
 #include <optional>
@@ -47,8 +48,9 @@ struct PrivateUse {
 };
 
 /// The last parameters of `Body` are references to the variables. It is left as
-/// it is.
-std::vector<PrivateUse> findPrivateUses(llvm::Function &Body,
-                                        llvm::ArrayRef<PrivateVariable> All);
+/// it is. What a member of a reducer does to its own object does not count.
+std::vector<PrivateUse> findPrivateUses(
+    llvm::Function &Body, llvm::ArrayRef<PrivateVariable> All,
+    llvm::function_ref<bool(const llvm::Function &)> IsOfReducer = nullptr);
 
 } // namespace apollo

@@ -51,7 +51,8 @@ std::optional<Refusal> dependenceOfCall(const CallBase &Call) {
     const StringRef Meaning = Call.getFnAttr(ReducerMark).getValueAsString();
     if (Meaning == HeldConstruction)
       return makesHeldReducer(Call);
-    if (Meaning.empty() && !isPrivate(Call.getArgOperand(0)))
+    if (Meaning.empty() && (Call.hasFnAttr(ReducerLibraryMark) ||
+                            !isPrivate(Call.getArgOperand(0))))
       return threadDependent(
           &Call, "it reads a reducer, which holds a thread's share");
   }

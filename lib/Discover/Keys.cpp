@@ -36,11 +36,11 @@ class KeySetter : public ASTConsumer {
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> withKeys(std::unique_ptr<ASTConsumer> Next) {
-  std::vector<std::unique_ptr<ASTConsumer>> Both;
-  Both.push_back(std::make_unique<KeySetter>());
-  Both.push_back(std::move(Next));
-  return std::make_unique<MultiplexConsumer>(std::move(Both));
+std::unique_ptr<ASTConsumer> withKeys(Consumers Observers,
+                                      std::unique_ptr<ASTConsumer> Last) {
+  Observers.push_back(std::make_unique<KeySetter>());
+  Observers.push_back(std::move(Last));
+  return std::make_unique<MultiplexConsumer>(std::move(Observers));
 }
 
 } // namespace apollo

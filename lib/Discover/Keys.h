@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 namespace clang {
 class ASTConsumer;
@@ -10,8 +11,11 @@ class ASTConsumer;
 
 namespace apollo {
 
-/// Sets each `detail::Identity` as it is instantiated, and passes all on.
+using Consumers = std::vector<std::unique_ptr<clang::ASTConsumer>>;
+
+/// Sets each `detail::Identity` as it is instantiated, and passes all on to the
+/// others in turn.
 std::unique_ptr<clang::ASTConsumer>
-withKeys(std::unique_ptr<clang::ASTConsumer> Next);
+withKeys(Consumers Observers, std::unique_ptr<clang::ASTConsumer> Last);
 
 } // namespace apollo

@@ -23,7 +23,9 @@ StringRef folderOf(const Decl *Declared, StringRef Folder,
 } // namespace
 
 Libraries::Libraries(ASTContext &Context) : Context(Context) {
-  add({"apollo::detail", "Loop", {{"apollo::detail::Boxed", 0}}});
+  add({"apollo::detail",
+       "Loop",
+       {{"apollo::detail::Boxed", 0}, {"apollo::detail::InBlocks", 0}}});
 }
 
 void Libraries::add(const Library &Other) {

@@ -30,6 +30,8 @@ struct SourceLoop {
   /// The cause of that, if the user is to get a remark.
   std::vector<Refusal> Refusals{};
   MemberNames Members{};
+  /// If not, it is only a part of something that the user wrote.
+  bool IsListed = true;
 };
 
 LoopSite siteAt(clang::SourceLocation Written, clang::ASTContext &Context);

@@ -107,7 +107,7 @@ void diagnose(const FilePlan &File, Remarks Shown, ASTContext &Context) {
   Reporter Out(File.Target, Shown, Context);
   for (const Warning &About : File.Warnings)
     Out.warn(About);
-  for (const KernelPlan &Plan : File.Kernels)
+  for (const KernelPlan &Plan : listedOf(File.Kernels))
     Out.visit(Plan);
 }
 

@@ -9,7 +9,7 @@ namespace apollo {
 FrontEnds createFrontEnds(const FrontEndOptions &Options) {
   FrontEnds All;
   All.push_back(createForallFrontEnd());
-  All.push_back(createRajaFrontEnd());
+  All.push_back(createRajaFrontEnd(Options));
   All.push_back(createOpenMPFrontEnd(Options, All));
   return All;
 }
@@ -20,6 +20,14 @@ Libraries librariesOf(const FrontEnds &All, clang::ASTContext &Context) {
     if (const std::optional<Library> Own = Each->library())
       Known.add(*Own);
   return Known;
+}
+
+Consumers observersOf(const FrontEnds &All, Compile Which) {
+  Consumers Observers;
+  for (const auto &Each : All)
+    if (auto Own = Each->observe(Which))
+      Observers.push_back(std::move(Own));
+  return Observers;
 }
 
 } // namespace apollo

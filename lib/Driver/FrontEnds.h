@@ -15,4 +15,6 @@ FrontEnds createFrontEnds(const FrontEndOptions &Options);
 /// Once the file is parsed.
 Libraries librariesOf(const FrontEnds &All, clang::ASTContext &Context);
 
+Consumers observersOf(const FrontEnds &All, Compile Which);
+
 } // namespace apollo

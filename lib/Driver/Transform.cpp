@@ -55,8 +55,8 @@ FrontEnds frontEndsFor(const Request &Wanted) {
 
 class HostPass : public ASTConsumer {
 public:
-  HostPass(CompilerInstance &Compiler, Request Asked)
-      : Wanted(std::move(Asked)), All(frontEndsFor(Wanted)) {
+  HostPass(CompilerInstance &Compiler, Request Asked, FrontEnds Used)
+      : Wanted(std::move(Asked)), All(std::move(Used)) {
     SourceManager &Sources = Compiler.getSourceManager();
     if (llvm::Error Failure =
             translate(Compiler, All, Wanted.Target, Wanted.User.Filter)
@@ -182,10 +182,16 @@ Devices devicesOf(const CompilerInstance &Compiler) {
 
 std::unique_ptr<ASTConsumer> transformMainFile(CompilerInstance &Compiler,
                                                Request Wanted) {
-  if (Compiler.getLangOpts().OpenMPIsTargetDevice)
-    return withKeys(
-        std::make_unique<DevicePass>(Compiler, frontEndsFor(Wanted)));
-  return withKeys(std::make_unique<HostPass>(Compiler, std::move(Wanted)));
+  const bool IsDevice = Compiler.getLangOpts().OpenMPIsTargetDevice;
+  FrontEnds All = frontEndsFor(Wanted);
+  Consumers Observers =
+      observersOf(All, IsDevice ? Compile::Device : Compile::Host);
+  if (IsDevice)
+    return withKeys(std::move(Observers),
+                    std::make_unique<DevicePass>(Compiler, std::move(All)));
+  return withKeys(
+      std::move(Observers),
+      std::make_unique<HostPass>(Compiler, std::move(Wanted), std::move(All)));
 }
 
 } // namespace apollo

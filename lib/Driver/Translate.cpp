@@ -84,6 +84,7 @@ KernelPlan identify(const SourceLoop &Loop, const LoweredFile &Lowered) {
   Plan.Location = placeOf(Loop.Site.Location, Context.getSourceManager());
   Plan.Function = functionNameOf(Loop.Site.Enclosing);
   Plan.HasKey = Loop.Bound != nullptr;
+  Plan.IsListed = Loop.IsListed;
   if (Loop.Bound == nullptr)
     return Plan;
   const Kernel &K = *Loop.Bound;
@@ -128,6 +129,11 @@ llvm::Function *codeOf(const FunctionDecl *Probe, CodeGenerator &Generator) {
   return Code != nullptr && !Code->isDeclaration() ? Code : nullptr;
 }
 
+/// Without a device, no data leaves the host.
+bool wantsDescription(const SourceLoop &Loop, Devices Target) {
+  return Loop.Contract.FetchesData && Target != Devices::None;
+}
+
 void analyseKernel(const SourceLoop &Loop, LoopTraits Traits,
                    const LoweredFile &Lowered, KernelPlan &Plan) {
   const Kernel &K = *Loop.Bound;
@@ -141,21 +147,27 @@ void analyseKernel(const SourceLoop &Loop, LoopTraits Traits,
   inlineEverything(Iteration);
   Plan.Data = analyse(Iteration, Traits);
   // It comes first, as what the analysis found most likely has this cause.
-  if (auto Why = Plan.Contract.CopiesBody
-                     ? findDependenceOfCopy(Copy, Traits.PrivatePointers)
-                     : std::nullopt)
-    Plan.Data.ThreadDependence = std::move(Why);
+  const std::optional<Refusal> OfCopy =
+      Plan.Contract.CopiesBody
+          ? findDependenceOfCopy(Copy, Traits.PrivatePointers)
+          : std::nullopt;
+  if (OfCopy)
+    Plan.Data.ThreadDependence = OfCopy;
   Libraries ForLoop = Lowered.Known;
   ForLoop.Members = Loop.Members;
   Plan.Names = nameInputs(Plan.Data.Inputs, K.Body, ForLoop);
   for (auto [In, Name] : llvm::zip(Plan.Data.Inputs, Plan.Names))
     In.ImageAlignment =
         std::max<std::uint64_t>(In.ImageAlignment, Name.ElementAlignment);
-  chooseVariants(Plan, Traits.Target);
+  if (Plan.NotTuned.empty())
+    chooseVariants(Plan, Traits.Target);
   keepUserFrames(Plan.Refusals, Lowered.Known);
+  Plan.IsDescribed = !Plan.NotTuned.empty() && !OfCopy &&
+                     wantsDescription(Loop, Traits.Target) &&
+                     describesAsWritten(Plan);
 }
 
-/// Completes each plan but those that are not tuned.
+/// Completes the plans of the loops that may be tuned, or want a description.
 llvm::Error analyseKernels(ArrayRef<SourceLoop> Loops, const FrontEnds &All,
                            CompilerInstance &Compiler,
                            const LoweredFile &Lowered, FilePlan &File) {
@@ -163,7 +175,7 @@ llvm::Error analyseKernels(ArrayRef<SourceLoop> Loops, const FrontEnds &All,
   std::vector<std::size_t> Wanted;
   std::vector<llvm::Function *> Bodies;
   for (const auto &[Number, Loop] : llvm::enumerate(Loops)) {
-    if (!Loop.NotTuned.empty())
+    if (!Loop.NotTuned.empty() && !wantsDescription(Loop, File.Target))
       continue;
     const Kernel &K = *Loop.Bound;
     llvm::Function *Iteration = codeOf(K.Iteration, Generator);
@@ -269,7 +281,8 @@ llvm::Error lowerAndPlan(CompilerInstance &Compiler, const FrontEnds &All,
     });
   };
   llvm::Error InSource =
-      lower(Compiler, Source.str() + probeAppendix(Needs.preamble()), Plan);
+      lower(Compiler, Source.str() + probeAppendix(Needs.preamble()),
+            observersOf(All, Compile::Nested), Plan);
   return llvm::joinErrors(std::move(InSource), std::move(Problem));
 }
 

@@ -1,5 +1,6 @@
 #include "Emit/Appendix.h"
 
+#include "Emit/Census.h"
 #include "Emit/Describe.h"
 #include "Emit/HostVariants.h"
 #include "Emit/Identifiers.h"
@@ -61,7 +62,7 @@ std::string withoutMacros(StringRef Preamble, StringRef Code,
 }
 
 void emitInfo(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
-  Out << "  static constexpr Feature features[] = {";
+  Out << "  static inline constexpr Feature features[] = {";
   unsigned Count = 0;
   for (const auto &[Name, Value] : Plan.Features)
     if (Value != 0)
@@ -76,7 +77,7 @@ void emitInfo(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
                         ? "its file was compiled without an offload target"
                         : Plan.Refusals.front().Reason);
   Out << "\n  };\n"
-      << "  static constexpr KernelInfo info = {\n"
+      << "  static inline constexpr KernelInfo info = {\n"
       << "      /*loop_id=*/" << quote(Plan.LoopId) << ", /*body_hash=*/"
       << quote(Plan.BodyHash) << ",\n"
       << "      /*location=*/" << quote(Plan.Location.str()) << ",\n"
@@ -125,12 +126,13 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
     emitTargetRegion(Plan, Offload, File.Target, Out);
   }
 
-  const bool HasResultInfo = emitResultInfo(Plan, Out);
+  const bool HasVariants = Plan.NotTuned.empty();
+  const bool HasResultInfo = HasVariants && emitResultInfo(Plan, Out);
 
   const auto Erased = [](bool Present, const std::string &Name) {
     return Present ? "variant_of<This, " + Name + ">()" : "nullptr";
   };
-  const bool IsTuned = Plan.Contract.Runs == Policy::Tuned;
+  const bool IsTuned = HasVariants && Plan.Contract.Runs == Policy::Tuned;
   Out << "\n  static constexpr std::uint8_t watch = " << watchesOf(Plan)
       << (HasResultInfo ? " | watch_results" : "") << ";\n"
       << "  static inline Kernel kernel = {\n      &info, watch, "
@@ -139,10 +141,10 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
       << Erased(IsTuned, "avx2") << ", " << Erased(IsTuned, "avx512")
       << "},\n      " << Erased(Plan.HasScalar, "scalar")
       << ", /*is_threaded=*/" << (Plan.Has.Omp ? "true" : "false") << ", "
-      << (hasTiles(Plan) ? "&tiled_totals<Plan>" : "nullptr") << ",\n      "
-      << Offload << ", /*offloads_to_gpu=*/"
+      << (HasVariants && hasTiles(Plan) ? "&tiled_totals<Plan>" : "nullptr")
+      << ",\n      " << Offload << ", /*offloads_to_gpu=*/"
       << (File.Target == Devices::Gpu ? "true" : "false")
-      << ", describe, nullptr" << (HasResultInfo ? ", &result_info" : "")
+      << ", describe, {nullptr}" << (HasResultInfo ? ", &result_info" : "")
       << "};\n";
 }
 
@@ -172,21 +174,27 @@ std::string stubOf(const KernelPlan &Plan) {
 
 void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
   const std::string Key = formatv("Key<{0:x16}>", Plan.Key);
-  const std::string Fingerprint = formatv(
-      "  enum : std::uint64_t {{ fingerprint = {0:x16} };\n", Plan.Fingerprint);
   Out << "\n// " << callOf(Plan) << " at " << quote(Plan.Location.str())
       << ", in " << quote(Plan.Function) << "\n"
-      << "template <class Deferred> struct Plan<" << Key << ", Deferred>";
-  if (!Plan.NotTuned.empty()) {
-    Out << " : LeftAsWritten {\n" << Fingerprint << "};\n";
+      << "template <class Deferred> struct Plan<" << Key << ", Deferred>"
+      << (Plan.NotTuned.empty() ? " {\n" : " : LeftAsWritten {\n")
+      << formatv("  enum : std::uint64_t {{ fingerprint = {0:x16}, findings = "
+                 "{1} };\n",
+                 Plan.Fingerprint, Plan.Findings);
+  if (!Plan.NotTuned.empty() && !Plan.IsDescribed) {
+    Out << "};\n";
     return;
   }
-  Out << " {\n"
-      << "  using This = KernelOf<" << Key << ", Deferred>;\n"
+  Out << "  using This = KernelOf<" << Key << ", Deferred>;\n"
       << "  using Index = typename This::Index;\n"
       << "  using Space = typename This::Space;\n"
-      << "  using Body = typename This::Body;\n"
-      << Fingerprint << "\n";
+      << "  using Body = typename This::Body;\n";
+  if (Plan.IsDescribed) {
+    emitRuntimeParts(Plan, File, Out);
+    Out << "};\n";
+    return;
+  }
+  Out << "\n";
   emitHeldTotals(Plan, Out);
   emitReductions(Plan, Out);
   emitHostVariants(Plan, Out);
@@ -247,6 +255,8 @@ bool isOrderUncertain(const FilePlan &File,
 
 std::string listKeys(const FilePlan &File,
                      const std::map<std::uint64_t, std::uint64_t> &Keys) {
+  if (Keys.empty())
+    return "";
   std::string Text = "#if __INCLUDE_LEVEL__ == 0\n"
                      "namespace apollo::detail {\nnamespace {\n";
   for (const auto &[Ordinal, Key] : Keys)
@@ -268,11 +278,12 @@ std::string probeAppendix(StringRef Preamble) {
 
 std::string planAppendix(const FilePlan &File,
                          function_ref<bool(StringRef)> IsMacro) {
+  const std::string Census = censusOf(File.Kernels, InterfaceVersion);
   if (File.Kernels.empty() ||
       (File.Preamble.empty() &&
        none_of(File.Kernels,
                [](const KernelPlan &Plan) { return Plan.HasKey; })))
-    return "";
+    return Census.empty() ? "" : withoutMacros("", Census, IsMacro);
   std::string Code;
   raw_string_ostream Out(Code);
   // Clang names an offload entry by its line and by a file that exists. Those
@@ -288,12 +299,14 @@ std::string planAppendix(const FilePlan &File,
       emitPlan(Plan, File, Out);
   Out << "\n} // namespace\n\n"
       << "template <class Any> struct Launcher<Any, void> : Planned<Any> {};\n"
-      << "} // namespace apollo::detail\n";
+      << "} // namespace apollo::detail\n"
+      << Census;
   return withoutMacros(File.Preamble, Code, IsMacro);
 }
 
 bool isRewritten(StringRef Source) {
-  return Source.contains("struct Launcher<Any, void> : Planned<Any> {};\n}");
+  return Source.contains("struct Launcher<Any, void> : Planned<Any> {};\n}") ||
+         hasCensus(Source);
 }
 
 std::string

@@ -20,7 +20,7 @@ bool isSurelyReadable(const KernelPlan &Plan, const Input &In) {
            In.Offset + In.Size <= Plan.Names[Input::Closure].ElementSize;
   // A call could throw first, and it or a serial loop could set the pointer.
   return In.IsAlwaysLoaded && Plan.Data.IsComplete && !Plan.Data.Race &&
-         Plan.Contract.Runs != Policy::Serial;
+         Plan.Contract.Runs != Policy::Serial && Plan.NotTuned.empty();
 }
 
 std::string declaration(const KernelPlan &Plan, const Input &In,

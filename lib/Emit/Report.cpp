@@ -194,7 +194,7 @@ std::vector<std::string> detailsOf(const KernelPlan &Plan) {
 }
 
 void printKernels(const std::vector<KernelPlan> &Kernels, raw_ostream &Out) {
-  for (const KernelPlan &Plan : Kernels) {
+  for (const KernelPlan &Plan : listedOf(Kernels)) {
     Out << Plan.Location.str() << ": " << headlineOf(Plan) << "\n";
     for (const std::string &Line : detailsOf(Plan))
       Out << "  " << Line << "\n";
@@ -210,7 +210,7 @@ void printKernelsAsJson(const std::vector<KernelPlan> &Kernels,
   Json.object([&] {
     Json.attribute("version", JsonVersion);
     Json.attributeArray("kernels", [&] {
-      for (const KernelPlan &Plan : Kernels)
+      for (const KernelPlan &Plan : listedOf(Kernels))
         Json.object([&] { printAsJson(Plan, Json); });
     });
   });

@@ -91,7 +91,8 @@ std::string emitTable(StringRef Type, StringRef Name, const TableRows &Rows,
                       raw_ostream &Out) {
   if (Rows.empty())
     return "{}";
-  Out << "  static constexpr results::" << Type << " " << Name << "[] = {\n"
+  Out << "  static inline constexpr results::" << Type << " " << Name
+      << "[] = {\n"
       << "      {" << join(Rows, "},\n      {") << "}};\n";
   return formatv("{{{0}, {1}}", Name, Rows.size());
 }
@@ -121,7 +122,8 @@ std::string arithmeticOf(const KernelPlan &Plan) {
 bool emitResultInfo(const KernelPlan &Plan, raw_ostream &Out) {
   if (Plan.Contract.Runs == Policy::Serial)
     return false;
-  const StringRef Start = "  static constexpr results::Info result_info = {\n";
+  const StringRef Start =
+      "  static inline constexpr results::Info result_info = {\n";
   Out << "\n";
   if (const std::string Why = whyNotRepeatable(Plan.Data); !Why.empty()) {
     Out << Start << "      /*obstacle=*/" << quote(Why) << "};\n";

@@ -141,6 +141,8 @@ struct Footprint {
   /// Each copy of the body allocates.
   bool IsCostlyToCopy = false;
   bool HasUnseenCalls = false;
+  /// It would call its library's callbacks, if any were installed.
+  bool RunsCallbacks = false;
   /// It computes with them, or something that it calls may.
   bool UsesFloats = false;
   bool HasAtomics = false;

@@ -10,6 +10,7 @@
 #include "Support/LoopFilter.h"
 #include "Support/Refusal.h"
 
+#include "clang/AST/ASTConsumer.h"
 #include "llvm/Support/Error.h"
 
 #include <optional>
@@ -28,7 +29,7 @@ struct KernelPlan;
 
 struct FrontEndOptions {
   bool TunesOpenMP = false;
-  /// A rewritten file cannot hold such edits.
+  /// In their text or their AST. A rewritten file cannot hold such edits.
   bool MayEditHeaders = true;
 };
 
@@ -59,7 +60,10 @@ struct FoundLoops {
   std::string StandaloneEnding;
 };
 
-/// An object serves one file. The members after `library` are called in this
+/// Which of a file's compiles it is.
+enum class Compile : std::uint8_t { Nested, Host, Device };
+
+/// An object serves one file. The members after `observe` are called in this
 /// order, and only in the host pass.
 class FrontEnd {
 public:
@@ -67,6 +71,11 @@ public:
 
   /// The headers of its loops, unless they are Apollo's.
   virtual std::optional<Library> library() const { return std::nullopt; }
+
+  /// Null, or what is to see that compile's AST before its code is generated.
+  virtual std::unique_ptr<clang::ASTConsumer> observe(Compile /*Which*/) const {
+    return nullptr;
+  }
 
   /// Gets each token of the preprocessed file. One scan serves all front ends.
   virtual void scan(const clang::Token &Next,

@@ -109,6 +109,42 @@ void removeUnwinding(Function &F) {
   EliminateUnreachableBlocks(F);
 }
 
+bool callsAnyOf(const CallBase &Call, ArrayRef<StringRef> Starts) {
+  return any_of(Starts, [&](StringRef Start) {
+    return Call.getCalledOperand()->getName().starts_with(Start);
+  });
+}
+
+void eraseCall(CallBase &Call) {
+  if (!Call.use_empty())
+    Call.replaceAllUsesWith(new FreezeInst(PoisonValue::get(Call.getType()), "",
+                                           Call.getIterator()));
+  Call.eraseFromParent();
+}
+
+void detachFromObjects(Function &F,
+                       function_ref<bool(const Function &)> IsMember) {
+  // Null would be undefined behaviour, which LLVM removes.
+  Constant *Elsewhere = F.getParent()->getOrInsertGlobal(
+      "apollo.elsewhere", Type::getInt8Ty(F.getContext()));
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I); Call != nullptr &&
+                                             calleeOf(*Call) != nullptr &&
+                                             IsMember(*calleeOf(*Call)))
+      Call->setArgOperand(0, Elsewhere);
+}
+
+bool removeCallbacks(Function &F) {
+  bool HasAny = false;
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (auto *Call = dyn_cast<CallInst>(&I);
+        Call != nullptr && Call->hasFnAttr(CallbacksMark)) {
+      Call->eraseFromParent();
+      HasAny = true;
+    }
+  return HasAny;
+}
+
 bool inlineEverything(Function &F,
                       function_ref<bool(const Function &)> IsKept) {
   const OpaqueConstants Unfolded(*F.getParent());

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
 
@@ -19,6 +21,22 @@ bool inlineEverything(
 
 /// Leaves only the paths on which nothing throws.
 void removeUnwinding(llvm::Function &F);
+
+/// Whether the name of its callee starts with one of these.
+bool callsAnyOf(const llvm::CallBase &Call,
+                llvm::ArrayRef<llvm::StringRef> Starts);
+
+/// Its result becomes a value of which nothing is known.
+void eraseCall(llvm::CallBase &Call);
+
+/// Has each call of such a member function still use its other arguments, but
+/// no object.
+void detachFromObjects(
+    llvm::Function &F,
+    llvm::function_ref<bool(const llvm::Function &)> IsMember);
+
+/// Removes the calls with a CallbacksMark. Returns whether there were any.
+bool removeCallbacks(llvm::Function &F);
 
 enum class NotInlined : std::uint8_t {
   Indirect,

@@ -33,6 +33,9 @@ inline constexpr const char *VariantMark = "apollo-has-variant";
 /// A device lacks this function. The value says what to do instead.
 inline constexpr const char *NotOnAmdMark = "apollo-not-on-amd";
 
+/// A call stands for a library's callbacks, of which there may be none.
+inline constexpr const char *CallbacksMark = "apollo-callbacks";
+
 /// A call tells that its argument is a reducer's total. The value is the type
 /// of the operation, or empty where the total is read or reset.
 inline constexpr const char *ReducerMark = "apollo-reducer";

@@ -1,6 +1,5 @@
 #include "Lower/Lower.h"
 
-#include "Discover/Keys.h"
 #include "Lower/MarkModule.h"
 #include "Support/Versions.h"
 
@@ -143,7 +142,8 @@ public:
   using Callback =
       llvm::function_ref<void(CompilerInstance &, CodeGenerator &)>;
 
-  explicit LowerAction(Callback Use) : Use(Use) {
+  LowerAction(Consumers Observers, Callback Use)
+      : Observers(std::move(Observers)), Use(Use) {
     // The real compile reports what the back end has to say.
     Context.setDiagnosticHandlerCallBack(
         [](const llvm::DiagnosticInfo *, void *) {});
@@ -158,7 +158,7 @@ private:
         Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(), Options,
         Context));
     Generator = Created.get();
-    return withKeys(std::move(Created));
+    return withKeys(std::move(Observers), std::move(Created));
   }
 
   void ExecuteAction() override {
@@ -169,6 +169,7 @@ private:
     Use(getCompilerInstance(), *Generator);
   }
 
+  Consumers Observers;
   Callback Use;
   CodeGenOptions Options;
   llvm::LLVMContext Context;
@@ -178,9 +179,9 @@ private:
 } // namespace
 
 llvm::Error
-lower(CompilerInstance &Outer, StringRef Source,
+lower(CompilerInstance &Outer, StringRef Source, Consumers Observers,
       llvm::function_ref<void(CompilerInstance &, CodeGenerator &)> Use) {
-  LowerAction Action(Use);
+  LowerAction Action(std::move(Observers), Use);
   return runNested(Outer, Source, Action);
 }
 

@@ -1,6 +1,8 @@
 // Compiles a file a second time, quietly and in memory, to unoptimised IR.
 #pragma once
 
+#include "Discover/Keys.h"
+
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -37,7 +39,7 @@ llvm::Error runNested(clang::CompilerInstance &Outer, llvm::StringRef Source,
 /// Lowers `Source` in place of the main file, and calls `Use` while both the
 /// AST and the IR are alive. Fails with SourceErrors.
 llvm::Error lower(
-    clang::CompilerInstance &Outer, llvm::StringRef Source,
+    clang::CompilerInstance &Outer, llvm::StringRef Source, Consumers Observers,
     llvm::function_ref<void(clang::CompilerInstance &, clang::CodeGenerator &)>
         Use);
 

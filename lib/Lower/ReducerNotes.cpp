@@ -26,6 +26,20 @@ void addNote(llvm::IRBuilder<> &Builder, llvm::Function &Member,
   Builder.CreateCall(Note, Member.getArg(0));
 }
 
+void noteFirst(llvm::Function &Member, StringRef Library, StringRef Meaning) {
+  llvm::IRBuilder<> Builder(
+      &*Member.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  addNote(Builder, Member, Library, Meaning);
+}
+
+/// Null unless it is a member function that has code.
+const CXXMethodDecl *memberOf(const llvm::Function &F,
+                              CodeGenerator &Generator) {
+  return F.isDeclaration() ? nullptr
+                           : dyn_cast_or_null<CXXMethodDecl>(
+                                 Generator.GetDeclForMangledName(F.getName()));
+}
+
 /// Returns the note, which is all that is left of the member.
 llvm::Instruction *noteOnly(llvm::Function &Member, StringRef Library,
                             StringRef Meaning) {
@@ -60,9 +74,8 @@ bool isOrExtendsHolder(const CXXRecordDecl &Class, HolderTest HoldsTotal) {
 void noteHeldReducers(CodeGenerator &Generator, StringRef Library,
                       HolderTest HoldsTotal) {
   for (llvm::Function &F : *Generator.GetModule()) {
-    const auto *Method = dyn_cast_or_null<CXXMethodDecl>(
-        Generator.GetDeclForMangledName(F.getName()));
-    if (Method == nullptr || F.isDeclaration())
+    const CXXMethodDecl *Method = memberOf(F, Generator);
+    if (Method == nullptr)
       continue;
     // Apollo merges the totals itself, in an order of its own.
     if (isa<CXXDestructorDecl>(Method) &&
@@ -70,14 +83,27 @@ void noteHeldReducers(CodeGenerator &Generator, StringRef Library,
       noteOnly(F, Library, HeldConstruction);
     if (!HoldsTotal(Method->getParent()))
       continue;
-    if (Method->getNameAsString() == "combine") {
+    if (Method->getNameAsString() == "combine")
       replaceCombine(F, *Method, Library);
-    } else if (!isa<CXXDestructorDecl>(Method)) {
-      llvm::IRBuilder<> Builder(
-          &*F.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-      addNote(Builder, F, Library,
-              isa<CXXConstructorDecl>(Method) ? HeldConstruction : "");
-    }
+    else if (!isa<CXXDestructorDecl>(Method))
+      noteFirst(F, Library,
+                isa<CXXConstructorDecl>(Method) ? HeldConstruction : "");
+  }
+}
+
+void noteArrayReducers(CodeGenerator &Generator, StringRef Library,
+                       HolderTest HoldsArray) {
+  for (llvm::Function &F : *Generator.GetModule()) {
+    const CXXMethodDecl *Method = memberOf(F, Generator);
+    if (Method == nullptr || Method->isStatic() ||
+        !HoldsArray(Method->getParent()))
+      continue;
+    const std::string Name = Method->getNameAsString();
+    if (isa<CXXConstructorDecl, CXXDestructorDecl>(Method))
+      noteOnly(F, Library, HeldConstruction);
+    // Without a parameter it can only tell what all copies have in common.
+    else if (Method->getNumParams() != 0)
+      noteFirst(F, Library, Name == "combine" ? HeldContribution : "");
   }
 }
 

@@ -19,4 +19,10 @@ using HolderTest = llvm::function_ref<bool(const clang::CXXRecordDecl *)>;
 void noteHeldReducers(clang::CodeGenerator &Generator, llvm::StringRef Library,
                       HolderTest HoldsTotal);
 
+/// The same for a class that leads to a thread's array of totals. Its `combine`
+/// still changes one of them, which is right only in a byte copy of the class
+/// that the front end has pointed to an array of its own.
+void noteArrayReducers(clang::CodeGenerator &Generator, llvm::StringRef Library,
+                       HolderTest HoldsArray);
+
 } // namespace apollo

@@ -1,6 +1,7 @@
 #include "Normalise/Normalise.h"
 
 #include "IR/Inline.h"
+#include "IR/Marks.h"
 #include "IR/Passes.h"
 #include "Normalise/DeviceCode.h"
 #include "Normalise/ForwardLoads.h"
@@ -84,6 +85,14 @@ bool replaceByInput(LoadInst &Load, InputTable &Table) {
   return true;
 }
 
+/// A local reducer that the iteration has not constructed is a byte copy, whose
+/// total the front end passes on.
+bool isHeldContribution(const Instruction &I) {
+  return isReducerNote(I) &&
+         cast<CallBase>(I).getFnAttr(ReducerMark).getValueAsString() ==
+             HeldContribution;
+}
+
 bool rewriteAccesses(Function &F, InputTable &Table) {
   bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
@@ -93,7 +102,8 @@ bool rewriteAccesses(Function &F, InputTable &Table) {
       Changed = true;
     } else if (isa<LoadInst, StoreInst>(I)) {
       Changed |= updateVolatileMark(I);
-    } else if (copyMarkerKind(I) && isPrivate(I.getOperand(0))) {
+    } else if ((copyMarkerKind(I) || isHeldContribution(I)) &&
+               isPrivate(I.getOperand(0))) {
       I.eraseFromParent();
       Changed = true;
     }

@@ -2,6 +2,7 @@
 
 #include "llvm/Support/xxhash.h"
 
+#include <functional>
 #include <map>
 
 namespace apollo {
@@ -111,6 +112,16 @@ void chooseVariants(KernelPlan &Plan, Devices Target) {
   Plan.UsesRuntime = Plan.Contract.Runs == Policy::Tuned ||
                      Plan.Contract.Runs == Policy::Gpu || Plan.Has.Omp ||
                      Plan.HasScalar || !Plan.IsEnclosed;
+}
+
+bool describesAsWritten(const KernelPlan &Plan) {
+  const Footprint &Data = Plan.Data;
+  if (!Data.IsComplete || Data.IsUnified)
+    return false;
+  // An inspector would not see what the threads leave each other.
+  return Plan.Contract.Runs == Policy::Serial ||
+         (Data.CanCopyBody && !Data.IsCostlyToCopy &&
+          llvm::all_of(Data.Accesses, std::mem_fn(&Access::isBounded)));
 }
 
 bool isRounded(llvm::StringRef Operation) {

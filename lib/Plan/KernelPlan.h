@@ -8,6 +8,8 @@
 #include "Support/LoopContract.h"
 #include "Support/Refusal.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -44,6 +46,7 @@ struct Variants {
 struct KernelPlan {
   /// If not, it is a loop that no plan can reach, and is only listed.
   bool HasKey = true;
+  bool IsListed = true;
   std::uint64_t Key = 0;
   std::uint64_t Fingerprint = 0;
   /// Of its source, if it has an offload variant.
@@ -53,6 +56,10 @@ struct KernelPlan {
   LoopSpelling Spelling;
   /// Why its own library runs it as it was written. It then has no variants.
   std::string NotTuned;
+  /// Even so, its plan knows which data it touches.
+  bool IsDescribed = false;
+  /// Bits that its front end's `review` passes to that front end's headers.
+  unsigned Findings = 0;
   Place Location;
   std::string Function;
   std::string IndexType;
@@ -102,8 +109,17 @@ struct FilePlan {
   Place End;
 };
 
+/// Those that the user is told of.
+inline auto listedOf(const std::vector<KernelPlan> &Kernels) {
+  return llvm::make_filter_range(
+      Kernels, [](const KernelPlan &Plan) { return Plan.IsListed; });
+}
+
 /// Sets `Has` and the members after it.
 void chooseVariants(KernelPlan &Plan, Devices Target);
+
+/// Whether the footprint holds for the loop as its own library runs it.
+bool describesAsWritten(const KernelPlan &Plan);
 
 /// Whether the order of its terms can change a bit of a reducer's total. The
 /// operation is spelled as in `Sum<double>`.

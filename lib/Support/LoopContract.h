@@ -21,6 +21,11 @@ struct LoopContract {
   bool HasOneIteration = false;
   /// It means the host's copy even of data that the application has mapped.
   bool UsesHostData = false;
+  /// If it is left as written, its plan is asked to fetch the data it touches.
+  bool FetchesData = false;
+  /// Each launch checks that its library has no callback installed, so the
+  /// analysis may pass over the places that would call one.
+  bool ChecksCallbacks = false;
 
   /// Its library guarantees the team, the chunks, thread-private state and the
   /// floating-point environment. So it is tuned only if its body cannot tell,

@@ -2,6 +2,7 @@
 // asks for the version; what has one spelling in both is written so in place.
 #pragma once
 
+#include "clang/AST/ExprCXX.h"
 #include "clang/AST/PrettyPrinter.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/APInt.h"
@@ -33,6 +34,12 @@ std::string formatSome(const char *Form, const Types &...Arguments) {
 
 inline void printCanonically(clang::PrintingPolicy &Printing) {
   Printing.PrintCanonicalTypes = true;
+}
+
+/// The `T` of `T::member`, or null.
+inline const clang::Type *
+scopeOf(const clang::DependentScopeDeclRefExpr &Name) {
+  return Name.getQualifier()->getAsType();
 }
 
 inline bool mayBeCaptured(const llvm::Value &Pointer) {
@@ -73,6 +80,14 @@ std::string formatSome(const char *Form, const Types &...Arguments) {
 
 inline void printCanonically(clang::PrintingPolicy &Printing) {
   Printing.PrintAsCanonical = true;
+}
+
+inline const clang::Type *
+scopeOf(const clang::DependentScopeDeclRefExpr &Name) {
+  const clang::NestedNameSpecifier Scope = Name.getQualifier();
+  return Scope.getKind() == clang::NestedNameSpecifier::Kind::Type
+             ? Scope.getAsType()
+             : nullptr;
 }
 
 inline bool mayBeCaptured(const llvm::Value &Pointer) {

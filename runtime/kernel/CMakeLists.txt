@@ -2,6 +2,7 @@ target_sources(apollo-runtime-objects PRIVATE
   atomics_gate.cpp
   block_partials.cpp
   candidates.cpp
+  census.cpp
   host_variants.cpp
   kernel_state.cpp
   kernel_tuning.cpp

@@ -49,7 +49,8 @@ KernelState &KernelState::of(detail::Kernel &kernel) {
   const Capabilities capabilities = Capabilities::of(kernel, description);
   const auto [entry, is_new] = registry->by_identity.try_emplace(
       identity_of(kernel, capabilities), *kernel.info, capabilities);
-  if (is_new)
+  // A loop that is left as written has no variants to report.
+  if (is_new && (kernel.seq != nullptr || kernel.simd[0] != nullptr))
     registry->in_launch_order.push_back(&entry->second);
   KernelState &state = registry->states.emplace_back(
       entry->second, std::move(description),

@@ -48,6 +48,11 @@ bool may_need_order(Kernel &kernel, const Segment &segment, void *body) {
          !runtime::writes_are_disjoint(description, {segment, body});
 }
 
+void *begin_described_loop(Kernel &kernel, const Segment &segment, void *body) {
+  runtime::residency().require_nothing_lost();
+  return new auto(runtime::Runner(kernel, {segment, body}).pin_as_written());
+}
+
 void launch_on_device(Kernel &kernel, const Segment &segment, void *body) {
   runtime::Runner runner(kernel, {segment, body});
   runtime::run_profiled(runner, {runtime::VariantKind::offload});

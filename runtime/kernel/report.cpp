@@ -1,4 +1,5 @@
 // Prints the table that APOLLO_REPORT=1 asks for, at exit.
+#include "kernel/census.hpp"
 #include "kernel/kernel_state.hpp"
 #include "kernel/shared_threshold.hpp"
 #include "session/features.hpp"
@@ -113,13 +114,8 @@ void print_table(std::ostream &out, const std::vector<Row> &rows) {
   }
 }
 
-[[gnu::destructor]] void print_report() {
-  const Untrapped untrapped;
-  // Reading the settings may warn, which would be noise without kernels.
-  const auto kernels = launched_kernels();
-  if (kernels.empty() || !settings().report)
-    return;
-
+void print_launches(std::ostream &out,
+                    const std::vector<KernelTuning *> &kernels) {
   std::vector<Row> rows{{"kernel", "function"}};
   rows.front().insert(rows.front().end(), variant_kind_names.begin(),
                       variant_kind_names.end());
@@ -127,7 +123,6 @@ void print_table(std::ostream &out, const std::vector<Row> &rows) {
   for (KernelTuning *kernel : kernels)
     rows.push_back(row_of(*kernel));
 
-  std::ostringstream out;
   out << "apollo: launches by variant";
   if (const auto rank = launched_rank().in_job)
     out << ", on rank " << *rank;
@@ -140,6 +135,23 @@ void print_table(std::ostream &out, const std::vector<Row> &rows) {
     out << "  feature " << name << " = ";
     std::visit([&](const auto &held) { out << held << '\n'; }, value);
   }
+}
+
+[[gnu::destructor]] void print_report() {
+  const Untrapped untrapped;
+  const auto kernels = launched_kernels();
+  const LoopCounts loops = count_loops();
+  const bool has_loops = loops.tuned + loops.left != 0;
+  // Reading the settings may warn, which would be noise without loops.
+  if ((kernels.empty() && !has_loops) || !settings().report)
+    return;
+
+  std::ostringstream out;
+  if (!kernels.empty())
+    print_launches(out, kernels);
+  if (has_loops)
+    out << "apollo: parallel loops in the program: " << loops.tuned
+        << " tuned, " << loops.left << " left as written\n";
   std::fputs(out.str().c_str(), stderr);
 }
 

@@ -144,6 +144,13 @@ Residency::PinHandle Runner::pin_on_host() {
   return residency().pin(data.accesses, std::move(data.assumed), side_choice);
 }
 
+Residency::PinHandle Runner::pin_as_written() {
+  // Its inspector takes the iterations for independent, which they may not be.
+  return kernel.is_threaded && description.has_irregular_accesses()
+             ? residency().pin_everything()
+             : pin_on_host();
+}
+
 void Runner::run_on_host(const Variant &variant) {
   std::optional<HostAtomics> atomics;
   if (is_watching(kernel.watch & detail::watch_atomics))

@@ -26,6 +26,9 @@ public:
   /// Runs `seq`. No check sees it, as no other variant need agree.
   void run_in_order();
 
+  /// For a launch that its own library runs.
+  Residency::PinHandle pin_as_written();
+
   /// False if the application's mappings cannot change where it runs.
   bool heeds_mappings() const {
     return !description.is_written_for_host || kernel.offload != nullptr;

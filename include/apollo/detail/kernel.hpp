@@ -98,6 +98,10 @@ APOLLO_EXPORT bool may_need_order(Kernel &kernel, const Segment &segment,
 APOLLO_EXPORT void launch_on_host(Kernel &kernel, const Segment &segment,
                                   void *body);
 
+/// As begin_unplanned_loop, but only for the data that this launch touches.
+APOLLO_EXPORT void *begin_described_loop(Kernel &kernel, const Segment &segment,
+                                         void *body);
+
 /// Whether the settings ask for loops as they were written. Weak, because a
 /// program built without the plugin does not link the runtime.
 [[gnu::weak]] APOLLO_EXPORT bool tuning_is_off();

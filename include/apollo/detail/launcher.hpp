@@ -13,6 +13,15 @@ namespace apollo::detail {
 /// of the file.
 template <class Kernel, class = void> struct Launcher {
   static constexpr bool has_plan = false;
+  /// What a front end's compiler tells its headers about the kernel.
+  static constexpr unsigned findings = 0;
+
+  /// For a launch that its own library runs. Keeps what that may touch on the
+  /// host, until end_unplanned_loop gets the result.
+  static void *fetch_data(const Segment & /*segment*/,
+                          typename Kernel::Body & /*body*/) {
+    return begin_unplanned_loop();
+  }
 
   static void run(typename Kernel::Space space, typename Kernel::Body &body) {
     if constexpr (in_device_code()) {

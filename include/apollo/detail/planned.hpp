@@ -29,6 +29,8 @@ template <class BoundKey, class Deferred = void> struct Plan {
   static_assert(sizeof(BoundKey) == 0 || in_device_code(),
                 "this forall has no plan: the source has changed since it was "
                 "rewritten");
+  static constexpr unsigned findings = 0;
+  static constexpr std::nullptr_t kernel = nullptr;
   static void run(typename KernelOf<BoundKey, Deferred>::Space /*space*/,
                   typename KernelOf<BoundKey, Deferred>::Body & /*body*/) {}
 };
@@ -36,6 +38,8 @@ template <class BoundKey, class Deferred = void> struct Plan {
 /// The plan of a loop that its own library is to run.
 struct LeftAsWritten {
   static constexpr std::nullptr_t run = nullptr;
+  /// Hidden if the plan knows which data the loop touches.
+  static constexpr std::nullptr_t kernel = nullptr;
 };
 
 /// What Launcher derives from in the final compile.
@@ -49,6 +53,16 @@ template <class Kernel> struct Planned {
   // Through a pointer, Clang does not check the plan as if it were device code.
   static constexpr auto *run_plan = &Plan<Key>::run;
   static constexpr bool has_plan = !std::is_base_of_v<LeftAsWritten, Plan<Key>>;
+  static constexpr unsigned findings = Plan<Key>::findings;
+
+  static void *fetch_data([[maybe_unused]] const Segment &segment,
+                          [[maybe_unused]] Body &body) {
+    if constexpr (std::is_null_pointer_v<decltype(Plan<Key>::kernel)>)
+      return begin_unplanned_loop();
+    else
+      return begin_described_loop(Plan<Key>::kernel, segment,
+                                  detail::address_of(body));
+  }
 
   // Inlined early, or the optimiser would go over the loop in each wrapper.
   [[gnu::always_inline]] static void run(Space space, Body &body) {
@@ -78,6 +92,7 @@ template <class Kernel> struct Probed {
   using Body = typename Kernel::Body;
   using Key = typename BindKey<Kernel>::Key;
   static constexpr bool has_plan = true;
+  static constexpr unsigned findings = 0;
 
   [[gnu::used]] static void iteration(Body &body, typename Kernel::Index i) {
     detail::iterate(body, i);
@@ -98,6 +113,10 @@ template <class Kernel> struct Probed {
 
   static bool is_independent(const Segment & /*segment*/, Body & /*body*/) {
     return true;
+  }
+
+  static void *fetch_data(const Segment & /*segment*/, Body & /*body*/) {
+    return nullptr;
   }
 
   // The analysis recognises nested loops by these two names.

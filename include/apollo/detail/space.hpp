@@ -64,13 +64,22 @@ template <class Integer> struct Range {
   }
 };
 
+/// In C++14 a class with a base is no aggregate.
+template <class Space> Space seen_as(const Segment &segment) {
+  Space space;
+  static_cast<Segment &>(space) = segment;
+  return space;
+}
+
 template <class Integer> struct Strided : Segment {
   using Index = Integer;
 
   Index operator[](Position position) const {
     return static_cast<Index>(first + (position * stride));
   }
-  static Strided from(const Segment &segment) { return {segment}; }
+  static Strided from(const Segment &segment) {
+    return seen_as<Strided>(segment);
+  }
 };
 
 template <class Integer> struct Listed : Segment {
@@ -79,14 +88,18 @@ template <class Integer> struct Listed : Segment {
   Index operator[](Position position) const {
     return static_cast<const Index *>(list)[position];
   }
-  static Listed from(const Segment &segment) { return {segment}; }
+  static Listed from(const Segment &segment) {
+    return seen_as<Listed>(segment);
+  }
 };
 
 /// A part of an index set, whose kind only a launch knows.
 template <class Integer> struct AnyKind : Segment {
   using Index = Integer;
 
-  static AnyKind from(const Segment &segment) { return {segment}; }
+  static AnyKind from(const Segment &segment) {
+    return seen_as<AnyKind>(segment);
+  }
 };
 
 template <class Space> inline constexpr bool is_of_any_kind = false;

@@ -172,6 +172,8 @@ private:
                     ? LoopSite{Location, siteOfLambda(*Body).Enclosing}
                     : siteAt(Location, Context);
     Loop.Spelling = {"OpenMP", Written.Name, "", ""};
+    if (Written.IsHostLoop)
+      Loop.Contract.Runs = Policy::Tuned;
     Loop.NotTuned = Filter.whyNot(
         {{Label::Kind::File, Written.Where.File},
          {Label::Kind::Function, functionNameOf(Loop.Site.Enclosing)}});

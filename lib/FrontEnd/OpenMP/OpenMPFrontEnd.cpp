@@ -41,10 +41,8 @@ public:
 
 private:
   std::optional<Library> library() const override {
-    return Library{"apollo::omp",
-                   "Directive",
-                   {{"apollo::detail::openmp::Iteration", 0},
-                    {"apollo::detail::openmp::InBlocks", 0}}};
+    return Library{
+        "apollo::omp", "Directive", {{"apollo::detail::openmp::Iteration", 0}}};
   }
 
   void scan(const Token &Next, const SourceManager &Sources) override {

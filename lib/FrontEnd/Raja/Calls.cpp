@@ -24,24 +24,47 @@ const NamedDecl &namingDeclOf(const FunctionDecl &Function) {
   return Function;
 }
 
-bool isEntryPoint(const FunctionDecl &Function) {
+bool isLoopOrRegion(const FunctionDecl &Function) {
   const NamedDecl &Entry = namingDeclOf(Function);
-  if (Entry.getIdentifier() == nullptr ||
-      !llvm::is_contained(RajaEntryPoints, Entry.getName()))
+  if (Entry.getIdentifier() == nullptr || !Function.isDefined())
+    return false;
+  const StringRef Name = Entry.getName();
+  const bool IsOfTeams = llvm::is_contained(RajaTeamLoops, Name);
+  if (!IsOfTeams && Name != RajaRegion &&
+      !llvm::is_contained(RajaEntryPoints, Name))
     return false;
   const DeclContext *Scope = Entry.getDeclContext();
-  while (Scope->isInlineNamespace())
+  while (Scope->isInlineNamespace() ||
+         (IsOfTeams && !Scope->isTranslationUnit() &&
+          !Scope->getParent()->isTranslationUnit()))
     Scope = Scope->getParent();
   const auto *Namespace = dyn_cast<NamespaceDecl>(Scope);
-  return Namespace != nullptr && Namespace->getName() == "RAJA" &&
-         Function.isDefined();
+  return Namespace != nullptr && Namespace->getName() == "RAJA";
 }
+
+QualType policyOf(const FunctionDecl &Function) {
+  const auto *Class =
+      dyn_cast<ClassTemplateSpecializationDecl>(&namingDeclOf(Function));
+  const TemplateArgumentList *Arguments =
+      Class != nullptr ? &Class->getTemplateArgs()
+                       : Function.getTemplateSpecializationArgs();
+  return Arguments != nullptr &&
+                 Arguments->get(0).getKind() == TemplateArgument::Type
+             ? Arguments->get(0).getAsType()
+             : QualType();
+}
+
+struct FoundCall {
+  const CallExpr *Call;
+  const FunctionDecl *Enclosing;
+  bool IsEnclosed;
+};
 
 class CallFinder : public RecursiveASTVisitor<CallFinder> {
 public:
   explicit CallFinder(const Libraries &Known) : Known(Known) {}
 
-  std::vector<std::pair<const CallExpr *, const FunctionDecl *>> OfRaja;
+  std::vector<FoundCall> OfRaja;
   llvm::DenseMap<const FunctionDecl *, SmallVector<const CallExpr *, 1>>
       Callers;
 
@@ -60,6 +83,9 @@ public:
         Enclosing, Function == nullptr || isLambdaCallOperator(Function)
                        ? Enclosing
                        : Function);
+    const llvm::SaveAndRestore InBody(
+        IsInBody, Function == nullptr ? IsInBody
+                                      : Bodies.contains(Function->getParent()));
     return RecursiveASTVisitor::TraverseDecl(Next);
   }
 
@@ -68,8 +94,15 @@ public:
     if (Callee == nullptr)
       return true;
     Callers[Callee->getCanonicalDecl()].push_back(Call);
-    if (isEntryPoint(*Callee))
-      OfRaja.emplace_back(Call, Enclosing);
+    if (!isLoopOrRegion(*Callee))
+      return true;
+    OfRaja.push_back({Call, Enclosing, IsInBody});
+    if (IsInBody ||
+        llvm::is_contained(RajaEntryPoints, namingDeclOf(*Callee).getName()))
+      for (const Expr *Argument : Call->arguments())
+        if (const auto *Lambda =
+                dyn_cast<LambdaExpr>(Argument->IgnoreImplicit()))
+          Bodies.insert(Lambda->getLambdaClass());
     return true;
   }
   // NOLINTEND(readability-identifier-naming)
@@ -86,6 +119,9 @@ private:
 
   const Libraries &Known;
   const FunctionDecl *Enclosing = nullptr;
+  /// The lambdas that are written as a loop's arguments.
+  llvm::SmallPtrSet<const DeclContext *, 32> Bodies;
+  bool IsInBody = false;
 };
 
 /// Follows a name back to its literal, through variables and wrappers.
@@ -128,7 +164,8 @@ struct NameTracer {
     if (const auto *Member = dyn_cast<CXXMemberCallExpr>(Call))
       return Callee == "c_str" ? Member->getImplicitObjectArgument() : nullptr;
     return Call->getNumArgs() == 1 &&
-                   llvm::is_contained({"Name", "forward", "move"}, Callee)
+                   llvm::is_contained({"Name", "KernelName", "forward", "move"},
+                                      Callee)
                ? Call->getArg(0)
                : nullptr;
   }
@@ -155,8 +192,8 @@ struct NameTracer {
     for (const Expr *Argument : Call.arguments())
       if (const CXXRecordDecl *Class =
               Argument->getType()->getAsCXXRecordDecl();
-          Class != nullptr &&
-          Class->getQualifiedNameAsString() == "RAJA::detail::Name")
+          Class != nullptr && outermostNamespaceOf(*Class) == "RAJA" &&
+          llvm::is_contained({"Name", "KernelName"}, Class->getName()))
         return textOf(Argument, MostSteps);
     return "";
   }
@@ -164,34 +201,24 @@ struct NameTracer {
 
 } // namespace
 
-RajaLoop::RajaLoop(const FunctionDecl &Entry)
-    : EntryPoint(namingDeclOf(Entry).getName()) {
-  if (!StringRef(EntryPoint).contains("forall"))
-    return;
-  Body = Entry.parameters()
-             .back()
-             ->getType()
-             .getNonReferenceType()
-             .getCanonicalType()
-             .getUnqualifiedType();
-  if (EntryPoint != "dynamic_forall")
-    Policy = Entry.getTemplateSpecializationArgs()->get(0).getAsType();
-}
-
 std::vector<RajaCall> findRajaCalls(const Libraries &Known) {
   ASTContext &Context = Known.context();
   CallFinder Finder(Known);
   Finder.TraverseAST(Context);
   std::vector<RajaCall> Calls;
   llvm::SmallPtrSet<const CallExpr *, 32> Seen;
-  for (const auto &[Call, Enclosing] : Finder.OfRaja) {
+  for (const auto &[Call, Enclosing, IsEnclosed] : Finder.OfRaja) {
     if (!Seen.insert(Call).second)
       continue;
-    RajaCall &Found = Calls.emplace_back(*Call->getDirectCallee());
-    Found.Site.Location =
-        Context.getSourceManager().getExpansionLoc(Call->getBeginLoc());
-    Found.Site.Enclosing = Enclosing;
-    Found.Name = NameTracer{Finder}.nameIn(*Call);
+    const FunctionDecl &Callee = *Call->getDirectCallee();
+    Calls.push_back(
+        {&Callee,
+         namingDeclOf(Callee).getName().str(),
+         policyOf(Callee),
+         {Context.getSourceManager().getExpansionLoc(Call->getBeginLoc()),
+          Enclosing},
+         NameTracer{Finder}.nameIn(*Call),
+         IsEnclosed});
   }
   return Calls;
 }

@@ -9,23 +9,16 @@
 
 namespace apollo {
 
-/// What an instance of one of RAJA's entry points was made for.
-struct RajaLoop {
-  explicit RajaLoop(const clang::FunctionDecl &Entry);
-
+struct RajaCall {
+  const clang::FunctionDecl *Callee;
   std::string EntryPoint;
-  /// Both are null unless it is a kind of forall. A dynamic_forall has no one
-  /// policy.
+  /// The first argument of its template. It may be a list of policies.
   clang::QualType Policy;
-  clang::QualType Body;
-};
-
-struct RajaCall : RajaLoop {
-  using RajaLoop::RajaLoop;
-
   LoopSite Site;
   /// Its RAJA::Name: empty if it has none, and nothing if only a run can tell.
   std::optional<std::string> Name;
+  /// It is in a lambda that only another of RAJA's loops can call.
+  bool IsEnclosed;
 };
 
 /// One for each instance of a template that has a call.

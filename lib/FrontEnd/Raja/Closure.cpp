@@ -49,7 +49,8 @@ std::string operationOf(const CXXRecordDecl &Holder) {
   const bool IsExtreme = IsMin || IsOneOf("max", "maximum");
   if (const CXXRecordDecl *Pair = asValueWithLocation(Value)) {
     const QualType Number = argumentOf(*Pair, 0);
-    const QualType Index = argumentOf(*Pair, 1);
+    const QualType Index =
+        lookUp<FieldDecl>(Pair, "loc")->getType().getCanonicalType();
     return IsExtreme && isNumber(Number) && isNumber(Index) &&
                    Index->isIntegerType()
                ? Instance("ExtremeAt<" + Spelled(Number) + ", " +
@@ -70,87 +71,106 @@ std::string operationOf(const CXXRecordDecl &Holder) {
              : "";
 }
 
-/// Empty unless it is a reducer that promises an order, or has no lock.
-std::string untunablePolicyOf(const CXXRecordDecl &Class) {
-  if (!isa<ClassTemplateSpecializationDecl>(Class))
-    return "";
-  const std::string Name = Class.getQualifiedNameAsString();
-  if (!StringRef(Name).starts_with("RAJA::Reduce") &&
-      !StringRef(Name).starts_with("RAJA::MultiReduce"))
-    return "";
-  const QualType Policy = argumentOf(Class, 0);
-  const CXXRecordDecl *Tag = Policy->getAsCXXRecordDecl();
-  if (Tag == nullptr || Tag->getName() == "omp_reduce" ||
-      (Tag->getName().starts_with("omp_") &&
-       StringRef(Policy.getAsString()).contains("combine_on_destruction")))
-    return "";
-  return Tag->getName().str();
+void addMembers(const CXXRecordDecl &Class, std::int64_t Offset,
+                std::vector<ClosureMember> &Found);
+
+void addMembers(QualType Type, std::int64_t Offset, const ASTContext &Context,
+                std::vector<ClosureMember> &Found) {
+  const CXXRecordDecl *Class =
+      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+  // Reducers, and what holds them, have copy constructors.
+  if (Class == nullptr || !Class->hasDefinition() || Class->isInvalidDecl() ||
+      (Type->isArrayType() && Class->isTriviallyCopyable()))
+    return;
+  const std::int64_t Size = Context.getTypeSizeInChars(Type).getQuantity();
+  const std::int64_t Step =
+      Context.getASTRecordLayout(Class).getSize().getQuantity();
+  for (std::int64_t Start = 0; Start < Size; Start += Step)
+    addMembers(*Class->getDefinition(), Offset + Start, Found);
 }
 
-class ClosureWalk {
-public:
-  explicit ClosureWalk(ASTContext &Context) : Context(Context) {}
-
-  void visit(QualType Type, std::int64_t Offset) {
-    const CXXRecordDecl *Class =
-        Context.getBaseElementType(Type)->getAsCXXRecordDecl();
-    // Reducers, and what holds them, have copy constructors.
-    if (Class == nullptr || !Class->hasDefinition() ||
-        Class->isTriviallyCopyable())
-      return;
-    const std::int64_t Size = Context.getTypeSizeInChars(Type).getQuantity();
-    const std::int64_t Step =
-        Context.getASTRecordLayout(Class).getSize().getQuantity();
-    for (std::int64_t Start = 0; Start < Size; Start += Step)
-      visit(*Class->getDefinition(), Offset + Start);
+/// A reducer in a union or a virtual base is not found, and so is refused.
+void addMembers(const CXXRecordDecl &Class, std::int64_t Offset,
+                std::vector<ClosureMember> &Found) {
+  if (Class.isUnion())
+    return;
+  const ASTContext &Context = Class.getASTContext();
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Class);
+  for (const CXXBaseSpecifier &Base : Class.bases())
+    if (const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+        !Base.isVirtual())
+      addMembers(*Parent,
+                 Offset + Layout.getBaseClassOffset(Parent).getQuantity(),
+                 Found);
+  for (const FieldDecl *Field : Class.fields()) {
+    const auto Start =
+        Offset + static_cast<std::int64_t>(
+                     Layout.getFieldOffset(Field->getFieldIndex()) /
+                     Context.getCharWidth());
+    Found.push_back({Field, Start, Offset});
+    addMembers(Field->getType(), Start, Context, Found);
   }
+}
 
-  RajaClosure Found;
-
-private:
-  /// A reducer in a union or a virtual base is not found, and so is refused.
-  void visit(const CXXRecordDecl &Class, std::int64_t Offset) {
-    if (Class.isUnion())
-      return;
-    if (Found.UntunablePolicy.empty())
-      Found.UntunablePolicy = untunablePolicyOf(Class);
-    const ASTRecordLayout &Layout = Context.getASTRecordLayout(&Class);
-    for (const CXXBaseSpecifier &Base : Class.bases())
-      if (const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
-          !Base.isVirtual())
-        visit(*Parent,
-              Offset + Layout.getBaseClassOffset(Parent).getQuantity());
-    for (const FieldDecl *Field : Class.fields()) {
-      const auto Start =
-          Offset + static_cast<std::int64_t>(
-                       Layout.getFieldOffset(Field->getFieldIndex()) /
-                       Context.getCharWidth());
-      if (Field->getName() != "my_data" || !holdsThreadsTotal(&Class)) {
-        visit(Field->getType(), Start);
-        continue;
-      }
-      const std::string Operation = operationOf(Class);
-      Found.Reducers.push_back({Offset, Start, Operation,
-                                StringRef(Operation).starts_with("ExtremeAt"),
-                                ""});
-    }
-  }
-
-  ASTContext &Context;
-};
+bool combinesOnDestruction(QualType Tuning) {
+  return StringRef(Tuning.getAsString()).contains("combine_on_destruction");
+}
 
 } // namespace
 
+std::vector<ClosureMember> membersOf(QualType Closure,
+                                     const ASTContext &Context) {
+  std::vector<ClosureMember> Found;
+  addMembers(Closure, 0, Context, Found);
+  return Found;
+}
+
 RajaClosure examineClosure(QualType Body, const Libraries &Known) {
-  ClosureWalk Walk(Known.context());
-  Walk.visit(Body, 0);
-  for (HeldReducer &Reducer : Walk.Found.Reducers) {
+  RajaClosure Found;
+  for (const auto &[Field, Offset, OffsetOfClass] :
+       membersOf(Body, Known.context())) {
+    if (const CXXRecordDecl *Class = Known.context()
+                                         .getBaseElementType(Field->getType())
+                                         ->getAsCXXRecordDecl();
+        Class != nullptr && Found.UntunablePolicy.empty())
+      Found.UntunablePolicy = untunablePolicyOf(*Class);
+    if (!isThreadsTotal(*Field))
+      continue;
+    const std::string Operation =
+        operationOf(*cast<CXXRecordDecl>(Field->getParent()));
     std::vector<Input> Path(2);
     Path.back().Parent = Input::Closure;
-    Path.back().Offset = Reducer.TotalOffset;
-    Reducer.Name = nameInputs(Path, Body, Known).back().Expression;
+    Path.back().Offset = Offset;
+    Found.Reducers.push_back({OffsetOfClass, Offset, Operation,
+                              StringRef(Operation).starts_with("ExtremeAt"),
+                              nameInputs(Path, Body, Known).back().Expression});
   }
-  return std::move(Walk.Found);
+  return Found;
+}
+
+bool isRajaReducer(const CXXRecordDecl &Class) {
+  if (!isa<ClassTemplateSpecializationDecl>(Class))
+    return false;
+  const std::string Name = Class.getQualifiedNameAsString();
+  return StringRef(Name).starts_with("RAJA::Reduce") ||
+         StringRef(Name).starts_with("RAJA::MultiReduce");
+}
+
+std::string untunablePolicyOf(const CXXRecordDecl &Class) {
+  if (!isRajaReducer(Class)) {
+    for (const CXXBaseSpecifier &Base : Class.getDefinition()->bases())
+      if (std::string Name =
+              untunablePolicyOf(*Base.getType()->getAsCXXRecordDecl());
+          !Name.empty())
+        return Name;
+    return "";
+  }
+  const QualType Policy = argumentOf(Class, 0);
+  const CXXRecordDecl *Tag = Policy->getAsCXXRecordDecl();
+  if (Tag == nullptr || Tag->getName() == "omp_reduce" ||
+      (Tag->getName().starts_with("omp_") && combinesOnDestruction(Policy)))
+    return "";
+  return Tag->getName().str();
 }
 
 bool holdsThreadsTotal(const CXXRecordDecl *Class) {
@@ -159,6 +179,22 @@ bool holdsThreadsTotal(const CXXRecordDecl *Class) {
     return instanceOf("RAJA::detail::ReduceOMP",
                       argumentOf(*Base, 2)->getAsCXXRecordDecl()) != nullptr;
   return instanceOf("apollo::detail::raja::Total", Class) != nullptr;
+}
+
+bool isThreadsTotal(const FieldDecl &Field) {
+  return Field.getName() == "my_data" &&
+         holdsThreadsTotal(cast<CXXRecordDecl>(Field.getParent()));
+}
+
+bool holdsThreadsBins(const CXXRecordDecl *Class) {
+  const auto *Data = instanceOf("RAJA::detail::MultiReduceDataOMP", Class);
+  return Data != nullptr && isNumber(argumentOf(*Data, 0)) &&
+         combinesOnDestruction(argumentOf(*Data, 2));
+}
+
+bool isThreadsBins(const FieldDecl &Field) {
+  return Field.getName() == "m_data" &&
+         holdsThreadsBins(cast<CXXRecordDecl>(Field.getParent()));
 }
 
 } // namespace apollo

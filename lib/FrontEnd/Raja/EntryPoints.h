@@ -4,6 +4,14 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <array>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class Decl;
+class FunctionDecl;
+class NamedDecl;
+} // namespace clang
 
 namespace apollo {
 
@@ -25,5 +33,21 @@ inline constexpr std::array<llvm::StringLiteral, 17> RajaEntryPoints{
     "sort_pairs",
     "stable_sort_pairs",
     "WorkGroup"}; // A class, whose member `run` does.
+
+/// It has loops in it, but is none.
+inline constexpr llvm::StringLiteral RajaRegion = "region";
+
+/// The loops inside a `launch`.
+inline constexpr std::array<llvm::StringLiteral, 4> RajaTeamLoops{
+    "loop", "loop_icount", "tile", "tile_tcount"};
+
+/// The templates of the entry points.
+std::vector<clang::NamedDecl *> entryPointsIn(clang::ASTContext &Context);
+
+/// The instances of one that have a body. A class has those of its `run`.
+std::vector<clang::FunctionDecl *> instancesOf(clang::NamedDecl &Entry);
+
+/// Such as `RAJA` or `std`. Empty if there is none.
+llvm::StringRef outermostNamespaceOf(const clang::Decl &Declared);
 
 } // namespace apollo

@@ -1,15 +1,36 @@
 // Joins the user's calls of RAJA to the kernels that they lead to, and decides
-// from the source which loops stay as they were written.
+// which loops and regions stay as they were written.
 #pragma once
 
 #include "FrontEnd/FrontEnd.h"
-#include "FrontEnd/Raja/Calls.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
 
 namespace apollo {
 
-bool leadsToAny(const RajaLoop &Loop, llvm::ArrayRef<Kernel> Kernels);
+class RajaLoops {
+public:
+  /// `WhyUnreached` is for a parallel loop that leads to no kernel, if the file
+  /// itself is the cause.
+  FoundLoops find(const LoweredFile &File, const LoopFilter &Filter,
+                  const std::optional<Refusal> &WhyUnreached);
 
-FoundLoops findRajaLoops(const Libraries &Known, llvm::ArrayRef<Kernel> Kernels,
-                         const LoopFilter &Filter);
+  /// A region runs once only if all of its loops are tuned, and such a loop is
+  /// tuned only in a region that does.
+  void review(llvm::MutableArrayRef<KernelPlan> Plans) const;
+
+  /// Kernels are known by their keys.
+  struct Region {
+    bool MayRunOnce;
+    std::vector<std::uint64_t> Loops;
+  };
+
+private:
+  std::map<std::uint64_t, unsigned> Findings;
+  std::map<std::uint64_t, Region> Regions;
+};
 
 } // namespace apollo

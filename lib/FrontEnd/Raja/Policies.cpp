@@ -1,6 +1,7 @@
 #include "FrontEnd/Raja/Policies.h"
 
 #include "Discover/Lookup.h"
+#include "FrontEnd/Raja/EntryPoints.h"
 
 using namespace clang;
 
@@ -40,12 +41,15 @@ const CXXRecordDecl *scheduleOf(const CXXRecordDecl *Policy) {
   return nullptr;
 }
 
-/// RAJA's names are aliases, which leave no trace in the type.
-std::string parallelForName(const CXXRecordDecl &Schedule) {
-  const auto Chunked = [](const std::string &Kind, const TemplateArgument &Of) {
+/// RAJA's names are aliases, which leave no trace in the type. `Start` is as in
+/// `omp_for_`.
+std::string scheduledName(const std::string &Start,
+                          const CXXRecordDecl &Schedule) {
+  const auto Chunked = [&](const std::string &Kind,
+                           const TemplateArgument &Of) {
     const int64_t Chunk = Of.getAsIntegral().getExtValue();
-    return "omp_parallel_for_" + Kind + "_exec<" +
-           (Chunk > 0 ? std::to_string(Chunk) : "") + ">";
+    return Start + Kind + "_exec<" + (Chunk > 0 ? std::to_string(Chunk) : "") +
+           ">";
   };
   if (const auto *Static = instanceOf("RAJA::policy::omp::Static", &Schedule))
     return Chunked("static", Static->getTemplateArgs()[0]);
@@ -57,31 +61,61 @@ std::string parallelForName(const CXXRecordDecl &Schedule) {
                                                                   : "dynamic",
                    Arguments[1]);
   }
-  return Schedule.getName() == "Runtime" ? "omp_parallel_for_runtime_exec"
-                                         : "omp_parallel_for_exec";
+  return Start + (Schedule.getName() == "Runtime" ? "runtime_exec" : "exec");
+}
+
+bool isParallel(const CXXRecordDecl &Policy) {
+  if (scheduleOf(&Policy) != nullptr ||
+      instanceOf("RAJA::PolicyBaseT", &Policy) != nullptr)
+    return true;
+  const StringRef Name = Policy.getName();
+  return outermostNamespaceOf(Policy) == "RAJA" && !Name.contains("reduce") &&
+         llvm::any_of(std::array{"omp_", "cuda_", "hip_", "sycl_"},
+                      [&](StringRef Start) { return Name.starts_with(Start); });
+}
+
+QualType parallelPolicyIn(ArrayRef<TemplateArgument> Arguments) {
+  for (const TemplateArgument &Argument : Arguments) {
+    QualType Found;
+    if (Argument.getKind() == TemplateArgument::Type)
+      Found = apollo::parallelPolicyIn(Argument.getAsType());
+    else if (Argument.getKind() == TemplateArgument::Pack)
+      Found = parallelPolicyIn(Argument.getPackAsArray());
+    if (!Found.isNull())
+      return Found;
+  }
+  return {};
 }
 
 } // namespace
 
-bool isParallelFor(QualType Policy) {
-  return scheduleOf(classOf(forSegments(Policy))) != nullptr;
+QualType parallelPolicyIn(QualType Policies) {
+  const CXXRecordDecl *Class = classOf(Policies);
+  if (Class == nullptr || isParallel(*Class))
+    return Class != nullptr ? Policies : QualType();
+  const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+  if (Instance == nullptr)
+    return {};
+  const QualType Found =
+      parallelPolicyIn(Instance->getTemplateArgs().asArray());
+  return !Found.isNull() && asIndexSetPolicy(Policies) != nullptr ? Policies
+                                                                  : Found;
 }
 
-std::string whyNotTuned(QualType Policy) {
+std::string whySequential(QualType Policy) {
   const std::string Name = policyNameOf(forSegments(Policy));
-  const auto StartsWith = [&](StringRef Prefix) {
-    return StringRef(Name).starts_with(Prefix);
-  };
   if (Name == "seq_exec")
     return "seq_exec does not promise that the iterations are independent";
   if (Name == "simd_exec")
     return "simd_exec does not promise that threads may share the iterations";
-  if (StartsWith("omp_for_"))
-    return "it is bound to the threads of the parallel region around it";
-  if (llvm::any_of(std::array{"omp_target_", "cuda_", "hip_", "sycl_"},
-                   StartsWith))
-    return "its pointers are a device's";
-  return "its policy is not known to promise independent iterations";
+  return "no policy of it promises independent iterations";
+}
+
+bool isDevicePolicy(QualType Policy) {
+  const std::string Name = policyNameOf(forSegments(Policy));
+  return llvm::any_of(
+      std::array{"omp_target_", "cuda_", "hip_", "sycl_"},
+      [&](StringRef Start) { return StringRef(Name).starts_with(Start); });
 }
 
 std::string policyNameOf(QualType Policy) {
@@ -92,10 +126,17 @@ std::string policyNameOf(QualType Policy) {
   const CXXRecordDecl *Class = classOf(Policy);
   if (instanceOf("RAJA::PolicyBaseT", Class) != nullptr) {
     const CXXRecordDecl *Schedule = scheduleOf(Class);
-    return Schedule != nullptr ? parallelForName(*Schedule)
+    return Schedule != nullptr ? scheduledName("omp_parallel_for_", *Schedule)
                                : "omp_parallel_exec";
   }
-  return Class != nullptr ? Class->getNameAsString() : "";
+  if (Class == nullptr)
+    return "";
+  StringRef Name = Class->getName();
+  if (const auto *Shared = dyn_cast<ClassTemplateSpecializationDecl>(Class);
+      Shared != nullptr && Name.consume_back("schedule_exec"))
+    return scheduledName(Name.str(),
+                         *classOf(Shared->getTemplateArgs()[0].getAsType()));
+  return Name.str();
 }
 
 } // namespace apollo

@@ -7,12 +7,14 @@
 
 namespace apollo {
 
-/// Whether it forks threads over independent iterations, in any schedule. That
-/// of an index set does what its segments' does.
-bool isParallelFor(clang::QualType Policy);
+/// The first policy for threads or a device in a policy, a list of them or a
+/// nest's statements. Null if there is none.
+clang::QualType parallelPolicyIn(clang::QualType Policies);
 
-/// For any other policy.
-std::string whyNotTuned(clang::QualType Policy);
+/// Why a loop with no such policy is not tuned.
+std::string whySequential(clang::QualType Policy);
+
+bool isDevicePolicy(clang::QualType Policy);
 
 /// As RAJA's manual has it, which Clang's name for an alias is not.
 std::string policyNameOf(clang::QualType Policy);

@@ -126,7 +126,8 @@ private:
         IsRealRaja |= Name == "PolicyBaseT";
         HasHeader |= Name == "guard_prototype";
       } else {
-        NamesEntryPoint |= llvm::is_contained(RajaEntryPoints, Name);
+        NamesEntryPoint |=
+            Name == RajaRegion || llvm::is_contained(RajaEntryPoints, Name);
       }
     }
   }

@@ -7,6 +7,6 @@
 
 namespace apollo {
 
-std::unique_ptr<FrontEnd> createRajaFrontEnd();
+std::unique_ptr<FrontEnd> createRajaFrontEnd(const FrontEndOptions &Options);
 
 } // namespace apollo

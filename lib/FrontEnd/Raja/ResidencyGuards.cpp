@@ -2,7 +2,7 @@
 
 #include "Discover/Lookup.h"
 #include "FrontEnd/Raja/EntryPoints.h"
-#include "FrontEnd/Raja/Loops.h"
+#include "FrontEnd/Raja/Reach.h"
 
 #include "clang/AST/ExprCXX.h"
 
@@ -36,24 +36,9 @@ void addGuard(FunctionDecl &Function, const VarDecl &Prototype) {
 
 /// `forall<Policy>(...)` only calls `forall(Policy(), ...)`, and a
 /// dynamic_forall only calls those.
-bool onlyForwards(const FunctionTemplateDecl &Entry) {
+bool onlyForwards(const NamedDecl &Entry) {
   return Entry.getName().contains("forall") &&
          !Entry.getDeclContext()->isInlineNamespace();
-}
-
-std::vector<FunctionDecl *> instancesOf(NamedDecl &Entry) {
-  std::vector<FunctionDecl *> Found;
-  if (auto *Function = dyn_cast<FunctionTemplateDecl>(&Entry);
-      Function != nullptr && !onlyForwards(*Function))
-    llvm::append_range(Found, Function->specializations());
-  if (auto *Class = dyn_cast<ClassTemplateDecl>(&Entry))
-    for (const ClassTemplateSpecializationDecl *Instance :
-         Class->specializations())
-      llvm::copy_if(Instance->methods(), std::back_inserter(Found),
-                    [](const CXXMethodDecl *Method) {
-                      return Method->getNameAsString() == "run";
-                    });
-  return Found;
 }
 
 /// The one variable of that function in Apollo's headers, or null.
@@ -68,7 +53,8 @@ const VarDecl *prototypeIn(StringRef Function, ASTContext &Context) {
 
 } // namespace
 
-void guardRajaLoops(ASTContext &Context, ArrayRef<Kernel> Kernels) {
+void guardRajaLoops(const Libraries &Known, ArrayRef<Kernel> Kernels) {
+  ASTContext &Context = Known.context();
   const VarDecl *Prototype = prototypeIn("guard_prototype", Context);
   if (Prototype == nullptr)
     return;
@@ -77,12 +63,11 @@ void guardRajaLoops(ASTContext &Context, ArrayRef<Kernel> Kernels) {
     if (auto *Hook = lookUp<FunctionDecl>(namespaceAt("RAJA::util", Context),
                                           "callPreLaunchPlugins"))
       addGuard(*Hook, *Announcement);
-  for (const StringRef Name : RajaEntryPoints)
-    for (NamedDecl *Entry :
-         namespaceAt("RAJA", Context)->lookup(&Context.Idents.get(Name)))
-      for (FunctionDecl *Instance : instancesOf(*Entry))
-        if (!leadsToAny(RajaLoop(*Instance), Kernels))
-          addGuard(*Instance, *Prototype);
+  RajaReach Reach(Known, Kernels);
+  for (NamedDecl *Entry : entryPointsIn(Context))
+    for (FunctionDecl *Instance : instancesOf(*Entry))
+      if (!onlyForwards(*Entry) && !Reach.from(*Instance).KeepsData)
+        addGuard(*Instance, *Prototype);
 }
 
 } // namespace apollo

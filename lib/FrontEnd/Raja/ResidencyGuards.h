@@ -1,8 +1,7 @@
 // Lets the loops that RAJA runs itself see current Resident data.
 //
-// No overload can reach into RAJA::kernel, RAJA::launch, a scan or a sort. So
-// before code is generated, each instance of an entry point that leads to no
-// plan
+// Apollo's headers see to that wherever they are reached. So before code is
+// generated, any other instance of an entry point
 //
 //   void launch(...) { ... }
 //
@@ -15,6 +14,6 @@
 
 namespace apollo {
 
-void guardRajaLoops(clang::ASTContext &Context, llvm::ArrayRef<Kernel> Kernels);
+void guardRajaLoops(const Libraries &Known, llvm::ArrayRef<Kernel> Kernels);
 
 } // namespace apollo

@@ -3,6 +3,9 @@
 // reserved.
 #pragma once
 
+// First, as the others need it.
+#include <apollo/detail/cxx14.hpp>
+
 #include <apollo/detail/firstprivate_loops.hpp>
 #include <apollo/detail/guarantees.hpp>
 #include <apollo/detail/openmp/array_reductions.hpp>
@@ -121,10 +124,10 @@ struct Launch<Schedule, Lambda, List<Loops...>, List<Clauses...>,
       if (trips == 0)
         return true;
 
-      Blocks blocks{};
+      LoopBlocks blocks{};
       if constexpr (is_in_blocks) {
-        blocks = Blocks::of(static_cast<std::uint64_t>(trips),
-                            (openmp::numbers_reduced(clauses) + ...));
+        blocks = LoopBlocks::of(static_cast<std::uint64_t>(trips),
+                                (openmp::numbers_reduced(clauses) + ...));
         if (blocks.count < static_cast<std::uint64_t>(omp_get_max_threads()))
           return false;
       }
@@ -154,8 +157,9 @@ struct Launch<Schedule, Lambda, List<Loops...>, List<Clauses...>,
 
 private:
   [[gnu::always_inline]] static bool
-  run_trips([[maybe_unused]] std::int64_t trips, [[maybe_unused]] Blocks blocks,
-            const Lambda &lambda, const AxisOf<L, Loops> &...axes,
+  run_trips([[maybe_unused]] std::int64_t trips,
+            [[maybe_unused]] LoopBlocks blocks, const Lambda &lambda,
+            const AxisOf<L, Loops> &...axes,
             const WithStorage<Clauses> &...clauses) {
     const Range<Position> ranges[] = {{axes.begin(), axes.end}...};
     if constexpr (is_in_blocks) {

@@ -2,6 +2,8 @@
 // of these classes, and of their members.
 #pragma once
 
+#include <apollo/detail/raja/releases.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -48,26 +50,46 @@ private:
   mutable T my_data = Op::identity();
 };
 
+template <class Reducer>
+using TotalFor = Total<typename Reducer::value_type, typename Reducer::op>;
+
 template <class Func, class Source, class... Reducers> struct Adapted {
   template <class Index> [[gnu::always_inline]] void operator()(Index i) {
-    run(i, std::index_sequence_for<Reducers...>(),
-        typename Reducers::ARG_T()...);
+    call(i, std::index_sequence_for<Reducers...>(),
+         raja::fresh_argument<Reducers>()...);
   }
 
-  template <class Index, std::size_t... Numbers, class... Terms>
-  [[gnu::always_inline]] void
-  run(Index i, std::index_sequence<Numbers...> /*all*/, Terms... terms) {
+  template <class Index, std::size_t... Numbers>
+  [[gnu::always_inline]] void call(Index i,
+                                   std::index_sequence<Numbers...> /*all*/,
+                                   ArgumentOf<Reducers>... terms) {
 #ifdef __clang__
     [[clang::always_inline]]
 #endif
     static_cast<void>(body(source[i], terms...));
-    (std::get<Numbers>(totals).combine(terms.val), ...);
+    (std::get<Numbers>(totals).combine(raja::term_in<Reducers>(terms)), ...);
   }
 
   Func body;
   Source source;
-  std::tuple<Total<typename Reducers::value_type, typename Reducers::op>...>
-      totals;
+  std::tuple<TotalFor<Reducers>...> totals{};
+};
+
+/// In a sequential loop, an iteration sees the totals of those before it.
+template <class Func, class Source, class... Reducers> struct Accumulating {
+  template <class Index> void operator()(Index i) {
+    call(i, std::index_sequence_for<Reducers...>());
+  }
+
+  template <class Index, std::size_t... Numbers>
+  void call(Index i, std::index_sequence<Numbers...> /*all*/) {
+    static_cast<void>(body(source[i], std::get<Numbers>(totals)...));
+  }
+
+  Func body;
+  Source source;
+  std::tuple<ArgumentOf<Reducers>...> totals{
+      raja::fresh_argument<Reducers>()...};
 };
 
 } // namespace apollo::detail::raja

@@ -3,6 +3,8 @@
 // so meanwhile.
 #pragma once
 
+#include <RAJA/RAJA.hpp>
+
 #include <apollo/detail/kernel.hpp>
 #include <apollo/detail/residency.hpp>
 
@@ -45,6 +47,15 @@ public:
             "apollo", "Keeps Resident arrays current");
   }
 };
+
+/// Other than that one.
+inline bool has_plugins() {
+  using Registry = RAJA::util::PluginRegistry;
+  for (auto plugin = Registry::begin(); plugin != Registry::end(); ++plugin)
+    if (plugin->getName() != "apollo")
+      return true;
+  return false;
+}
 
 // Each shared library has its own of these. The runtime opens the library that
 // holds the function, which would run another one's constructors too early.

@@ -1,87 +1,118 @@
-// Hands one of RAJA's parallel loops, over one container, to its plan.
+// Hands one of RAJA's loops to its plan.
+//
+// A *source* stands for the loop. It has the kernel's `Indices` and `Body`, and
+// `with_body(use)`, which makes the body, calls `use(segment, body)`, and
+// delivers any totals if that returns true.
 #pragma once
 
 #include <apollo/detail/guarantees.hpp>
 #include <apollo/detail/launcher.hpp>
-#include <apollo/detail/raja/body.hpp>
-#include <apollo/detail/raja/parameters.hpp>
+#include <apollo/detail/raja/foreign_loops.hpp>
+#include <apollo/detail/raja/multi_reducers.hpp>
 #include <apollo/detail/raja/policies.hpp>
-#include <apollo/detail/raja/spaces.hpp>
 
-#include <cstdint>
-#include <iterator>
-#include <tuple>
 #include <type_traits>
-#include <utility>
 
 namespace apollo::detail::raja {
 
-/// All kinds of segment in an index set make one kernel.
-template <class Of, bool InSet, class = void> struct IndicesOf {
-  using Type = typename Of::Indices;
-};
-template <class Of>
-struct IndicesOf<Of, true, std::enable_if_t<Of::is_segment>> {
-  using Type = IndexSet<typename Of::Index>;
-};
+template <class Tag, class Source>
+using Whole =
+    std::conditional_t<std::is_same_v<Tag, raja_sequential>, const Source &,
+                       typename WithAnyBins<Source>::Type>;
 
-/// Whether the body can be called with the integer as it is.
-template <class Func, class Source, class... Reducers>
-inline constexpr bool needs_no_adapter = false;
-template <class Func, class Value>
-inline constexpr bool needs_no_adapter<Func, Numbered<Value>> =
-    std::conjunction_v<std::is_integral<Value>,
-                       std::is_invocable<Func &, Value &>>;
+template <class Tag, class Source>
+using KernelFor = Loop<Tag, typename std::decay_t<Whole<Tag, Source>>::Indices,
+                       typename std::decay_t<Whole<Tag, Source>>::Body>;
 
-template <class Kernel>
-bool run_plan(const Segment &segment, typename Kernel::Body &body) {
-  if (segment.begin >= segment.end)
-    return true;
-  if constexpr (std::is_same_v<typename Kernel::Policy, raja_scheduled_exec>)
-    if (!Launcher<Kernel>::is_independent(segment, body))
-      return false;
-  Launcher<Kernel>::run(Kernel::Space::from(segment), body);
-  return true;
+/// A plugin must see each loop, on the thread that RAJA would run it on.
+template <class Kernel> bool has_plugins_to_call() {
+  return (Launcher<Kernel>::findings & calls_plugins) != 0 && has_plugins();
 }
 
-template <class Policy, class Indices, class Source, class Func,
-          class... Reducers>
-bool launch_body(const Segment &segment, [[maybe_unused]] Source source,
-                 Func &func,
-                 [[maybe_unused]] std::tuple<Reducers &...> reducers) {
-  constexpr bool is_plain = needs_no_adapter<Func, Source, Reducers...>;
-  using Body =
-      std::conditional_t<is_plain, Func, Adapted<Func, Source, Reducers...>>;
-  using Kernel = Loop<Policy, Indices, Body>;
+/// Returns false, having done nothing, if RAJA is to run the loop.
+template <class Tag, class Source>
+bool run_plan([[maybe_unused]] const Source &source) {
+  using Kernel = KernelFor<Tag, Source>;
   if constexpr (!Launcher<Kernel>::has_plan) {
     return false;
-  } else if constexpr (is_plain) {
-    return raja::run_plan<Kernel>(segment, func);
   } else {
-    Body body{std::as_const(func), source, {}};
-    if (!raja::run_plan<Kernel>(segment, body))
+    if (!may_replace_team() || raja::has_plugins_to_call<Kernel>())
       return false;
-    raja::deliver(body.totals, reducers,
-                  std::index_sequence_for<Reducers...>());
-    return true;
+    const Whole<Tag, Source> whole{source};
+    return whole.with_body(
+        [](const Segment &segment, typename Kernel::Body &body) {
+          if (segment.begin >= segment.end)
+            return true;
+          if constexpr (checks_overlap<Tag>)
+            if (!Launcher<Kernel>::is_independent(segment, body))
+              return false;
+          Launcher<Kernel>::run(Kernel::Space::from(segment), body);
+          return true;
+        });
   }
 }
 
-/// False if RAJA is to run the loop.
-template <class Policy, bool InSet, class Container, class Func,
-          class... Params>
-bool launch(Container &container, Func &func,
-            RAJA::expt::ForallParamPack<Params...> &params) {
-  using std::begin;
-  using std::end;
-  using Of = SpaceOf<std::remove_const_t<Container>>;
-  const auto first = begin(container);
-  Segment segment = Of::segment(first, std::distance(first, end(container)));
-  if constexpr (InSet)
-    segment.num_segments = segments_in_set;
-  return raja::launch_body<Policy, typename IndicesOf<Of, InSet>::Type>(
-      segment, Of::source(first), func,
-      raja::reducers_in(params, std::index_sequence_for<Params...>()));
+/// Keeps Resident data on the host while RAJA runs a loop. Inside a kernel that
+/// is analysed, or on a device, it is nothing. The compiler knows this name.
+class HostData {
+public:
+  /// All of it, if any.
+  explicit HostData(bool is_needed = true) {
+    if (!is_analysed() && !is_on_device && is_needed && is_watched())
+      pin = begin_unplanned_loop();
+  }
+
+  /// What that loop touches, as far as its plan knows.
+  template <class Tag, class Source>
+  HostData(Tag /*policy*/, const Source &source) {
+    constexpr bool is_needed =
+        (Launcher<KernelFor<Tag, Source>>::findings & is_enclosed) == 0;
+    if (!is_analysed() && !is_on_device && is_needed && is_watched())
+      pin = fetcher<Tag, Source>(source);
+  }
+
+  HostData(const HostData &) = delete;
+  HostData &operator=(const HostData &) = delete;
+  ~HostData() {
+    if (!is_analysed() && !is_on_device && pin != nullptr)
+      end_unplanned_loop(pin);
+  }
+
+  static bool is_watched() { return (watching.peek() & watch_residents) != 0; }
+
+  /// Not for `if constexpr`: a device pass must instantiate what the host does.
+  static constexpr bool is_on_device = in_device_code();
+
+private:
+  template <class Tag, class Source>
+  [[gnu::noinline, gnu::cold]] static void *fetch(const Source &source) {
+    using Kernel = KernelFor<Tag, Source>;
+    void *pin = nullptr;
+    const Whole<Tag, Source> whole{source};
+    whole.with_body([&](const Segment &segment, typename Kernel::Body &body) {
+      if (segment.begin < segment.end)
+        pin = Launcher<Kernel>::fetch_data(segment, body);
+      return false;
+    });
+    return pin;
+  }
+
+  /// Through a pointer, Clang does not check it as if it were device code.
+  template <class Tag, class Source>
+  static constexpr auto *fetcher = &fetch<Tag, Source>;
+
+  void *pin = nullptr;
+};
+
+/// Runs a loop that forks its own team, or a sequential one.
+template <class Tag, class Source, class AsWritten>
+[[gnu::always_inline]] inline void launch(const Source &source,
+                                          AsWritten as_written) {
+  if constexpr (runs_on<Tag, Team::own>)
+    if (raja::run_plan<Tag>(source))
+      return;
+  const HostData kept(Tag(), source);
+  as_written();
 }
 
 } // namespace apollo::detail::raja

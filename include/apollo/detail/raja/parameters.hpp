@@ -1,9 +1,9 @@
-// What a RAJA loop takes between its container and its body.
+// What a RAJA loop takes besides its segments and bodies.
 #pragma once
 
-#include <RAJA/RAJA.hpp>
-
+#include <apollo/detail/context.hpp>
 #include <apollo/detail/kernel.hpp>
+#include <apollo/detail/raja/releases.hpp>
 #include <apollo/detail/residency.hpp>
 
 #include <cstddef>
@@ -13,13 +13,10 @@
 
 namespace apollo::detail::raja {
 
-template <class Param>
-inline constexpr bool is_reducer =
-    RAJA::expt::is_instance_of_reducer<Param>::value;
-
-template <class Param>
-inline constexpr bool is_known_param =
-    is_reducer<Param> || std::is_same_v<Param, RAJA::detail::Name>;
+template <class Pack> inline constexpr bool are_known_params = false;
+template <class... Params>
+inline constexpr bool are_known_params<RAJA::expt::ForallParamPack<Params...>> =
+    ((is_reducer<Params> || is_name<Params>) && ...);
 
 template <class Param> auto tie_if_reducer([[maybe_unused]] Param &param) {
   if constexpr (is_reducer<Param>)
@@ -28,39 +25,58 @@ template <class Param> auto tie_if_reducer([[maybe_unused]] Param &param) {
     return std::tuple<>();
 }
 
-template <class... Params, std::size_t... Numbers>
-auto reducers_in([[maybe_unused]] RAJA::expt::ForallParamPack<Params...> &pack,
+template <class Tuple, std::size_t... Numbers>
+auto reducers_at([[maybe_unused]] Tuple &params,
                  std::index_sequence<Numbers...> /*all*/) {
-  return std::tuple_cat(
-      raja::tie_if_reducer(camp::get<Numbers>(pack.param_tup))...);
+  return std::tuple_cat(raja::tie_if_reducer(camp::get<Numbers>(params))...);
 }
 
-template <class T> inline constexpr bool is_located = false;
-template <class T, class Index>
-inline constexpr bool is_located<RAJA::expt::ValLoc<T, Index>> = true;
-
-/// A reducer's target may lie in a Resident array.
-template <class Reducer>
-void notify_of_target(const Reducer &reducer,
-                      void (*entry)(const void *, std::size_t)) {
-  if ((watching.peek() & watch_residents) == 0)
-    return;
-  if constexpr (is_located<typename Reducer::value_type>) {
-    entry(reducer.target_value, sizeof(*reducer.target_value));
-    entry(reducer.target_index, sizeof(*reducer.target_index));
-  } else {
-    entry(reducer.target, sizeof(*reducer.target));
-  }
+/// A tuple of references.
+template <class... Params> auto reducers_in(camp::tuple<Params...> &params) {
+  return raja::reducers_at(params, std::index_sequence_for<Params...>());
 }
 
-template <class Totals, class Reducers, std::size_t... Numbers>
-void deliver([[maybe_unused]] const Totals &totals,
-             [[maybe_unused]] Reducers reducers,
-             std::index_sequence<Numbers...> /*all*/) {
-  (raja::notify_of_target(std::get<Numbers>(reducers), &bring_to_host), ...);
-  (std::get<Numbers>(reducers).combineTarget(std::get<Numbers>(totals).get()),
-   ...);
-  (raja::notify_of_target(std::get<Numbers>(reducers), &note_host_change), ...);
+template <class Params>
+using ReducersIn = decltype(raja::reducers_in(std::declval<Params &>()));
+
+template <class Visit, std::size_t... Numbers>
+[[gnu::always_inline]] inline void
+visit_numbers([[maybe_unused]] Visit visit,
+              std::index_sequence<Numbers...> /*all*/) {
+  (visit(std::integral_constant<std::size_t, Numbers>()), ...);
+}
+
+/// Calls `visit` with the number of each element, as a constant.
+template <class Tuple, class Visit>
+[[gnu::always_inline]] inline void for_each_in(Visit visit) {
+  raja::visit_numbers(
+      visit, std::make_index_sequence<std::tuple_size<Tuple>::value>());
+}
+
+/// The host is about to change the reducers' targets, which may lie in Resident
+/// arrays.
+template <class Reducers> void claim_targets(const Reducers &reducers) {
+  raja::for_each_in<Reducers>([&](auto number) {
+    constexpr bool is_on_device = in_device_code();
+    if (is_analysed() || is_on_device ||
+        (watching.peek() & watch_residents) == 0)
+      return;
+    const auto targets = raja::targets_of(std::get<number>(reducers));
+    raja::for_each_in<decltype(targets)>([&](auto which) {
+      const auto *target = std::get<which>(targets);
+      bring_to_host(target, sizeof(*target));
+      note_host_change(target, sizeof(*target));
+    });
+  });
+}
+
+template <class Totals, class Reducers>
+void deliver(const Totals &totals, const Reducers &reducers) {
+  raja::claim_targets(reducers);
+  raja::for_each_in<Reducers>([&](auto number) {
+    raja::add_to_target(std::get<number>(reducers),
+                        std::get<number>(totals).get());
+  });
 }
 
 } // namespace apollo::detail::raja

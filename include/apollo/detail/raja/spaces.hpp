@@ -1,6 +1,8 @@
 // RAJA's segments, and other containers, as iteration spaces.
 #pragma once
 
+#include <RAJA/RAJA.hpp>
+
 #include <apollo/detail/raja/body.hpp>
 #include <apollo/detail/space.hpp>
 

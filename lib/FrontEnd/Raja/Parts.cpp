@@ -1,0 +1,78 @@
+#include "FrontEnd/Raja/Parts.h"
+
+#include "Discover/Lookup.h"
+#include "FrontEnd/Raja/Closure.h"
+
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace apollo {
+namespace {
+
+/// As `PartKind`.
+enum class Kind : std::uint8_t { Total, Bins, Reference };
+
+bool takesTeamMemory(const Stmt *Code) {
+  const auto *Member = dyn_cast_or_null<MemberExpr>(Code);
+  return (Member != nullptr &&
+          Member->getMemberDecl()->getNameAsString() == "getSharedMemory") ||
+         (Code != nullptr && llvm::any_of(Code->children(), takesTeamMemory));
+}
+
+/// Whether each of a loop's threads can be given its own of what it refers to.
+bool canBeEachThreads(const FieldDecl &Field) {
+  const auto *Lambda = cast<CXXRecordDecl>(Field.getParent());
+  if (!Lambda->isLambda() || !Field.getType()->isLValueReferenceType())
+    return false;
+  const CXXRecordDecl *Class =
+      Field.getType().getNonReferenceType()->getAsCXXRecordDecl();
+  if (Class == nullptr || !Class->hasDefinition())
+    return false;
+  if (Class->getQualifiedNameAsString() == "RAJA::LaunchContext")
+    return takesTeamMemory(Lambda->getLambdaCallOperator()->getBody());
+  return instanceOf("RAJA::expt::ValOp", Class) != nullptr ||
+         (isRajaReducer(*Class) && untunablePolicyOf(*Class).empty());
+}
+
+bool isOfKind(const ClosureMember &Member, Kind Wanted) {
+  if (Wanted == Kind::Reference)
+    return canBeEachThreads(*Member.Field);
+  return Wanted == Kind::Total ? isThreadsTotal(*Member.Field)
+                               : isThreadsBins(*Member.Field);
+}
+
+} // namespace
+
+void fillInPart(ClassTemplateSpecializationDecl &Class) {
+  if (instanceOf("apollo::detail::raja::Part", &Class) == nullptr)
+    return;
+  ASTContext &Context = Class.getASTContext();
+  const TemplateArgumentList &Arguments = Class.getTemplateArgs();
+  const auto Wanted =
+      static_cast<Kind>(Arguments[0].getAsIntegral().getZExtValue());
+  std::vector<ClosureMember> Members =
+      membersOf(Arguments[1].getAsType(), Context);
+  llvm::erase_if(Members, [&](const ClosureMember &Member) {
+    return !isOfKind(Member, Wanted);
+  });
+  const std::uint64_t Number = Arguments[2].getAsIntegral().getZExtValue();
+  if (Number >= Members.size())
+    return;
+
+  const ClosureMember &Found = Members[Number];
+  const bool IsReference = Wanted == Kind::Reference;
+  lookUp<TypedefNameDecl>(&Class, "Type")
+      ->setTypeSourceInfo(Context.getTrivialTypeSourceInfo(
+          IsReference ? Found.Field->getType().getNonReferenceType()
+                      : Context.getTypeDeclType(static_cast<const TypeDecl *>(
+                            Found.Field->getParent()))));
+  const auto Set = [&](StringRef Name, std::int64_t Value) {
+    lookUp<EnumConstantDecl>(&Class, Name)
+        ->setInitVal(Context, llvm::APSInt::getUnsigned(Value));
+  };
+  Set("offset", IsReference ? Found.Offset : Found.OffsetOfClass);
+  Set("member", Found.Offset);
+}
+
+} // namespace apollo

@@ -1,0 +1,14 @@
+// Tells apollo/detail/raja/parts.hpp what a closure holds, which C++ cannot
+// ask.
+#pragma once
+
+namespace clang {
+class ClassTemplateSpecializationDecl;
+} // namespace clang
+
+namespace apollo {
+
+/// Does nothing unless the class is a `Part` that has just been instantiated.
+void fillInPart(clang::ClassTemplateSpecializationDecl &Class);
+
+} // namespace apollo
