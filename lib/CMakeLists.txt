@@ -13,6 +13,7 @@ add_library(apollo-ir STATIC
   IR/LibraryFunctions.cpp
   IR/Passes.cpp
   IR/RefusalCollector.cpp
+  Optimise/Certificates.cpp
   Optimise/DeviceIterations.cpp
   Optimise/Interleaving.cpp
   Optimise/Internalise.cpp

@@ -184,7 +184,8 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
   Result.Alignment = greatestAlignment(F);
   normalise(F, Table, Traits.Target, AboutCode);
   if (Contract.HasThreadGuarantees && !Result.ThreadDependence)
-    Result.ThreadDependence = findThreadDependence(F);
+    Result.ThreadDependence = findThreadDependence(
+        F, Contract.ChecksCallees ? &Result.UnseenCallees : nullptr);
   noteOperations(F, Result);
 
   FunctionAnalyses Known(F);
@@ -241,7 +242,8 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
     checkEscapes(F, Table, Pointers, AboutData);
 
   Result.IsComplete = AboutCode.empty() && AboutData.empty() && !IsOpaque;
-  checkGuarantees(Traits, Shared, AboutData.empty(), Result);
+  checkGuarantees(Traits, Shared,
+                  AboutData.empty() && Result.UnseenCallees.empty(), Result);
 
   classifyAtomics(Sites, Table.Inputs);
   for (Input &In : Table.Inputs)

@@ -27,25 +27,6 @@ Refusal threadDependent(const Instruction *At, const Twine &Reason) {
   return refusalAt(At, Reason, "do without that, and the loop can be tuned");
 }
 
-bool isThreadIndependent(const Function &Library) {
-  const StringRef Name = Library.getName();
-  return isMathFunction(Library) || isReporting(Library) ||
-         is_contained({"malloc", "calloc", "realloc", "aligned_alloc", "free",
-                       "memcmp", "bcmp", "memchr", "strlen", "strcmp",
-                       "strncmp", "puts", "putchar", "fputs", "fprintf",
-                       "__kmpc_global_thread_num"},
-                      Name) ||
-         any_of(std::array{"_Znw", "_Zna", "_Zdl", "_Zda", "__atomic_"},
-                [&](StringRef Start) { return Name.starts_with(Start); });
-}
-
-bool isThreadIndependent(const IntrinsicInst &Call) {
-  return Call.onlyAccessesArgMemory() || isHint(Call) ||
-         isa<ConstrainedFPIntrinsic>(Call) ||
-         is_contained({Intrinsic::stacksave, Intrinsic::stackrestore},
-                      Call.getIntrinsicID());
-}
-
 std::optional<Refusal> dependenceOfCall(const CallBase &Call) {
   if (isReducerNote(Call)) {
     const StringRef Meaning = Call.getFnAttr(ReducerMark).getValueAsString();
@@ -65,8 +46,7 @@ std::optional<Refusal> dependenceOfCall(const CallBase &Call) {
                      "thread",
                      "call the function by name, or pass it as a lambda");
   const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call);
-  if (isMarker(Call) || (Intrinsic != nullptr ? isThreadIndependent(*Intrinsic)
-                                              : isThreadIndependent(*Callee)))
+  if (isMarker(Call) || isThreadIndependent(Call))
     return std::nullopt;
 
   const StringRef Name = Callee->getName();
@@ -168,10 +148,18 @@ SmallVector<const Instruction *> instructionsThatReturn(const Function &F) {
   return Found;
 }
 
-std::optional<Refusal> findThreadDependence(Function &Iteration) {
-  for (const Instruction *I : instructionsThatReturn(Iteration))
-    if (auto Why = dependenceOf(*I))
+std::optional<Refusal> findThreadDependence(Function &Iteration,
+                                            std::set<std::string> *ToCertify) {
+  for (const Instruction *I : instructionsThatReturn(Iteration)) {
+    const auto *Call = dyn_cast<CallBase>(I);
+    const Function *Callee = Call != nullptr ? calleeOf(*Call) : nullptr;
+    if (ToCertify != nullptr && Callee != nullptr &&
+        Callee->hasFnAttribute(ElsewhereMark) && !isThreadIndependent(*Call) &&
+        none_of(Call->args(), isThreadPrivate))
+      ToCertify->insert(Callee->getName().str());
+    else if (auto Why = dependenceOf(*I))
       return Why;
+  }
   std::uint64_t Stack = 0;
   for (const Instruction &I : Iteration.getEntryBlock())
     if (const auto *Local = dyn_cast<AllocaInst>(&I))

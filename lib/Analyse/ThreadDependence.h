@@ -13,6 +13,8 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <optional>
+#include <set>
+#include <string>
 
 namespace llvm {
 class Function;
@@ -25,8 +27,12 @@ namespace apollo {
 llvm::SmallVector<const llvm::Instruction *>
 instructionsThatReturn(const llvm::Function &F);
 
-/// For an iteration with its calls inlined, and its locals in registers.
-std::optional<Refusal> findThreadDependence(llvm::Function &Iteration);
+/// For an iteration with its calls inlined, and its locals in registers. If
+/// given, `ToCertify` gets the symbols of the user's functions in other files,
+/// and calls of those pass.
+std::optional<Refusal>
+findThreadDependence(llvm::Function &Iteration,
+                     std::set<std::string> *ToCertify = nullptr);
 
 /// For the bytes that each thread needs. A tuned loop may have several copies
 /// of them on one stack.

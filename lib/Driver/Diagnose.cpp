@@ -33,6 +33,10 @@ public:
       for (const std::string &Line : detailsOf(Plan))
         at(Plan.Location, Level::Note, Line);
     }
+    if (const std::string Condition = conditionOf(Plan);
+        Shown == Remarks::Refusals && !Condition.empty())
+      once(Plan.Location, Level::Remark,
+           "this loop might not be tuned: " + Condition);
     for (const Refusal &Why : Plan.Refusals)
       refuse(Plan, Why);
     if (Plan.Contract.Runs == Policy::Gpu && Plan.Refusals.empty() &&

@@ -195,6 +195,9 @@ void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
     return;
   }
   Out << "\n";
+  if (Plan.Contract.ChecksCallees)
+    Out << "  static bool are_callees_certified() { return "
+        << testCertificates(Plan) << "; }\n";
   emitHeldTotals(Plan, Out);
   emitReductions(Plan, Out);
   emitHostVariants(Plan, Out);
@@ -293,7 +296,7 @@ std::string planAppendix(const FilePlan &File,
       << "static_assert(interface_version == " << InterfaceVersion
       << ", \"these Apollo headers belong to another version\");\n";
   emitLinks(File, Out);
-  Out << "namespace {\n";
+  Out << declareCertificates(File.Kernels) << "namespace {\n";
   for (const KernelPlan &Plan : File.Kernels)
     if (Plan.HasKey)
       emitPlan(Plan, File, Out);

@@ -3,6 +3,7 @@
 #include "Emit/TermPrinter.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -119,6 +120,8 @@ void printAsJson(const KernelPlan &Plan, json::OStream &Out) {
   }
   if (!Plan.NotTuned.empty())
     Out.attribute("not_tuned", utf8(Plan.NotTuned));
+  if (const std::string Condition = conditionOf(Plan); !Condition.empty())
+    Out.attribute("condition", utf8(Condition));
   Out.attribute("variants", json::Array(Plan.Has.names()));
   Out.attributeArray("maps", [&] {
     for (const MapText &Text : describeMaps(Plan))
@@ -175,10 +178,23 @@ std::string headlineOf(const KernelPlan &Plan) {
               : "not tuned: " + Plan.NotTuned);
 }
 
+std::string conditionOf(const KernelPlan &Plan) {
+  if (!Plan.NotTuned.empty() || Plan.Data.UnseenCallees.empty())
+    return "";
+  std::vector<std::string> Names;
+  for (const std::string &Symbol : Plan.Data.UnseenCallees)
+    Names.push_back("'" + demangle(Symbol) + "'");
+  return "it calls " + join(Names, " and ") +
+         ", with no visible body, so it is left as written unless Apollo "
+         "compiles that too and finds that it does not depend on the thread";
+}
+
 std::vector<std::string> detailsOf(const KernelPlan &Plan) {
   std::vector<std::string> Lines;
   if (!Plan.NotTuned.empty())
     return Lines;
+  if (std::string Condition = conditionOf(Plan); !Condition.empty())
+    Lines.push_back(std::move(Condition));
   for (const MapText &Text : describeMaps(Plan))
     Lines.push_back(std::string("map(") + Text.Way + ": " + Text.Name +
                     "): " + join(Text.Sections, "; "));

@@ -14,6 +14,8 @@ std::string functionAndNameOf(const KernelPlan &Plan);
 
 /// Such as "forall<auto_exec> in main: seq, simd, omp".
 std::string headlineOf(const KernelPlan &Plan);
+/// What must hold at run time for it to be tuned, if that is in doubt.
+std::string conditionOf(const KernelPlan &Plan);
 /// A line for each map, and one for the features.
 std::vector<std::string> detailsOf(const KernelPlan &Plan);
 

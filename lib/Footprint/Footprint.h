@@ -133,6 +133,8 @@ struct Footprint {
   bool CanCopyBody = false;
   /// Only of a loop with thread guarantees: why no variant may run it.
   std::optional<Refusal> ThreadDependence;
+  /// Likewise: the symbols of functions in other files that must be certified.
+  std::set<std::string> UnseenCallees;
   /// Likewise: on a team of one thread, which keeps their order, it may count
   /// on that.
   bool MayNeedOrder = false;

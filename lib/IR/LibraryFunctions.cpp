@@ -4,7 +4,7 @@
 #include "IR/Marks.h"
 
 #include "llvm/ADT/StringSet.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -72,6 +72,28 @@ std::int64_t bytesStoredBy(const CallBase &MathCall) {
 bool isReporting(const Function &F) {
   return F.isDeclaration() &&
          (F.getName() == "printf" || F.getName() == "__assert_fail");
+}
+
+bool isThreadIndependent(const CallBase &Call) {
+  if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call))
+    return Call.onlyAccessesArgMemory() || Intrinsic->isAssumeLikeIntrinsic() ||
+           isa<ConstrainedFPIntrinsic>(Call) ||
+           is_contained({Intrinsic::prefetch, Intrinsic::stacksave,
+                         Intrinsic::stackrestore},
+                        Intrinsic->getIntrinsicID());
+  const Function *Library = calleeOf(Call);
+  return Library != nullptr &&
+         (isMathFunction(*Library) || isReporting(*Library) ||
+          is_contained({"malloc", "calloc", "realloc", "aligned_alloc", "free",
+                        "memcmp", "bcmp", "memchr", "strlen", "strcmp",
+                        "strncmp", "puts", "putchar", "fputs", "fprintf",
+                        "__kmpc_global_thread_num"},
+                       Library->getName()) ||
+          callsAnyOf(Call, {"_Znw", "_Zna", "_Zdl", "_Zda", "__atomic_"}));
+}
+
+std::string certificateOf(StringRef Symbol) {
+  return ("apollo.thread_independent." + Symbol).str();
 }
 
 bool isDeviceFunction(const Function &F) {

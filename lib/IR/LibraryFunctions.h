@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <cstdint>
+#include <string>
 
 namespace llvm {
 class CallBase;
@@ -26,6 +27,13 @@ std::int64_t bytesStoredBy(const llvm::CallBase &MathCall);
 
 /// `printf`, or the failure of an `assert`.
 bool isReporting(const llvm::Function &F);
+
+/// Whether it calls an intrinsic, or a library's function, that acts alike on
+/// every thread.
+bool isThreadIndependent(const llvm::CallBase &Call);
+
+/// The symbol that vouches the same for a function of the user's.
+std::string certificateOf(llvm::StringRef Symbol);
 
 /// Declared for the device by the application, with its body elsewhere.
 bool isDeviceFunction(const llvm::Function &F);

@@ -30,6 +30,9 @@ inline constexpr const char *CapturedMark = "apollo-captured";
 /// A device may run another body than the one that the host's IR has.
 inline constexpr const char *VariantMark = "apollo-has-variant";
 
+/// The user declares this function, and defines it in another file.
+inline constexpr const char *ElsewhereMark = "apollo-elsewhere";
+
 /// A device lacks this function. The value says what to do instead.
 inline constexpr const char *NotOnAmdMark = "apollo-not-on-amd";
 

@@ -8,6 +8,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
@@ -145,6 +146,17 @@ void markFunction(llvm::Function &F, const FunctionDecl &Function) {
   }
 }
 
+void markIfElsewhere(llvm::Function &F, const FunctionDecl &Function) {
+  const SourceManager &Sources = Function.getASTContext().getSourceManager();
+  // Whichever way their headers are found, these are no part of a program.
+  static const llvm::Regex OfLibrary(
+      "^(_ZNK?(6apollo|4RAJA|4camp)|omp_|P?MPI_|_[^Z])");
+  if (F.isDeclaration() && !Function.isImplicit() &&
+      !Sources.isInSystemHeader(Function.getFirstDecl()->getLocation()) &&
+      !OfLibrary.match(F.getName()))
+    F.addFnAttr(ElsewhereMark);
+}
+
 void markStaticLocals(llvm::Function &F, const FunctionDecl &Function,
                       CodeGenerator &Generator) {
   const FunctionDecl *Definition = Function.getDefinition();
@@ -184,6 +196,7 @@ void markModule(CodeGenerator &Generator, ASTContext &Context) {
     if (const auto *Function = dyn_cast_or_null<FunctionDecl>(
             Generator.GetDeclForMangledName(F.getName()))) {
       markFunction(F, *Function);
+      markIfElsewhere(F, *Function);
       markStaticLocals(F, *Function, Generator);
     }
   if (llvm::any_of(Context.getLangOpts().OMPTargetTriples,

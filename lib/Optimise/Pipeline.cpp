@@ -1,5 +1,6 @@
 #include "Optimise/Pipeline.h"
 
+#include "Optimise/Certificates.h"
 #include "Optimise/DeviceIterations.h"
 #include "Optimise/Internalise.h"
 #include "Optimise/Invariants.h"
@@ -45,6 +46,14 @@ struct InternalisePlanCallers : PassInfoMixin<InternalisePlanCallers> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
     internalisePlanCallers(M);
     return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+struct CertifyFunctions : PassInfoMixin<CertifyFunctions> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager & /*Known*/) {
+    certifyFunctions(M);
+    return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
 };
@@ -166,6 +175,7 @@ void extendOptimiser(PassBuilder &Builder) {
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, auto... /*Level*/) {
         Passes.addPass(OnDeviceKernels<hideIndexedObjects>());
+        Passes.addPass(CertifyFunctions());
       });
   Builder.registerOptimizerEarlyEPCallback(
       [=, &Builder](ModulePassManager &Passes, OptimizationLevel Level,

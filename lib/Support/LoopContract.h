@@ -31,6 +31,9 @@ struct LoopContract {
   /// floating-point environment. So it is tuned only if its body cannot tell,
   /// and otherwise that library runs it as written. The rest need this.
   bool HasThreadGuarantees = false;
+  /// A launch runs as written unless the functions of other files that it calls
+  /// were found not to depend on the thread.
+  bool ChecksCallees = false;
   /// Its schedule has one thread run certain iterations in order.
   bool PromisesOrder = false;
   /// Each thread gets one block of iterations. Where the blocks end is not

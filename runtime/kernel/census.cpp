@@ -28,11 +28,9 @@ namespace apollo::detail {
 inline namespace APOLLO_INTERFACE {
 
 /// Generated code declares this itself, as a file may need no header.
-APOLLO_EXPORT bool register_loops(const unsigned long long *places,
-                                  unsigned tuned, unsigned left) {
+APOLLO_EXPORT bool register_loop(unsigned long long place, bool is_tuned) {
   const runtime::Locked<runtime::Census> census;
-  census->tuned.insert(places, places + tuned);
-  census->left.insert(places + tuned, places + tuned + left);
+  (is_tuned ? census->tuned : census->left).insert(place);
   return true;
 }
 

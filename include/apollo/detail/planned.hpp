@@ -74,6 +74,13 @@ template <class Kernel> struct Planned {
       run_plan(space, body);
   }
 
+  static bool are_callees_certified() {
+    if constexpr (in_device_code())
+      return true;
+    else
+      return Plan<Key>::are_callees_certified();
+  }
+
   static bool is_independent([[maybe_unused]] const Segment &segment,
                              [[maybe_unused]] Body &body) {
     if constexpr (in_device_code())
@@ -110,6 +117,8 @@ template <class Kernel> struct Probed {
     else
       nested_host_loop(space, body);
   }
+
+  static bool are_callees_certified() { return true; }
 
   static bool is_independent(const Segment & /*segment*/, Body & /*body*/) {
     return true;

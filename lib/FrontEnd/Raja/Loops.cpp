@@ -121,6 +121,8 @@ public:
     Contract.HasThreadGuarantees = true;
     Contract.PromisesOrder = Promised == Order::Chunks;
     Contract.HasStaticShares = Promised == Order::Shares;
+    // In a region they could store to what a thread has set up.
+    Contract.ChecksCallees = !belongsToRegion(K);
     Contract.CopiesBody = true;
     Contract.Reducers = std::move(Closure.Reducers);
     Loop.NotTuned = whyFilteredOut(K, Loop.Site);

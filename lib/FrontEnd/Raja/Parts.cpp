@@ -11,7 +11,7 @@ namespace apollo {
 namespace {
 
 /// As `PartKind`.
-enum class Kind : std::uint8_t { Total, Bins, Reference };
+enum class Kind : std::uint8_t { Total, Bins, Reducer, Reference };
 
 bool takesTeamMemory(const Stmt *Code) {
   const auto *Member = dyn_cast_or_null<MemberExpr>(Code);
@@ -21,7 +21,7 @@ bool takesTeamMemory(const Stmt *Code) {
 }
 
 /// Whether each of a loop's threads can be given its own of what it refers to.
-bool canBeEachThreads(const FieldDecl &Field) {
+bool canBeEachThreads(const FieldDecl &Field, Kind Wanted) {
   const auto *Lambda = cast<CXXRecordDecl>(Field.getParent());
   if (!Lambda->isLambda() || !Field.getType()->isLValueReferenceType())
     return false;
@@ -29,15 +29,18 @@ bool canBeEachThreads(const FieldDecl &Field) {
       Field.getType().getNonReferenceType()->getAsCXXRecordDecl();
   if (Class == nullptr || !Class->hasDefinition())
     return false;
+  if (isRajaReducer(*Class))
+    return untunablePolicyOf(*Class).empty();
+  if (Wanted == Kind::Reducer)
+    return false;
   if (Class->getQualifiedNameAsString() == "RAJA::LaunchContext")
     return takesTeamMemory(Lambda->getLambdaCallOperator()->getBody());
-  return instanceOf("RAJA::expt::ValOp", Class) != nullptr ||
-         (isRajaReducer(*Class) && untunablePolicyOf(*Class).empty());
+  return instanceOf("RAJA::expt::ValOp", Class) != nullptr;
 }
 
 bool isOfKind(const ClosureMember &Member, Kind Wanted) {
-  if (Wanted == Kind::Reference)
-    return canBeEachThreads(*Member.Field);
+  if (Wanted >= Kind::Reducer)
+    return canBeEachThreads(*Member.Field, Wanted);
   return Wanted == Kind::Total ? isThreadsTotal(*Member.Field)
                                : isThreadsBins(*Member.Field);
 }
@@ -61,7 +64,7 @@ void fillInPart(ClassTemplateSpecializationDecl &Class) {
     return;
 
   const ClosureMember &Found = Members[Number];
-  const bool IsReference = Wanted == Kind::Reference;
+  const bool IsReference = Wanted >= Kind::Reducer;
   lookUp<TypedefNameDecl>(&Class, "Type")
       ->setTypeSourceInfo(Context.getTrivialTypeSourceInfo(
           IsReference ? Found.Field->getType().getNonReferenceType()

@@ -130,9 +130,10 @@ bool run_threaded_set(
                 (SpaceOf<Segments>::is_segment && ...) &&
                 are_known_params<Pack> && is_known_body<Func>) {
     Pack params = pack;
-    return raja::run_plan<Tag<Outer>>(
-        OverSegments<Tag<Outer>, Counts, Func, Pack, Segments...>{set, func,
-                                                                  params});
+    using Source = OverSegments<Tag<Outer>, Counts, Func, Pack, Segments...>;
+    const Source source{set, func, params};
+    const WithThreadVariables<Source, PartKind::reducer> own{source};
+    return raja::run_plan<Tag<Outer>>(own);
   } else {
     return false;
   }

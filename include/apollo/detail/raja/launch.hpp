@@ -10,6 +10,7 @@
 #include <apollo/detail/raja/foreign_loops.hpp>
 #include <apollo/detail/raja/multi_reducers.hpp>
 #include <apollo/detail/raja/policies.hpp>
+#include <apollo/detail/raja/thread_variables.hpp>
 
 #include <type_traits>
 
@@ -38,6 +39,9 @@ bool run_plan([[maybe_unused]] const Source &source) {
   } else {
     if (!may_replace_team() || raja::has_plugins_to_call<Kernel>())
       return false;
+    if constexpr (runs_on<Tag, Team::own>)
+      if (!Launcher<Kernel>::are_callees_certified())
+        return false;
     const Whole<Tag, Source> whole{source};
     return whole.with_body(
         [](const Segment &segment, typename Kernel::Body &body) {
@@ -108,11 +112,16 @@ private:
 template <class Tag, class Source, class AsWritten>
 [[gnu::always_inline]] inline void launch(const Source &source,
                                           AsWritten as_written) {
-  if constexpr (runs_on<Tag, Team::own>)
-    if (raja::run_plan<Tag>(source))
+  if constexpr (runs_on<Tag, Team::own>) {
+    const WithThreadVariables<Source, PartKind::reducer> own{source};
+    if (raja::run_plan<Tag>(own))
       return;
-  const HostData kept(Tag(), source);
-  as_written();
+    const HostData kept(Tag(), own);
+    as_written();
+  } else {
+    const HostData kept(Tag(), source);
+    as_written();
+  }
 }
 
 } // namespace apollo::detail::raja

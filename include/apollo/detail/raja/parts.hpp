@@ -18,7 +18,9 @@ enum class PartKind : std::uint8_t {
   total,
   /// What points to a multi-reducer's bins in `member`
   bins,
-  /// A reference to something that each thread of a region has for itself
+  /// A reference to a reducer
+  reducer,
+  /// That, or one to anything else that each thread of a region has for itself
   reference,
 };
 

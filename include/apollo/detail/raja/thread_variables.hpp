@@ -1,5 +1,6 @@
 // A loop in a region captures by reference what its thread has for itself. If
-// one thread runs the region, the loop's threads need their own again.
+// one thread runs the region, the loop's threads need their own again. Any
+// other loop that captures a reducer so would race, and gets the same.
 #pragma once
 
 #include <apollo/detail/raja/body.hpp>
@@ -79,11 +80,11 @@ struct WithOwn<Source, camp::list<References...>> {
   const Source &source;
 };
 
-/// The source itself, if its body has no such reference.
-template <class Source, class References =
-                            PartsOf<PartKind::reference, typename Source::Body>>
+/// The source itself, if its body has no reference of that kind.
+template <class Source, PartKind Kind>
 using WithThreadVariables =
-    std::conditional_t<std::is_same_v<References, camp::list<>>, const Source &,
-                       WithOwn<Source, References>>;
+    std::conditional_t<has_parts<Kind, typename Source::Body>,
+                       WithOwn<Source, PartsOf<Kind, typename Source::Body>>,
+                       const Source &>;
 
 } // namespace apollo::detail::raja

@@ -5,7 +5,6 @@
 
 #include <apollo/detail/omp_team.hpp>
 #include <apollo/detail/raja/launch.hpp>
-#include <apollo/detail/raja/thread_variables.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -80,8 +79,8 @@ bool run_once([[maybe_unused]] const Func &body, [[maybe_unused]] Code code) {
 /// the plan declines, `omp for` runs the whole loop in order.
 template <class Tag, class Source, class AsWritten>
 void share(const Source &source, AsWritten as_written) {
-  using Own = std::decay_t<WithThreadVariables<Source>>;
-  const WithThreadVariables<Source> own{source};
+  const WithThreadVariables<Source, PartKind::reference> own{source};
+  using Own = std::decay_t<decltype(own)>;
   if (is_analysed()) {
     own.with_body([](const Segment &segment, typename Own::Body &body) {
       using Index = typename SpaceTraits<typename Own::Indices>::Index;
