@@ -2,10 +2,10 @@
 // elsewhere. C++ cannot look into a lambda, so the plugin says where they are.
 #pragma once
 
+#include <RAJA/RAJA.hpp>
+
 #include <apollo/detail/host_loops.hpp>
 #include <apollo/detail/image.hpp>
-
-#include <camp/camp.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -22,6 +22,23 @@ private:
   Index_type columns;
 };
 
+struct PERM_I;
+template <Index_type Size> struct SizeList {
+  static constexpr Index_type s_size = Size;
+};
+
+template <class T, class Order, class Sizes> class LocalArray {
+public:
+  using value_type = T;
+  using layout_type = Sizes;
+
+  T &operator()(Index_type k) const { return data[k]; }
+  void set_data(T *elements) { data = elements; }
+
+private:
+  T *data = nullptr;
+};
+
 struct auto_atomic {};
 struct builtin_atomic {};
 

@@ -18,34 +18,62 @@ using Done = resources::EventProxy<resources::Host>;
 
 namespace internal {
 struct GenericWrapperBase {};
-template <class Body> struct has_privatizer : std::false_type {};
+template <class Body, class = void> struct has_privatizer : std::false_type {};
+template <class Body>
+struct has_privatizer<Body, typename Body::privatizer> : std::true_type {};
+
+/// Calls `run` with this thread's arguments for the parameters.
+template <class... Params, class Run>
+void with_arguments(const expt::ForallParamPack<Params...> &pack, Run run) {
+  std::apply(
+      [&](const Params &...each) {
+        const auto with = [&](auto... own) {
+          std::apply(
+              run, std::tuple_cat(std::apply(
+                       [](auto &...one) { return std::tie(one...); }, own)...));
+          (each.finish(own), ...);
+        };
+        with(each.start()...);
+      },
+      pack.param_tup);
+}
 
 /// Runs this thread's share of a loop.
-template <class Schedule, class Container, class Body, class... Params,
-          std::size_t... Numbers>
-void run_part(Container &container, Body &body,
-              [[maybe_unused]] std::tuple<Params...> &params,
-              std::index_sequence<Numbers...> /*all*/) {
-  [[maybe_unused]] auto own =
-      std::make_tuple(std::get<Numbers>(params).start()...);
-  const auto first = container.begin();
-  share<Schedule>(container.end() - first, [&](Index_type k) {
-    std::apply(
-        [&](auto &...totals) { body(first[k], totals...); },
-        std::tuple_cat(std::apply([](auto &...one) { return std::tie(one...); },
-                                  std::get<Numbers>(own))...));
+template <class Schedule, class Container, class Body, class Pack>
+Done run_part(Container &container, Body &body, Pack &pack) {
+  internal::with_arguments(pack, [&](auto &...totals) {
+    const auto first = container.begin();
+    share<Schedule>(container.end() - first,
+                    [&](Index_type k) { body(first[k], totals...); });
   });
-  (std::get<Numbers>(params).finish(std::get<Numbers>(own)), ...);
-}
-
-template <class Schedule, class Container, class Body, class... Params>
-Done run_part(Container &container, Body &body,
-              expt::ForallParamPack<Params...> &pack) {
-  internal::run_part<Schedule>(container, body, pack.param_tup,
-                               std::index_sequence_for<Params...>());
   return Done({});
 }
+
+/// For the loops that RAJA writes out, and that no overload can take.
+template <class Policy, class Container, class Body>
+void run_plainly(Policy exec, const Container &container, const Body &body) {
+  struct Own : GenericWrapperBase {
+    using privatizer = void;
+    void operator()(typename Container::value_type i) const { body(i); }
+
+    std::conditional_t<forks<Policy>, Body, const Body &> body;
+  } own{{}, body};
+  forall_impl(resources::Host(), exec, container, own,
+              expt::ForallParamPack<>());
+}
 } // namespace internal
+
+namespace expt {
+template <class Pack, class Body, class Argument>
+void invoke_body(Pack &pack, Body &body, Argument &first) {
+  internal::with_arguments(pack,
+                           [&](auto &...totals) { body(first, totals...); });
+}
+} // namespace expt
+
+template <class Policy, class Body> void region(Body &&body) {
+  region_impl(Policy(), body);
+}
 
 namespace policy::sequential {
 template <class Container, class Body, class Pack>
@@ -64,6 +92,22 @@ Done forall_impl(resources::Host /*host*/, const simd_exec & /*exec*/,
 } // namespace policy::simd
 
 namespace policy::omp {
+template <class Body>
+void region_impl(const omp_parallel_region & /*policy*/, Body &&body) {
+#pragma omp parallel
+  {
+    auto own = body;
+    own();
+  }
+}
+
+template <class Schedule, class Container, class Body, class Pack>
+Done forall_impl(resources::Host /*host*/,
+                 const omp_for_nowait_schedule_exec<Schedule> & /*exec*/,
+                 Container &&container, Body &&body, Pack pack) {
+  return RAJA::internal::run_part<Schedule>(container, body, pack);
+}
+
 template <class Schedule, class Container, class Body, class Pack>
 Done forall_impl(resources::Host host,
                  const omp_for_schedule_exec<Schedule> & /*exec*/,
@@ -77,11 +121,10 @@ template <class Container, class Body, class Inner, class Pack>
 Done forall_impl(resources::Host host,
                  const omp_parallel_exec<Inner> & /*exec*/,
                  Container &&container, Body &&body, Pack pack) {
-#pragma omp parallel
-  {
+  RAJA::region<omp_parallel_region>([&] {
     auto own = body;
     forall_impl(host, Inner(), container, own, pack);
-  }
+  });
   return Done(host);
 }
 } // namespace policy::omp
@@ -99,44 +142,56 @@ template <class Container, class Body, class Count> struct icount_adapter {
   Count start;
 };
 
-template <class Policy, class Container, class Body, class Pack>
-Done run(const Policy &exec, Container &container, Body body, Pack pack) {
-  return forall_impl(resources::Host(), exec, container, std::move(body), pack);
+template <class... Arguments> auto &last_of(Arguments &...all) {
+  return std::get<sizeof...(Arguments) - 1>(std::tie(all...));
 }
 
-template <class Outer, class Inner, class Set, class Body, class Pack>
-Done run(const ExecPolicy<Outer, Inner> & /*exec*/, Set &set, Body body,
-         Pack pack) {
-  const auto run_segment = [&](int number) {
-    set.segmentCall(number, [own = body, pack](const auto &segment) mutable {
-      forall_impl(resources::Host(), Inner(), segment, own, pack);
-    });
-  };
-  return detail::run(Outer(), std::as_const(set), run_segment,
-                     expt::ForallParamPack<>());
+template <class All, std::size_t... Numbers>
+auto pack_of([[maybe_unused]] All all,
+             std::index_sequence<Numbers...> /*wanted*/) {
+  return expt::ForallParamPack<
+      std::decay_t<std::tuple_element_t<Numbers, All>>...>{
+      {std::get<Numbers>(all)...}};
 }
-
-template <class... Arguments, std::size_t... Numbers>
-auto all_but_last([[maybe_unused]] std::tuple<Arguments &...> arguments,
-                  std::index_sequence<Numbers...> /*wanted*/) {
-  using All = std::tuple<std::decay_t<Arguments>...>;
-  return expt::ForallParamPack<std::tuple_element_t<Numbers, All>...>{
-      {std::get<Numbers>(arguments)...}};
+template <class... Arguments> auto all_but_last(Arguments &...all) {
+  return detail::pack_of(std::tie(all...),
+                         std::make_index_sequence<sizeof...(Arguments) - 1>());
 }
 } // namespace detail
 
+namespace wrap {
+template <class Policy, class Container, class Body, class Pack>
+Done forall(resources::Host host, const Policy &exec, Container &container,
+            Body body, Pack pack) {
+  return forall_impl(host, exec, container, std::move(body), pack);
+}
+
+template <class Outer, class Inner, class Set, class Body, class Pack>
+Done forall(resources::Host host, const ExecPolicy<Outer, Inner> & /*exec*/,
+            Set &set, Body body, Pack pack) {
+  const auto run_segment = [&](int number) {
+    set.segmentCall(number, [&, own = body](const auto &segment) mutable {
+      forall_impl(host, Inner(), segment, own, pack);
+    });
+  };
+  return wrap::forall(host, Outer(), std::as_const(set), run_segment,
+                      expt::ForallParamPack<>());
+}
+
+void forall_Icount(); // It has only its name.
+} // namespace wrap
+
 inline namespace policy_by_value_interface {
 template <class Policy, class Container, class... Rest>
-Done forall(Policy &&exec, resources::Host /*host*/, Container &&container,
+Done forall(Policy &&exec, resources::Host host, Container &&container,
             Rest &&...rest) {
-  constexpr std::size_t last = sizeof...(Rest) - 1;
-  util::callPreLaunchPlugins({});
-  const Done done =
-      detail::run(exec, container, std::get<last>(std::tie(rest...)),
-                  detail::all_but_last(std::tie(rest...),
-                                       std::make_index_sequence<last>()));
-  util::callPostLaunchPlugins({});
-  return done;
+  const util::PluginContext context;
+  auto body = detail::last_of(rest...);
+  util::callPreLaunchPlugins(context);
+  wrap::forall(host, exec, container, std::move(body),
+               detail::all_but_last(rest...));
+  util::callPostLaunchPlugins(context);
+  return host;
 }
 
 template <class Policy, class Container, class Body>

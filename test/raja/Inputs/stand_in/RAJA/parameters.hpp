@@ -1,14 +1,11 @@
 #pragma once
 
+#include "RAJA/camp.hpp"
 #include "RAJA/segments.hpp"
 
 #include <limits>
 #include <tuple>
 #include <type_traits>
-
-namespace camp {
-using std::get;
-} // namespace camp
 
 namespace RAJA {
 
@@ -45,10 +42,16 @@ template <class T, class = T, class = T> struct bit_and {
   static T identity() { return ~T{0}; }
   T operator()(T one, T other) const { return one & other; }
 };
+// These have only their names.
+template <class...> struct multiplies;
+template <class...> struct less;
+template <class...> struct greater;
 } // namespace operators
 
 namespace detail {
 struct Name {
+  static constexpr int num_lambda_args = 0;
+
   std::tuple<> start() const { return {}; }
   void finish(std::tuple<> /*nothing*/) const {}
 
@@ -70,6 +73,11 @@ template <class T, class Index = Index_type> struct ValLoc {
 };
 
 template <class T, template <class, class, class> class Op> struct ValOp {
+  using value_type = T;
+  using op_type = Op<T, T, T>;
+
+  ValOp() = default;
+  explicit ValOp(T initial) : val(initial) {}
   void add(const T &term) { val = Op<T, T, T>()(val, term); }
   void operator+=(const T &term) { add(term); }
   void operator|=(const T &term) { add(term); }
@@ -105,7 +113,9 @@ struct Reducer : Target<T> {
   using op = Op<T, T, T>;
   using value_type = T;
   using ARG_T = ValOp<T, Op>;
+  using ARG_TUP_T = camp::tuple<ARG_T *>;
 
+  ARG_TUP_T get_lambda_arg_tup();
   void combineTarget(const T &total) const {
     this->set(op()(this->get(), total));
   }
@@ -124,10 +134,6 @@ template <template <class, class, class> class Op, class T, class Index>
 Reducer<ValLoc<T, Index>, Op> ReduceLoc(T *value, Index *location) {
   return {{value, location}};
 }
-
-template <class Param> struct is_instance_of_reducer : std::false_type {};
-template <class T, template <class, class, class> class Op>
-struct is_instance_of_reducer<Reducer<T, Op>> : std::true_type {};
 
 template <class... Params> struct ForallParamPack {
   std::tuple<Params...> param_tup;

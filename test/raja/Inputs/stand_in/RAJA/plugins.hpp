@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace RAJA::util {
 
 struct PluginContext {};
@@ -13,23 +15,33 @@ public:
 
 /// It has room for one.
 struct PluginRegistry {
+  struct Entry {
+    std::string getName() const { return name; }
+
+    const char *name;
+    PluginStrategy *plugin;
+  };
+
   template <class Plugin> struct add {
-    add(const char * /*name*/, const char * /*description*/) {
-      only = new Plugin;
+    add(const char *name, const char * /*description*/) {
+      only = {name, new Plugin};
     }
   };
 
-  static inline PluginStrategy *only = nullptr;
+  static const Entry *begin() { return &only; }
+  static const Entry *end() { return &only + (only.plugin != nullptr ? 1 : 0); }
+
+  static inline Entry only;
 };
 
 [[gnu::always_inline]] inline void callPreLaunchPlugins(PluginContext loop) {
-  if (PluginRegistry::only != nullptr)
-    PluginRegistry::only->preLaunch(loop);
+  if (PluginRegistry::only.plugin != nullptr)
+    PluginRegistry::only.plugin->preLaunch(loop);
 }
 
 [[gnu::always_inline]] inline void callPostLaunchPlugins(PluginContext loop) {
-  if (PluginRegistry::only != nullptr)
-    PluginRegistry::only->postLaunch(loop);
+  if (PluginRegistry::only.plugin != nullptr)
+    PluginRegistry::only.plugin->postLaunch(loop);
 }
 
 } // namespace RAJA::util

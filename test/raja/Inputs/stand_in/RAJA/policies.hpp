@@ -12,7 +12,7 @@ struct Resource {
   Resource(Host /*host*/) {}
 };
 template <class Resource> struct EventProxy {
-  explicit EventProxy(Resource /*resource*/) {}
+  EventProxy(Resource /*resource*/) {}
 };
 } // namespace resources
 
@@ -22,6 +22,7 @@ template <class Inner> struct wrapper {};
 namespace policy {
 namespace sequential {
 struct seq_exec {};
+struct seq_launch_t {};
 struct seq_reduce {};
 } // namespace sequential
 
@@ -47,6 +48,9 @@ template <int Chunk = default_chunk_size>
 using Guided = internal::Schedule<omp_sched_guided, Chunk>;
 struct Runtime {};
 template <class Schedule> struct omp_for_schedule_exec {};
+template <class Schedule> struct omp_for_nowait_schedule_exec {};
+struct omp_parallel_region {};
+struct omp_launch_t {};
 struct omp_reduce {};
 struct omp_reduce_ordered {};
 } // namespace omp
@@ -57,16 +61,23 @@ template <class OverSegments, class InSegment> struct ExecPolicy {};
 } // namespace policy
 
 using policy::indexset::ExecPolicy;
+using policy::omp::omp_for_nowait_schedule_exec;
 using policy::omp::omp_for_schedule_exec;
+using policy::omp::omp_launch_t;
+using policy::omp::omp_parallel_region;
 using policy::omp::omp_reduce;
 using policy::omp::omp_reduce_ordered;
 using policy::sequential::seq_exec;
+using policy::sequential::seq_launch_t;
 using policy::sequential::seq_reduce;
 using policy::simd::simd_exec;
 
 template <class Inner>
 using omp_parallel_exec = PolicyBaseT<policy::omp::Parallel, wrapper<Inner>>;
 using omp_for_exec = omp_for_schedule_exec<policy::omp::Auto>;
+template <int Chunk = policy::omp::default_chunk_size>
+using omp_for_nowait_static_exec =
+    omp_for_nowait_schedule_exec<policy::omp::Static<Chunk>>;
 using omp_parallel_for_exec = omp_parallel_exec<omp_for_exec>;
 template <int Chunk = policy::omp::default_chunk_size>
 using omp_parallel_for_static_exec =
@@ -81,5 +92,9 @@ using omp_parallel_for_runtime_exec =
     omp_parallel_exec<omp_for_schedule_exec<policy::omp::Runtime>>;
 using seq_segit = seq_exec;
 using omp_parallel_for_segit = omp_parallel_for_exec;
+
+template <class Policy> inline constexpr bool forks = false;
+template <class Inner>
+inline constexpr bool forks<omp_parallel_exec<Inner>> = true;
 
 } // namespace RAJA

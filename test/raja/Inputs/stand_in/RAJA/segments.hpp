@@ -2,6 +2,7 @@
 
 #include "RAJA/policies.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <iterator>
@@ -53,6 +54,9 @@ template <class Value> struct Counting {
   Index_type operator-(Counting other) const {
     return position - other.position;
   }
+  Counting operator+(Index_type k) const {
+    return {first, stride, position + k};
+  }
   Index_type get_stride() const { return stride; }
 
   Index_type first, stride, position;
@@ -61,41 +65,54 @@ template <class Value> struct Counting {
 template <class Value, class Difference = Index_type>
 class TypedRangeStrideSegment {
 public:
+  using value_type = Value;
+
   TypedRangeStrideSegment(Index_type first, Index_type last, Index_type stride)
-      : first(first), stride(stride) {
-    while ((last - (first + (count * stride))) * stride > 0)
-      ++count;
-  }
+      : first(first), stride(stride),
+        count((last - first) * stride > 0
+                  ? (last - first + stride + (stride > 0 ? -1 : 1)) / stride
+                  : 0) {}
   Counting<Value> begin() const { return {first, stride, 0}; }
   Counting<Value> end() const { return {first, stride, count}; }
 
 private:
-  Index_type first, stride, count = 0;
+  Index_type first, stride, count;
 };
 
 template <class Value, class Difference = Index_type>
 struct TypedRangeSegment : TypedRangeStrideSegment<Value> {
   TypedRangeSegment(Index_type first, Index_type last)
       : TypedRangeStrideSegment<Value>(first, last, 1) {}
+  TypedRangeSegment slice(Index_type start, Index_type length) const {
+    const Index_type first = this->begin().first;
+    return {first + start,
+            first + std::min(start + length, this->end().position)};
+  }
 };
 
-template <class T> struct Span {
-  T *begin() const { return first; }
-  T *end() const { return first + count; }
+template <class Iterator> struct Span {
+  Iterator begin() const { return first; }
+  Iterator end() const { return first + count; }
+  Span slice(Index_type start, Index_type length) const {
+    return {first + start, std::min(length, count - start)};
+  }
 
-  T *first;
+  Iterator first;
   Index_type count;
 };
-template <class T> Span<T> make_span(T *first, Index_type count) {
+template <class Iterator>
+Span<Iterator> make_span(Iterator first, Index_type count) {
   return {first, count};
 }
 
 /// It never copies the list, which the tests keep alive.
-template <class Value> struct TypedListSegment : Span<Value> {
+template <class Value> struct TypedListSegment : Span<Value *> {
+  using value_type = Value;
+
   TypedListSegment(const Value *list, Index_type count,
                    resources::Resource /*resource*/,
                    IndexOwnership /*owner*/ = Owned)
-      : Span<Value>{const_cast<Value *>(list), count} {}
+      : Span<Value *>{const_cast<Value *>(list), count} {}
 };
 
 using RangeSegment = TypedRangeSegment<Index_type>;
@@ -105,9 +122,13 @@ using ListSegment = TypedListSegment<Index_type>;
 /// As a container, it holds the numbers of its segments.
 template <class... Segments> class TypedIndexSet {
 public:
+  using value_type = std::common_type_t<typename Segments::value_type...>;
+
   template <class Segment> void push_back(const Segment &segment) {
     parts.emplace_back(std::in_place_type<Segment>, segment);
+    starts.push_back(starts.back() + (segment.end() - segment.begin()));
   }
+  Index_type getStartingIcount(int number) const { return starts[number]; }
   std::size_t getNumSegments() const { return parts.size(); }
   Counting<int> begin() const { return {0, 1, 0}; }
   Counting<int> end() const { return {0, 1, Index_type(parts.size())}; }
@@ -118,6 +139,7 @@ public:
 
 private:
   std::vector<std::variant<Segments...>> parts;
+  std::vector<Index_type> starts{0};
 };
 
 namespace type_traits {
