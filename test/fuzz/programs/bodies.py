@@ -2,13 +2,10 @@
 
 from collections import namedtuple
 
-from .loops import Loop
+from .loops import CHUNKED, STATIC, Loop
+from .raja_forms import FORMS
 from .results import Expectation, Match
 
-# One thread runs each chunk, in order, and chunks start at multiples of their size.
-CHUNKED = ("static-chunk", "dynamic-chunk", "runtime-schedule")
-# Each iteration has the same thread in every run.
-STATIC = ("default-schedule", "static", "static-chunk", "runtime-schedule")
 FLAT = ("range", "strided", "list", "index-set")
 
 # None allows any schedule or space.
@@ -189,3 +186,25 @@ def pick_body(step):
     if body.needs_openmp:
         step.must_offload, step.is_pinned = False, True
     return body
+
+
+def common(some, others):
+    """Either may be None, which allows all."""
+    if some is None or others is None:
+        return others if some is None else some
+    return [name for name in some if name in others]
+
+
+def pick_form(step, body):
+    """A RAJA form, and the body with only the schedules and spaces that suit both."""
+    def within(form):
+        is_kept = form.keeps_chunks and body.schedules == CHUNKED
+        return body._replace(schedules=common(None if is_kept else body.schedules, form.schedules),
+                             spaces=common(body.spaces, form.spaces))
+
+    def is_possible(narrowed):
+        return all(names is None or set(names) - step.without
+                   for names in (narrowed.schedules, narrowed.spaces))
+
+    name = step.pick("raja-forms", [name for name in FORMS if is_possible(within(FORMS[name]))])
+    return name, within(FORMS[name])

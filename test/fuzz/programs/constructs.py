@@ -42,6 +42,15 @@ GROUPS = {
     "reducers": {"double-sum": 5, "float-sum": 2, "integer-sum": 1, "minimum": 1, "maximum": 1,
                  "minimum-location": 1},
     "parameters": {"reduction-parameter": 1},
+    # Of a RAJA loop.
+    "raja-forms": {
+        "forall": 12, "threaded-rows": 3, "threaded-columns": 2, "collapsed-nest": 2,
+        "threaded-tiles": 2, "serial-tiles": 1, "nest-parameter": 2, "carried-parameter": 1,
+        "team-per-index": 1, "team-per-row": 4, "team-per-tile": 2, "waiting-region": 2,
+        "nowait-region": 2, "threaded-segments": 3,
+    },
+    "raja-details": {"simd-level": 1, "partial-row": 1, "earlier-loop": 1},
+    "team-memory": {"team-shared-array": 2, "team-shared-memory": 1},
     # Of a directive.
     "shapes": {"parallel-for": 6, "parallel-for-simd": 3, "reducing-region": 2,
                "region-of-reducing-loops": 2},
@@ -55,5 +64,5 @@ GROUPS = {
 }
 # The plainest choice in each group that no program can do without.
 ESSENTIAL = {"O0", "c++17", "baseline", "object", "auto-exec", "default-schedule", "function",
-             "range", "by-value", "independent", "parallel-for", "less-than"}
+             "range", "by-value", "independent", "forall", "parallel-for", "less-than"}
 CATALOGUE = Catalogue(GROUPS, ESSENTIAL)

@@ -38,6 +38,12 @@ WITH_ARRAYS = {"private-array", "scratch-vector", "vector-helper", "hidden-vecto
                "overaligned-capture"}
 
 
+def suits_simd(step):
+    """Under `simd`, plain Clang shares local arrays and computes what a guard would skip."""
+    return bool(step.constructs & PLAIN and not step.constructs & WITH_ARRAYS
+                and not step.program.has_traps)
+
+
 def operator(reduction):
     return {"sum": "+", "minloc": "min"}.get(reduction.operation, reduction.operation)
 
@@ -101,9 +107,8 @@ class OpenMPDirective:
             lines.append(f"omp_set_schedule(omp_sched_static, {loop.chunk});")
         headers = headers_of(loop, step)
 
-        # Under `simd`, plain Clang shares local arrays and computes what a guard would skip.
-        suits_simd = is_free and not step.constructs & WITH_ARRAYS and not step.program.has_traps
-        shape = step.pick("shapes", but=[] if suits_simd else ["parallel-for-simd"])
+        may_be_simd = is_free and suits_simd(step)
+        shape = step.pick("shapes", but=[] if may_be_simd else ["parallel-for-simd"])
         if shape.startswith("parallel-for"):
             for header, collapse in headers:
                 clauses = [collapse, schedule, *of_team, *reductions]

@@ -1,10 +1,11 @@
 """Turns a seed into a program: one or two steps, and the function that runs a round of them."""
 
-from .bodies import pick_body
+from .bodies import pick_body, pick_form
 from .draft import Passage, Program, Step
 from .homes import pick_home, place
 from .layout import SEEDS_PER_LAYOUT, Layout
 from .loops import Loop, Reduction, indented
+from .raja_forms import TEAM_FORMS
 from .results import Expectation, Match
 from .terms import add_terms
 from .variables import add_globals
@@ -27,7 +28,9 @@ def sum_match(step):
     loop = step.loop
     # A list may repeat an index, so its iterations cannot be shown to be independent.
     needs_order = loop.space in ("list", "index-set") and loop.promises_order
-    may_be_left = (step.is_pinned or step.program.floating_point or needs_order
+    # Inside a team of several threads, RAJA runs a launch or a region.
+    is_nested = loop.form in TEAM_FORMS and step.program.threads == "in-parallel-region"
+    may_be_left = (step.is_pinned or step.program.floating_point or needs_order or is_nested
                    or loop.space == "parallel-index-set")
     return Match.CLOSE if step.spelling.has_openmp_threads and may_be_left else Match.REPEATABLE
 
@@ -49,11 +52,13 @@ def expect_reductions(step):
 
 def write_step(step):
     pick_home(step)
-    body = pick_body(step)
+    form, body = "forall", pick_body(step)
+    if "raja" in step.constructs:
+        form, body = pick_form(step, body)
     spaces = body.spaces or [name for name in step.groups["spaces"] if name != "parallel-index-set"
                              or step.spelling.has_openmp_threads]
     loop = step.loop = Loop(None, ["double value = x[i];"], step.pick("spaces", spaces),
-                            chunk=step.choice(1, 3, 4, 8, 32, 100),
+                            chunk=step.choice(1, 3, 4, 8, 32, 100), form=form,
                             by_reference=step.pick("captures") == "by-reference")
     loop.index_type = step.choice("int", "long") if loop.space == "range" else "long"
     if step.parameter:

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass, field
 
+# One thread runs each chunk, in order, and chunks start at multiples of their size.
+CHUNKED = ("static-chunk", "dynamic-chunk", "runtime-schedule")
+# Each iteration has the same thread in every run.
+STATIC = ("default-schedule", "static", "static-chunk", "runtime-schedule")
+
 
 @dataclass
 class Reduction:
@@ -31,6 +36,7 @@ class Loop:
     references: list = field(default_factory=list)
     reductions: list = field(default_factory=list)
     clauses: list = field(default_factory=list)  # Only for a directive
+    form: str = "forall"  # Only for RAJA
 
     @property
     def promises_order(self):
@@ -41,3 +47,19 @@ class Loop:
 
 def indented(lines):
     return [f"  {line}" for line in lines]
+
+
+def captures(loop, copied=()):
+    return ["&", *copied] if loop.by_reference else ["=", *(f"&{r}" for r in loop.references)]
+
+
+def lambda_of(captured, parameters, lines):
+    return [f"[{', '.join(captured)}]({', '.join(parameters)}) {{", *indented(lines), "}"]
+
+
+def call(function, arguments, *lambdas):
+    """A statement whose last arguments are lambdas."""
+    lines = [f"{function}(" + "".join(f"{argument}, " for argument in arguments)]
+    for first, *rest in lambdas:
+        lines += [lines.pop() + first, *rest[:-1], "}, "]
+    return [*lines[:-1], "});"]
