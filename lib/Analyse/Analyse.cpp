@@ -147,6 +147,16 @@ std::vector<Site> sharedSites(std::vector<Site> Sites, const InputTable &Table,
   return Sites;
 }
 
+/// A sequential loop's reducers add to the body itself. No closed form depends
+/// on what is stored there, but an inspector would miss it.
+void forgetOwnTotals(std::vector<Site> &Sites) {
+  if (all_of(Sites, [](const Site &S) { return S.isBounded(); }))
+    erase_if(Sites, [](const Site &S) {
+      return S.Array == Input::Closure && S.Kind != Use::Read &&
+             S.Offset->constant() && S.Size->constant();
+    });
+}
+
 /// Whether the body could count on a thread's own copy of it, or on the order
 /// of its iterations.
 void checkGuarantees(const LoopTraits &Traits, const std::vector<Site> &Shared,
@@ -227,6 +237,8 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
   Result.CanCopyBody = !mayChangeOrExposeItself(F);
   Result.IsCostlyToCopy = Result.Repeats.CopiesDeeply;
   checkReducerHolders(F, Table, Pointers, AboutCode);
+  if (Contract.isOnlyDescribed())
+    forgetOwnTotals(Sites);
   checkRegions(Table, Sites, AboutData);
   relatePointers(Relations, Table.Inputs, Result);
 

@@ -54,6 +54,8 @@ Refusal makesHeldReducer(const Instruction &Note) {
 void checkHeldReducers(const Function &F, const std::vector<Input> &Inputs,
                        const PointsTo &Pointers, const LoopTraits &Traits,
                        Footprint &Result, RefusalCollector &Out) {
+  if (Traits.Contract.isOnlyDescribed())
+    return;
   const ArrayRef<HeldReducer> Held = Traits.Contract.Reducers;
   for (const Instruction &I : instructions(F)) {
     if (!isHeldReducerNote(I))
@@ -65,9 +67,6 @@ void checkHeldReducers(const Function &F, const std::vector<Input> &Inputs,
     };
     if (meaningOf(I) == HeldConstruction) {
       Out.add(makesHeldReducer(I));
-    } else if (Traits.Contract.Runs == Policy::Serial &&
-               Traits.Contract.FetchesData) {
-      continue; // Its own library runs it, on one thread.
     } else if (any_of(Pointers.of(I.getOperand(0)), IsShared)) {
       Result.Race = refusalAt(
           &I, "all threads would add to one " + libraryOf(I) + " reducer",

@@ -32,19 +32,23 @@ bool staysInIteration(const Access &Write, const Access &Other) {
 }
 
 void addSummands(Term Sum, SmallVectorImpl<Term> &Summands) {
-  if (!is_contained(
-          {Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::AsSigned, Op::AsUnsigned},
-          Sum->Kind))
+  // A narrower integer is there to wrap around.
+  const bool IsWide = is_contained({Op::AsSigned, Op::AsUnsigned}, Sum->Kind) &&
+                      Sum->Operands[1]->constant() >= 32;
+  if (!IsWide && !is_contained({Op::Add, Op::Sub, Op::Mul, Op::Shl}, Sum->Kind))
     return Summands.push_back(Sum);
   for (const Term Operand : Sum->Operands)
     addSummands(Operand, Summands);
 }
 
-/// Whether it has a multiple of each coordinate of a box: of `i % w`, of
-/// `i / w % h` and of `i / w / h`.
+/// Whether it has a multiple of each coordinate: of `i` alone, or in a box of
+/// `i % w`, of `i / w % h` and of `i / w / h`.
 bool hasAllCoordinates(Term Offset) {
   SmallVector<Term> Summands;
   addSummands(Offset, Summands);
+  erase_if(Summands, [](Term Summand) { return !Summand->has(Op::Index); });
+  if (Summands.size() == 1 && Summands.front()->Kind == Op::Index)
+    return true;
   return any_of(Summands, [&](Term Outer) {
     const auto HasRemainder = [&](Term Quotient) {
       return any_of(Summands, [&](Term Other) {

@@ -7,6 +7,7 @@
 #include "IR/RefusalCollector.h"
 
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -40,11 +41,19 @@ private:
   Function *Copy;
 };
 
+/// Null unless it is a load or a copy.
+const Value *pointerReadBy(const Instruction &I) {
+  return isa<LoadInst, MemTransferInst>(I)
+             ? I.getOperand(isa<LoadInst>(I) ? 0 : 1)
+             : nullptr;
+}
+
 bool readsSharedMemory(const Instruction &I, const OwnMemory &Memory) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  if (!isa<LoadInst, MemTransferInst>(I))
+  const Value *Pointer = pointerReadBy(I);
+  if (Pointer == nullptr) {
+    const auto *Call = dyn_cast<CallBase>(&I);
     return Call != nullptr && callsAnyOf(*Call, {"mem", "str", "bcmp"});
-  const Value *Pointer = I.getOperand(Call != nullptr ? 1 : 0);
+  }
   const Value *Object = getUnderlyingObject(Pointer, /*MaxLookup=*/0);
   const auto *Global = dyn_cast<GlobalVariable>(Object);
   return Object != I.getFunction()->getArg(0) &&
@@ -84,8 +93,7 @@ public:
     Found.Dependence = findHandler(F);
     removeUnwinding(F);
     Found.RunsCallbacks = removeCallbacks(F);
-    if (!Found.Dependence)
-      Found.Dependence = removeReducers(F);
+    removeReducerCopies(F);
     Passes.run(F, Simplify);
     const ScratchCopy WithLoops(F);
     if (!Found.Dependence)
@@ -107,12 +115,7 @@ private:
   }
 
   /// A copy that nothing adds to changes no total.
-  std::optional<Refusal> removeReducers(Function &F) const {
-    if (const auto Uses = callsIn(F, TeamCall::UsesReducer); !Uses.empty())
-      return refusalAt(Uses.front(),
-                       "each thread uses a reducer outside the loops that "
-                       "they share",
-                       "move that out of the region");
+  void removeReducerCopies(Function &F) const {
     for (CallBase *Copy : callsIn(F, TeamCall::CopiesReducer)) {
       IRBuilder<>(Copy).CreateMemCpy(Copy->getArgOperand(0), {},
                                      Copy->getArgOperand(1), {},
@@ -121,13 +124,37 @@ private:
     }
     for (CallBase *End : callsIn(F, TeamCall::EndsReducer))
       eraseCall(*End);
-    return std::nullopt;
+  }
+
+  const Instruction *findUseOfReducer(Function &F,
+                                      const OwnMemory &Memory) const {
+    if (const auto Uses = callsIn(F, TeamCall::UsesReducer); !Uses.empty())
+      return Uses.front();
+    const DominatorTree Dominators(F);
+    for (const CallBase *Start : callsIn(F, TeamCall::ReservesTotal)) {
+      const auto IsTotal = [&](const Value *Pointer) {
+        return Pointer != nullptr &&
+               Memory.targetsOf(Pointer).contains(
+                   getUnderlyingObject(Start->getArgOperand(0)));
+      };
+      for (const Instruction &I : instructions(F))
+        if (Dominators.dominates(Start, &I) &&
+            (IsTotal(pointerReadBy(I)) ||
+             any_of(pointersWrittenBy(I), IsTotal)))
+          return &I;
+    }
+    return nullptr;
   }
 
   std::optional<Refusal> checkSetUp(Function &F) {
     const OwnMemory Memory(F);
-    for (const TeamCall Kind : {TeamCall::RunsIteration, TeamCall::PicksIndex,
-                                TeamCall::GivesLeftover})
+    if (const Instruction *Use = findUseOfReducer(F, Memory))
+      return refusalAt(
+          Use, "each thread uses a reducer outside the loops that they share",
+          "move that out of the region");
+    for (const TeamCall Kind :
+         {TeamCall::RunsIteration, TeamCall::PicksIndex,
+          TeamCall::GivesLeftover, TeamCall::ReservesTotal})
       for (CallBase *Call : callsIn(F, Kind))
         eraseCall(*Call);
     // Each launch ends as a barrier does.

@@ -46,6 +46,9 @@ struct LoopContract {
   bool HasScratchSpace = false;
   /// Those in that copy.
   std::vector<HeldReducer> Reducers;
+
+  /// Its own library runs it, on one thread.
+  bool isOnlyDescribed() const { return Runs == Policy::Serial && FetchesData; }
 };
 
 /// How a loop was written. Only messages and listings use it.

@@ -8,6 +8,7 @@
 #include <omp.h>
 
 #include <atomic>
+#include <cstdlib>
 #include <memory>
 #include <string>
 #include <vector>
@@ -65,6 +66,18 @@ void tuned(double *x, const double *y, const Set &set) {
 
   // CHECK: listing.cpp:[[@LINE+1]]:{{.*}} in tuned [passed on]: seq
   wrapper("passed on", [=](int i) { x[i] = 1; });
+
+  // CHECK: listing.cpp:[[@LINE+2]]:{{.*}} RAJA::kernel<omp_parallel_for_exec> in tuned: seq, simd, omp, offload
+  RAJA::kernel<RAJA::KernelPolicy<For<1, Parallel, For<0, RAJA::seq_exec, RAJA::statement::Lambda<0>>>>>(
+      RAJA::make_tuple(Range(0, 3), Range(0, 3)), [=](int i, int j) { x[i + 3 * j] = 0; });
+
+  // A launch is listed by its loops. Each thread gets a reducer of its own.
+  // CHECK-NOT: RAJA::launch
+  // CHECK: listing.cpp:[[@LINE+3]]:{{.*}} RAJA::loop<omp_for_exec> in tuned: seq, simd, omp, offload
+  // CHECK: reduction:
+  RAJA::launch<RAJA::LaunchPolicy<RAJA::omp_launch_t>>(RAJA::LaunchParams(), [=](RAJA::LaunchContext context) {
+    RAJA::loop<RAJA::LoopPolicy<RAJA::omp_for_exec>>(context, Range(0, 9), [&](int i) { sum += x[i]; });
+  });
 }
 
 void copies_and_calls(double *x, const std::vector<double> &scratch, std::atomic<int> *ready,
@@ -78,9 +91,13 @@ void copies_and_calls(double *x, const std::vector<double> &scratch, std::atomic
   // CHECK: in copies_and_calls: seq, simd, omp{{$}}
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = std::vector<double>(i + 1, x[i]).back(); });
 
-  // CHECK: not tuned: it needs the threads that RAJA would use
-  // CHECK-NEXT: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} it calls 'opaque(double)', which has no visible body
+  // CHECK: in copies_and_calls: seq, simd, omp{{$}}
+  // CHECK-NEXT: it calls 'opaque(double)', with no visible body, so it is left as written unless
+  // JSON: "condition": "it calls 'opaque(double)'
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { opaque(x[i]); });
+  // CHECK: not tuned: it needs the threads that RAJA would use
+  // CHECK-NEXT: refused at {{.*}}listing.cpp:[[@LINE+1]]:{{.*}} it calls 'rand', which has no visible body
+  RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = std::rand(); });
   // CHECK-NEXT: not tuned
   // CHECK-NEXT: refused at {{.*}} it makes an indirect call
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { x[i] = hook(i); });
@@ -120,16 +137,19 @@ void left_as_written(double *x, const Set &set) {
   RAJA::forall<RAJA::seq_exec>(Range(0, 9), clear);
   // CHECK-NEXT: RAJA::forall<simd_exec> in left_as_written: not tuned: simd_exec does not promise
   RAJA::forall<RAJA::simd_exec>(Range(0, 9), clear);
-  // CHECK-NEXT: not tuned: it is bound to the threads of the parallel region
-  RAJA::forall<RAJA::omp_for_exec>(Range(0, 9), clear);
-  // CHECK-NEXT: RAJA::forall<ExecPolicy<omp_parallel_for_exec, seq_exec>> {{.*}} not tuned: seq_exec
-  RAJA::forall<RAJA::ExecPolicy<RAJA::omp_parallel_for_segit, RAJA::seq_exec>>(set, clear);
+  // CHECK-NEXT: RAJA::forall<omp_for_exec> in left_as_written: not tuned
+  // CHECK-NEXT: refused at {{.*}} the parallel region around it is not one that Apollo can see
+  RAJA::forall<RAJA::omp_for_exec>(Range(0, 9), [=](int i) { x[i] = 0; });
+  // CHECK-NEXT: RAJA::forall<ExecPolicy<seq_exec, seq_exec>> {{.*}} not tuned: seq_exec
+  RAJA::forall<RAJA::ExecPolicy<RAJA::seq_segit, RAJA::seq_exec>>(set, clear);
 
   const RAJA::ReduceSum<RAJA::omp_reduce_ordered, double> ordered(0);
-  // CHECK-NEXT: not tuned: a reducer with the policy omp_reduce_ordered
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}} a reducer with the policy omp_reduce_ordered
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { ordered += x[i]; });
   const RAJA::ReduceSum<RAJA::seq_reduce, double> unlocked(0);
-  // CHECK-NEXT: not tuned: a reducer with the policy seq_reduce
+  // CHECK-NEXT: not tuned
+  // CHECK-NEXT: refused at {{.*}} a reducer with the policy seq_reduce
   RAJA::forall<Parallel>(Range(0, 9), [=](int i) { unlocked += x[i]; });
 
   // CHECK-NEXT: not tuned: it needs the threads that RAJA would use
@@ -146,13 +166,13 @@ void left_as_written(double *x, const Set &set) {
   const Sum sum(0);
   // CHECK-NEXT: not tuned: it has a race
   // CHECK-NEXT: refused at {{.*}} capture the reducer by value
-  RAJA::forall<Parallel>(Range(0, 9), [&](int i) { sum += x[i]; });
+  RAJA::forall<Parallel>(Range(0, 9), [=, shared = &sum](int i) { *shared += x[i]; });
   // CHECK-NEXT: forall<auto_exec> in left_as_written: seq{{$}}
   // CHECK: refused at {{.*}} use one of Apollo's reducers
   apollo::forall<apollo::auto_exec>(0, 9, [=](int i) { sum += x[i]; });
 
-  // CHECK-NEXT: listing.cpp:[[@LINE+1]]:3: RAJA::kernel in left_as_written: not tuned: only a forall is
-  RAJA::kernel<RAJA::KernelPolicy<For<1, Parallel, For<0, RAJA::seq_exec, RAJA::statement::Lambda<0>>>>>(
+  // CHECK-NEXT: listing.cpp:[[@LINE+1]]:3: RAJA::kernel in left_as_written: not tuned: no policy of it promises
+  RAJA::kernel<RAJA::KernelPolicy<For<1, RAJA::seq_exec, For<0, RAJA::seq_exec, RAJA::statement::Lambda<0>>>>>(
       RAJA::make_tuple(Range(0, 3), Range(0, 3)), [=](int i, int j) { x[i + 3 * j] = 0; });
   // CHECK-NEXT: RAJA::launch in left_as_written: not tuned
   RAJA::launch<RAJA::LaunchPolicy<RAJA::seq_launch_t>>(RAJA::LaunchParams(), [](RAJA::LaunchContext) {});

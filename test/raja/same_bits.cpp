@@ -41,6 +41,20 @@ static void sums(const double *x, int size) {
       Range(0, size), expt::Reduce<plus>(&parameter),
       [=](int i, expt::ValOp<double, plus> &own) { own += x[i]; });
 
+  const RAJA::MultiReduceSum<RAJA::omp_multi_reduce, double> bins(3, 0);
+  const RAJA::ReduceSum<RAJA::omp_reduce, double> of_teams(0);
+  RAJA::launch<RAJA::LaunchPolicy<RAJA::omp_launch_t>>(
+      RAJA::LaunchParams(), [=](RAJA::LaunchContext context) {
+        RAJA::loop<RAJA::LoopPolicy<RAJA::omp_for_exec>>(
+            context, Range(0, size), [&](int i) {
+              bins[i % 3] += x[i];
+              of_teams += x[i];
+            });
+      });
+  RAJA::forall<RAJA::ExecPolicy<RAJA::omp_parallel_for_segit, RAJA::simd_exec>>(
+      set, [=](int i) { of_teams += x[i]; });
+  std::printf("%a %a ", bins.get(1), of_teams.get());
+
   long double exact = 1;
   for (int i = 0; i < size; ++i)
     exact += x[i];

@@ -34,6 +34,9 @@ add_resident(const void *data, std::size_t size, Mutability how);
 [[gnu::weak]] APOLLO_EXPORT void *begin_unplanned_loop();
 [[gnu::weak]] APOLLO_EXPORT void end_unplanned_loop(void *pin);
 
+/// Whether some Resident array can leave the host.
+[[gnu::weak]] APOLLO_EXPORT bool may_residents_move();
+
 /// For a program with such loops that do not announce themselves.
 [[gnu::weak]] APOLLO_EXPORT bool keep_residents_on_host();
 
@@ -47,6 +50,11 @@ add_resident(const void *data, std::size_t size, Mutability how);
 [[gnu::weak]] APOLLO_EXPORT void call_before_residents_move(void (*prepare)());
 
 } // namespace APOLLO_INTERFACE
+
+inline bool has_residents_to_fetch() {
+  auto *ask = &may_residents_move;
+  return ask != nullptr && ask();
+}
 
 class ResidentBytes {
 public:

@@ -91,7 +91,7 @@ Refusal whyNoKernel(const RajaCall &Call) {
   if (Name.contains("scan") || Name.contains("sort") || Name == "WorkGroup")
     return {{},
             "Apollo has no variants of scans, sorts and work groups",
-            "RAJA runs it"};
+            "nothing needs to change"};
   return {{},
           "its policy, a statement, a segment, a parameter or its body is of "
           "a kind that Apollo does not know",

@@ -55,6 +55,7 @@ TeamCall meaningOf(const llvm::Function &Callee, CodeGenerator &Generator) {
     return TeamCall::Other;
   return llvm::StringSwitch<TeamCall>(Function->getNameAsString())
       .Case("team_iteration", TeamCall::RunsIteration)
+      .Case("reserve_for_loops", TeamCall::ReservesTotal)
       .Case("any_index", TeamCall::PicksIndex)
       .Case("left_by_loop", TeamCall::GivesLeftover)
       .Default(TeamCall::Other);

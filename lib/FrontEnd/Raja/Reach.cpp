@@ -24,8 +24,8 @@ const Kernel *kernelOf(QualType Loop, ArrayRef<Kernel> Kernels) {
 
 void RajaReach::add(const ValueDecl &Named, Uses &Found) const {
   const StringRef Library = outermostNamespaceOf(Named);
-  if ((Library != "RAJA" && Library != "apollo") ||
-      Known.isUserCode(Named.getLocation()))
+  if (!llvm::is_contained({"RAJA", "apollo", "camp", "std"}, Library) ||
+      (Library != "camp" && Known.isUserCode(Named.getLocation())))
     return;
   if (const auto *Class = dyn_cast<CXXRecordDecl>(Named.getDeclContext())) {
     Found.KeepsData |=

@@ -1,4 +1,4 @@
-// Follows a call of RAJA through RAJA's code and Apollo's, to see which kernels
+// Follows a call of RAJA through the libraries' code, to see which kernels
 // it leads to. The user's callables are not entered.
 #pragma once
 

@@ -88,6 +88,8 @@ void end_unplanned_loop(void *pin) {
   delete handle;
 }
 
+bool may_residents_move() { return is_watching(watch_residents); }
+
 bool keep_residents_on_host() {
   residency().pin_everything();
   return true;

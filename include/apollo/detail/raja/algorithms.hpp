@@ -46,7 +46,7 @@ bool fetch_ranges([[maybe_unused]] First first, [[maybe_unused]] First last,
                 !is_in_array<Other>) {
     return true;
   } else {
-    if (is_analysed() || HostData::is_on_device || !HostData::is_watched())
+    if (is_analysed() || HostData::is_on_device || !has_residents_to_fetch())
       return false;
     const auto count = static_cast<std::size_t>(last - first);
     bring_to_host(&*first, count * sizeof(*first));

@@ -62,7 +62,8 @@ class HostData {
 public:
   /// All of it, if any.
   explicit HostData(bool is_needed = true) {
-    if (!is_analysed() && !is_on_device && is_needed && is_watched())
+    if (!is_analysed() && !is_on_device && is_needed &&
+        has_residents_to_fetch())
       pin = begin_unplanned_loop();
   }
 
@@ -71,7 +72,8 @@ public:
   HostData(Tag /*policy*/, const Source &source) {
     constexpr bool is_needed =
         (Launcher<KernelFor<Tag, Source>>::findings & is_enclosed) == 0;
-    if (!is_analysed() && !is_on_device && is_needed && is_watched())
+    if (!is_analysed() && !is_on_device && is_needed &&
+        has_residents_to_fetch())
       pin = fetcher<Tag, Source>(source);
   }
 
@@ -81,8 +83,6 @@ public:
     if (!is_analysed() && !is_on_device && pin != nullptr)
       end_unplanned_loop(pin);
   }
-
-  static bool is_watched() { return (watching.peek() & watch_residents) != 0; }
 
   /// Not for `if constexpr`: a device pass must instantiate what the host does.
   static constexpr bool is_on_device = in_device_code();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <apollo/detail/context.hpp>
-#include <apollo/detail/kernel.hpp>
 #include <apollo/detail/raja/releases.hpp>
 #include <apollo/detail/residency.hpp>
 
@@ -58,8 +57,7 @@ template <class Tuple, class Visit>
 template <class Reducers> void claim_targets(const Reducers &reducers) {
   raja::for_each_in<Reducers>([&](auto number) {
     constexpr bool is_on_device = in_device_code();
-    if (is_analysed() || is_on_device ||
-        (watching.peek() & watch_residents) == 0)
+    if (is_analysed() || is_on_device || !has_residents_to_fetch())
       return;
     const auto targets = raja::targets_of(std::get<number>(reducers));
     raja::for_each_in<decltype(targets)>([&](auto which) {

@@ -207,14 +207,7 @@ template <class... Reducers> struct LaunchCode<std::tuple<Reducers &...>> {
   template <class Func, std::size_t... Numbers>
   void call(const Func &body, std::index_sequence<Numbers...> /*all*/,
             ArgumentOf<Reducers>... terms) const {
-    // The analysis is to see any use of a thread's totals outside the loops.
-    [[maybe_unused]] unsigned char unknown = 0;
-    if (is_analysed()) {
-      unknown = left_by_loop();
-      (__builtin_memset(static_cast<void *>(&terms), unknown, sizeof(terms)),
-       ...);
-    }
-
+    (raja::reserve_for_loops(&terms), ...);
     Func own = body;
     RAJA::LaunchContext context;
     void *memory = memory_size != 0 ? __builtin_malloc(memory_size) : nullptr;
@@ -222,11 +215,8 @@ template <class... Reducers> struct LaunchCode<std::tuple<Reducers &...>> {
     own(context, terms...);
     __builtin_free(memory);
 
-    if (is_analysed()) {
-      (raja::any_index<int>(load_at<unsigned char>(&terms, 0) != unknown, 0),
-       ...);
+    if (is_analysed())
       return;
-    }
     raja::claim_targets(*reducers);
     (raja::add_to_target(std::get<Numbers>(*reducers),
                          raja::term_in<Reducers>(terms)),

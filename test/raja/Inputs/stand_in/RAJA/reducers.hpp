@@ -90,11 +90,12 @@ RAJA_STAND_IN_REDUCER(ReduceMax, maximum);
 RAJA_STAND_IN_REDUCER(ReduceBitOr, bit_or);
 RAJA_STAND_IN_REDUCER(ReduceBitAnd, bit_and);
 
-template <class Policy, class T, class Index = Index_type>
-using ReduceMinLoc =
-    detail::LocatingReducer<Policy, T, Index, operators::minimum>;
-template <class Policy, class T, class Index = Index_type>
-using ReduceMaxLoc =
-    detail::LocatingReducer<Policy, T, Index, operators::maximum>;
+#define RAJA_STAND_IN_LOCATING_REDUCER(Name, Op)                               \
+  template <class Policy, class T, class Index = Index_type>                   \
+  struct Name : detail::LocatingReducer<Policy, T, Index, operators::Op> {     \
+    using Name::LocatingReducer::LocatingReducer;                              \
+  }
+RAJA_STAND_IN_LOCATING_REDUCER(ReduceMinLoc, minimum);
+RAJA_STAND_IN_LOCATING_REDUCER(ReduceMaxLoc, maximum);
 
 } // namespace RAJA

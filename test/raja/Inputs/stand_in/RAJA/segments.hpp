@@ -134,7 +134,11 @@ public:
   Counting<int> end() const { return {0, 1, Index_type(parts.size())}; }
 
   template <class Visit> void segmentCall(int number, Visit visit) const {
-    std::visit(visit, parts[number]);
+    const auto visit_if = [&](const auto *segment) {
+      if (segment != nullptr)
+        visit(*segment);
+    };
+    (visit_if(std::get_if<Segments>(&parts[number])), ...);
   }
 
 private:
