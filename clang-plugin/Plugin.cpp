@@ -46,7 +46,8 @@ void remarkOnOldLanguage(const CompilerInstance &Compiler,
           Language::LLVM_IR)
     Diagnostics.Report(Diagnostics.getCustomDiagID(
         DiagnosticsEngine::Remark,
-        "Apollo tunes OpenMP loops only in C++14 and later; add -std=c++14"));
+        "Apollo tunes OpenMP loops only in C++17 and later, or in C++14 "
+        "without -fno-elide-constructors"));
 }
 
 bool precompilesHeader(const CompilerInstance &Compiler) {

@@ -124,6 +124,7 @@ Firstprivate<T, Alignment> firstprivate(T &original) {
 
 /// `Start` is the Private or Firstprivate that it is besides.
 template <class T, class Start> struct Lastprivate : Start {
+  Lastprivate(Start start, T *result) : Start(start), result(result) {}
   T *result;
 };
 template <class Start, class T>

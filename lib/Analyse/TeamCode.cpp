@@ -126,21 +126,21 @@ private:
       eraseCall(*End);
   }
 
-  const Instruction *findUseOfReducer(Function &F,
-                                      const OwnMemory &Memory) const {
+  const Instruction *findReservedUse(Function &F,
+                                     const OwnMemory &Memory) const {
     if (const auto Uses = callsIn(F, TeamCall::UsesReducer); !Uses.empty())
       return Uses.front();
     const DominatorTree Dominators(F);
-    for (const CallBase *Start : callsIn(F, TeamCall::ReservesTotal)) {
-      const auto IsTotal = [&](const Value *Pointer) {
+    for (const CallBase *Start : callsIn(F, TeamCall::ReservesForLoops)) {
+      const auto IsReserved = [&](const Value *Pointer) {
         return Pointer != nullptr &&
                Memory.targetsOf(Pointer).contains(
                    getUnderlyingObject(Start->getArgOperand(0)));
       };
       for (const Instruction &I : instructions(F))
         if (Dominators.dominates(Start, &I) &&
-            (IsTotal(pointerReadBy(I)) ||
-             any_of(pointersWrittenBy(I), IsTotal)))
+            (IsReserved(pointerReadBy(I)) ||
+             any_of(pointersWrittenBy(I), IsReserved)))
           return &I;
     }
     return nullptr;
@@ -148,13 +148,14 @@ private:
 
   std::optional<Refusal> checkSetUp(Function &F) {
     const OwnMemory Memory(F);
-    if (const Instruction *Use = findUseOfReducer(F, Memory))
-      return refusalAt(
-          Use, "each thread uses a reducer outside the loops that they share",
-          "move that out of the region");
+    if (const Instruction *Use = findReservedUse(F, Memory))
+      return refusalAt(Use,
+                       "each thread uses a reducer or team memory outside the "
+                       "loops that they share",
+                       "move that out of the region");
     for (const TeamCall Kind :
          {TeamCall::RunsIteration, TeamCall::PicksIndex,
-          TeamCall::GivesLeftover, TeamCall::ReservesTotal})
+          TeamCall::GivesLeftover, TeamCall::ReservesForLoops})
       for (CallBase *Call : callsIn(F, Kind))
         eraseCall(*Call);
     // Each launch ends as a barrier does.

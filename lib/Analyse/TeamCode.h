@@ -33,9 +33,9 @@ enum class TeamCall : std::uint8_t {
   PicksIndex,
   /// It returns what a loop has left behind in this thread.
   GivesLeftover,
-  /// Its argument points to a thread's total, which only loops may use from
-  /// then on.
-  ReservesTotal,
+  /// Its argument points to a thread's total or its team's memory, which only
+  /// loops may use from then on.
+  ReservesForLoops,
   // Members of a reducer, of which each thread has a copy.
   CopiesReducer,
   EndsReducer,

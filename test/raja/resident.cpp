@@ -6,6 +6,8 @@
 
 #include <RAJA/RAJA.hpp>
 
+#include <omp.h>
+
 using Parallel = RAJA::omp_parallel_for_exec;
 using Range = RAJA::RangeSegment;
 using RAJA::statement::For;
@@ -63,6 +65,14 @@ int main() {
   step();
   RAJA::inclusive_scan_inplace<RAJA::seq_exec>(RAJA::make_span(x, N));
   show("others");
+
+  step();
+  RAJA::region<RAJA::omp_parallel_region>([=] {
+    const double first = omp_get_thread_num() < 0 ? 0 : x[4];
+    RAJA::forall<RAJA::omp_for_exec>(Range(5, N),
+                                     [=](long i) { x[i] += first; });
+  });
+  show("region");
 
   // The list and the reduction's target are newer on the device.
   const RAJA::TypedListSegment<int> chosen(

@@ -2,7 +2,7 @@
 // reference.
 // RUN: %{raja-case} %s
 // EVERY-VARIANT
-// LAUNCHES: 7
+// LAUNCHES: 9
 #include "case.hpp"
 
 #include <RAJA/RAJA.hpp>
@@ -16,6 +16,16 @@ using RAJA::loop;
 using RAJA::operators::plus;
 
 constexpr int width = 16;
+
+template <class Segment, class Func>
+static void through_wrapper(const Segment &segment, Func body) {
+  RAJA::launch<Launch>(RAJA::LaunchParams(), [=](LaunchContext context) {
+    loop<Teams>(context, segment, [&](int i) {
+      body(i);
+      context.releaseSharedMemory();
+    });
+  });
+}
 
 int main() {
   auto values = filled(N, 1);
@@ -68,6 +78,15 @@ int main() {
           bins[i % 3] += static_cast<int>(x[i]);
         });
       });
+  const auto add = [=](int i) {
+    sum += 2 * x[i];
+    bins[i % 3] += 1;
+  };
+  through_wrapper(Range(0, N), add);
+  const int chosen[] = {8, 2, 5000};
+  through_wrapper(RAJA::TypedListSegment<int>(
+                      chosen, 3, RAJA::resources::Host::get_default()),
+                  add);
   std::printf("%.1f %.1f %d %d\n", sum.get(), total, most.get(), bins.get(2));
 
   RAJA::launch<RAJA::LaunchPolicy<RAJA::seq_launch_t>>(

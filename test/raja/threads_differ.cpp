@@ -55,7 +55,7 @@ int main() {
 
   const RAJA::ReduceSum<RAJA::omp_reduce, int> threads(0);
   region<Team>([=] {
-    // CHECK: differ.cpp:[[@LINE+1]]:{{.*}} remark: {{.*}} each thread uses a reducer outside the loops
+    // CHECK: differ.cpp:[[@LINE+1]]:{{.*}} remark: {{.*}} each thread uses a reducer or team memory outside the loops
     threads += 1;
     RAJA::forall<Shared>(all, [=](int i) { x[i] *= 2; });
   });
@@ -85,9 +85,20 @@ int main() {
   RAJA::launch<RAJA::LaunchPolicy<RAJA::omp_launch_t>>(
       RAJA::LaunchParams(), RAJA::expt::Reduce<RAJA::operators::plus>(&total),
       [=](RAJA::LaunchContext context, RAJA::expt::ValOp<int, RAJA::operators::plus> &part) {
-        // CHECK: differ.cpp:[[@LINE+1]]:{{.*}} remark: {{.*}} each thread uses a reducer outside the loops
+        // CHECK: differ.cpp:[[@LINE+1]]:{{.*}} remark: {{.*}} each thread uses a reducer or team memory outside the loops
         part += 1 << 20;
         RAJA::loop<RAJA::LoopPolicy<Shared>>(context, all, [&](int /*i*/) { part += 1; });
+      });
+
+  RAJA::launch<RAJA::LaunchPolicy<RAJA::omp_launch_t>>(
+      RAJA::LaunchParams(RAJA::Teams(N), RAJA::Threads(1), sizeof(double)), [=](RAJA::LaunchContext context) {
+        // CHECK: differ.cpp:[[@LINE+1]]:{{.*}} remark: {{.*}} or team memory outside the loops
+        *context.getSharedMemory<double>(1) = 7;
+        context.releaseSharedMemory();
+        RAJA::loop<RAJA::LoopPolicy<Shared>>(context, all, [&](int i) {
+          x[i] += *context.getSharedMemory<double>(1);
+          context.releaseSharedMemory();
+        });
       });
 
   // CHECK: differ.cpp:[[@LINE+1]]:{{.*}} remark: {{.*}} no variants of scans, sorts

@@ -2,14 +2,16 @@
 // so every variant gives the same bits whatever order it adds them in.
 #pragma once
 
+// In C++14 there are only RAJA's and OpenMP's loops.
+#if __cplusplus >= 201703L
 #include <apollo/apollo.hpp>
+using namespace apollo;
+#endif
 
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <vector>
-
-using namespace apollo;
 
 constexpr int N = 20000;
 

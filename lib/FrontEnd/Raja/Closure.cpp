@@ -170,7 +170,10 @@ std::string untunablePolicyOf(const CXXRecordDecl &Class) {
   if (Tag == nullptr || Tag->getName() == "omp_reduce" ||
       (Tag->getName().starts_with("omp_") && combinesOnDestruction(Policy)))
     return "";
-  return Tag->getName().str();
+  // Its class is that of omp_multi_reduce, with other arguments.
+  return Tag->getName() == "omp_multi_reduce_policy"
+             ? "omp_multi_reduce_ordered"
+             : Tag->getName().str();
 }
 
 bool holdsThreadsTotal(const CXXRecordDecl *Class) {

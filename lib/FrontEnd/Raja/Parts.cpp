@@ -16,8 +16,19 @@ enum class Kind : std::uint8_t { Total, Bins, Reducer, Reference };
 bool takesTeamMemory(const Stmt *Code) {
   const auto *Member = dyn_cast_or_null<MemberExpr>(Code);
   return (Member != nullptr &&
-          Member->getMemberDecl()->getNameAsString() == "getSharedMemory") ||
+          llvm::is_contained({"getSharedMemory", "releaseSharedMemory"},
+                             Member->getMemberDecl()->getNameAsString())) ||
          (Code != nullptr && llvm::any_of(Code->children(), takesTeamMemory));
+}
+
+/// As a wrapper of RAJA gets from its caller.
+bool isLambdaWithReducers(const CXXRecordDecl &Class, QualType Type) {
+  return Class.isLambda() && Class.getLambdaCallOperator()->isConst() &&
+         llvm::any_of(membersOf(Type, Class.getASTContext()),
+                      [](const ClosureMember &Member) {
+                        return isThreadsTotal(*Member.Field) ||
+                               isThreadsBins(*Member.Field);
+                      });
 }
 
 /// Whether each of a loop's threads can be given its own of what it refers to.
@@ -31,6 +42,8 @@ bool canBeEachThreads(const FieldDecl &Field, Kind Wanted) {
     return false;
   if (isRajaReducer(*Class))
     return untunablePolicyOf(*Class).empty();
+  if (isLambdaWithReducers(*Class, Field.getType().getNonReferenceType()))
+    return true;
   if (Wanted == Kind::Reducer)
     return false;
   if (Class->getQualifiedNameAsString() == "RAJA::LaunchContext")
@@ -45,11 +58,15 @@ bool isOfKind(const ClosureMember &Member, Kind Wanted) {
                                : isThreadsBins(*Member.Field);
 }
 
-} // namespace
+void setEnumerator(const CXXRecordDecl &Class, StringRef Name,
+                   std::uint64_t Value) {
+  auto *Enumerator = lookUp<EnumConstantDecl>(&Class, Name);
+  const ASTContext &Context = Class.getASTContext();
+  Enumerator->setInitVal(Context,
+                         Context.MakeIntValue(Value, Enumerator->getType()));
+}
 
 void fillInPart(ClassTemplateSpecializationDecl &Class) {
-  if (instanceOf("apollo::detail::raja::Part", &Class) == nullptr)
-    return;
   ASTContext &Context = Class.getASTContext();
   const TemplateArgumentList &Arguments = Class.getTemplateArgs();
   const auto Wanted =
@@ -70,12 +87,20 @@ void fillInPart(ClassTemplateSpecializationDecl &Class) {
           IsReference ? Found.Field->getType().getNonReferenceType()
                       : Context.getTypeDeclType(static_cast<const TypeDecl *>(
                             Found.Field->getParent()))));
-  const auto Set = [&](StringRef Name, std::int64_t Value) {
-    lookUp<EnumConstantDecl>(&Class, Name)
-        ->setInitVal(Context, llvm::APSInt::getUnsigned(Value));
-  };
-  Set("offset", IsReference ? Found.Offset : Found.OffsetOfClass);
-  Set("member", Found.Offset);
+  setEnumerator(Class, "offset",
+                IsReference ? Found.Offset : Found.OffsetOfClass);
+  setEnumerator(Class, "member", Found.Offset);
+}
+
+} // namespace
+
+void fillInReflection(ClassTemplateSpecializationDecl &Class) {
+  if (instanceOf("apollo::detail::raja::Part", &Class) != nullptr)
+    fillInPart(Class);
+  if (instanceOf("apollo::detail::raja::Reflected", &Class) != nullptr)
+    if (const auto *Func =
+            Class.getTemplateArgs()[0].getAsType()->getAsCXXRecordDecl())
+      setEnumerator(Class, "is_lambda", Func->isLambda() ? 1 : 0);
 }
 
 } // namespace apollo

@@ -8,7 +8,8 @@ class ClassTemplateSpecializationDecl;
 
 namespace apollo {
 
-/// Does nothing unless the class is a `Part` that has just been instantiated.
-void fillInPart(clang::ClassTemplateSpecializationDecl &Class);
+/// Does nothing unless the class is a `Part` or a `Reflected` that has just
+/// been instantiated.
+void fillInReflection(clang::ClassTemplateSpecializationDecl &Class);
 
 } // namespace apollo

@@ -29,8 +29,10 @@ TeamCall meaningOfMember(const CXXMethodDecl &Member) {
   const CXXRecordDecl *Class = Member.getParent();
   const bool HasBins = holdsThreadsBins(Class);
   // The class that merges a thread's total extends the one that holds it.
+  // A region's copy of a list owns nothing.
   if (isa<CXXDestructorDecl>(Member))
     return HasBins || holdsThreadsTotal(Class) ||
+                   instanceOf("RAJA::TypedListSegment", Class) != nullptr ||
                    instanceOf("RAJA::detail::ReduceOMP", Class) != nullptr
                ? TeamCall::EndsReducer
                : TeamCall::Other;
@@ -55,7 +57,7 @@ TeamCall meaningOf(const llvm::Function &Callee, CodeGenerator &Generator) {
     return TeamCall::Other;
   return llvm::StringSwitch<TeamCall>(Function->getNameAsString())
       .Case("team_iteration", TeamCall::RunsIteration)
-      .Case("reserve_for_loops", TeamCall::ReservesTotal)
+      .Case("reserve_for_loops", TeamCall::ReservesForLoops)
       .Case("any_index", TeamCall::PicksIndex)
       .Case("left_by_loop", TeamCall::GivesLeftover)
       .Default(TeamCall::Other);

@@ -38,7 +38,7 @@ private:
   void HandleTagDeclDefinition(TagDecl *Defined) override {
     if (auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Defined);
         Instance != nullptr && MayEdit) {
-      fillInPart(*Instance);
+      fillInReflection(*Instance);
     } else if (Defined->getName() == "EditsAreAllowed" &&
                outermostNamespaceOf(*Defined) == "apollo") {
       MayEdit = true;

@@ -18,7 +18,7 @@ enum class PartKind : std::uint8_t {
   total,
   /// What points to a multi-reducer's bins in `member`
   bins,
-  /// A reference to a reducer
+  /// A reference to a reducer, or to a lambda that holds some
   reducer,
   /// That, or one to anything else that each thread of a region has for itself
   reference,
@@ -31,6 +31,11 @@ template <PartKind Kind, class Closure, std::size_t Number> struct Part {
   using Type = void;
   // NOLINTNEXTLINE(performance-enum-size)
   enum : std::size_t { offset = 0, member = 0 };
+};
+
+/// The plugin fills this in as well.
+template <class Func> struct Reflected {
+  enum : bool { is_lambda = false };
 };
 
 template <PartKind Kind, class Closure, class... Found> auto find_parts() {

@@ -83,9 +83,11 @@ std::enable_if_t<
     apollo::detail::raja::is_users_region<std::remove_const_t<Func>>>
 region_impl(const omp_parallel_region &policy, Func &body) {
   namespace ours = apollo::detail::raja;
-  if (!ours::run_once(body, ours::RegionCode()))
-    // With a reference as its argument, this is RAJA's own.
-    omp::region_impl<Func &>(policy, body);
+  if (ours::run_once(body, ours::RegionCode()))
+    return;
+  const ours::HostData kept;
+  // With a reference as its argument, this is RAJA's own.
+  omp::region_impl<Func &>(policy, body);
 }
 
 } // namespace RAJA::policy::omp

@@ -29,7 +29,7 @@ struct TeamLoop<Func, Counts, Iterator, std::index_sequence<Numbers...>> {
   static constexpr std::size_t rank = sizeof...(Numbers);
 
   template <class... Given>
-  [[gnu::always_inline]] void operator()(Given... positions) const {
+  [[gnu::always_inline]] void operator()(Given... positions) {
     if constexpr (sizeof...(Given) < rank) {
       const int size = std::get<rank - sizeof...(Given) - 1>(sizes);
       for (int k = 0; k < size; ++k)
@@ -81,7 +81,7 @@ struct OverTeams {
 
 /// The compiler knows this name.
 template <class Func, bool Counts, class Segment, class Size> struct TeamTile {
-  [[gnu::always_inline]] void operator()(int number) const {
+  [[gnu::always_inline]] void operator()(int number) {
     const int first = number * size;
     if constexpr (Counts)
       body(segment.slice(first, size), number);
@@ -146,6 +146,13 @@ inline constexpr bool is_team_body =
     std::is_copy_constructible_v<Func> &&
     !RAJA::internal::has_privatizer<Func>::value;
 
+/// RAJA calls the body of an `omp for` where it is. A copy of anything but a
+/// lambda might be a slice of the object.
+template <class Policy, class Func>
+using Held = std::conditional_t<runs_on<Tag<Policy>, Team::own> ||
+                                    Reflected<Func>::is_lambda,
+                                Func, const Func &>;
+
 template <class Policy, class Func, class Source, class AsWritten>
 void run_teams([[maybe_unused]] const Source &source, AsWritten as_written) {
   if constexpr (!is_team_body<Func>) {
@@ -177,7 +184,7 @@ struct TeamLoops {
     constexpr bool collapses =
         std::is_same_v<Policy, RAJA::omp_parallel_nested_for_exec>;
     raja::run_teams<Policy, Func>(
-        OverTeams<collapses, Counts, Func, Segment, Numbers...>{
+        OverTeams<collapses, Counts, Held<Policy, Func>, Segment, Numbers...>{
             func, {&std::get<Numbers>(all)...}},
         as_written);
   }
@@ -190,7 +197,9 @@ struct TeamTiles {
   static void exec(const RAJA::LaunchContext &context, Size size,
                    const Segment &segment, const Func &func) {
     raja::run_teams<Policy, Func>(
-        OverTiles<Counts, Func, Segment, Size>{func, segment, size}, [&] {
+        OverTiles<Counts, Held<Policy, Func>, Segment, Size>{func, segment,
+                                                             size},
+        [&] {
           Execute<Policy, const Segment>::exec(context, size, segment, func);
         });
   }
@@ -210,13 +219,17 @@ template <class... Reducers> struct LaunchCode<std::tuple<Reducers &...>> {
     (raja::reserve_for_loops(&terms), ...);
     Func own = body;
     RAJA::LaunchContext context;
-    void *memory = memory_size != 0 ? __builtin_malloc(memory_size) : nullptr;
+    void *memory = memory_size != 0 || is_analysed()
+                       ? __builtin_malloc(memory_size)
+                       : nullptr;
+    // Each team gets its own instead, without what was stored here.
+    raja::reserve_for_loops(memory);
     context.shared_mem_ptr = memory;
     own(context, terms...);
-    __builtin_free(memory);
-
     if (is_analysed())
       return;
+
+    __builtin_free(memory);
     raja::claim_targets(*reducers);
     (raja::add_to_target(std::get<Numbers>(*reducers),
                          raja::term_in<Reducers>(terms)),

@@ -17,7 +17,7 @@ typename ThePart::Type &referent_in(const Closure &closure) {
                                             ThePart::offset);
 }
 
-/// A reducer. The compiler knows this name.
+/// A reducer, or a lambda that holds some. The compiler knows this name.
 template <class ThePart, class T = std::remove_const_t<typename ThePart::Type>,
           class = void>
 struct Own : Patch {

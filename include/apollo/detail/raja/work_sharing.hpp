@@ -28,7 +28,7 @@ private:
 // The analysis of a region knows these four names. To that of any other code
 // the barriers show that it has a part in a team.
 
-inline void reserve_for_loops(const void * /*total*/) noexcept {}
+inline void reserve_for_loops(const void * /*memory*/) noexcept {}
 
 template <class Index>
 Index any_index(std::int64_t begin, std::int64_t /*end*/) noexcept {

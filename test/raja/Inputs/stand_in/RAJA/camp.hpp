@@ -27,4 +27,13 @@ struct extend<list<One...>, list<Other...>> {
 template <class First, class... Others> First first_of(list<First, Others...>);
 template <class List> using first = decltype(camp::first_of(List()));
 
+template <class Func, class Tuple, std::size_t... Numbers>
+auto apply(Func func, Tuple &&all, std::index_sequence<Numbers...> /*each*/) {
+  return func(std::get<Numbers>(all)...);
+}
+template <class Func, class Tuple> auto apply(Func func, Tuple &&all) {
+  using Size = tuple_size<std::decay_t<Tuple>>;
+  return camp::apply(func, all, std::make_index_sequence<Size::value>());
+}
+
 } // namespace camp

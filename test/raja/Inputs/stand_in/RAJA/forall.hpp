@@ -25,11 +25,11 @@ struct has_privatizer<Body, typename Body::privatizer> : std::true_type {};
 /// Calls `run` with this thread's arguments for the parameters.
 template <class... Params, class Run>
 void with_arguments(const expt::ForallParamPack<Params...> &pack, Run run) {
-  std::apply(
+  camp::apply(
       [&](const Params &...each) {
         const auto with = [&](auto... own) {
-          std::apply(
-              run, std::tuple_cat(std::apply(
+          camp::apply(
+              run, std::tuple_cat(camp::apply(
                        [](auto &...one) { return std::tie(one...); }, own)...));
           (each.finish(own), ...);
         };
@@ -54,10 +54,11 @@ template <class Policy, class Container, class Body>
 void run_plainly(Policy exec, const Container &container, const Body &body) {
   struct Own : GenericWrapperBase {
     using privatizer = void;
-    void operator()(typename Container::value_type i) const { body(i); }
+    explicit Own(const Body &body) : body(body) {}
+    void operator()(typename Container::value_type i) { body(i); }
 
     std::conditional_t<forks<Policy>, Body, const Body &> body;
-  } own{{}, body};
+  } own(body);
   forall_impl(resources::Host(), exec, container, own,
               expt::ForallParamPack<>());
 }
@@ -174,8 +175,9 @@ Done forall(resources::Host host, const ExecPolicy<Outer, Inner> & /*exec*/,
       forall_impl(host, Inner(), segment, own, pack);
     });
   };
-  return wrap::forall(host, Outer(), std::as_const(set), run_segment,
-                      expt::ForallParamPack<>());
+  return wrap::forall(host, Outer(),
+                      static_cast<const std::decay_t<decltype(set)> &>(set),
+                      run_segment, expt::ForallParamPack<>());
 }
 
 void forall_Icount(); // It has only its name.
@@ -213,8 +215,8 @@ Done forall_Icount(Policy &&exec, Container &&container, Count start,
 
 template <class Policy, class First, class... Rest>
 auto forall(First &&first, Rest &&...rest)
-    -> std::enable_if_t<!std::is_same_v<std::decay_t<First>, Policy>, Done> {
-  if constexpr (std::is_same_v<std::decay_t<First>, resources::Host>)
+    -> std::enable_if_t<!__is_same(std::decay_t<First>, Policy), Done> {
+  if constexpr (__is_same(std::decay_t<First>, resources::Host))
     return policy_by_value_interface::forall(Policy(), first, rest...);
   else
     return policy_by_value_interface::forall(Policy(), resources::Host(), first,

@@ -85,9 +85,10 @@ void execute_statement_list(Data &&data) {
 template <class Policy, class Data, class Visit>
 void run_level(Data &data, Index_type count, Visit visit) {
   struct Level : GenericWrapperBase {
+    Level(Data &data, Visit visit) : own(data), visit(visit) {}
     using privatizer = void;
     void operator()(Index_type k) {
-      if constexpr (std::is_same_v<Policy, simd_exec>) {
+      if constexpr (__is_same(Policy, simd_exec)) {
         Data lane = own;
         visit(lane, k);
       } else {
@@ -97,7 +98,7 @@ void run_level(Data &data, Index_type count, Visit visit) {
 
     std::conditional_t<forks<Policy>, Data, Data &> own;
     Visit visit;
-  } level{{}, data, visit};
+  } level(data, visit);
   forall_impl(resources::Host(), Policy(), RangeSegment(0, count), level,
               expt::ForallParamPack<>());
 }
@@ -189,7 +190,7 @@ struct StatementExecutor<statement::Lambda<Number>, Types> {
         Types>::exec(data);
   }
   template <class Tuple>
-  using All = std::make_index_sequence<std::tuple_size_v<Tuple>>;
+  using All = std::make_index_sequence<camp::tuple_size<Tuple>::value>;
 
   template <class Data> static void exec(Data &data) {
     call(data, All<decltype(data.segment_tuple)>(),
@@ -203,7 +204,7 @@ template <class Policy, class... Segments, class ParamTuple, class... Bodies>
 void kernel_param(const camp::tuple<Segments...> &segments,
                   const ParamTuple &params, Bodies &&...bodies) {
   const util::PluginContext context;
-  const auto spans = std::apply(
+  const auto spans = camp::apply(
       [](const auto &...each) {
         return make_tuple(
             make_span(each.begin(), each.end() - each.begin())...);

@@ -50,7 +50,7 @@ template <class Policy> struct LaunchExecute {
         own(LaunchContext{0, memory.data()}, totals...);
       });
     };
-    if constexpr (std::is_same_v<Policy, omp_launch_t>)
+    if constexpr (__is_same(Policy, omp_launch_t))
       RAJA::region<omp_parallel_region>(run);
     else
       run();

@@ -10,7 +10,7 @@
 namespace RAJA {
 
 template <class T> T outermost(bool highest) {
-  if constexpr (std::is_arithmetic_v<T>)
+  if constexpr (std::is_arithmetic<T>())
     return highest ? std::numeric_limits<T>::max()
                    : std::numeric_limits<T>::lowest();
   else
@@ -115,6 +115,7 @@ struct Reducer : Target<T> {
   using ARG_T = ValOp<T, Op>;
   using ARG_TUP_T = camp::tuple<ARG_T *>;
 
+  explicit Reducer(Target<T> target) : Target<T>(target) {}
   ARG_TUP_T get_lambda_arg_tup();
   void combineTarget(const T &total) const {
     this->set(op()(this->get(), total));
@@ -128,11 +129,11 @@ struct Reducer : Target<T> {
 
 template <template <class, class, class> class Op, class T>
 Reducer<T, Op> Reduce(T *target) {
-  return {{target}};
+  return Reducer<T, Op>({target});
 }
 template <template <class, class, class> class Op, class T, class Index>
 Reducer<ValLoc<T, Index>, Op> ReduceLoc(T *value, Index *location) {
-  return {{value, location}};
+  return Reducer<ValLoc<T, Index>, Op>({value, location});
 }
 
 template <class... Params> struct ForallParamPack {

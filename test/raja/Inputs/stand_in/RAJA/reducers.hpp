@@ -59,8 +59,8 @@ public:
   T get() const { return total.get(); }
 
 private:
-  mutable std::conditional_t<std::is_same_v<Policy, seq_reduce>,
-                             ReduceSeq<T, Op<T>>, ReduceOMP<T, Op<T>>>
+  mutable std::conditional_t<__is_same(Policy, seq_reduce), ReduceSeq<T, Op<T>>,
+                             ReduceOMP<T, Op<T>>>
       total;
 };
 

@@ -12,10 +12,10 @@ constexpr int least_chunk = Schedule::chunk_size > 0 ? Schedule::chunk_size : 1;
 /// Calls `run` for the positions that the schedule gives to this thread.
 /// Without `monotonic`, Clang 19 may vectorise a sum in memory and lose terms.
 template <class Schedule, class Run> void share(Index_type count, Run run) {
-  if constexpr (std::is_same_v<Schedule, seq_exec>) {
+  if constexpr (__is_same(Schedule, seq_exec)) {
     for (Index_type k = 0; k < count; ++k)
       run(k);
-  } else if constexpr (std::is_same_v<Schedule, policy::omp::Runtime>) {
+  } else if constexpr (__is_same(Schedule, policy::omp::Runtime)) {
 #pragma omp for schedule(runtime) nowait
     for (Index_type k = 0; k < count; ++k)
       run(k);

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
+#include <memory>
 #include <tuple>
 #include <type_traits>
-#include <variant>
 #include <vector>
 
 #define RAJA_INDEX_VALUE_T(Name, Integer, Text)                                \
@@ -31,7 +31,7 @@ private:
 };
 
 template <class Value> auto stripIndexType(Value index) {
-  if constexpr (std::is_class_v<Value>)
+  if constexpr (__is_class(Value))
     return *index;
   else
     return index;
@@ -125,7 +125,9 @@ public:
   using value_type = std::common_type_t<typename Segments::value_type...>;
 
   template <class Segment> void push_back(const Segment &segment) {
-    parts.emplace_back(std::in_place_type<Segment>, segment);
+    parts.emplace_back();
+    std::get<std::shared_ptr<Segment>>(parts.back()) =
+        std::make_shared<Segment>(segment);
     starts.push_back(starts.back() + (segment.end() - segment.begin()));
   }
   Index_type getStartingIcount(int number) const { return starts[number]; }
@@ -138,11 +140,11 @@ public:
       if (segment != nullptr)
         visit(*segment);
     };
-    (visit_if(std::get_if<Segments>(&parts[number])), ...);
+    (visit_if(std::get<std::shared_ptr<Segments>>(parts[number]).get()), ...);
   }
 
 private:
-  std::vector<std::variant<Segments...>> parts;
+  std::vector<std::tuple<std::shared_ptr<Segments>...>> parts;
   std::vector<Index_type> starts{0};
 };
 
