@@ -19,7 +19,7 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
-constexpr StringLiteral Simplify = "sroa,early-cse,simplifycfg,sroa,adce";
+constexpr StringLiteral Promote = "sroa,early-cse,simplifycfg,sroa,adce";
 constexpr StringLiteral WriteMarker = "apollo.writes";
 constexpr StringLiteral OfIterationMark = "apollo.of_iteration";
 
@@ -94,7 +94,7 @@ public:
     removeUnwinding(F);
     Found.RunsCallbacks = removeCallbacks(F);
     removeReducerCopies(F);
-    Passes.run(F, Simplify);
+    Passes.run(F, Promote);
     const ScratchCopy WithLoops(F);
     if (!Found.Dependence)
       Found.Dependence = checkSetUp(F);
@@ -188,7 +188,7 @@ private:
     inlineEverything(*Iteration, IsOfReducer);
     removeUnwinding(*Iteration);
     detachFromObjects(*Iteration, IsOfReducer);
-    Passes.run(*Iteration, Simplify);
+    Passes.run(*Iteration, Promote);
     markWrites(*Iteration);
     Call.setCalledFunction(&*Iteration);
     InlineFunctionInfo Info;
@@ -209,7 +209,7 @@ private:
       Leftover->setDoesNotThrow();
       Leftover->addFnAttr(Attribute::WillReturn);
     }
-    Passes.run(F, Simplify);
+    Passes.run(F, Promote);
     if (!callsIn(F, TeamCall::GivesLeftover).empty())
       return refusalAt(nullptr,
                        "its region uses a parameter as each thread has left it",

@@ -215,7 +215,8 @@ Done forall_Icount(Policy &&exec, Container &&container, Count start,
 
 template <class Policy, class First, class... Rest>
 auto forall(First &&first, Rest &&...rest)
-    -> std::enable_if_t<!__is_same(std::decay_t<First>, Policy), Done> {
+    -> std::enable_if_t<!std::is_same<std::decay_t<First>, Policy>::value,
+                        Done> {
   if constexpr (__is_same(std::decay_t<First>, resources::Host))
     return policy_by_value_interface::forall(Policy(), first, rest...);
   else
