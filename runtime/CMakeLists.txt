@@ -10,11 +10,16 @@ set_target_properties(apollo-runtime-objects PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON)
 
 # Not among the objects, which the unit tests link into programs of their own.
-add_library(apollo-runtime SHARED data/residency/deallocation.cpp)
+add_library(apollo-runtime SHARED
+  interpose/allocation.cpp
+  interpose/mpi_buffers.cpp
+  interpose/mpi_calls.cpp
+  interpose/system_calls.cpp)
 target_link_libraries(apollo-runtime PRIVATE apollo-runtime-objects)
 target_include_directories(apollo-runtime
   INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-target_link_options(apollo-runtime PRIVATE LINKER:--no-undefined LINKER:-z,nodelete)
+target_link_options(apollo-runtime PRIVATE LINKER:--no-undefined LINKER:-z,nodelete
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/interpose/versions.map")
 set_target_properties(apollo-runtime PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON
@@ -31,13 +36,15 @@ apollo_layers(apollo-runtime
   store
   session/caliper session
   footprint
+  heap
   device/loader device/cuda device
   data data/residency data/extents data/staging
+  interpose
   kernel
   function_set
   mpi/support mpi/job mpi/tuning mpi/halo mpi/collectives
   check/common check/strict check/results check)
 
-foreach(folder support tuning store session footprint device data kernel function_set check mpi)
+foreach(folder support tuning store session footprint heap device data kernel function_set check mpi)
   add_subdirectory(${folder})
 endforeach()

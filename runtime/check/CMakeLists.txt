@@ -12,11 +12,11 @@ target_sources(apollo-runtime-objects PRIVATE
   results/touched_data.cpp)
 
 add_library(strict-device SHARED
+  ../support/modules.cpp
   strict/allocation.cpp
   strict/arena.cpp
   strict/cross_memory_attach.cpp
   strict/heap_protection.cpp
-  strict/modules.cpp
   strict/ompt_tool.cpp
   strict/violation.cpp)
 target_include_directories(strict-device PRIVATE ..)

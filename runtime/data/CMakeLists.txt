@@ -7,8 +7,11 @@ target_sources(apollo-runtime-objects PRIVATE
   extents/whole_arrays.cpp
   residency/blocks.cpp
   residency/entry_points.cpp
+  residency/fetch_report.cpp
+  residency/heap_arrays.cpp
   residency/placement.cpp
   residency/residency.cpp
+  residency/residency_mutex.cpp
   residency/tracked_array.cpp
   residency/watched_allocations.cpp
   staging/atomic_bytes.cpp

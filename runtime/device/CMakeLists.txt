@@ -5,6 +5,7 @@ target_sources(apollo-runtime-objects PRIVATE
   mappings.cpp
   missing_kernels.cpp
   rank_device.cpp
+  tracking.cpp
   wrappers.cpp
   loader/binary_descriptor.cpp
   loader/device_image.cpp

@@ -5,6 +5,7 @@
 #include "device/loader/link_order.hpp"
 #include "support/immortal.hpp"
 #include "support/locked.hpp"
+#include "support/scope_exit.hpp"
 #include "support/settings.hpp"
 
 #include <omp.h>
@@ -34,6 +35,14 @@ void fetch_results(const Device &device, const Copies &copies) try {
   device.transfer(copies);
 } catch (const OffloadFailure &failure) {
   fail_with_results_lost(failure);
+}
+
+void count_bytes(const Copies &copies) {
+  for (const Copy &copy : copies)
+    if (copy.direction != Copy::Direction::on_device)
+      (copy.direction == Copy::Direction::to_device ? bytes_to_devices
+                                                    : bytes_from_devices) +=
+          copy.size;
 }
 
 } // namespace
@@ -85,7 +94,11 @@ void Device::launch(const Copies &before, const Regions &regions,
 void Device::launch_here(const Copies &before, const Regions &regions,
                          const Copies &after) const {
   detail::Atomic<bool> has_failed{false};
+  is_launching = true;
+  const ScopeExit ended([] { is_launching = false; });
   if (gpu != nullptr) {
+    count_bytes(before);
+    count_bytes(after);
     const cuda::GuardedRun run = cuda::run_guarded(
         *gpu, id, before, [&] { regions(has_failed); }, after, has_failed);
     if (run.status != cuda::success)
@@ -103,6 +116,7 @@ void Device::launch_here(const Copies &before, const Regions &regions,
 void Device::transfer(const Copies &copies) const {
   if (copies.empty())
     return;
+  count_bytes(copies);
   if (gpu != nullptr)
     return gpu->transfer(copies);
   const int host = api->omp_get_initial_device();
@@ -119,6 +133,18 @@ char *Device::pinned_buffer(std::size_t size) const {
 }
 
 void *Device::allocate(std::size_t size) const {
+  for (;;)
+    try {
+      return allocate_as_is(size);
+    } catch (const NoDevice &) {
+      throw;
+    } catch (const OffloadFailure &) {
+      if (auto *evict = evict_array.load(); evict == nullptr || !evict(id))
+        throw;
+    }
+}
+
+void *Device::allocate_as_is(std::size_t size) const {
   if (gpu != nullptr)
     return to_pointer(gpu->allocate(size));
   if (void *memory = api->omp_target_alloc(size, id))
@@ -150,6 +176,26 @@ std::uintptr_t Device::anchor() const {
   const Locked<std::map<int, DeviceBuffer>> anchors;
   return anchors->try_emplace(id, *this, ByteRange{0, 1})
       .first->second.address_of(0);
+}
+
+void Device::add_zeroing(ByteRange there, Copies &copies) const {
+  constexpr std::size_t seed_size = 4096;
+  struct Zeros {
+    explicit Zeros(const Device &device) : buffer(device, {0, seed_size}) {
+      const std::array<char, seed_size> zeros{};
+      device.transfer(
+          {Copy::upload(buffer.address_of(0), zeros.data(), seed_size)});
+    }
+    DeviceBuffer buffer;
+  };
+  const std::uintptr_t seed = Locked<std::map<int, Zeros>>()
+                                  ->try_emplace(id, *this)
+                                  .first->second.buffer.address_of(0);
+  copies.push_back(
+      Copy::on_device(there.begin, seed, std::min(seed_size, there.size())));
+  for (std::size_t done = seed_size; done < there.size(); done *= 2)
+    copies.push_back(Copy::on_device(there.begin + done, there.begin,
+                                     std::min(done, there.size() - done)));
 }
 
 Association::Association(const Device &device, ByteRange host,

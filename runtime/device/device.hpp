@@ -9,6 +9,7 @@
 
 #include <apollo/detail/atomic.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -38,6 +39,14 @@ struct DeviceAllocation {
   }
 };
 
+/// Frees the memory of one array on that device. False if there is none to
+/// spare.
+inline std::atomic<bool (*)(int device)> evict_array{nullptr};
+
+/// By the runtime's own copies.
+inline std::atomic<std::uint64_t> bytes_to_devices{0};
+inline std::atomic<std::uint64_t> bytes_from_devices{0};
+
 /// Every member throws OffloadFailure when the device fails. An NVIDIA GPU's
 /// memory is handled through its driver, and any other's through libomptarget.
 class Device {
@@ -59,18 +68,24 @@ public:
   void launch(const Copies &before, const Regions &regions,
               const Copies &after) const;
 
+  /// Whether this thread is in `launch`, so that a region is not the user's.
+  static inline thread_local bool is_launching = false;
+
   void transfer(const Copies &copies) const;
   /// Valid while the lock is held, until the next call. May be null.
   char *pinned_buffer(std::size_t size) const;
   DeviceAllocation allocation_of(const Mapping &mapping) const;
   /// A byte that is always present under its own address.
   std::uintptr_t anchor() const;
+  /// Adds the copies that set its memory to zero, with no byte from the host.
+  void add_zeroing(ByteRange there, Copies &copies) const;
 
 private:
   friend class Association;
   friend class DeviceBuffer;
 
   void *allocate(std::size_t size) const;
+  void *allocate_as_is(std::size_t size) const;
   void release(void *memory) const;
   void launch_here(const Copies &before, const Regions &regions,
                    const Copies &after) const;

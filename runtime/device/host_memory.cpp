@@ -1,5 +1,6 @@
 #include "device/host_memory.hpp"
 
+#include "heap/heap.hpp"
 #include "support/scope_exit.hpp"
 
 #include <sys/mman.h>
@@ -47,6 +48,10 @@ void ReadablePages::add_around(ByteRange bytes) {
 
 ByteRange ReadablePages::find_around(ByteRange bytes) {
   const auto page_size = static_cast<std::uintptr_t>(getpagesize());
+  // A probe would stop at a guard.
+  if (heap::contains(to_pointer(bytes.begin)))
+    return heap::used_pages().contains(bytes) ? heap::used_pages()
+                                              : ByteRange{};
   // From further down at first, for a loop that goes backwards.
   if (!contain(bytes))
     known.add(

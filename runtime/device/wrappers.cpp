@@ -3,10 +3,14 @@
 // of LLVM 19 and 22.
 #include "device/cuda/device_memory.hpp"
 #include "device/cuda/node.hpp"
+#include "device/device.hpp"
 #include "device/loader/libomptarget.hpp"
 #include "device/loader/offload_binary.hpp"
 #include "device/mappings.hpp"
 #include "device/missing_kernels.hpp"
+#include "device/tracking.hpp"
+#include "heap/heap.hpp"
+#include "heap/holds.hpp"
 #include "support/messages.hpp"
 #include "support/watch.hpp"
 
@@ -32,6 +36,19 @@ auto forward(const char *name, Arguments... arguments) {
   return real(arguments...);
 }
 
+int number_of(std::int64_t device) {
+  return device < 0 ? omp_get_default_device() : static_cast<int>(device);
+}
+
+/// The start of libomptarget's KernelArgsTy.
+struct KernelArguments {
+  std::uint32_t version;
+  std::int32_t count;
+  void **bases;
+  void **pointers;
+  std::int64_t *sizes;
+};
+
 /// Lives for one data directive, and then brings the list up to date.
 class DataDirective {
 public:
@@ -40,8 +57,9 @@ public:
   DataDirective(Kind kind, std::int64_t device, std::int32_t count,
                 void **pointers, const std::int64_t *sizes,
                 const std::int64_t *types)
-      : kind(kind), device(device < 0 ? omp_get_default_device()
-                                      : static_cast<int>(device)) {
+      : kind(kind), device(number_of(device)) {
+    if (kind == Kind::enter && heap::is_in_use())
+      prepare_for_own_maps(this->device, count, pointers, sizes);
     for (std::int32_t i = 0; i < count; ++i)
       mention(pointers[i], sizes[i], types[i]);
     current = this;
@@ -106,6 +124,7 @@ APOLLO_WRAP_DIRECTIVE(__tgt_target_data_end_nowait_mapper, exit)
 APOLLO_EXPORT void __tgt_push_mapper_component(void *handle, void *base,
                                                void *pointer, std::int64_t size,
                                                std::int64_t type, void *name) {
+  heap::keep_on_host(ByteRange::at(pointer, static_cast<std::size_t>(size)));
   if (DataDirective::current != nullptr)
     DataDirective::current->mention(pointer, size, type);
   forward<&__tgt_push_mapper_component>(__func__, handle, base, pointer, size,
@@ -129,6 +148,7 @@ APOLLO_EXPORT void __tgt_register_lib(void *descriptor) {
   if (cuda::has_gpus() && cuda::may_allocate_device_memory(descriptor))
     mappings().expect_cuda_memory();
   watch(apollo::detail::watch_atomics, true);
+  consider_tracking(descriptor);
 }
 
 APOLLO_EXPORT int __tgt_target_kernel(void *location, std::int64_t device,
@@ -136,12 +156,17 @@ APOLLO_EXPORT int __tgt_target_kernel(void *location, std::int64_t device,
                                       void *region, void *arguments) {
   if (skips_missing_kernel(static_cast<int>(device), region))
     return 0; // Any other result would run the region on the host.
+  if (const auto *maps = static_cast<KernelArguments *>(arguments);
+      heap::is_in_use() && !Device::is_launching)
+    prepare_for_own_maps(number_of(device), maps->count, maps->pointers,
+                         maps->sizes);
   return forward<&__tgt_target_kernel>(__func__, location, device, teams,
                                        threads, region, arguments);
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 APOLLO_EXPORT void *omp_target_alloc(std::size_t size, int device) {
+  make_room_for(device, size);
   void *memory = forward<&omp_target_alloc>(__func__, size, device);
   if (memory != nullptr && libomptarget()->is_device(device))
     mappings().add_device_memory(device, ByteRange::at(memory, size));
@@ -154,10 +179,25 @@ APOLLO_EXPORT void omp_target_free(void *memory, int device) {
   forward<&omp_target_free>(__func__, memory, device);
 }
 
+APOLLO_EXPORT int omp_target_memcpy(void *to, const void *from,
+                                    std::size_t size, std::size_t to_offset,
+                                    std::size_t from_offset, int to_device,
+                                    int from_device) {
+  const heap::Hold written(
+      ByteRange::at(static_cast<char *>(to) + to_offset, size),
+      heap::Access::write);
+  const heap::Hold read(
+      ByteRange::at(static_cast<const char *>(from) + from_offset, size),
+      heap::Access::read);
+  return forward<&omp_target_memcpy>(__func__, to, from, size, to_offset,
+                                     from_offset, to_device, from_device);
+}
+
 APOLLO_EXPORT int omp_target_associate_ptr(const void *host,
                                            const void *pointer,
                                            std::size_t size, std::size_t offset,
                                            int device) {
+  heap::keep_on_host(ByteRange::at(host, size));
   const int status = forward<&omp_target_associate_ptr>(__func__, host, pointer,
                                                         size, offset, device);
   if (status == 0)

@@ -1,6 +1,7 @@
 #include "kernel/kernel_tuning.hpp"
 
 #include "device/loader/libomptarget.hpp"
+#include "heap/heap.hpp"
 #include "support/containers.hpp"
 #include "support/settings.hpp"
 
@@ -49,9 +50,11 @@ std::vector<Variant> variants_of(const Capabilities &capabilities) {
 bool competes_in(Context context, VariantKind kind) {
   if (context == Context::restrained)
     return kind != VariantKind::omp && competes_in(Context::top_level, kind);
-  // On a node with no device, a trial would only cost a warning.
+  // On a node with no device, a trial would only cost a warning. With a
+  // tracked heap, a Placement picks the side of every launch.
   if (kind == VariantKind::offload && context == Context::top_level)
-    return settings().offload_is_mandatory || has_devices();
+    return !heap::is_in_use() &&
+           (settings().offload_is_mandatory || has_devices());
   if (context == Context::in_parallel)
     return kind == VariantKind::seq || kind == VariantKind::simd;
   if (context == Context::resident_on_host)

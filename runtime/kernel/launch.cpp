@@ -1,6 +1,7 @@
 // The entry points of the dispatch stubs.
 #include "data/extents/extents.hpp"
 #include "device/mappings.hpp"
+#include "heap/heap.hpp"
 #include "kernel/host_variants.hpp"
 #include "kernel/profile.hpp"
 #include "kernel/shared_threshold.hpp"
@@ -103,7 +104,8 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   // An odd epoch never matches inline, so each launch comes here first.
   const bool must_see_every_launch = may_be_mapped || settings().report ||
                                      is_profiled || is_watching(kernel.watch) ||
-                                     threading_threshold().is_in_trial();
+                                     threading_threshold().is_in_trial() ||
+                                     heap::was_on_device_lately();
   routes.epoch = epoch | (must_see_every_launch ? 1U : 0U);
   if (const std::uint32_t version = threading_threshold().version();
       routes.threshold_version != version ||

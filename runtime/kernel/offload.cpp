@@ -7,6 +7,7 @@
 #include "device/rank_device.hpp"
 #include "kernel/launch_observer.hpp"
 #include "support/containers.hpp"
+#include "support/scope_exit.hpp"
 
 #include <algorithm>
 #include <list>
@@ -103,6 +104,10 @@ bool stage_and_run(const Offload &request, const Device &device,
                    detail::DeviceLaunch launch) {
   const LaunchData &data = request.data;
   const std::vector<AccessRange> globals = globals_to_link(request, device);
+  const ScopeExit ended([&] {
+    if (request.uses_residency)
+      residency().end_launch();
+  });
   const std::vector<DeviceAllocation> residents =
       request.uses_residency
           ? residency().allocate(device, data, request.side_choice)

@@ -1,4 +1,6 @@
 // Prints the table that APOLLO_REPORT=1 asks for, at exit.
+#include "data/residency/fetch_report.hpp"
+#include "heap/heap.hpp"
 #include "kernel/census.hpp"
 #include "kernel/kernel_state.hpp"
 #include "kernel/shared_threshold.hpp"
@@ -152,6 +154,8 @@ void print_launches(std::ostream &out,
   if (has_loops)
     out << "apollo: parallel loops in the program: " << loops.tuned
         << " tuned, " << loops.left << " left as written\n";
+  if (heap::is_in_use())
+    print_traffic(out);
   std::fputs(out.str().c_str(), stderr);
 }
 

@@ -5,6 +5,7 @@
 #include "device/cuda/node.hpp"
 #include "device/interconnect.hpp"
 #include "device/loader/link_order.hpp"
+#include "heap/heap.hpp"
 #include "kernel/atomics_gate.hpp"
 #include "kernel/host_variants.hpp"
 #include "kernel/launch_observer.hpp"
@@ -177,10 +178,9 @@ Runner::Outcome Runner::run_on_device() {
     if (description.has_atomics && !description.is_unified)
       atomics.emplace();
     // Without Resident arrays, launches on several devices can overlap.
-    holds_residency = residency().has_arrays();
-    const auto held = holds_residency
-                          ? residency().lock()
-                          : std::unique_lock<std::recursive_mutex>();
+    holds_residency = residency().has_arrays() ||
+                      (heap::is_in_use() && !description.is_unified);
+    const auto held = holds_residency ? residency().lock() : Residency::Lock();
     offload_somehow();
     count(VariantKind::offload);
     // The device may have come with a library, after the last Resident.

@@ -1,5 +1,6 @@
 #include "kernel/tuned_launch.hpp"
 
+#include "heap/heap.hpp"
 #include "kernel/profile.hpp"
 #include "kernel/shared_threshold.hpp"
 #include "support/settings.hpp"
@@ -35,22 +36,31 @@ TunedLaunch::TunedLaunch(Runner &runner, const Launch &launch)
 
 void TunedLaunch::run(detail::Routes &routes) {
   const bool is_in_trial = threading_threshold().is_in_trial();
+  detail::Route &route = routes.by_size[detail::size_class(features.size)];
+  const bool takes_route =
+      route.is_open() && (!is_in_trial || omp_in_parallel() != 0);
   if (kernel.capabilities.has_offload && !settings().is_fixed()) {
     runner.report_unusable_gpu();
-    if (is_watching(detail::watch_residents) && omp_in_parallel() == 0 &&
-        run_on_resident_data())
+    // In a tracked heap, faults keep a route's launches right.
+    const bool places_each_launch =
+        is_watching(detail::watch_residents) || heap::was_on_device_lately();
+    if ((places_each_launch || (heap::is_in_use() && !takes_route)) &&
+        omp_in_parallel() == 0 && run_placed(routes, places_each_launch))
       return;
   }
 
-  detail::Route &route = routes.by_size[detail::size_class(features.size)];
-  if (route.is_open() && (!is_in_trial || omp_in_parallel() != 0))
+  if (takes_route)
     return run_profiled(runner, kernel.variant_at(route.take()));
-
   const Run run = omp_in_parallel() != 0 ? run_in_parallel()
                                          : run_at_top_level(is_in_trial);
-  if (run.has_fallen_back() || pick.unmeasured <= 1)
+  if (!run.has_fallen_back())
+    open_route(routes);
+}
+
+void TunedLaunch::open_route(detail::Routes &routes) const {
+  if (pick.unmeasured <= 1)
     return;
-  route = detail::Route(
+  routes.by_size[detail::size_class(features.size)] = detail::Route(
       kernel.destination_of(tuning_context->variants[pick.alternative]),
       caliper::is_in_use()
           ? std::min(pick.unmeasured - 1, most_launches_beside_caliper)
@@ -67,13 +77,14 @@ TunedLaunch::Run TunedLaunch::run_in_parallel() {
   return run_or_withdraw();
 }
 
-TunedLaunch::Run TunedLaunch::run_at_top_level(bool is_in_trial) {
+TunedLaunch::Run TunedLaunch::run_at_top_level(bool is_in_trial,
+                                               bool is_timed) {
   Workload &workload = kernel.workload(segment.kind, features.size);
   const bool is_restrained = workload.is_restrained();
   if (is_in_trial)
     features.longest_granted = 0;
   pick_worthwhile_in(is_restrained ? Context::restrained : Context::top_level);
-  const Run run = run_or_withdraw(is_in_trial);
+  const Run run = run_or_withdraw(is_in_trial || is_timed);
   if (run.has_fallen_back() || !tuning_context->selector.learns())
     return run;
 
@@ -90,43 +101,70 @@ TunedLaunch::Run TunedLaunch::run_at_top_level(bool is_in_trial) {
 }
 
 /// False if the launch touches no array that could stay on a device.
-bool TunedLaunch::run_on_resident_data() {
-  const std::vector<AccessRange> accesses = runner.rough_accesses();
+bool TunedLaunch::run_placed(detail::Routes &routes, bool places_each_launch) {
   const bool learns =
       kernel.tuning_context(segment.kind, Context::resident_on_host)
           .selector.learns();
+  std::unique_lock lock(kernel.mutex);
+  Placement &placement = kernel.placement(segment, features.size);
+  const bool skips_choice =
+      !places_each_launch && (!learns || placement.can_skip_choice());
+  lock.unlock();
+  const std::optional<Side> side =
+      skips_choice ? Side::host : choose_side(learns ? &placement : nullptr);
+  if (!side)
+    return false;
+  lock.lock();
+  if (places_each_launch || (learns && placement.is_measuring_host()))
+    features.longest_granted = 0;
+  lock.unlock();
+
+  Run run{};
+  if (!learns) {
+    pick_in(Context::resident);
+    run = run_or_withdraw();
+  } else if (side == Side::host && !is_watching(detail::watch_residents)) {
+    run = run_at_top_level(threading_threshold().is_in_trial(),
+                           /*is_timed=*/true);
+  } else {
+    features.longest_granted = 0;
+    pick_in(side == Side::device ? Context::resident_on_device
+                                 : Context::resident_on_host);
+    run = run_picked(SideChoice::tuned, true);
+    if (!run.has_fallen_back() && pick.unmeasured == 0)
+      tuning_context->selector.record(pick, features, run.seconds);
+  }
+
+  const bool opens_route =
+      !run.has_fallen_back() && !places_each_launch && side == Side::host;
+  if (opens_route)
+    open_route(routes);
+  lock.lock();
+  if (learns && run.has_fallen_back())
+    placement.withdraw_device();
+  else if (learns)
+    placement.record(*side, features.size, run.seconds,
+                     opens_route ? std::max(pick.unmeasured, 1U) : 1);
+  return true;
+}
+
+/// With no placement, it only tells whether there is a choice.
+std::optional<Side> TunedLaunch::choose_side(Placement *placement) {
+  const std::vector<AccessRange> accesses = runner.rough_accesses();
   auto held = residency().lock();
   const std::vector<TransferCost> transfer_costs =
       residency().transfer_costs(accesses);
-  if (transfer_costs.empty())
-    return false;
-  features.longest_granted = 0;
-  if (!learns) {
-    held.unlock();
-    pick_in(Context::resident);
-    run_or_withdraw();
-    return true;
-  }
-
+  if (transfer_costs.empty() && !heap::is_in_use())
+    return std::nullopt;
+  if (placement == nullptr)
+    return Side::host;
   std::unique_lock lock(kernel.mutex);
-  Placement &placement = kernel.placement(segment, features.size);
-  Side side = placement.choose(transfer_costs, features.size);
+  const Side side = placement->choose(transfer_costs, features.size);
   lock.unlock();
   held.unlock();
-  if (side == Side::device && !is_worth_trying_device(placement))
-    side = Side::host;
-  pick_in(side == Side::device ? Context::resident_on_device
-                               : Context::resident_on_host);
-  const auto [outcome, seconds] = run_picked(SideChoice::tuned, true);
-  if (outcome == Outcome::ran && pick.unmeasured == 0)
-    tuning_context->selector.record(pick, features, seconds);
-
-  lock.lock();
-  if (outcome == Outcome::ran)
-    placement.record(side, features.size, seconds);
-  else
-    placement.withdraw_device();
-  return true;
+  return side == Side::device && !is_worth_trying_device(*placement)
+             ? Side::host
+             : side;
 }
 
 void TunedLaunch::pick_in(Context context) {
@@ -186,8 +224,9 @@ TunedLaunch::Run TunedLaunch::run_picked(SideChoice side_choice,
   const Outcome outcome = runner.run(variant, side_choice);
   const std::chrono::duration<double> elapsed =
       std::chrono::steady_clock::now() - start;
-  return {outcome,
-          elapsed.count() - (TrackedArray::seconds_moving() - moving_before)};
+  // Another thread's faults may have taken longer than all of it.
+  const double moving = TrackedArray::seconds_moving() - moving_before;
+  return {outcome, elapsed.count() - (moving < elapsed.count() ? moving : 0)};
 }
 
 /// It is also timed if the selector asks.

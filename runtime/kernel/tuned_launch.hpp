@@ -26,9 +26,11 @@ private:
     bool has_fallen_back() const { return outcome != Runner::Outcome::ran; }
   };
 
-  bool run_on_resident_data();
+  bool run_placed(detail::Routes &routes, bool places_each_launch);
+  std::optional<Side> choose_side(Placement *placement);
+  void open_route(detail::Routes &routes) const;
   Run run_in_parallel();
-  Run run_at_top_level(bool is_in_trial);
+  Run run_at_top_level(bool is_in_trial, bool is_timed = false);
   void pick_in(Context context);
   /// The same, but passes over a trial of the GPU that cannot win.
   void pick_worthwhile_in(Context context);

@@ -1,4 +1,5 @@
 target_sources(apollo-runtime-objects PRIVATE
   messages.cpp
+  modules.cpp
   settings.cpp
   variant.cpp)

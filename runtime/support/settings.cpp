@@ -83,6 +83,10 @@ bool offload_is_disabled() {
   return normalised_variable("OMP_TARGET_OFFLOAD") == "disabled";
 }
 
+bool residency_is_automatic() {
+  return choice("APOLLO_RESIDENCY", {"off", "auto"}) == 1U;
+}
+
 Check requested_check() {
   if (std::getenv("APOLLO_CHECK") == nullptr)
     return Check::none;

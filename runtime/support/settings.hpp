@@ -31,6 +31,8 @@ const Settings &settings();
 
 /// Reads OMP_TARGET_OFFLOAD alone, before `main` can have set the others.
 bool offload_is_disabled();
+/// Reads APOLLO_RESIDENCY, likewise.
+bool residency_is_automatic();
 /// Reads APOLLO_CHECK, which takes effect long before the others are read.
 Check requested_check();
 /// Whether the program runs on the strict device. Set once, at start-up.

@@ -10,12 +10,15 @@ that offloads runs there too. Comment lines in the program add expectations:
   // REFUSED: RE   compiling fails with an error in the case that matches RE
   // EVERY-VARIANT run tuned, then with each APOLLO_VARIANT forced; the limits
                    above then apply to the forced offload run
+  // ENV: A=b ...  for the runs of --tracked-heap
 
+With --tracked-heap it runs only on the emulated GPU, under APOLLO_RESIDENCY=auto.
 A case with Resident arrays must also pass under APOLLO_CHECK=1.
 No run may fall back to the host or use the GPU's heap, and no compile may warn.
 """
 
 import argparse
+import ctypes
 import os
 import re
 import shlex
@@ -95,6 +98,12 @@ def run_and_compare(step, program, environment, wanted):
     return result
 
 
+def give_up_faults_of_kernel():
+    """The programs that start from now on are as those of any user."""
+    drop_from_bounding_set, sys_ptrace = 24, 19
+    ctypes.CDLL(None).prctl(drop_from_bounding_set, sys_ptrace, 0, 0, 0)
+
+
 def check_case(args, program):
     expect = expectations(args.case)
     if "REFUSED" in expect:
@@ -116,6 +125,16 @@ def check_case(args, program):
                                      wanted)
             if variant == "offload" or "EVERY-VARIANT" not in expect:
                 check_traffic(step, result.stderr, *traffic)
+
+    if args.tracked_heap:
+        build_for_gpu(args, "-O2", program)
+        environment = dict(pair.split("=") for pair in expect.get("ENV", "").split())
+        environment |= {"APOLLO_RESIDENCY": "auto", "LD_LIBRARY_PATH": args.emulated_gpu}
+        for name in ("tracked", "unprivileged"):
+            run_variants(name, ["", "offload"], environment, "emulated-gpu",
+                         gpu_launches(expect), limits | {"device-mallocs": 0})
+            give_up_faults_of_kernel()
+        return
 
     for level in LEVELS:
         checked(f"{level} build", [*apollo_command(args, "host", program), level])
@@ -139,6 +158,7 @@ def main():
     for option in ("--compiler", "--clang", "--strict-device", "--libdir"):
         parser.add_argument(option, required=True)
     parser.add_argument("--emulated-gpu", metavar="FOLDER", help="holds its libcuda.so.1")
+    parser.add_argument("--tracked-heap", action="store_true")
     parser.add_argument("--flags", type=shlex.split, default=[],
                         help="for a library that the case uses")
     parser.add_argument("--apollo-flags", type=shlex.split, default=[],

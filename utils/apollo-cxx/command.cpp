@@ -88,7 +88,8 @@ Arguments clang_command(const Request &request) {
                    lib + ":" APOLLO_LLVM_LIB_DIR});
     // The runtime's wrappers must come before the functions that they wrap.
     if (llvm::any_of(request.clang_arguments, [](llvm::StringRef argument) {
-          return argument.contains("omptarget");
+          return argument.contains("omptarget") || argument.contains("-lmpi") ||
+                 argument.contains("libmpi");
         }))
       before.emplace_back("-lapollo");
     if (request.offload == "host" && !request.sanitizers.empty())

@@ -2,8 +2,8 @@
 // arena, and all others to the C library.
 #include "check/strict/arena.hpp"
 #include "check/strict/heap_protection.hpp"
-#include "check/strict/modules.hpp"
 #include "check/strict/violation.hpp"
+#include "support/modules.hpp"
 #include "support/scope_exit.hpp"
 
 #include <dlfcn.h>
@@ -43,7 +43,8 @@ void *allocate_watched(Request request) {
     request.site = caller_of_new;
   // What a kernel allocates is the device's.
   if (request.size < smallest_watched_block() || current_kernel() != nullptr ||
-      !is_power_of_two(request.alignment) || is_system_code(request.site))
+      !is_power_of_two(request.alignment) ||
+      runtime::is_system_code(request.site))
     return nullptr;
   return arena.allocate(request);
 }

@@ -1,8 +1,8 @@
 #include "check/strict/heap_protection.hpp"
 
 #include "check/strict/arena.hpp"
-#include "check/strict/modules.hpp"
 #include "check/strict/violation.hpp"
+#include "support/modules.hpp"
 #include "support/scope_exit.hpp"
 
 #include <execinfo.h>
@@ -82,7 +82,8 @@ void on_fault(int, siginfo_t *fault, void *) {
     // kernel answers for its own memcpy, but not for the buffers of printf.
     void *frames[4] = {};
     backtrace(frames, std::size(frames));
-    if (std::any_of(std::begin(frames), std::end(frames), is_device_code))
+    if (std::any_of(std::begin(frames), std::end(frames),
+                    runtime::is_device_code))
       report_access(*kernel, fault->si_addr);
   }
   open_page(fault->si_addr);

@@ -2,7 +2,7 @@
 
 #include "check/common/interface.hpp"
 #include "check/strict/arena.hpp"
-#include "check/strict/modules.hpp"
+#include "support/modules.hpp"
 
 #include <unistd.h>
 
@@ -40,8 +40,8 @@ public:
 
   /// In the form that addr2line takes.
   void add_call(const void *return_address) {
-    const Module module =
-        module_of(static_cast<const char *>(return_address) - 1);
+    const runtime::Module module =
+        runtime::module_of(static_cast<const char *>(return_address) - 1);
     const char *path = module.path != nullptr ? module.path : "?";
     add("%s+0x%" PRIxPTR, *path != '\0' ? path : program_invocation_name,
         module.offset);

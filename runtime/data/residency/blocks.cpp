@@ -5,9 +5,12 @@
 
 #include "data/residency/block_copy.hpp"
 #include "data/residency/residency.hpp"
+#include "heap/heap.hpp"
+#include "heap/holds.hpp"
 #include "support/containers.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
+#include "support/scope_exit.hpp"
 #include "support/watch.hpp"
 
 namespace apollo::runtime {
@@ -174,8 +177,65 @@ void scatter_tracked(ArrayBlocks selection, TrackedArray &tracked,
   tracked.version = new_version();
 }
 
+bool is_guarded(const BlockedArray &array) {
+  if (!heap::contains(array.data))
+    return false;
+  const auto held = residency().lock();
+  const TrackedArray *tracked = residency().array_around(bytes_of(array));
+  return tracked != nullptr && tracked->guard;
+}
+
+/// For an array in the heap that may have a guard. Returns false, having done
+/// nothing, if the host is to copy the blocks, and fault where it must.
+template <class Move>
+bool move_on_device(ArrayBlocks selection, bool writes, Move move) {
+  const auto held = residency().lock();
+  TrackedArray *tracked = residency().array_around(bytes_of(selection.array));
+  if (tracked == nullptr || !tracked->has_copy())
+    return false;
+  ByteRanges pages;
+  selection.for_each_row(
+      [&](ByteRange row, std::size_t) { pages.add(heap::pages_of(row)); });
+  // Pages that a device has only read, it will want again.
+  const bool is_worthwhile =
+      tracked->stale_on(Side::host).overlaps(pages) ||
+      (writes && !lives_on_host(*tracked, bytes_of(selection.array)));
+  if (!is_worthwhile || heap::held_among(tracked->bytes).overlaps(pages))
+    return false;
+  residency().shield_from_eviction(*tracked);
+  const ScopeExit ended([] { residency().end_launch(); });
+  tracked->refresh(Side::device, pages);
+  move(DeviceBlocks(selection, *tracked->device_copy()));
+  if (writes)
+    tracked->note_written(Side::device, pages);
+  return true;
+}
+
+/// Whether no Resident covers a part of it.
+bool is_left_to_guards(const BlockedArray &array) {
+  const auto held = residency().lock();
+  return heap::contains(array.data) &&
+         all_of(residency().arrays_in(bytes_of(array)),
+                [](const TrackedArray *one) { return one->is_in_heap(); });
+}
+
+void pack_on_host(ArrayBlocks selection, std::byte *packed) {
+  for (const StridedBlock &block : selection.blocks) {
+    pack_block(packed, selection.array.data, block);
+    packed += block.size();
+  }
+}
+
+void unpack_on_host(ArrayBlocks selection, const std::byte *packed) {
+  for (const StridedBlock &block : selection.blocks) {
+    unpack_block(selection.array.data, block, packed);
+    packed += block.size();
+  }
+}
+
 [[noreturn]] void fail_to_move_halo(const OffloadFailure &failure) {
-  fail(std::string("the halo of a Resident array is lost: ") + failure.what());
+  fail(std::string("the halo of an array on the device is lost: ") +
+       failure.what());
 }
 
 } // namespace
@@ -185,16 +245,23 @@ namespace apollo::detail {
 inline namespace APOLLO_INTERFACE {
 
 bool may_leave_host(const BlockedArray &array) {
-  return runtime::is_watching(watch_residents) &&
-         !runtime::residency().arrays_in(runtime::bytes_of(array)).empty();
+  return runtime::is_guarded(array) ||
+         (runtime::is_watching(watch_residents) &&
+          !runtime::residency().arrays_in(runtime::bytes_of(array)).empty());
 }
 
 void gather_blocks(const BlockedArray &array,
                    const std::vector<StridedBlock> &blocks,
                    std::byte *packed) try {
   using namespace runtime;
-  const auto held = residency().lock();
   const ArrayBlocks selection{array, blocks};
+  if (is_left_to_guards(array)) {
+    if (!move_on_device(selection, /*writes=*/false,
+                        [&](const auto &there) { there.download(packed); }))
+      pack_on_host(selection, packed);
+    return;
+  }
+  const auto held = residency().lock();
   const TrackedArray *tracked = residency().array_around(bytes_of(array));
   if (tracked == nullptr)
     selection.for_each_row(
@@ -202,10 +269,7 @@ void gather_blocks(const BlockedArray &array,
   else if (tracked->has_copy() &&
            selection.may_overlap(tracked->stale_on(Side::host)))
     return gather_from_device(selection, *tracked, packed);
-  for (const StridedBlock &block : blocks) {
-    pack_block(packed, array.data, block);
-    packed += block.size();
-  }
+  pack_on_host(selection, packed);
 } catch (const runtime::OffloadFailure &failure) {
   runtime::fail_to_move_halo(failure);
 }
@@ -214,13 +278,15 @@ void scatter_blocks(const BlockedArray &array,
                     const std::vector<StridedBlock> &blocks,
                     const std::byte *packed) try {
   using namespace runtime;
-  const auto held = residency().lock();
-  const std::byte *next = packed;
-  for (const StridedBlock &block : blocks) {
-    unpack_block(array.data, block, next);
-    next += block.size();
-  }
   const ArrayBlocks selection{array, blocks};
+  if (is_left_to_guards(array)) {
+    if (!move_on_device(selection, /*writes=*/true,
+                        [&](const auto &there) { there.upload(packed); }))
+      unpack_on_host(selection, packed);
+    return;
+  }
+  const auto held = residency().lock();
+  unpack_on_host(selection, packed);
   if (TrackedArray *tracked = residency().array_around(bytes_of(array)))
     return scatter_tracked(selection, *tracked, packed);
   selection.for_each_row(

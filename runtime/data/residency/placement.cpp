@@ -16,6 +16,9 @@ constexpr double fastest_device_launch = 5e-6;
 // The host's variants race first, and a device's first launch loads its image.
 constexpr BySide<unsigned> runs_to_measure{{6, 2}};
 
+// A choice takes some microseconds.
+constexpr double time_between_choices = 2e-3;
+
 // The time between probes of the other side, in multiples of a probe's cost.
 constexpr double first_probe_interval = 4;
 constexpr double probe_interval = 50;
@@ -78,11 +81,14 @@ void Affinity::set_home(Side side, double round_trip) {
 
 Side Placement::choose(const std::vector<TransferCost> &arrays,
                        std::uint64_t items) {
+  seconds_since_choice = 0;
   if (!has_device)
     return latest = Side::host;
   const BySide<double> compute = estimate(static_cast<double>(items));
   const double saving = compute[Side::host] - compute[Side::device];
-  vote(arrays, saving > 0 ? Side::device : Side::host, std::abs(saving));
+  vote(arrays, saving > 0 ? Side::device : Side::host,
+       std::abs(saving) *
+           std::max(std::exchange(launches_since_choice, 0), 1.0));
   if (probed && timings[*probed].runs < runs_to_measure[*probed])
     return *probed;
   probed.reset();
@@ -107,11 +113,23 @@ Side Placement::choose(const std::vector<TransferCost> &arrays,
   return idle;
 }
 
-void Placement::record(Side side, std::uint64_t items, double seconds) {
+bool Placement::can_skip_choice() const {
+  return latest == Side::host && !probed && !is_measuring_host() &&
+         seconds_since_choice < time_between_choices;
+}
+
+bool Placement::is_measuring_host() const {
+  return timings[Side::host].runs < runs_to_measure[Side::host];
+}
+
+void Placement::record(Side side, std::uint64_t items, double seconds,
+                       std::uint32_t launches) {
+  launches_since_choice += launches;
+  seconds_since_choice += seconds * launches;
   timings[side].per_item.add(seconds / static_cast<double>(items));
   timings[side].runs = std::min(timings[side].runs + 1, runs_to_measure[side]);
   if (!probed)
-    seconds_since_probe += seconds;
+    seconds_since_probe += seconds * launches;
 }
 
 std::optional<double> Placement::seconds_to_beat(std::uint64_t items) const {

@@ -78,8 +78,15 @@ struct TransferCost {
 class Placement {
 public:
   Side choose(const std::vector<TransferCost> &arrays, std::uint64_t items);
-  /// Without the time that went into moving arrays.
-  void record(Side side, std::uint64_t items, double seconds);
+  /// Without the time that went into moving arrays. It stands for `launches`,
+  /// of which the others run there without a choice.
+  void record(Side side, std::uint64_t items, double seconds,
+              std::uint32_t launches = 1);
+  /// Whether the host was chosen so recently that choosing again would cost too
+  /// large a part of the kernel's time.
+  bool can_skip_choice() const;
+  /// Whether it wants the time of each launch on the host.
+  bool is_measuring_host() const;
   /// If the device has been chosen only to measure it, the seconds that it must
   /// beat.
   std::optional<double> seconds_to_beat(std::uint64_t items) const;
@@ -104,6 +111,8 @@ private:
   Side latest = Side::host;
   std::optional<Side> probed;
   double seconds_since_probe = 0;
+  double launches_since_choice = 0;
+  double seconds_since_choice = 0;
   unsigned probes = 0;
   bool has_device = true;
 };

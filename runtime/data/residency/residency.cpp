@@ -2,6 +2,7 @@
 
 #include "data/residency/watched_allocations.hpp"
 #include "device/loader/libomptarget.hpp"
+#include "heap/heap.hpp"
 #include "support/containers.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
@@ -21,9 +22,7 @@ namespace {
 
 } // namespace
 
-std::unique_lock<std::recursive_mutex> Residency::lock() {
-  return std::unique_lock(mutex);
-}
+Residency::Lock Residency::lock() { return Lock(mutex); }
 
 Residency::Uses Residency::uses(const std::vector<AccessRange> &accesses) {
   std::vector<std::pair<TrackedArray *, const AccessRange *>> met;
@@ -49,8 +48,19 @@ Residency::Uses Residency::uses(const std::vector<AccessRange> &accesses) {
   return found;
 }
 
+Residency::Uses
+Residency::declared_uses(const std::vector<AccessRange> &accesses) {
+  Uses found = uses(accesses);
+  found.erase(
+      std::remove_if(found.begin(), found.end(),
+                     [](const auto &one) { return one.first->is_in_heap(); }),
+      found.end());
+  return found;
+}
+
 std::uint64_t Residency::add(ByteRange bytes, bool is_constant) {
   const auto held = lock();
+  forget_heap_arrays_in(bytes);
   const Handle handle{bytes.end, is_constant, ++last_number};
   by_number.emplace(handle.number, handles.emplace(bytes.begin, handle));
   if (!is_constant)
@@ -129,14 +139,16 @@ void Residency::rebuild(ByteRange bytes) {
       joined.end = std::max(joined.end, at->second.end);
       is_constant &= at->second.is_constant;
     }
-    arrays.try_emplace(above, joined.begin, joined, is_constant, costs);
+    arrays.try_emplace(above, joined.begin, joined,
+                       is_constant ? ArrayKind::constant : ArrayKind::resident,
+                       costs);
   }
   update_flags();
 }
 
 void Residency::update_flags() {
   array_count = arrays.size();
-  copy_count = copied.size();
+  copy_count = copied.size() + guarded_count;
   has_losses = !losses.empty();
   watch(detail::watch_residents,
         has_losses ||
@@ -145,7 +157,7 @@ void Residency::update_flags() {
 
 void Residency::to_host(ByteRange bytes) {
   const auto held = lock();
-  for (auto &[array, use] : uses({{0, Use::read, bytes, true}})) {
+  for (auto &[array, use] : declared_uses({{0, Use::read, bytes, true}})) {
     array->note_use(Side::host, use, SideChoice::forced);
     array->refresh(Side::host, use.needed);
   }
@@ -153,7 +165,7 @@ void Residency::to_host(ByteRange bytes) {
 
 void Residency::host_changed(ByteRange bytes) {
   const auto held = lock();
-  for (auto &[array, use] : uses({{0, Use::fill, bytes, true}})) {
+  for (auto &[array, use] : declared_uses({{0, Use::fill, bytes, true}})) {
     if (array->observer)
       array->observer->before_host_changed(use.written);
     array->note_use(Side::host, use, SideChoice::forced);
@@ -166,7 +178,7 @@ void Residency::discard(ByteRange bytes) {
   if (!is_watching(detail::watch_residents))
     return;
   const auto held = lock();
-  for (auto &[array, use] : uses({{0, Use::fill, bytes, true}})) {
+  for (auto &[array, use] : declared_uses({{0, Use::fill, bytes, true}})) {
     // A running launch reported its writes when it began, and may write on.
     if (is_pinned(*array, use))
       continue;
@@ -218,6 +230,9 @@ std::optional<std::uint64_t> Residency::version_of(ByteRange bytes) {
     return std::nullopt;
   if (array->is_constant)
     return array->version;
+  if (array->is_in_heap())
+    return array->may_change_unseen(bytes) ? std::nullopt
+                                           : std::optional(array->version);
   if (!is_watching(detail::watch_residents) ||
       is_pinned(*array, {ByteRanges(bytes), {}}))
     return std::nullopt;
@@ -226,13 +241,14 @@ std::optional<std::uint64_t> Residency::version_of(ByteRange bytes) {
 
 std::vector<TransferCost>
 Residency::transfer_costs(const std::vector<AccessRange> &accesses) {
+  adopt_blocks(accesses);
   std::vector<TransferCost> found;
   for (auto &[array, use] : uses(accesses)) {
     if (is_pinned(*array, use))
       continue;
     found.push_back(array->transfer_cost(use));
     // The launch will vote, so unanalysed host code must vote again too.
-    if (array->has_copy() && !array->is_constant)
+    if (array->has_copy() && !array->is_constant && !array->is_in_heap())
       needs_host_sync.insert(array);
   }
   return found;
@@ -240,10 +256,12 @@ Residency::transfer_costs(const std::vector<AccessRange> &accesses) {
 
 bool Residency::is_pinned(const TrackedArray &array,
                           const ArrayUse &use) const {
-  return !array.is_constant && any_of(pins, [&](const Pin &pin) {
-    return pin.holds_everything || pin.written.overlaps(use.needed) ||
-           pin.written.overlaps(use.written) || pin.read.overlaps(use.written);
-  });
+  return !array.is_constant && !array.is_in_heap() &&
+         any_of(pins, [&](const Pin &pin) {
+           return pin.holds_everything || pin.written.overlaps(use.needed) ||
+                  pin.written.overlaps(use.written) ||
+                  pin.read.overlaps(use.written);
+         });
 }
 
 std::vector<DeviceAllocation> Residency::allocate(const Device &device,
@@ -253,7 +271,15 @@ std::vector<DeviceAllocation> Residency::allocate(const Device &device,
   std::vector<DeviceAllocation> persistent;
   persistent.reserve(data.accesses.size());
   TrackedArray::Wanted on_device;
-  for (auto &[array, use] : uses(data.accesses)) {
+  adopt_blocks(data.accesses);
+  Uses used = uses(data.accesses);
+  note_launch_of(used);
+  for (auto &[array, use] : used) {
+    if (array->is_in_heap()) {
+      on_device.emplace_back(array, place_heap_array(*array, use, device, data,
+                                                     side_choice, persistent));
+      continue;
+    }
     const bool is_mapped =
         any_of(data.mapped, [bytes = array->bytes](auto &one) {
           return one.bytes.overlaps(bytes);
@@ -278,15 +304,16 @@ std::vector<DeviceAllocation> Residency::allocate(const Device &device,
 
 void Residency::note_written(const LaunchData &data,
                              const std::vector<DeviceAllocation> &persistent) {
+  const ByteRanges on_device = union_of(persistent);
   for (const AccessRange &access : data.accesses) {
     if (access.use == Use::read)
       continue;
     for (auto &[begin, array] : overlapping(arrays, access.bytes)) {
-      const auto *allocation = find_containing(persistent, array.bytes);
-      const bool is_persistent =
-          allocation != nullptr && allocation->bytes == array.bytes;
-      array.note_written(is_persistent ? Side::device : Side::host,
-                         ByteRanges(intersect(access.bytes, array.bytes)));
+      const ByteRange part = intersect(access.bytes, array.bytes);
+      const ByteRanges written(array.is_in_heap() ? heap::pages_of(part)
+                                                  : part);
+      array.note_written(Side::device, written & on_device);
+      array.note_written(Side::host, written - on_device);
     }
   }
 }
@@ -298,7 +325,7 @@ Residency::PinHandle Residency::pin(const std::vector<AccessRange> &accesses,
   widen_pins_that_assume(accesses);
   Pin pin;
   pin.assumed = std::move(assumed);
-  const Uses used = uses(accesses);
+  const Uses used = declared_uses(accesses);
   TrackedArray::Wanted on_host;
   for (const auto &[array, use] : used) {
     array->note_use(Side::host, use, side_choice);

@@ -1,4 +1,5 @@
-// All Resident arrays, and the launches that are using them on the host.
+// All arrays that may stay on a device, and the launches that are using them on
+// the host. Those of the tracked heap need no pins: see heap_arrays.cpp.
 //
 // A host launch pins what it touches. A device launch that meets a pin, because
 // it is nested in that launch or runs in another thread, treats the array as
@@ -6,6 +7,7 @@
 #pragma once
 
 #include "data/launch_data.hpp"
+#include "data/residency/residency_mutex.hpp"
 #include "data/residency/tracked_array.hpp"
 #include "footprint/range_map.hpp"
 
@@ -45,8 +47,9 @@ public:
   // For the runtime's own reads and decisions, which count as no use of an
   // array.
 
+  using Lock = std::unique_lock<ResidencyMutex>;
   /// A device launch holds it from its first look at the data to its last.
-  std::unique_lock<std::recursive_mutex> lock();
+  Lock lock();
   bool has_arrays() const { return array_count != 0; }
   bool has_changing_copies() const { return copy_count != 0; }
 
@@ -73,6 +76,12 @@ public:
   /// After that launch has run, with what `allocate` returned.
   void note_written(const LaunchData &data,
                     const std::vector<DeviceAllocation> &persistent);
+
+  /// As `allocate` does for its arrays, until `end_launch`.
+  void shield_from_eviction(TrackedArray &array) {
+    note_launch_of({{&array, {}}});
+  }
+  void end_launch();
 
   // A launch on the host.
 
@@ -111,18 +120,48 @@ private:
   void widen_pins_that_assume(const std::vector<AccessRange> &accesses);
   bool is_pinned(const TrackedArray &array, const ArrayUse &use) const;
   void update_flags();
+  /// Without the arrays of the heap.
+  Uses declared_uses(const std::vector<AccessRange> &accesses);
 
-  std::recursive_mutex mutex;
+  // heap_arrays.cpp
+  void adopt_blocks(const std::vector<AccessRange> &accesses);
+  /// Both return whether its pages are ordinary memory again.
+  bool forget_heap_array(TrackedArray &array);
+  bool release_heap_array(ByteRange block);
+  void forget_heap_arrays_in(ByteRange bytes);
+  bool start_serving_faults();
+  void serve(const heap::Fault &fault);
+  void prepare_to_fork();
+  void continue_in_child();
+  void fetch_before_exit();
+  bool evict(int device);
+  void note_launch_of(const Uses &used);
+  std::optional<DeviceAllocation>
+  make_copy(TrackedArray &array, const Device &device, std::size_t alignment);
+  /// Adds to `persistent`, and returns what the device needs of that.
+  ByteRanges place_heap_array(TrackedArray &array, const ArrayUse &bytes,
+                              const Device &device, const LaunchData &data,
+                              SideChoice side_choice,
+                              std::vector<DeviceAllocation> &persistent);
+
+  ResidencyMutex mutex;
   Handles handles;
   std::unordered_map<std::uint64_t, Handles::iterator> by_number;
   /// By the number of the handle that was dropped.
   std::map<std::uint64_t, Loss> losses;
   RangeMap<TrackedArray> arrays;
-  /// The arrays that can change and have a copy on a device.
+  /// The Resident arrays that can change and have a copy on a device.
   std::set<TrackedArray *> copied;
   /// To be made current on the host before code that nobody analysed runs: the
   /// arrays that were wanted on a device or discarded since such code last ran.
   std::set<TrackedArray *> needs_host_sync;
+  std::set<std::pair<std::uint64_t, TrackedArray *>> by_last_use;
+  std::uint64_t launch_count = 0;
+  /// Zero between launches.
+  std::uint64_t current_launch = 0;
+  std::size_t guarded_count = 0;
+  /// Nothing until the first guard is wanted.
+  std::optional<bool> serves_faults;
   std::list<Pin> pins;
   TransferModel costs;
   /// When some launch could last have changed any array.

@@ -1,8 +1,12 @@
 #include "data/residency/tracked_array.hpp"
 
+#include "heap/heap.hpp"
+#include "heap/holds.hpp"
+#include "support/immortal.hpp"
 #include "support/messages.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 
@@ -10,6 +14,8 @@ namespace apollo::runtime {
 namespace {
 
 thread_local double transfer_seconds = 0;
+/// Only one thread adds to it.
+std::atomic<double> fault_seconds{0};
 
 template <class Move> double timed(Move move) {
   const auto start = std::chrono::steady_clock::now();
@@ -24,13 +30,16 @@ void move_to(Side side, const Device &device, const Copies &copies,
              TransferModel &costs) try {
   const double seconds = timed([&] { device.transfer(copies); });
   std::size_t size = 0;
-  for (const Copy &copy : copies)
+  for (const Copy &copy : copies) {
+    if (copy.direction == Copy::Direction::on_device)
+      return;
     size += copy.size;
+  }
   costs.record(size / copies.size(),
                seconds / static_cast<double>(copies.size()));
 } catch (const OffloadFailure &failure) {
   if (side == Side::host)
-    fail(std::string("a Resident array is lost: ") + failure.what());
+    fail(std::string("an array on the device is lost: ") + failure.what());
   throw;
 }
 
@@ -41,25 +50,34 @@ std::uint64_t new_version() {
   return ++latest;
 }
 
-TrackedArray::TrackedArray(ByteRange bytes, bool is_constant,
+TrackedArray::TrackedArray(ByteRange bytes, ArrayKind kind,
                            TransferModel &costs)
-    : bytes(bytes), is_constant(is_constant), version(new_version()),
-      costs(costs) {
+    : bytes(bytes), is_constant(kind == ArrayKind::constant),
+      version(new_version()), kind(kind), costs(costs),
+      state(is_in_heap() ? State::unplaced : State::fresh) {
   stale[Side::device].add(bytes);
-  if (observe_array != nullptr && !is_constant)
+  if (observe_array != nullptr && kind == ArrayKind::resident)
     observer = observe_array(bytes, stale);
 }
 
-double TrackedArray::seconds_moving() { return transfer_seconds; }
+double TrackedArray::seconds_moving() {
+  return transfer_seconds + fault_seconds;
+}
+
+void TrackedArray::leave_device() {
+  if (guard)
+    fetch_stale_pages(ByteRanges(bytes));
+  else
+    refresh(Side::host, ByteRanges(bytes));
+  stale[Side::device].add(bytes);
+  buffer.reset();
+}
 
 DeviceAllocation TrackedArray::allocate_on(const Device &device,
                                            std::size_t alignment) {
   if (buffer && (buffer->device().number() != device.number() ||
-                 !buffer->keeps_alignment(alignment))) {
-    refresh(Side::host, ByteRanges(bytes));
-    stale[Side::device].add(bytes);
-    buffer.reset();
-  }
+                 !buffer->keeps_alignment(alignment)))
+    leave_device();
   if (!buffer)
     timed([&] { buffer.emplace(device, bytes, alignment); });
   return {bytes, device_copy()->address_of(bytes.begin), Presence::own_address};
@@ -72,15 +90,29 @@ void TrackedArray::add_copies(Side side, const ByteRanges &ranges,
     observer->before_download(copy, ranges);
   const auto direction = side == Side::device ? Copy::Direction::to_device
                                               : Copy::Direction::to_host;
-  for (const ByteRange range : ranges)
+  ByteRanges blank;
+  if (guard) {
+    guard->forbid_writes(ranges);
+    for_writes.forget();
+    blank = guard->blank_pages() & ranges;
+  }
+  for (const ByteRange range : blank)
+    copy.device().add_zeroing(
+        {copy.address_of(range.begin), copy.address_of(range.end)}, copies);
+  for (const ByteRange range : ranges - blank)
     copies.push_back(Copy::between(to_pointer(range.begin),
                                    copy.address_of(range.begin), range.size(),
                                    direction));
 }
 
 void TrackedArray::refresh(Side side, Wanted wanted) {
-  for (auto &[array, ranges] : wanted)
+  for (auto &[array, ranges] : wanted) {
+    if (array->guard && side == Side::host) {
+      array->fetch_stale_pages(heap::pages_of(ranges));
+      array->guard->install_blank(heap::pages_of(ranges));
+    }
     ranges = array->has_copy() ? array->stale[side] & ranges : ByteRanges();
+  }
   const auto is_done = [](const auto &entry) { return entry.second.empty(); };
   for (auto first = wanted.begin();
        (first = std::find_if_not(first, wanted.end(), is_done)) !=
@@ -106,6 +138,10 @@ void TrackedArray::note_written(Side side, const ByteRanges &written) {
   if (std::exchange(state, State::written) == State::unplaced)
     affinity.set_home(side, round_trip());
   version = new_version();
+  if (guard && side == Side::device) {
+    guard->drop(written - (stale[Side::host] & written));
+    for_missing_pages.forget();
+  }
   stale[side].remove(written);
   stale[other(side)].add(written);
   if (observer)
@@ -123,6 +159,7 @@ void TrackedArray::discard(const ByteRanges &dead) {
 }
 
 TransferCost TrackedArray::transfer_cost(const ArrayUse &use) {
+  look_for_first_write();
   TransferCost result{&affinity, round_trip(), {}, {}};
   if (state == State::unplaced)
     return result;
@@ -145,6 +182,77 @@ void TrackedArray::note_use(Side side, const ArrayUse &use,
     affinity.vote_forced(side, own.weight[side], own.round_trip);
   }
   version_when_wanted[side] = version;
+}
+
+void TrackedArray::look_for_first_write() {
+  if (state == State::unplaced && is_in_heap() && !guard &&
+      !heap::seems_untouched(bytes))
+    state = State::written;
+}
+
+bool TrackedArray::raise_guard() {
+  look_for_first_write();
+  guard = heap::PageGuard::over(bytes);
+  is_known_to_host = guard && guard->writable_pages().overlaps(bytes);
+  return guard != nullptr;
+}
+
+void TrackedArray::fetch_stale_pages(const ByteRanges &among) {
+  // A page must not be seen half filled, so it goes by way of this.
+  struct Landing {
+    std::array<char, std::size_t{4} << 20U> bytes;
+  };
+  if (!buffer)
+    return;
+  auto &landing = immortal<Landing>().bytes;
+  for (ByteRange rest : stale[Side::host] & among)
+    while (!rest.empty()) {
+      const ByteRange part{rest.begin,
+                           std::min(rest.end, rest.begin + landing.size())};
+      move_to(Side::host, buffer->device(),
+              {Copy::download(landing.data(), buffer->address_of(part.begin),
+                              part.size())},
+              costs);
+      guard->install(part, landing.data());
+      stale[Side::host].remove(ByteRanges(part));
+      rest.begin = part.end;
+    }
+}
+
+void TrackedArray::open_on_host(const ArrayUse &use) {
+  if (!guard)
+    return;
+  refresh(Side::host, use.needed);
+  refresh(Side::host, use.written);
+  guard->allow_writes(use.written);
+  note_written(Side::host, use.written);
+}
+
+std::size_t TrackedArray::serve(const heap::Fault &fault) {
+  const ByteRange page{fault.page, fault.page + heap::page_size};
+  const bool is_absent =
+      stale[Side::host].overlaps(page) || guard->blank_pages().overlaps(page);
+  if (!is_absent && fault.is_missing && guard->install_if_discarded(page.begin))
+    open_on_host({{}, ByteRanges(page)});
+  // Another thread's fault may have seen to it.
+  if (!is_absent && (!fault.is_write || guard->writable_pages().overlaps(page)))
+    return 0;
+
+  // A system call or a message has said what it needs.
+  ByteRange wanted = heap::hold_around(fault.page);
+  if (wanted.empty())
+    wanted = (is_absent ? for_missing_pages : for_writes).piece_at(page);
+  const ByteRanges piece(intersect(wanted, bytes));
+  const ArrayUse use{piece, fault.is_write ? piece : ByteRanges()};
+  const std::size_t fetched = (stale[Side::host] & piece).size();
+  is_known_to_host = true;
+  note_use(Side::host, use, SideChoice::forced);
+  fault_seconds = fault_seconds + timed([&] { open_on_host(use); });
+  return fetched;
+}
+
+bool TrackedArray::may_change_unseen(ByteRange part) const {
+  return !guard || guard->writable_pages().overlaps(part);
 }
 
 } // namespace apollo::runtime

@@ -11,7 +11,7 @@ TEST(TrackedArray, ANewDiscardedArrayHasItsHomeWhereItIsFirstWritten) {
   TransferModel costs;
   const ArrayUse all{ByteRanges(array_bytes), ByteRanges(array_bytes)};
   for (const Side first : {Side::host, Side::device}) {
-    TrackedArray array(array_bytes, false, costs);
+    TrackedArray array(array_bytes, ArrayKind::resident, costs);
     array.discard(all.written);
     EXPECT_EQ(array.transfer_cost(all).seconds[first], 0);
 
@@ -28,7 +28,7 @@ TEST(TrackedArray, ANewDiscardedArrayHasItsHomeWhereItIsFirstWritten) {
 TEST(TrackedArray, AnArrayWithValuesKeepsItsHomeWhenWrittenElsewhere) {
   TransferModel costs;
   const ByteRanges part(ByteRange{4096, 8192});
-  TrackedArray array(array_bytes, false, costs);
+  TrackedArray array(array_bytes, ArrayKind::resident, costs);
   array.discard(part);
   array.note_written(Side::device, part);
   EXPECT_EQ(array.transfer_cost({}).affinity->home(), Side::host);

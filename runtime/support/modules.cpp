@@ -1,4 +1,4 @@
-#include "check/strict/modules.hpp"
+#include "support/modules.hpp"
 
 #include "support/program_headers.hpp"
 
@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <string_view>
 
-namespace apollo::strict {
+namespace apollo::runtime {
 namespace {
 
 bool is_named(const void *code,
@@ -25,13 +25,13 @@ bool is_named(const void *code,
 // Unlike dladdr, this searches no symbols and does not wait for a dlopen.
 Module module_of(const void *code) {
   Module found{nullptr, reinterpret_cast<std::uintptr_t>(code)};
-  runtime::find_loaded_object([&](const dl_phdr_info &file) {
+  find_loaded_object([&](const dl_phdr_info &file) {
     const std::uintptr_t offset = found.offset - file.dlpi_addr;
     for (unsigned i = 0; i < file.dlpi_phnum; ++i)
       if (const auto &segment = file.dlpi_phdr[i];
           segment.p_type == PT_LOAD &&
           offset - segment.p_vaddr < segment.p_memsz)
-        found = {file.dlpi_name, offset};
+        found = {file.dlpi_name, offset, (segment.p_flags & PF_X) != 0};
     return found.path != nullptr;
   });
   return found;
@@ -53,11 +53,14 @@ bool is_system_code(const void *code) {
     return (known & 1U) != 0;
 
   const bool answer = is_named(
-      code, {"ld-", "libc.", "libc-", "libstdc++.", "libomp.", "libomp-",
-             "libomptarget.", "libLLVM", "libmpi.", "libmpich.", "libopen-",
-             "mca_", "libpmix.", "libevent", "libucs.", "libfabric."});
+      code, {"ld-",        "libc.",          "libc-",         "libstdc++.",
+             "libomp.",    "libomp-",        "libomptarget.", "libLLVM",
+             "libmpi.",    "libmpich.",      "libopen-",      "mca_",
+             "libpmix.",   "libevent",       "libucs.",       "libfabric.",
+             "libapollo.", "libapollo-mpi.", "libcuda.",      "libnvidia-",
+             "libhsa-"});
   entry.store((address << 1U) | (answer ? 1U : 0U), std::memory_order_relaxed);
   return answer;
 }
 
-} // namespace apollo::strict
+} // namespace apollo::runtime

@@ -1,0 +1,251 @@
+// The members of Residency for APOLLO_RESIDENCY=auto. A block of the heap
+// becomes an array when a launch may put it on a device, and gets a guard when
+// one does. Host code then needs neither a pin nor an announcement: its faults
+// do what `to_host` and `host_changed` would.
+#include "data/residency/fetch_report.hpp"
+#include "data/residency/residency.hpp"
+#include "device/tracking.hpp"
+#include "heap/heap.hpp"
+#include "heap/holds.hpp"
+#include "support/containers.hpp"
+#include "support/immortal.hpp"
+#include "support/messages.hpp"
+#include "support/scope_exit.hpp"
+#include "support/settings.hpp"
+#include "support/watch.hpp"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <system_error>
+
+namespace apollo::runtime {
+namespace {
+
+/// Whole pages change sides, so one that is partly written must be there first.
+ArrayUse in_pages(const ArrayUse &use) {
+  ArrayUse pages{use.needed, heap::pages_of(use.written)};
+  pages.needed.add(pages.written - use.written);
+  pages.needed = heap::pages_of(pages.needed);
+  return pages;
+}
+
+ByteRanges all_of_use(const ArrayUse &use) {
+  ByteRanges all = use.needed;
+  all.add(use.written);
+  return all;
+}
+
+} // namespace
+
+void Residency::adopt_blocks(const std::vector<AccessRange> &accesses) {
+  if (!heap::is_in_use())
+    return;
+  heap::before_release = [](ByteRange pages) {
+    return residency().release_heap_array(pages);
+  };
+  const ByteRange frame = ByteRange::at(__builtin_frame_address(0), 1);
+  for (const AccessRange &access : accesses) {
+    if (!access.bytes.overlaps(heap::used_pages()) ||
+        array_around(access.bytes) != nullptr)
+      continue;
+    for (const ByteRange block : heap::claim_blocks_in(access.bytes))
+      if (block.overlaps(frame)) // It is a coroutine's stack.
+        heap::mark_kept(block);
+      else if (overlapping(arrays, block).empty())
+        arrays.try_emplace(block.begin, block, ArrayKind::heap, costs);
+  }
+  update_flags();
+}
+
+bool Residency::forget_heap_array(TrackedArray &array) {
+  const bool is_lifted = !array.guard || array.guard->lift();
+  guarded_count -= array.guard ? 1 : 0;
+  by_last_use.erase({array.last_use, &array});
+  arrays.erase(array.bytes.begin);
+  update_flags();
+  return is_lifted;
+}
+
+bool Residency::release_heap_array(ByteRange block) {
+  const auto held = lock();
+  TrackedArray *array = array_around(block);
+  return array == nullptr || !array->is_in_heap() || forget_heap_array(*array);
+}
+
+void Residency::forget_heap_arrays_in(ByteRange bytes) {
+  for (TrackedArray *array : arrays_in(bytes))
+    if (array->is_in_heap()) {
+      array->open_on_host({{}, ByteRanges(array->bytes)});
+      forget_heap_array(*array);
+    }
+}
+
+bool Residency::start_serving_faults() {
+  if (serves_faults)
+    return *serves_faults;
+  serves_faults = false;
+  if (!heap::prepare_guards()) {
+    warn("APOLLO_RESIDENCY=auto copies arrays at each launch, because it "
+         "cannot open userfaultfd or /proc");
+    return false;
+  }
+  try {
+    // It inherits the lock's mask, and so runs no handler of the application's.
+    std::thread([this] {
+      pthread_setname_np(pthread_self(), "apollo-faults");
+      for (;;)
+        serve(heap::next_fault());
+    }).detach();
+  } catch (const std::system_error &) {
+    return false;
+  }
+  pthread_atfork([] { residency().prepare_to_fork(); },
+                 [] { residency().mutex.unlock(); },
+                 [] { residency().continue_in_child(); });
+  // A GPU's driver may shut down before the exit handlers that came earlier.
+  std::atexit([] { residency().fetch_before_exit(); });
+  evict_array = [](int device) { return residency().evict(device); };
+  return *(serves_faults = true);
+}
+
+void Residency::serve(const heap::Fault &fault) {
+  std::size_t fetched = 0;
+  {
+    const auto held = lock();
+    // If there is none, the block has been freed meanwhile.
+    if (TrackedArray *array = array_around({fault.page, fault.page + 1});
+        array != nullptr && array->guard)
+      fetched = array->serve(fault);
+  }
+  if (fetched != 0 && settings().report)
+    note_fetch_by(fault.thread, fetched);
+  heap::resume(fault.page);
+}
+
+void Residency::prepare_to_fork() {
+  mutex.lock();
+  for (auto &[begin, array] : arrays)
+    if (array.guard)
+      array.fetch_stale_pages(ByteRanges(array.bytes));
+}
+
+void Residency::continue_in_child() {
+  heap::forget_guards();
+  serves_faults = false;
+  evict_array = nullptr;
+  // Never destroyed, because the child cannot call the device.
+  auto &abandoned = immortal<std::vector<decltype(arrays)::node_type>>();
+  for (auto at = arrays.begin(); at != arrays.end();)
+    if (const auto entry = at++; entry->second.is_in_heap())
+      abandoned.push_back(arrays.extract(entry));
+  by_last_use.clear();
+  guarded_count = 0;
+  update_flags();
+  mutex.unlock();
+}
+
+void Residency::fetch_before_exit() {
+  const auto held = lock();
+  for (auto &[begin, array] : arrays)
+    if (array.has_copy() && array.is_in_heap() && array.is_known_to_host &&
+        array.device_copy()->device().is_nvidia_gpu())
+      array.fetch_stale_pages(ByteRanges(array.bytes));
+}
+
+bool Residency::evict(int device) {
+  // The caller may hold a device's lock, which comes after this one.
+  const std::unique_lock held(mutex, std::try_to_lock);
+  if (!held)
+    return false;
+  for (auto at = by_last_use.begin();
+       at != by_last_use.end() && at->first != current_launch; ++at)
+    if (TrackedArray &array = *at->second;
+        array.has_copy() && array.device_copy()->device().number() == device) {
+      by_last_use.erase(at);
+      array.leave_device();
+      return true;
+    }
+  return false;
+}
+
+void Residency::end_launch() {
+  if (std::exchange(current_launch, 0) == 0 || guarded_count == 0)
+    return;
+  // The kernels that have settled on the host are to think again.
+  if (!heap::was_on_device_lately())
+    close_routes();
+  heap::note_device_use();
+}
+
+void Residency::note_launch_of(const Uses &used) {
+  current_launch = ++launch_count;
+  for (const auto &[array, use] : used)
+    if (array->is_in_heap()) {
+      auto entry = by_last_use.extract({array->last_use, array});
+      array->last_use = current_launch;
+      if (entry.empty()) {
+        by_last_use.emplace(current_launch, array);
+      } else {
+        entry.value().first = current_launch;
+        by_last_use.insert(by_last_use.end(), std::move(entry));
+      }
+    }
+}
+
+std::optional<DeviceAllocation> Residency::make_copy(TrackedArray &array,
+                                                     const Device &device,
+                                                     std::size_t alignment) {
+  if (array.is_too_large)
+    return std::nullopt;
+  if (!array.guard) {
+    const auto kept_errno = preserve_errno();
+    if (!may_guard_pages() || !start_serving_faults() || !array.raise_guard())
+      return std::nullopt;
+    ++guarded_count;
+    update_flags();
+  }
+  try {
+    return array.allocate_on(device, alignment);
+  } catch (const NoDevice &) {
+    throw;
+  } catch (const OffloadFailure &) {
+    // The sections that a launch touches may still fit.
+    array.is_too_large = true;
+    return std::nullopt;
+  }
+}
+
+ByteRanges
+Residency::place_heap_array(TrackedArray &array, const ArrayUse &bytes,
+                            const Device &device, const LaunchData &data,
+                            SideChoice side_choice,
+                            std::vector<DeviceAllocation> &persistent) {
+  const ArrayUse use = in_pages(bytes);
+  const ByteRanges whole(array.bytes);
+  const auto find_free_to_move = [&] {
+    ByteRanges pages = whole - heap::held_among(array.bytes);
+    for (const Mapping &mapping : data.mapped)
+      pages = pages - ByteRanges(heap::pages_of(mapping.bytes));
+    return pages;
+  };
+  const bool was_guarded = array.guard != nullptr;
+  ByteRanges free_to_move = find_free_to_move();
+  const auto copy = free_to_move.overlaps(all_of_use(use))
+                        ? make_copy(array, device, data.alignment)
+                        : std::nullopt;
+  if (!copy)
+    free_to_move = {};
+  else if (!was_guarded) // A hold that came before the guard did not wait.
+    free_to_move = find_free_to_move();
+
+  array.open_on_host({use.needed - free_to_move, use.written - free_to_move});
+  if (!copy)
+    return {};
+  for (const ByteRange part : free_to_move)
+    persistent.push_back({part, copy->address_of(part.begin), copy->presence});
+  array.note_use(Side::device, use, side_choice);
+  return use.needed & free_to_move;
+}
+
+} // namespace apollo::runtime

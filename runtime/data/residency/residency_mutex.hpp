@@ -1,0 +1,22 @@
+// A recursive mutex. With a tracked heap, a thread that faults waits for it. So
+// its holder touches no guarded page, and runs no signal handler, which might.
+#pragma once
+
+#include <mutex>
+
+namespace apollo::runtime {
+
+/// There is only one.
+class ResidencyMutex {
+public:
+  void lock();
+  bool try_lock();
+  void unlock();
+
+private:
+  template <class Acquire> bool enter(Acquire acquire);
+
+  std::mutex mutex;
+};
+
+} // namespace apollo::runtime

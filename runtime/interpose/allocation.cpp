@@ -1,0 +1,268 @@
+// Stands between the application and its allocator. No Resident may outlive its
+// array: it would write to freed memory, and pass for the next array there. And
+// under APOLLO_RESIDENCY=auto, large blocks come from the tracked heap.
+#include "data/residency/residency.hpp"
+#include "data/residency/watched_allocations.hpp"
+#include "device/loader/loaded_objects.hpp"
+#include "heap/heap.hpp"
+#include "interpose/next_definition.hpp"
+#include "support/modules.hpp"
+#include "support/scope_exit.hpp"
+
+#include <apollo/detail/interface.hpp>
+
+#include <dlfcn.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+namespace apollo::runtime {
+namespace {
+
+using heap::Fill;
+using std::size_t;
+
+constexpr size_t usual_alignment = alignof(std::max_align_t);
+
+NextDefinition<void *(size_t) noexcept> next_malloc("malloc");
+NextDefinition<void *(size_t, size_t) noexcept> next_calloc("calloc");
+NextDefinition<void *(size_t, size_t) noexcept> next_memalign("memalign");
+NextDefinition<void *(size_t, size_t) noexcept>
+    next_aligned_alloc("aligned_alloc");
+NextDefinition<int(void **, size_t, size_t) noexcept>
+    next_posix_memalign("posix_memalign");
+NextDefinition<size_t(void *) noexcept> next_usable_size("malloc_usable_size");
+NextDefinition<void(void *) noexcept> next_free("free");
+NextDefinition<void *(void *, size_t)> next_realloc("realloc");
+NextDefinition<void(void *) noexcept> next_delete("_ZdlPv");
+NextDefinition<void(void *, size_t) noexcept> next_sized_delete("_ZdlPvm");
+NextDefinition<void(void *, size_t, std::align_val_t) noexcept>
+    next_aligned_delete("_ZdlPvmSt11align_val_t");
+
+std::atomic<bool> is_looking_for_free{false};
+/// Whether the allocator that frees a block can also tell its size.
+bool knows_sizes = false;
+
+/// Later, a dlsym would erase the message that the application's dlerror wants.
+[[gnu::constructor]] void find_allocator() {
+  is_looking_for_free = true;
+  next_free.get();
+  next_malloc.get();
+  next_calloc.get();
+  next_memalign.get();
+  next_aligned_alloc.get();
+  next_posix_memalign.get();
+  next_realloc.get();
+  next_delete.get();
+  next_sized_delete.get();
+  next_aligned_delete.get();
+  knows_sizes =
+      object_around(reinterpret_cast<void *>(next_usable_size.get())) ==
+      object_around(reinterpret_cast<void *>(next_free.get()));
+}
+
+/// The usual case is a few loads and a jump: some programs free a block for
+/// each launch.
+template <auto &Next, auto WithChecks, class... Rest>
+void free_with(void *memory, Rest... rest) noexcept {
+  if (auto *known = Next.known();
+      known != nullptr && !watches_any_allocation() && !heap::contains(memory))
+    return known(memory, rest...);
+  WithChecks(memory, rest...);
+}
+
+bool may_be_tracked(size_t size) {
+  return size >= heap::smallest_block && heap::is_in_use();
+}
+
+/// Of the operator new that is running on this thread, which calls malloc.
+thread_local const void *caller_of_new = nullptr;
+
+/// Null if the next allocator is to. The runtime could not use its own blocks
+/// under a guard, and a stray pointer of a kernel's could raise one.
+void *allocate_tracked(size_t size, size_t alignment, const void *caller,
+                       Fill fill = Fill::any) {
+  if (!may_be_tracked(size) || alignment < sizeof(void *) ||
+      (alignment & (alignment - 1)) != 0 ||
+      is_system_code(caller_of_new != nullptr ? caller_of_new : caller))
+    return nullptr;
+  return heap::allocate(size, std::max(alignment, usual_alignment), fill);
+}
+
+/// Only for its type.
+template <class... Arguments>
+NextDefinition<void *(Arguments...)> next_new(Arguments...);
+
+template <class Function, class... Rest>
+[[gnu::noinline]] void *new_for(const void *caller, Function *next, size_t size,
+                                Rest... rest) {
+  const ScopeExit undo([outer = caller_of_new] { caller_of_new = outer; });
+  // One form of the operator calls another.
+  if (caller_of_new == nullptr)
+    caller_of_new = caller;
+  return next(size, rest...);
+}
+
+size_t size_of(void *memory) {
+  return heap::contains(memory) ? heap::usable_size(memory)
+                                : next_usable_size.get()(memory);
+}
+
+/// Empty unless it holds a Resident array.
+ByteRange watched_malloc_block(void *memory) {
+  if (memory == nullptr || !watches_any_allocation())
+    return {};
+  const ByteRange block =
+      ByteRange::at(memory, knows_sizes ? size_of(memory) : 1);
+  return is_watched_allocation(block) ? block : ByteRange{};
+}
+
+[[gnu::noinline]] void checked_free(void *memory) noexcept {
+  // dlsym may itself free a message, which is then left.
+  if (next_free.known() == nullptr && is_looking_for_free.exchange(true))
+    return;
+  if (const ByteRange block = watched_malloc_block(memory); !block.empty())
+    residency().release(block);
+  if (heap::contains(memory))
+    heap::release(memory);
+  else
+    next_free.get()(memory);
+}
+
+void *reallocate(void *memory, size_t size, const void *caller) {
+  const bool was_tracked = heap::contains(memory);
+  if (was_tracked && heap::resize(memory, size))
+    return memory;
+  void *moved = allocate_tracked(size, usual_alignment, caller);
+  if (moved == nullptr && !was_tracked)
+    return next_realloc.get()(memory, size);
+  if (moved == nullptr && size != 0) {
+    moved = next_malloc.get()(size);
+    if (moved == nullptr)
+      return nullptr;
+  }
+  if (memory != nullptr && size != 0)
+    std::memcpy(moved, memory, std::min(size, size_of(memory)));
+  checked_free(memory);
+  return moved;
+}
+
+/// Of a block of unknown size, only the first byte is looked at.
+ByteRange deleted_block(void *memory, size_t size = 1,
+                        std::align_val_t /*alignment*/ = {}) {
+  return ByteRange::at(memory, size);
+}
+
+template <auto &Next, class... Rest>
+[[gnu::noinline]] void checked_delete(void *memory, Rest... rest) noexcept {
+  if (const ByteRange block = deleted_block(memory, rest...);
+      watches_any_allocation() && is_watched_allocation(block))
+    residency().release(block);
+  Next.get()(memory, rest...);
+}
+
+template <auto &Next, class... Rest>
+void delete_with(void *memory, Rest... rest) noexcept {
+  free_with<Next, checked_delete<Next, Rest...>>(memory, rest...);
+}
+
+} // namespace
+} // namespace apollo::runtime
+
+using namespace apollo::runtime;
+
+#define APOLLO_CALLER __builtin_return_address(0)
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,misc-new-delete-overloads)
+extern "C" APOLLO_EXPORT void free(void *memory) noexcept {
+  free_with<next_free, checked_free>(memory);
+}
+
+extern "C" APOLLO_EXPORT void *realloc(void *memory, size_t size) noexcept {
+  if (const ByteRange block = watched_malloc_block(memory); !block.empty()) {
+    residency().refresh_host(block);
+    residency().release(block);
+  }
+  return reallocate(memory, size, APOLLO_CALLER);
+}
+
+extern "C" APOLLO_EXPORT void *malloc(size_t size) noexcept {
+  void *block = allocate_tracked(size, usual_alignment, APOLLO_CALLER);
+  return block != nullptr ? block : next_malloc.get()(size);
+}
+
+extern "C" APOLLO_EXPORT void *calloc(size_t count, size_t each) noexcept {
+  // An older dlsym calls it, and can do without.
+  if (static std::atomic<bool> is_looking{false};
+      next_calloc.known() == nullptr && is_looking.exchange(true))
+    return nullptr;
+  size_t size = 0;
+  void *block =
+      __builtin_mul_overflow(count, each, &size)
+          ? nullptr
+          : allocate_tracked(size, usual_alignment, APOLLO_CALLER, Fill::zeros);
+  return block != nullptr ? block : next_calloc.get()(count, each);
+}
+
+extern "C" APOLLO_EXPORT void *memalign(size_t alignment,
+                                        size_t size) noexcept {
+  void *block = allocate_tracked(size, alignment, APOLLO_CALLER);
+  return block != nullptr ? block : next_memalign.get()(alignment, size);
+}
+
+extern "C" APOLLO_EXPORT void *aligned_alloc(size_t alignment,
+                                             size_t size) noexcept {
+  void *block = allocate_tracked(size, alignment, APOLLO_CALLER);
+  return block != nullptr ? block : next_aligned_alloc.get()(alignment, size);
+}
+
+extern "C" APOLLO_EXPORT int posix_memalign(void **result, size_t alignment,
+                                            size_t size) noexcept {
+  void *block = allocate_tracked(size, alignment, APOLLO_CALLER);
+  if (block == nullptr)
+    return next_posix_memalign.get()(result, alignment, size);
+  *result = block;
+  return 0;
+}
+
+extern "C" APOLLO_EXPORT size_t malloc_usable_size(void *memory) noexcept {
+  return size_of(memory);
+}
+
+// These only tell malloc who is calling.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define APOLLO_FORWARD_NEW(symbol, ...)                                        \
+  static decltype(next_new(__VA_ARGS__)) next(symbol);                         \
+  return may_be_tracked(size)                                                  \
+             ? new_for(APOLLO_CALLER, next.get(), __VA_ARGS__)                 \
+             : next.get()(__VA_ARGS__)
+#define APOLLO_WRAP_NEW(name, symbol)                                          \
+  APOLLO_EXPORT void *name(size_t size) { APOLLO_FORWARD_NEW(symbol, size); }  \
+  APOLLO_EXPORT void *name(size_t size, std::align_val_t alignment) {          \
+    APOLLO_FORWARD_NEW(symbol "St11align_val_t", size, alignment);             \
+  }                                                                            \
+  APOLLO_EXPORT void *name(size_t size, const std::nothrow_t &tag) noexcept {  \
+    APOLLO_FORWARD_NEW(symbol "RKSt9nothrow_t", size, &tag);                   \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+APOLLO_WRAP_NEW(operator new, "_Znwm")
+APOLLO_WRAP_NEW(operator new[], "_Znam")
+
+// An allocator that is preloaded hides free and realloc, but seldom these.
+APOLLO_EXPORT void operator delete(void *memory) noexcept {
+  delete_with<next_delete>(memory);
+}
+
+APOLLO_EXPORT void operator delete(void *memory, size_t size) noexcept {
+  delete_with<next_sized_delete>(memory, size);
+}
+
+APOLLO_EXPORT void operator delete(void *memory, size_t size,
+                                   std::align_val_t alignment) noexcept {
+  delete_with<next_aligned_delete>(memory, size, alignment);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name,misc-new-delete-overloads)
