@@ -42,8 +42,8 @@ struct TuningContext {
   /// For each alternative, its place in KernelTuning::variants.
   std::vector<std::uint8_t> variants;
   // Of the latest launch, for the report.
-  std::atomic<std::int64_t> stride{0};
-  std::atomic<std::size_t> num_segments{0};
+  std::atomic<std::int64_t> stride{1};
+  std::atomic<std::size_t> num_segments{1};
 };
 
 /// Shared by all files that hold a copy of the same inline kernel. It points

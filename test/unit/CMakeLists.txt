@@ -18,6 +18,7 @@ apollo_unit_tests(runtime-tests
     bench/paired_test.cpp
     runtime/byte_ranges_test.cpp
     runtime/extent_test.cpp
+    runtime/heap_test.cpp
     runtime/host_memory_test.cpp
     runtime/interval_test.cpp
     runtime/online_tuner_test.cpp

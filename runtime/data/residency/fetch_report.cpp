@@ -66,6 +66,14 @@ std::uintptr_t place_of(pid_t thread) {
   return caller != stack.end() ? *caller - 1 : 0;
 }
 
+std::string label_for(const std::string &function) {
+  if (function.find("apollo::detail::") != std::string::npos)
+    return "tuned loops that ran on the host";
+  return function.size() <= longest_name
+             ? function
+             : function.substr(0, longest_name - 3) + "...";
+}
+
 /// Without addr2line, the name of the file.
 std::vector<std::string> functions_at(const std::string &path,
                                       const std::vector<std::uintptr_t> &all) {
@@ -85,9 +93,7 @@ std::vector<std::string> functions_at(const std::string &path,
   for (std::size_t i = 0; i < 2 * all.size() && getline(&line, &room, pipe) > 0;
        ++i)
     if (const std::string name = line; i % 2 == 0 && name != "??\n")
-      names[i / 2] = name.size() <= longest_name
-                         ? name.substr(0, name.size() - 1)
-                         : name.substr(0, longest_name - 3) + "...";
+      names[i / 2] = label_for(name.substr(0, name.size() - 1));
   std::free(line);
   pclose(pipe);
   return names;

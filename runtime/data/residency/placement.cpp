@@ -16,6 +16,8 @@ constexpr double fastest_device_launch = 5e-6;
 // The host's variants race first, and a device's first launch loads its image.
 constexpr BySide<unsigned> runs_to_measure{{6, 2}};
 
+constexpr double most_reluctance = 1024;
+
 // A choice takes some microseconds.
 constexpr double time_between_choices = 2e-3;
 
@@ -48,13 +50,20 @@ double TransferModel::seconds(std::size_t bytes) const {
 void TransferModel::record(std::size_t bytes, double seconds) {
   if (bytes <= short_transfer)
     latencies.add(seconds);
-  else if (bytes >= 16 * short_transfer)
-    seconds_per_byte.add(seconds / static_cast<double>(bytes));
+  else if (bytes >= 4 * short_transfer)
+    seconds_per_byte.add(std::max(seconds - this->seconds(1), seconds / 2) /
+                         static_cast<double>(bytes));
 }
 
 void Affinity::vote(Side side, double seconds, double round_trip) {
   if (side == Side::device && seconds > 0)
     forced_by_host = 0;
+  if (side == Side::device && lives_on == Side::host) {
+    gained_in_stay = 0;
+    seconds /= reluctance;
+  } else if (side == Side::device) {
+    gained_in_stay += seconds;
+  }
   // Up to two round trips are saved, so that one use on the host does not move
   // it.
   saved_on_device =
@@ -72,6 +81,16 @@ void Affinity::vote_forced(Side side, double seconds, double round_trip) {
     forced_by_host += seconds;
   }
   vote(side, seconds, round_trip);
+}
+
+void Affinity::vote_by_fault(double seconds, double round_trip) {
+  const Side before = lives_on;
+  gained_in_stay -= seconds;
+  vote(Side::host, seconds, round_trip);
+  if (before == Side::device && lives_on == Side::host)
+    reluctance = gained_in_stay > round_trip
+                     ? 1
+                     : std::min(4 * reluctance, most_reluctance);
 }
 
 void Affinity::set_home(Side side, double round_trip) {

@@ -54,6 +54,9 @@ public:
   /// For code that had no choice. One stay on the host costs one round trip at
   /// most, however much runs in it.
   void vote_forced(Side side, double seconds, double round_trip);
+  /// For a fault. Host code is seen only while the array is away, so each stay
+  /// on the device that does not pay makes the next harder to earn.
+  void vote_by_fault(double seconds, double round_trip);
   /// For an array that has no values yet, and so moves for nothing.
   void set_home(Side side, double round_trip);
 
@@ -61,6 +64,10 @@ private:
   Side lives_on = Side::host;
   double saved_on_device = 0;
   double forced_by_host = 0;
+  /// Since its home became the device, less the faults.
+  double gained_in_stay = 0;
+  /// Divides the votes that would bring it back there.
+  double reluctance = 1;
 };
 
 /// One array's part in a launch. All costs are in seconds.

@@ -13,6 +13,9 @@
 namespace apollo::runtime {
 namespace {
 
+/// Two switches between threads.
+constexpr double cost_of_waking = 10e-6;
+
 thread_local double transfer_seconds = 0;
 /// Only one thread adds to it.
 std::atomic<double> fault_seconds{0};
@@ -141,6 +144,8 @@ void TrackedArray::note_written(Side side, const ByteRanges &written) {
   if (guard && side == Side::device) {
     guard->drop(written - (stale[Side::host] & written));
     for_missing_pages.forget();
+    if (seconds_of_faults > 0)
+      seconds_of_earlier_faults = std::exchange(seconds_of_faults, 0);
   }
   stale[side].remove(written);
   stale[other(side)].add(written);
@@ -163,7 +168,12 @@ TransferCost TrackedArray::transfer_cost(const ArrayUse &use) {
   TransferCost result{&affinity, round_trip(), {}, {}};
   if (state == State::unplaced)
     return result;
-  const double way_back = costs.seconds(use.written.size());
+  // Many faults cost more than one transfer.
+  const double way_back =
+      use.written.empty()
+          ? 0
+          : std::max({costs.seconds(use.written.size()), seconds_of_faults,
+                      seconds_of_earlier_faults});
   for (const Side side : {Side::host, Side::device}) {
     result.seconds[side] =
         costs.seconds((stale[side] & use.needed).size()) + way_back;
@@ -246,8 +256,13 @@ std::size_t TrackedArray::serve(const heap::Fault &fault) {
   const ArrayUse use{piece, fault.is_write ? piece : ByteRanges()};
   const std::size_t fetched = (stale[Side::host] & piece).size();
   is_known_to_host = true;
-  note_use(Side::host, use, SideChoice::forced);
-  fault_seconds = fault_seconds + timed([&] { open_on_host(use); });
+  const double seconds = timed([&] { open_on_host(use); }) + cost_of_waking;
+  fault_seconds = fault_seconds + seconds;
+  if (fetched != 0 || (fault.is_write && has_copy())) {
+    seconds_of_faults += seconds;
+    affinity.vote_by_fault(seconds + costs.seconds(use.written.size()),
+                           round_trip());
+  }
   return fetched;
 }
 

@@ -103,6 +103,9 @@ private:
   Affinity affinity;
   State state = State::fresh;
   BySide<std::uint64_t> version_when_wanted;
+  /// Since the device last wrote, and in the stay on the host before that.
+  double seconds_of_faults = 0;
+  double seconds_of_earlier_faults = 0;
   ReadAhead for_missing_pages;
   ReadAhead for_writes;
 };

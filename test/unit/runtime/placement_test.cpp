@@ -199,6 +199,20 @@ TEST(Placement, AWithdrawnDeviceIsNotChosen) {
   EXPECT_EQ(node.device_launches, 0U);
 }
 
+TEST(Affinity, SettlesOnTheHostIfEveryStayEndsInFaults) {
+  Affinity affinity;
+  int stays = 0;
+  for (int step = 0; step < 10000; ++step) {
+    affinity.vote(Side::device, transfer / 10, 2 * transfer);
+    if (affinity.home() == Side::device) {
+      ++stays;
+      affinity.vote_by_fault(2 * transfer, 2 * transfer);
+    }
+  }
+  EXPECT_GE(stays, 2);
+  EXPECT_LE(stays, 6);
+}
+
 TEST(TransferModel, LearnsLatencyAndBandwidth) {
   TransferModel costs;
   for (int i = 0; i < 3; ++i) {
