@@ -46,7 +46,7 @@ std::string why_unseen_accesses(const void *code) {
          {"cudaMemcpy", "cuMemcpy", "HostRegister", "hipMemcpy", "ibv_reg_mr",
           "io_uring_", "io_submit", "aio_read", "aio_write", "lio_listio",
           "process_vm_", "vmsplice", "sendmmsg", "recvmmsg", "_Fork",
-          "omp_target_memcpy_"})
+          "closefrom", "close_range", "omp_target_memcpy_"})
       if (object != nullptr && names_symbol(*object, name))
         return std::string("the program uses ") + name;
   return "";

@@ -139,6 +139,11 @@ Fault next_fault() {
           static_cast<pid_t>(fault.feat.ptid)};
 }
 
+void serve_without_guard(std::uintptr_t page) {
+  uffdio_zeropage request{{page, page_size}, UFFDIO_ZEROPAGE_MODE_DONTWAKE, 0};
+  ioctl(faults, UFFDIO_ZEROPAGE, &request);
+}
+
 void resume(std::uintptr_t page) {
   uffdio_range range{page, page_size};
   if (ioctl(faults, UFFDIO_WAKE, &range) != 0)

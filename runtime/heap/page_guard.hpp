@@ -29,6 +29,9 @@ struct Fault {
   pid_t thread;
 };
 Fault next_fault();
+/// For a block that has been freed meanwhile, or whose guard could not be
+/// lifted.
+void serve_without_guard(std::uintptr_t page);
 /// Lets the threads that stopped at the page try again.
 void resume(std::uintptr_t page);
 

@@ -13,6 +13,7 @@
 
 #include <dlfcn.h>
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <atomic>
@@ -36,6 +37,7 @@ NextDefinition<void *(size_t, size_t) noexcept>
 NextDefinition<int(void **, size_t, size_t) noexcept>
     next_posix_memalign("posix_memalign");
 NextDefinition<size_t(void *) noexcept> next_usable_size("malloc_usable_size");
+NextDefinition<int(void *, size_t, int) noexcept> next_madvise("madvise");
 NextDefinition<void(void *) noexcept> next_free("free");
 NextDefinition<void *(void *, size_t)> next_realloc("realloc");
 NextDefinition<void(void *) noexcept> next_delete("_ZdlPv");
@@ -51,6 +53,7 @@ bool knows_sizes = false;
 [[gnu::constructor]] void find_allocator() {
   is_looking_for_free = true;
   next_free.get();
+  next_madvise.get();
   next_malloc.get();
   next_calloc.get();
   next_memalign.get();
@@ -231,6 +234,22 @@ extern "C" APOLLO_EXPORT int posix_memalign(void **result, size_t alignment,
 
 extern "C" APOLLO_EXPORT size_t malloc_usable_size(void *memory) noexcept {
   return size_of(memory);
+}
+
+// A pool may give pages of its block back. They then read as zeros.
+extern "C" APOLLO_EXPORT int madvise(void *start, size_t size,
+                                     int advice) noexcept {
+  constexpr int even_if_locked = 24;
+  if ((advice == MADV_DONTNEED || advice == MADV_FREE ||
+       advice == even_if_locked) &&
+      heap::contains(start) && !is_system_code(APOLLO_CALLER)) {
+    const auto held = residency().lock();
+    const ByteRange pages = heap::pages_of(ByteRange::at(start, size));
+    residency().forget_heap_arrays_in(pages);
+    for (const ByteRange block : heap::blocks_in(pages))
+      heap::mark_kept(block);
+  }
+  return next_madvise.get()(start, size, advice);
 }
 
 // These only tell malloc who is calling.

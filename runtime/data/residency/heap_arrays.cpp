@@ -8,7 +8,6 @@
 #include "heap/heap.hpp"
 #include "heap/holds.hpp"
 #include "support/containers.hpp"
-#include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/scope_exit.hpp"
 #include "support/settings.hpp"
@@ -36,6 +35,16 @@ ByteRanges all_of_use(const ArrayUse &use) {
   return all;
 }
 
+/// An access that depends on data may seem to reach into its neighbours.
+bool is_surely_used(ByteRange block, const LaunchData &data) {
+  return any_of(data.accesses, [&](const AccessRange &access) {
+    const std::uintptr_t origin = data.origins[access.array];
+    return access.bytes.overlaps(block) &&
+           (access.is_exact || block.contains(access.bytes) ||
+            block.overlaps({origin, origin + 1}));
+  });
+}
+
 } // namespace
 
 void Residency::adopt_blocks(const std::vector<AccessRange> &accesses) {
@@ -44,41 +53,46 @@ void Residency::adopt_blocks(const std::vector<AccessRange> &accesses) {
   heap::before_release = [](ByteRange pages) {
     return residency().release_heap_array(pages);
   };
-  const ByteRange frame = ByteRange::at(__builtin_frame_address(0), 1);
   for (const AccessRange &access : accesses) {
     if (!access.bytes.overlaps(heap::used_pages()) ||
         array_around(access.bytes) != nullptr)
       continue;
     for (const ByteRange block : heap::claim_blocks_in(access.bytes))
-      if (block.overlaps(frame)) // It is a coroutine's stack.
-        heap::mark_kept(block);
-      else if (overlapping(arrays, block).empty())
+      if (overlapping(arrays, block).empty())
         arrays.try_emplace(block.begin, block, ArrayKind::heap, costs);
   }
   update_flags();
 }
 
-bool Residency::forget_heap_array(TrackedArray &array) {
-  const bool is_lifted = !array.guard || array.guard->lift();
+void Residency::erase_heap_array(TrackedArray &array) {
   guarded_count -= array.guard ? 1 : 0;
   by_last_use.erase({array.last_use, &array});
   arrays.erase(array.bytes.begin);
   update_flags();
-  return is_lifted;
 }
 
 bool Residency::release_heap_array(ByteRange block) {
   const auto held = lock();
   TrackedArray *array = array_around(block);
-  return array == nullptr || !array->is_in_heap() || forget_heap_array(*array);
+  if (array == nullptr || !array->is_in_heap())
+    return true;
+  const bool is_lifted = !array->guard || array->guard->lift();
+  erase_heap_array(*array);
+  return is_lifted;
 }
 
 void Residency::forget_heap_arrays_in(ByteRange bytes) {
-  for (TrackedArray *array : arrays_in(bytes))
-    if (array->is_in_heap()) {
-      array->open_on_host({{}, ByteRanges(array->bytes)});
-      forget_heap_array(*array);
-    }
+  const auto held = lock();
+  for (TrackedArray *array : arrays_in(bytes)) {
+    if (!array->is_in_heap())
+      continue;
+    const ByteRanges all(array->bytes);
+    array->fetch_stale_pages(all);
+    // A guard that cannot be lifted must at least stop nobody.
+    if (array->guard && !array->guard->lift())
+      array->open_on_host({{}, all});
+    erase_heap_array(*array);
+  }
 }
 
 bool Residency::start_serving_faults() {
@@ -113,35 +127,26 @@ void Residency::serve(const heap::Fault &fault) {
   std::size_t fetched = 0;
   {
     const auto held = lock();
-    // If there is none, the block has been freed meanwhile.
     if (TrackedArray *array = array_around({fault.page, fault.page + 1});
         array != nullptr && array->guard)
       fetched = array->serve(fault);
+    else
+      heap::serve_without_guard(fault.page);
   }
   if (fetched != 0 && settings().report)
     note_fetch_by(fault.thread, fetched);
   heap::resume(fault.page);
 }
 
+/// Other fork handlers run while this holds the lock, so no guard may remain.
 void Residency::prepare_to_fork() {
   mutex.lock();
-  for (auto &[begin, array] : arrays)
-    if (array.guard)
-      array.fetch_stale_pages(ByteRanges(array.bytes));
+  forget_heap_arrays_in(heap::used_pages());
 }
 
 void Residency::continue_in_child() {
   heap::forget_guards();
   serves_faults = false;
-  evict_array = nullptr;
-  // Never destroyed, because the child cannot call the device.
-  auto &abandoned = immortal<std::vector<decltype(arrays)::node_type>>();
-  for (auto at = arrays.begin(); at != arrays.end();)
-    if (const auto entry = at++; entry->second.is_in_heap())
-      abandoned.push_back(arrays.extract(entry));
-  by_last_use.clear();
-  guarded_count = 0;
-  update_flags();
   mutex.unlock();
 }
 
@@ -231,7 +236,8 @@ Residency::place_heap_array(TrackedArray &array, const ArrayUse &bytes,
   };
   const bool was_guarded = array.guard != nullptr;
   ByteRanges free_to_move = find_free_to_move();
-  const auto copy = free_to_move.overlaps(all_of_use(use))
+  const auto copy = free_to_move.overlaps(all_of_use(use)) &&
+                            (was_guarded || is_surely_used(array.bytes, data))
                         ? make_copy(array, device, data.alignment)
                         : std::nullopt;
   if (!copy)

@@ -43,6 +43,8 @@ public:
   void to_host(ByteRange bytes);
   void host_changed(ByteRange bytes);
   void discard(ByteRange bytes);
+  /// Makes those blocks of the tracked heap ordinary memory again.
+  void forget_heap_arrays_in(ByteRange bytes);
 
   // For the runtime's own reads and decisions, which count as no use of an
   // array.
@@ -125,10 +127,9 @@ private:
 
   // heap_arrays.cpp
   void adopt_blocks(const std::vector<AccessRange> &accesses);
-  /// Both return whether its pages are ordinary memory again.
-  bool forget_heap_array(TrackedArray &array);
+  void erase_heap_array(TrackedArray &array);
+  /// Returns whether its pages are ordinary memory again.
   bool release_heap_array(ByteRange block);
-  void forget_heap_arrays_in(ByteRange bytes);
   bool start_serving_faults();
   void serve(const heap::Fault &fault);
   void prepare_to_fork();

@@ -13,6 +13,13 @@ namespace {
 thread_local unsigned depth = 0;
 thread_local std::optional<sigset_t> mask_before;
 
+/// A coroutine's may be a block of the heap.
+void keep_own_stack() {
+  if (const void *frame = __builtin_frame_address(0); heap::contains(frame))
+    for (const ByteRange block : heap::blocks_in(ByteRange::at(frame, 1)))
+      heap::keep_on_host(block);
+}
+
 void defer_signals() {
   if (!heap::is_in_use())
     return;
@@ -33,6 +40,7 @@ void deliver_signals() {
 
 template <class Acquire> bool ResidencyMutex::enter(Acquire acquire) {
   if (depth == 0) {
+    keep_own_stack();
     defer_signals();
     if (!acquire()) {
       deliver_signals();
