@@ -20,6 +20,8 @@ constexpr int most_missing_pages = 4096;
 constexpr std::uintptr_t margin = std::uintptr_t{1} << 23U;
 
 bool is_missing(std::uintptr_t page) {
+  if (heap::is_only_reserved(page))
+    return true;
   unsigned char resident = 0;
   return mincore(to_pointer(page), 1, &resident) != 0 && errno == ENOMEM;
 }

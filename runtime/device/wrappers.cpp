@@ -185,10 +185,10 @@ APOLLO_EXPORT int omp_target_memcpy(void *to, const void *from,
                                     int from_device) {
   const heap::Hold written(
       ByteRange::at(static_cast<char *>(to) + to_offset, size),
-      heap::Access::write);
+      heap::Intent::write);
   const heap::Hold read(
       ByteRange::at(static_cast<const char *>(from) + from_offset, size),
-      heap::Access::read);
+      heap::Intent::read);
   return forward<&omp_target_memcpy>(__func__, to, from, size, to_offset,
                                      from_offset, to_device, from_device);
 }

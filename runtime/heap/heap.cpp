@@ -93,6 +93,12 @@ void erase_contents(ByteRange pages) {
 
 ByteRange used_pages() { return {first_address, top}; }
 
+bool is_only_reserved(std::uintptr_t address) {
+  return is_in_use() &&
+         address - (first_address - margin) < capacity + (2 * margin) &&
+         !used_pages().overlaps({address, address + 1});
+}
+
 ByteRange pages_of(ByteRange bytes) {
   return bytes.empty() ? ByteRange{}
                        : ByteRange{bytes.begin & -page_size,

@@ -30,6 +30,8 @@ inline bool contains(const void *pointer) {
 }
 /// The pages that have been handed out so far, whether or not they are free.
 ByteRange used_pages();
+/// Whether it lies around those, where no access is allowed.
+bool is_only_reserved(std::uintptr_t address);
 
 /// The pages that hold any of the bytes.
 ByteRange pages_of(ByteRange bytes);
@@ -40,10 +42,10 @@ bool reserve();
 enum class Fill : bool { any, zeros };
 /// Null if the C library is to allocate it.
 void *allocate(std::size_t size, std::size_t alignment, Fill fill);
-void release(void *block);
-std::size_t usable_size(const void *block);
+void release(void *pointer);
+std::size_t usable_size(const void *pointer);
 /// Whether the block could be given that size where it is.
-bool resize(void *block, std::size_t size);
+bool resize(void *pointer, std::size_t size);
 
 /// The pages of each block that overlaps `bytes`.
 std::vector<ByteRange> blocks_in(ByteRange bytes);

@@ -65,7 +65,7 @@ void wait_for_current_change() {
     nanosleep(&pause, nullptr);
 }
 
-void fetch(ByteRange bytes, Access access) {
+void fetch(ByteRange bytes, Intent intent) {
   bytes = intersect(bytes, used_pages());
   bool has_waited = false;
   for (std::uintptr_t at = bytes.begin; at < bytes.end;
@@ -74,7 +74,7 @@ void fetch(ByteRange bytes, Access access) {
       continue;
     if (!std::exchange(has_waited, true))
       wait_for_current_change();
-    if (access == Access::write)
+    if (intent == Intent::write)
       touch_for_write(at);
     else
       static_cast<void>(*static_cast<volatile char *>(to_pointer(at)) + 0);
@@ -89,14 +89,14 @@ template <class Visit> void for_each_hold(Visit visit) {
 
 } // namespace
 
-Hold::Hold(ByteRange bytes, Access access) {
+Hold::Hold(ByteRange bytes, Intent intent) {
   if (!is_in_use())
     return;
   bytes = intersect(bytes, used_pages());
   if (bytes.empty())
     return;
   slot = publish(pages_of(bytes));
-  fetch(bytes, access);
+  fetch(bytes, intent);
 }
 
 Hold::Hold(Hold &&other) noexcept : slot(std::exchange(other.slot, none)) {}
@@ -114,13 +114,13 @@ void keep_on_host(ByteRange bytes) {
   const ByteRange pages = pages_of(intersect(bytes, used_pages()));
   if (kept_among(pages).size() == pages.size())
     return;
-  const Hold meanwhile(bytes, Access::write);
+  const Hold meanwhile(bytes, Intent::write);
   mark_kept(pages);
 }
 
 void keep_all_on_host() {
   ++holds_of_everything;
-  fetch(everything, Access::write);
+  fetch(everything, Intent::write);
 }
 
 void begin_change() { ++change_count; }

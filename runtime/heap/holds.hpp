@@ -13,13 +13,13 @@
 
 namespace apollo::runtime::heap {
 
-enum class Access : bool { read, write };
+enum class Intent : bool { read, write };
 inline constexpr ByteRange everything{0, UINTPTR_MAX};
 
 class Hold {
 public:
   /// The bytes need not lie in the heap, or exist.
-  Hold(ByteRange bytes, Access access);
+  Hold(ByteRange bytes, Intent intent);
   Hold(Hold &&other) noexcept;
   Hold &operator=(Hold &&) = delete;
   ~Hold();

@@ -19,11 +19,11 @@
 namespace apollo::runtime::mpi {
 namespace {
 
-using heap::Access;
+using heap::Intent;
 
 struct Buffer {
   ByteRange bytes;
-  Access access;
+  Intent intent;
 };
 using Buffers = std::vector<Buffer>;
 using Holds = std::vector<heap::Hold>;
@@ -94,8 +94,8 @@ Buffers buffers_of(const Signature &signature, const Word *given) {
   const std::string_view letters = signature.letters;
   const bool takes_addresses = letters.find('a') != std::string_view::npos;
   // A network card registers even a send buffer for writing.
-  const Access for_sending =
-      heap::sees_faults_of_kernel() ? Access::read : Access::write;
+  const Intent for_sending =
+      heap::sees_faults_of_kernel() ? Intent::read : Intent::write;
   Buffers found;
   for (std::size_t i = 0; i < letters.size(); ++i) {
     const char letter = letters[i];
@@ -112,7 +112,7 @@ Buffers buffers_of(const Signature &signature, const Word *given) {
       heap::keep_on_host(bytes);
     else if (bytes.overlaps(heap::used_pages()))
       found.push_back({bytes, letter == 'r' || letter == 'R' ? for_sending
-                                                             : Access::write});
+                                                             : Intent::write});
   }
   return found;
 }
@@ -120,8 +120,8 @@ Buffers buffers_of(const Signature &signature, const Word *given) {
 Holds hold(const Buffers &buffers) {
   Holds holds;
   holds.reserve(buffers.size());
-  for (const auto &[bytes, access] : buffers)
-    holds.emplace_back(bytes, access);
+  for (const auto &[bytes, intent] : buffers)
+    holds.emplace_back(bytes, intent);
   return holds;
 }
 

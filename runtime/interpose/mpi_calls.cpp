@@ -51,9 +51,11 @@ void *find_function(const char *name) {
 
 /// The rest is a call of mpi_buffers.hpp, up to the arguments that it is given.
 #define APOLLO_SYMBOL(name, arity, ...)                                        \
-  static int forward_##name(const Word *given) {                               \
+  namespace {                                                                  \
+  int forward_##name(const Word *given) {                                      \
     static void *const function = find_function(#name);                        \
     return call(function, given, std::make_index_sequence<arity>());           \
+  }                                                                            \
   }                                                                            \
   extern "C" APOLLO_EXPORT int apollo_for_##name(                              \
       APOLLO_##arity(APOLLO_PARAMETER)) {                                      \

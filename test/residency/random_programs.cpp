@@ -138,9 +138,9 @@ private:
       hash += pread(fileno(file), parts.to, bytes, 0);
       return;
     }
-    std::rewind(file);
+    std::fseek(file, 0, SEEK_SET);
     hash += std::fwrite(parts.from, 1, bytes, file);
-    std::rewind(file);
+    std::fseek(file, 0, SEEK_SET);
     hash += std::fread(parts.to, 1, bytes, file);
     std::fflush(file);
   }

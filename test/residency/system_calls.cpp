@@ -37,7 +37,7 @@ int main() {
   const iovec parts[] = {{raw + 50000, 8000}, {raw + 8, 16000}};
 
   check("fwrite", [&] { return std::fwrite(raw, 1, bytes, stream); });
-  std::rewind(stream);
+  std::fseek(stream, 0, SEEK_SET);
   check("fread", [&] { return std::fread(raw + 80, 8, 9000, stream); });
   check("pwritev", [&] { return pwritev(file, parts, 2, 800); });
   check("preadv", [&] { return preadv(file, parts, 2, 0); });

@@ -64,10 +64,11 @@ static void neighbour_of_masked_array() {
   FILE *file = std::tmpfile();
   std::setvbuf(file, buffer.data(), _IOFBF, buffer.size());
   std::fputs("text", file);
-  char mask[4000] = {};
-  std::fill_n(mask, values.size(), 1);
+  // Its section also reaches beyond the end of the heap.
+  std::vector<char> mask(400000);
+  std::fill_n(mask.begin(), values.size(), 1);
   double *x = values.data();
-  forall<gpu_parallel_exec>(0, 4000, [&](int i) {
+  forall<gpu_parallel_exec>(0, 400000, [&](int i) {
     if (mask[i] != 0)
       x[i] += i;
   });
