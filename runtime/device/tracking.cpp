@@ -9,6 +9,8 @@
 #include "heap/page_guard.hpp"
 #include "support/launcher.hpp"
 #include "support/messages.hpp"
+#include "support/modules.hpp"
+#include "support/program_headers.hpp"
 #include "support/scope_exit.hpp"
 #include "support/settings.hpp"
 
@@ -16,7 +18,9 @@
 #include <gnu/libc-version.h>
 #include <sys/auxv.h>
 
-#include <cstdlib>
+#include <string>
+#include <utility>
+#include <vector>
 
 namespace apollo::runtime {
 namespace {
@@ -43,13 +47,42 @@ std::string why_unseen_accesses(const void *code) {
   for (const link_map *object :
        {object_around(to_pointer(getauxval(AT_ENTRY))), object_around(code)})
     for (const char *name :
-         {"cudaMemcpy", "cuMemcpy", "HostRegister", "hipMemcpy", "ibv_reg_mr",
-          "io_uring_", "io_submit", "aio_read", "aio_write", "lio_listio",
+         {"io_uring_", "io_submit", "aio_read", "aio_write", "lio_listio",
           "process_vm_", "vmsplice", "sendmmsg", "recvmmsg", "_Fork",
           "closefrom", "close_range", "omp_target_memcpy_"})
       if (object != nullptr && names_symbol(*object, name))
         return std::string("the program uses ") + name;
   return "";
+}
+
+/// A device or a card would go on using a page that has been dropped, and a
+/// driver would fault with its locks held.
+std::string why_direct_accesses() {
+  std::vector<const void *> objects;
+  find_loaded_object([&](const dl_phdr_info &file) {
+    objects.push_back(file.dlpi_phdr);
+    return false;
+  });
+  for (const void *address : objects)
+    if (const link_map *object = object_around(address);
+        object != nullptr && !is_system_code(address))
+      for (const char *name :
+           {"cudaMemcpy", "cuMemcpy", "hipMemcpy", "HostRegister", "ibv_reg_mr",
+            "fi_fabric", "ucp_mem_map", "io_uring_register"})
+        if (names_symbol(*object, name))
+          return (*object->l_name != '\0' ? object->l_name : "the program") +
+                 std::string(" uses ") + name;
+  return "";
+}
+
+std::atomic<bool> has_stopped{false};
+
+void stop_tracking(const std::string &obstacle) {
+  if (obstacle.empty() || has_stopped.exchange(true))
+    return;
+  warn_of_no_tracking(obstacle);
+  if (heap::is_in_use())
+    heap::keep_all_on_host();
 }
 
 std::string why_no_heap() {
@@ -66,20 +99,21 @@ std::string why_no_heap() {
 } // namespace
 
 void consider_tracking(const void *code) {
-  static bool is_wanted =
+  static const bool is_wanted =
       residency_is_automatic() && times_are_real() && !offload_is_disabled();
-  if (!is_wanted || libomptarget()->omp_get_num_devices() == 0)
+  if (!is_wanted || has_stopped || libomptarget()->omp_get_num_devices() == 0)
     return;
   const auto kept_errno = preserve_errno();
-  std::string obstacle = why_unseen_accesses(code);
-  if (obstacle.empty() && !heap::is_in_use())
-    obstacle = why_no_heap();
-  if (obstacle.empty())
-    return;
-  is_wanted = false;
-  warn_of_no_tracking(obstacle);
-  if (heap::is_in_use())
-    heap::keep_all_on_host();
+  stop_tracking(why_unseen_accesses(code));
+  if (!has_stopped && !heap::is_in_use())
+    stop_tracking(why_no_heap());
+}
+
+void consider_new_libraries() {
+  thread_local unsigned long long loads_seen = 0;
+  if (const auto loads = count_loads();
+      std::exchange(loads_seen, loads) != loads && !has_stopped)
+    stop_tracking(why_direct_accesses());
 }
 
 bool may_guard_pages() {

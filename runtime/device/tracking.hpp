@@ -11,6 +11,8 @@ namespace apollo::runtime {
 
 /// When the image of the object around `code` has been registered.
 void consider_tracking(const void *code);
+/// Before each device launch with a tracked heap, and outside any lock.
+void consider_new_libraries();
 
 /// Set once a call of MPI_Init has passed through the runtime.
 inline std::atomic<bool> sees_mpi_calls{false};

@@ -45,6 +45,16 @@ NextDefinition<void(void *, size_t) noexcept> next_sized_delete("_ZdlPvm");
 NextDefinition<void(void *, size_t, std::align_val_t) noexcept>
     next_aligned_delete("_ZdlPvmSt11align_val_t");
 
+/// Of `new`, or of `new[]`.
+struct NextNew {
+  NextDefinition<void *(size_t)> plain;
+  NextDefinition<void *(size_t, std::align_val_t)> aligned;
+  NextDefinition<void *(size_t, const std::nothrow_t *)> nothrow;
+};
+NextNew next_new{{"_Znwm"}, {"_ZnwmSt11align_val_t"}, {"_ZnwmRKSt9nothrow_t"}};
+NextNew next_array_new{
+    {"_Znam"}, {"_ZnamSt11align_val_t"}, {"_ZnamRKSt9nothrow_t"}};
+
 std::atomic<bool> is_looking_for_free{false};
 /// Whether the allocator that frees a block can also tell its size.
 bool knows_sizes = false;
@@ -63,6 +73,11 @@ bool knows_sizes = false;
   next_delete.get();
   next_sized_delete.get();
   next_aligned_delete.get();
+  for (NextNew *next : {&next_new, &next_array_new}) {
+    next->plain.get();
+    next->aligned.get();
+    next->nothrow.get();
+  }
   knows_sizes =
       object_around(reinterpret_cast<void *>(next_usable_size.get())) ==
       object_around(reinterpret_cast<void *>(next_free.get()));
@@ -96,10 +111,6 @@ void *allocate_tracked(size_t size, size_t alignment, const void *caller,
   return heap::allocate(size, std::max(alignment, usual_alignment), fill);
 }
 
-/// Only for its type.
-template <class... Arguments>
-NextDefinition<void *(Arguments...)> next_new(Arguments...);
-
 template <class Function, class... Rest>
 [[gnu::noinline]] void *new_for(const void *caller, Function *next, size_t size,
                                 Rest... rest) {
@@ -108,6 +119,12 @@ template <class Function, class... Rest>
   if (caller_of_new == nullptr)
     caller_of_new = caller;
   return next(size, rest...);
+}
+
+template <class Next, class... Rest>
+void *new_with(Next &next, const void *caller, size_t size, Rest... rest) {
+  return may_be_tracked(size) ? new_for(caller, next.get(), size, rest...)
+                              : next.get()(size, rest...);
 }
 
 size_t size_of(void *memory) {
@@ -254,22 +271,19 @@ extern "C" APOLLO_EXPORT int madvise(void *start, size_t size,
 
 // These only tell malloc who is calling.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define APOLLO_FORWARD_NEW(symbol, ...)                                        \
-  static decltype(next_new(__VA_ARGS__)) next(symbol);                         \
-  return may_be_tracked(size)                                                  \
-             ? new_for(APOLLO_CALLER, next.get(), __VA_ARGS__)                 \
-             : next.get()(__VA_ARGS__)
-#define APOLLO_WRAP_NEW(name, symbol)                                          \
-  APOLLO_EXPORT void *name(size_t size) { APOLLO_FORWARD_NEW(symbol, size); }  \
+#define APOLLO_WRAP_NEW(name, next)                                            \
+  APOLLO_EXPORT void *name(size_t size) {                                      \
+    return new_with(next.plain, APOLLO_CALLER, size);                          \
+  }                                                                            \
   APOLLO_EXPORT void *name(size_t size, std::align_val_t alignment) {          \
-    APOLLO_FORWARD_NEW(symbol "St11align_val_t", size, alignment);             \
+    return new_with(next.aligned, APOLLO_CALLER, size, alignment);             \
   }                                                                            \
   APOLLO_EXPORT void *name(size_t size, const std::nothrow_t &tag) noexcept {  \
-    APOLLO_FORWARD_NEW(symbol "RKSt9nothrow_t", size, &tag);                   \
+    return new_with(next.nothrow, APOLLO_CALLER, size, &tag);                  \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-APOLLO_WRAP_NEW(operator new, "_Znwm")
-APOLLO_WRAP_NEW(operator new[], "_Znam")
+APOLLO_WRAP_NEW(operator new, next_new)
+APOLLO_WRAP_NEW(operator new[], next_array_new)
 
 // An allocator that is preloaded hides free and realloc, but seldom these.
 APOLLO_EXPORT void operator delete(void *memory) noexcept {

@@ -9,7 +9,7 @@ namespace apollo::runtime {
 /// The definition that ours hides.
 template <class Function> class NextDefinition {
 public:
-  constexpr explicit NextDefinition(const char *symbol) : symbol(symbol) {}
+  constexpr NextDefinition(const char *symbol) : symbol(symbol) {}
 
   Function *get() {
     Function *found = known();

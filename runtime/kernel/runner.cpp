@@ -5,6 +5,7 @@
 #include "device/cuda/node.hpp"
 #include "device/interconnect.hpp"
 #include "device/loader/link_order.hpp"
+#include "device/tracking.hpp"
 #include "heap/heap.hpp"
 #include "kernel/atomics_gate.hpp"
 #include "kernel/host_variants.hpp"
@@ -177,6 +178,8 @@ Runner::Outcome Runner::run_on_device() {
     std::optional<DeviceAtomics> atomics;
     if (description.has_atomics && !description.is_unified)
       atomics.emplace();
+    if (heap::is_in_use())
+      consider_new_libraries();
     // Without Resident arrays, launches on several devices can overlap.
     holds_residency = residency().has_arrays() ||
                       (heap::is_in_use() && !description.is_unified);

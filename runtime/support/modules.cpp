@@ -52,13 +52,40 @@ bool is_system_code(const void *code) {
       known >> 1U == address)
     return (known & 1U) != 0;
 
-  const bool answer = is_named(
-      code, {"ld-",        "libc.",          "libc-",         "libstdc++.",
-             "libomp.",    "libomp-",        "libomptarget.", "libLLVM",
-             "libmpi.",    "libmpich.",      "libopen-",      "mca_",
-             "libpmix.",   "libevent",       "libucs.",       "libfabric.",
-             "libapollo.", "libapollo-mpi.", "libcuda.",      "libnvidia-",
-             "libhsa-"});
+  const bool answer = is_named(code, {"ld-",
+                                      "libc.",
+                                      "libc-",
+                                      "libstdc++.",
+                                      "libomp.",
+                                      "libomp-",
+                                      "libomptarget.",
+                                      "libLLVM",
+                                      "libmpi.",
+                                      "libmpich.",
+                                      "libopen-",
+                                      "mca_",
+                                      "libpmix.",
+                                      "libevent",
+                                      "libfabric.",
+                                      "libapollo.",
+                                      "libapollo-mpi.",
+                                      "libcuda.",
+                                      "libnvidia-",
+                                      "libhsa-",
+                                      "libcudart.",
+                                      "apollo-cuda-shim.",
+                                      "libmca_",
+                                      "libamdhip",
+                                      "libucs.",
+                                      "libucm",
+                                      "libucp.",
+                                      "libuct",
+                                      "libibverbs.",
+                                      "libmlx",
+                                      "libefa.",
+                                      "librdmacm.",
+                                      "libpsm",
+                                      "libhcoll."});
   entry.store((address << 1U) | (answer ? 1U : 0U), std::memory_order_relaxed);
   return answer;
 }
