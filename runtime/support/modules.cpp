@@ -20,6 +20,25 @@ bool is_named(const void *code,
   });
 }
 
+bool is_runtime(const void *code) {
+  return is_named(code,
+                  {"ld-", "libc.", "libc-", "libstdc++.", "libomp.", "libomp-",
+                   "libomptarget.", "libLLVM", "libapollo.", "libapollo-mpi."});
+}
+
+bool is_driver(const void *code) {
+  return is_named(code, {"apollo-cuda-shim.", "libcuda.", "libcudart.",
+                         "libnvidia-", "libamdhip", "libhsa-"});
+}
+
+bool is_of_mpi(const void *code) {
+  return is_named(code, {"libmpi.", "libmpich.", "libopen-", "mca_", "libmca_",
+                         "libpmix.", "libevent", "libhcoll."}) ||
+         is_named(code,
+                  {"libucm", "libucp.", "libucs.", "libuct", "libfabric.",
+                   "libibverbs.", "librdmacm.", "libmlx", "libefa.", "libpsm"});
+}
+
 } // namespace
 
 // Unlike dladdr, this searches no symbols and does not wait for a dlopen.
@@ -52,40 +71,7 @@ bool is_system_code(const void *code) {
       known >> 1U == address)
     return (known & 1U) != 0;
 
-  const bool answer = is_named(code, {"ld-",
-                                      "libc.",
-                                      "libc-",
-                                      "libstdc++.",
-                                      "libomp.",
-                                      "libomp-",
-                                      "libomptarget.",
-                                      "libLLVM",
-                                      "libmpi.",
-                                      "libmpich.",
-                                      "libopen-",
-                                      "mca_",
-                                      "libpmix.",
-                                      "libevent",
-                                      "libfabric.",
-                                      "libapollo.",
-                                      "libapollo-mpi.",
-                                      "libcuda.",
-                                      "libnvidia-",
-                                      "libhsa-",
-                                      "libcudart.",
-                                      "apollo-cuda-shim.",
-                                      "libmca_",
-                                      "libamdhip",
-                                      "libucs.",
-                                      "libucm",
-                                      "libucp.",
-                                      "libuct",
-                                      "libibverbs.",
-                                      "libmlx",
-                                      "libefa.",
-                                      "librdmacm.",
-                                      "libpsm",
-                                      "libhcoll."});
+  const bool answer = is_runtime(code) || is_driver(code) || is_of_mpi(code);
   entry.store((address << 1U) | (answer ? 1U : 0U), std::memory_order_relaxed);
   return answer;
 }
