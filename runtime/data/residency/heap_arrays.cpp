@@ -4,6 +4,7 @@
 // do what `to_host` and `host_changed` would.
 #include "data/residency/fetch_report.hpp"
 #include "data/residency/residency.hpp"
+#include "data/residency/watched_allocations.hpp"
 #include "device/tracking.hpp"
 #include "heap/heap.hpp"
 #include "heap/holds.hpp"
@@ -114,6 +115,7 @@ bool Residency::start_serving_faults() {
   } catch (const std::system_error &) {
     return false;
   }
+  watch_forks();
   pthread_atfork([] { residency().prepare_to_fork(); },
                  [] { residency().mutex.unlock(); },
                  [] { residency().continue_in_child(); });

@@ -45,6 +45,8 @@ bool may_be_watched(ByteRange block) {
 
 } // namespace
 
+void watch_forks() { immortal<Watched>(); }
+
 void watch_allocation_at(std::uintptr_t address) {
   Addresses &all = immortal<Watched>().addresses;
   Addresses added{address};

@@ -13,6 +13,9 @@ namespace apollo::runtime {
 /// Each takes the first byte of an array. They nest.
 void watch_allocation_at(std::uintptr_t address);
 void unwatch_allocation_at(std::uintptr_t address);
+/// A fork handler that frees memory must be registered after this, so that it
+/// runs before that lock is taken.
+void watch_forks();
 
 // These work before the runtime's constructors have run.
 inline std::atomic<std::size_t> watched_allocations{0};
