@@ -59,6 +59,7 @@ std::string declareCertificates(const std::vector<KernelPlan> &Kernels) {
 
 std::string testCertificates(const KernelPlan &Plan) {
   std::vector<std::string> Tests;
+  Tests.reserve(Plan.Data.UnseenCallees.size());
   for (const StringRef Symbol : Plan.Data.UnseenCallees)
     Tests.push_back("&" + nameOfCertificate(Symbol) + " != nullptr");
   return Tests.empty() ? "true" : join(Tests, " && ");

@@ -182,6 +182,7 @@ std::string conditionOf(const KernelPlan &Plan) {
   if (!Plan.NotTuned.empty() || Plan.Data.UnseenCallees.empty())
     return "";
   std::vector<std::string> Names;
+  Names.reserve(Plan.Data.UnseenCallees.size());
   for (const std::string &Symbol : Plan.Data.UnseenCallees)
     Names.push_back("'" + demangle(Symbol) + "'");
   return "it calls " + join(Names, " and ") +

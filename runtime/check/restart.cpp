@@ -40,12 +40,19 @@ bool came_with_the_program() {
          global_symbol(exported.dli_sname) != nullptr;
 }
 
+/// The runtime's own malloc passes each call on to the next.
+void *effective_malloc() {
+  void *first = dlsym(RTLD_DEFAULT, "malloc");
+  void *next = dlsym(RTLD_NEXT, "malloc");
+  return object_around(first) == object_around(restart_mark) ? next : first;
+}
+
 void require_usual_allocator(const void *expected_library) {
   Dl_info expected{};
   dladdr(expected_library, &expected);
   Dl_info owner{};
   void *symbol = nullptr;
-  dladdr1(dlsym(RTLD_DEFAULT, "malloc"), &owner, &symbol, RTLD_DL_SYMENT);
+  dladdr1(effective_malloc(), &owner, &symbol, RTLD_DL_SYMENT);
   // A program that is not position-independent may hold only a stub.
   const bool is_stub = symbol != nullptr &&
                        static_cast<ElfW(Sym) *>(symbol)->st_shndx == SHN_UNDEF;
