@@ -2,13 +2,10 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, Optional, Sequence
+from typing import Any, Sequence
 
-from .accuracy import Chooser
-from .errors import Failure
-from .output import read_json
 from .programs import Programs, Settings
-from .samples import Bucket, Sample, bucket_of, smallest_of_class
+from .samples import Bucket, smallest_of_class
 from .survey import Survey
 
 FORMAT = "apollo-model-1"
@@ -44,39 +41,3 @@ def oracle_model(survey: Survey) -> Any:
 def train(programs: Programs, samples: Path, model: Path, leave_kernels_out: bool) -> None:
     programs.run(["apollo-tune", "train", samples, "-o", model.with_suffix(""), "--no-compile",
                   *(["--leave-one-out"] if leave_kernels_out else [])])
-
-
-def feature_of(launch: Sample, name: str) -> Optional[str]:
-    size = smallest_of_class(bucket_of(launch).size_class)
-    if name == "num_indices":
-        return str(size)
-    if name == "work":
-        instructions = launch.get("op.func_size")
-        return str(size * float(instructions)) if instructions else None
-    return launch.get(name) or ("0" if name.startswith("op.") else None)
-
-
-def ranking_for(node: Any, launch: Sample) -> list[str]:
-    while "ranking" not in node:
-        value = feature_of(launch, node["feature"])
-        if value is None:
-            node = node[node["missing"]]
-        elif "equals" in node:
-            node = node["yes" if value == node["equals"] else "no"]
-        else:
-            node = node["yes" if float(value) <= node["at_most"] else "no"]
-    return [variant for variant, _ in node["ranking"]]
-
-
-def chooser(path: Path) -> Chooser:
-    """Chooses as the runtime does when it follows the model."""
-    model = read_json(path)
-    if model["format"] != FORMAT:
-        raise Failure(f"{path} is not in the format {FORMAT}")
-    trees = {(entry["kernel"], entry["body_hash"]): entry["tree"] for entry in model["kernels"]}
-
-    def choose(launch: Sample) -> list[str]:
-        tree = trees.get((launch["kernel"], launch["body_hash"]), model.get("general"))
-        return ranking_for(tree, launch) if tree else []
-
-    return choose

@@ -9,7 +9,7 @@ from typing import Any, Callable, Iterable, Mapping, Sequence
 
 from .errors import Failure
 from .programs import Settings
-from .samples import Bucket, Sample, bucket_of, nanoseconds_per_item, read_samples
+from .samples import Bucket, Sample, bucket_of, launches_of, nanoseconds_per_item, read_samples
 
 
 # The median over some rounds, in nanoseconds an item, of each variant that is legal.
@@ -21,8 +21,6 @@ class Survey:
     costs: Costs
     # The launches of one run, with their features.
     launches: Sequence[Sample]
-    # From the odd and from the even rounds alone.
-    halves: Sequence[Costs] = ()
 
     @property
     def variants(self) -> list[str]:
@@ -31,15 +29,25 @@ class Survey:
     def ranking(self, bucket: Bucket) -> list[str]:
         return sorted(self.costs[bucket], key=self.costs[bucket].__getitem__)
 
+    def fastest_constant(self) -> str:
+        """A kernel that lacks a variant is charged for its default one, or else its slowest."""
+        def time_of(variant: str) -> float:
+            total = 0.0
+            for launch in self.launches:
+                costs = self.costs[bucket_of(launch)]
+                cost = costs.get(variant, costs.get(launch["default_variant"], max(costs.values())))
+                total += launches_of(launch) * int(launch["num_indices"]) * cost
+            return total
+
+        return min(self.variants, key=time_of)
+
     def to_json(self) -> Any:
-        return {"costs": [list(costs.items()) for costs in (self.costs, *self.halves)],
+        return {"medians": list(self.costs.items()),
                 "launches": [dict(launch) for launch in self.launches]}
 
     @staticmethod
     def from_json(saved: Any) -> "Survey":
-        costs, *halves = [{Bucket(*bucket): row for bucket, row in table}
-                          for table in saved["costs"]]
-        return Survey(costs, saved["launches"], halves)
+        return Survey({Bucket(*bucket): row for bucket, row in saved["medians"]}, saved["launches"])
 
 
 def summarise(rounds: Iterable[Mapping[str, Sequence[Sample]]]) -> Survey:
@@ -55,14 +63,9 @@ def summarise(rounds: Iterable[Mapping[str, Sequence[Sample]]]) -> Survey:
             for bucket, time in nanoseconds_per_item(forced).items():
                 times[bucket][variant].append(time)
             launches = samples
-
-    def medians(chosen: slice) -> Costs:
-        return {bucket: {variant: statistics.median(series[chosen] or series)
-                         for variant, series in row.items()} for bucket, row in times.items()}
-
-    return Survey(medians(slice(None)),
-                  [launch for launch in launches if bucket_of(launch) in times],
-                  [medians(slice(first, None, 2)) for first in (0, 1)])
+    return Survey({bucket: {variant: statistics.median(series) for variant, series in row.items()}
+                   for bucket, row in times.items()},
+                  [launch for launch in launches if bucket_of(launch) in times])
 
 
 def record(run: Callable[[Settings], object], settings: Settings) -> list[Sample]:

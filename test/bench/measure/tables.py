@@ -4,7 +4,6 @@ import math
 import statistics
 from typing import Any, Optional
 
-from .accuracy import TIE
 from .compile_tables import show_compile_time
 from .device_tables import show_device_code, show_traffic
 from .kernels import PAIRINGS, Pairing
@@ -16,7 +15,6 @@ from .stats import (Comparison, Estimate, compare, control_of, estimate, fastest
                     ratios)
 from .totals import MARGINS, ORACLE
 
-LEAST_ACCURACY = 0.98
 MARGIN_OVER_FIXED = 0.02
 MARKS = {"met": "", "missed": " !", "unresolved": " ?"}
 
@@ -45,6 +43,8 @@ def show_totals(result: Result) -> list[str]:
              f"kernel and size class, from a survey of {result['survey_rounds']} rounds. Every run "
              f"gave the results of {result['reference']}.",
              table(["Arm", "Seconds", "Over the oracle (95%)", "Claim"], rows)]
+    if "training" in result:
+        parts.append(f"Trained on `{'`, `'.join(result['training'])}`.")
     return parts + [line for arm in ("tuned", "online") if arm in times
                     for line in show_gains(result, arm)]
 
@@ -76,19 +76,6 @@ def show_ranks(result: Result) -> list[str]:
             "results.",
             table(["Ranks", "Rounds", "Plain, seconds", "Tuned, seconds", "Plain over tuned (95%)",
                    "Control"], rows)]
-
-
-def show_accuracy(result: Result) -> list[str]:
-    rows = []
-    for name, score in result["scores"].items():
-        verdict = "met" if score["within_tie"] >= LEAST_ACCURACY else "missed"
-        claim = f"at least {LEAST_ACCURACY:.0%}: {'unresolved' if result['quick'] else verdict}"
-        rows.append([name, f"{score['within_tie']:.2%}", f"{score['strict']:.2%}",
-                     f"{score['predicted_time']:.3f}", claim if name == "model" else ""])
-    return [f"Shares of the launches of `{result['command']}`, against the survey's medians in "
-            f"{result['buckets']} buckets. Trained on `{'`, `'.join(result['training'])}`.",
-            table(["Choice", f"Within {TIE - 1:.0%} of the best", "The best",
-                   "Time by the survey", "Claim"], rows)]
 
 
 def cells_of(result: Result, pairing: Pairing) -> list[tuple[Any, str, Comparison]]:
@@ -205,7 +192,7 @@ def show_searches(result: Result) -> list[str]:
 
 
 def show(result: Result) -> str:
-    kinds = {"totals": show_totals, "accuracy": show_accuracy, "kernels": show_kernels,
+    kinds = {"totals": show_totals, "kernels": show_kernels,
              "launch": show_launch, "searches": show_searches, "ptx": show_device_code,
              "bytes": show_traffic, "compile": show_compile_time, "ranks": show_ranks}
     setup = "\n".join(f"- {name}: {value}" for name, value in result["setup"].items())

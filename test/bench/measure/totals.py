@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Callable, Iterator, Mapping, Sequence
 
-from . import accuracy, models
+from . import models
 from .output import Result
 from .session import Session
 from .stats import compare, control_of
@@ -39,7 +39,7 @@ def run_with_history(trial: Trial, steps: Steps, history: Path) -> float:
 def arms_for(trial: Trial, name: str, steps: Steps) -> dict[str, Arm]:
     if name in ("fixed", "best-fixed"):
         variants = (trial.survey.variants if name == "fixed"
-                    else [accuracy.fastest_constant(trial.survey)])
+                    else [trial.survey.fastest_constant()])
         return {variant: partial(trial.run, steps, {"APOLLO_VARIANT": variant})
                 for variant in variants}
     if name == "omp":
@@ -51,25 +51,14 @@ def arms_for(trial: Trial, name: str, steps: Steps) -> dict[str, Arm]:
     return {name: partial(trial.run, steps, models.following(trial.model(name)))}
 
 
-def measure_accuracy(session: Session, trial: Trial, arms: Sequence[str]) -> Result:
-    scores = {arm: accuracy.score(trial.survey, models.chooser(trial.model(arm))) for arm in arms}
-    constant, constant_score = accuracy.most_accurate_constant(trial.survey)
-    scores[f"always {constant}"] = constant_score
-    scores["control: half of the survey"] = accuracy.control_score(trial.survey)
-    result, save = session.start_result(
-        "accuracy", f"{trial.workload.name}-accuracy", command=trial.describe(trial.short_steps),
-        training=trial.describe_training(), buckets=len(trial.survey.costs),
-        scores={name: score._asdict() for name, score in scores.items()})
-    save()
-    return result
-
-
 def time_arms(session: Session, trial: Trial, name: str, steps: Steps,
               arms: Mapping[str, Arm]) -> Result:
     result, save = session.start_result(
         "totals", name, command=trial.describe(steps), reference=trial.workload.reference_name,
         survey_rounds=trial.effort.survey_rounds, variants=trial.survey.variants, rounds={},
         steps_in_turn=trial.effort.steps_in_turn if trial.workload.takes_turns else 0)
+    if set(arms) & set(TRAINED_ARMS):
+        result["training"] = trial.describe_training()
     oracle = arms_for(trial, ORACLE, steps)[ORACLE]
 
     def run_rounds(label: str, key: str, chosen: Mapping[str, Arm]) -> None:
@@ -90,8 +79,6 @@ def time_arms(session: Session, trial: Trial, name: str, steps: Steps,
 
 def measure_totals(session: Session, trial: Trial, plan: Plan) -> Iterator[Result]:
     """Arms of one length share their rounds, and so the oracle and its control."""
-    if trained := [arm for arm in plan.arms if arm in TRAINED_ARMS]:
-        yield measure_accuracy(session, trial, trained)
     by_length: dict[Steps, dict[str, Arm]] = {}
     for arm in plan.arms:
         steps = trial.long_steps if arm in plan.long_arms else trial.short_steps

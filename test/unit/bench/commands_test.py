@@ -85,7 +85,6 @@ class CommandTest(WithBuild):
 
     def test_judges_the_tuner_on_work_that_it_has_not_seen(self):
         printed = self.bench("tuner mix-time:seed=5 --training-runs 2")
-        self.assertIn("| model | 99.95% | 99.95% | 1.709 | at least 98%: met |", printed)
         self.assertRegex(printed, r"\| general [^%]* within 10%: missed, and measured again missed")
         self.assertRegex(printed, r"\| history \| 0\.\d+ [^%]* within 3%: met")
         self.assertRegex(printed, r"\| online \| 10\.\d+ [^%]* within 5%: met")

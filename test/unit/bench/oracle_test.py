@@ -1,11 +1,12 @@
-"""The survey, the oracle's model and accuracy, on made-up timings."""
+"""The survey and the oracle's model, on made-up timings."""
 
 import unittest
 
-from measure import accuracy, models
+from measure import models
 from measure.errors import Failure
 from measure.samples import Bucket, nanoseconds_per_item, size_class, smallest_of_class
 from measure.survey import Survey, summarise
+from simulated import ranking_for
 
 
 def sample(size, variant="omp", nanoseconds=1, launches=1, kernel="k", **features):
@@ -16,10 +17,6 @@ def sample(size, variant="omp", nanoseconds=1, launches=1, kernel="k", **feature
 
 def bucket(size, kernel="k"):
     return Bucket(kernel, "b", size_class(size))
-
-
-def leaf(variant):
-    return {"ranking": [[variant, 1]]}
 
 
 class SurveyTest(unittest.TestCase):
@@ -49,6 +46,12 @@ class SurveyTest(unittest.TestCase):
         self.assertEqual(survey.costs,
                          {bucket(1): {"omp": 2}, bucket(1, "j"): {"simd": 3, "omp": 4}})
 
+    def test_the_fastest_constant_goes_by_time_and_not_by_launches(self):
+        survey = Survey({bucket(10): {"seq": 1, "simd": 1.04, "omp": 20},
+                         bucket(10000): {"seq": 2, "simd": 1.06, "omp": 1}},
+                        [sample(10, launches=90), sample(10000, launches=10)])
+        self.assertEqual(survey.fastest_constant(), "simd")
+
     def test_a_variant_that_was_not_obeyed_is_an_error(self):
         with self.assertRaisesRegex(Failure, "forced variant simd"):
             summarise([{"simd": [sample(1, "omp")]}])
@@ -62,44 +65,4 @@ class ModelTest(unittest.TestCase):
         tree = models.oracle_model(survey)["kernels"][0]["tree"]
         for size, winner in {**winners, 1: "a", 5: "a", 7: "b", 11: "c", 40: "c", 500: "a",
                              1535: "a", 10**9: "b"}.items():
-            self.assertEqual(models.ranking_for(tree, sample(size)), [winner, "omp"], size)
-
-    def test_reads_each_kind_of_feature_as_the_runtime_does(self):
-        def answer(feature, test, **features):
-            node = {"feature": feature, **test, "missing": "no", "yes": leaf("y"), "no": leaf("n")}
-            return models.ranking_for(node, sample(100, **features))[0]
-
-        self.assertEqual(answer("app.step", {"at_most": 3}, **{"app.step": "3"}), "y")
-        self.assertEqual(answer("app.step", {"at_most": 3}, **{"app.step": "3.5"}), "n")
-        self.assertEqual(answer("app.step", {"at_most": 3}, **{"app.step": ""}), "n")
-        self.assertEqual(answer("op.divsd", {"at_most": 0}), "y")
-        self.assertEqual(answer("text.name", {"equals": "sod"}, **{"text.name": "sod"}), "y")
-        self.assertEqual(answer("text.name", {"equals": "sod"}, **{"text.name": "noh"}), "n")
-        self.assertEqual(answer("num_indices", {"at_most": 96}), "y")
-        self.assertEqual(answer("work", {"at_most": 960}, **{"op.func_size": "10"}), "y")
-        self.assertEqual(answer("work", {"at_most": 959}, **{"op.func_size": "10"}), "n")
-
-
-class AccuracyTest(unittest.TestCase):
-    survey = Survey({bucket(10): {"seq": 1, "simd": 1.04, "omp": 20},
-                     bucket(10000): {"seq": 2, "simd": 1.06, "omp": 1}},
-                    [sample(10, launches=90), sample(10000, launches=10)])
-
-    def test_counts_launches_and_forgives_five_percent(self):
-        self.assertEqual(accuracy.score(self.survey, lambda _: ["simd"]),
-                         (0.9, 0, (900 * 1.04 + 100000 * 1.06) / 100900))
-
-    def test_takes_the_first_legal_wish_and_then_the_default(self):
-        self.assertEqual(accuracy.score(self.survey, lambda _: ["offload", "seq"])[:2], (0.9, 0.9))
-        self.assertEqual(accuracy.score(self.survey, lambda _: ["offload"])[:2], (0.1, 0.1))
-
-    def test_the_most_accurate_constant_need_not_be_the_fastest(self):
-        self.assertEqual(accuracy.most_accurate_constant(self.survey)[0], "seq")
-        self.assertEqual(accuracy.fastest_constant(self.survey), "simd")
-
-    def test_the_control_shows_where_the_halves_disagree(self):
-        costs = self.survey.costs
-        noisy = {**costs, bucket(10): {"seq": 1.2, "simd": 1, "omp": 20}}
-        for other, share in ((costs, 1), (noisy, 0.1)):
-            survey = Survey(costs, self.survey.launches, [costs, other])
-            self.assertEqual(accuracy.control_score(survey).within_tie, share)
+            self.assertEqual(ranking_for(tree, size), [winner, "omp"], size)

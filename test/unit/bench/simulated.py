@@ -15,6 +15,12 @@ def cost(variant, size):
     return VARIANTS[variant][0] + VARIANTS[variant][1] * size
 
 
+def ranking_for(node, size):
+    while "ranking" not in node:
+        node = node["yes" if size <= node["at_most"] else "no"]
+    return [variant for variant, _ in node["ranking"]]
+
+
 class Simulation:
     def __init__(self):
         self.runs = []
@@ -52,7 +58,10 @@ class Simulation:
         if "APOLLO_VARIANT" in settings:
             return [settings["APOLLO_VARIANT"]]
         if "APOLLO_MODEL" in settings:
-            return models.chooser(settings["APOLLO_MODEL"])(launch)[:1]
+            model = json.loads(settings["APOLLO_MODEL"].read_text())
+            trees = {entry["kernel"]: entry["tree"] for entry in model["kernels"]}
+            tree = trees.get(launch["kernel"], model.get("general"))
+            return ranking_for(tree, int(launch["num_indices"]))[:1]
         if settings.get("APOLLO_MODE") == "record":
             return list(VARIANTS)
         return [min(VARIANTS, key=lambda variant: cost(variant, int(launch["num_indices"])))]
