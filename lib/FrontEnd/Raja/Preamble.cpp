@@ -28,6 +28,9 @@ public:
                std::set<std::string> &Found)
       : Sources(Sources), UsersText(UsersText), Found(Found) {}
 
+  /// Whether the preprocessor has passed the end of the user's text.
+  bool hasReachedHeaders() const { return !Folder.empty(); }
+
   void FileChanged(SourceLocation Start, FileChangeReason Why,
                    SrcMgr::CharacteristicKind /*Kind*/,
                    FileID /*Previous*/) override {
@@ -42,7 +45,7 @@ public:
   void MacroExpands(const Token &Use, const MacroDefinition &Macro,
                     SourceRange /*Range*/,
                     const MacroArgs * /*Arguments*/) override {
-    if (Folder.empty() || !isInFolder(Use.getLocation()))
+    if (!hasReachedHeaders() || !isInFolder(Use.getLocation()))
       return;
     const StringRef Name = Use.getIdentifierInfo()->getName();
     const SourceLocation Defined = Macro.getMacroInfo()->getDefinitionLoc();
@@ -110,8 +113,10 @@ private:
   void ExecuteAction() override {
     Preprocessor &Tokens = getCompilerInstance().getPreprocessor();
     const SourceManager &Sources = Tokens.getSourceManager();
-    Tokens.addPPCallbacks(
-        std::make_unique<MacroClashes>(Sources, UsersText, Clashes));
+    auto Callbacks =
+        std::make_unique<MacroClashes>(Sources, UsersText, Clashes);
+    const MacroClashes &Progress = *Callbacks;
+    Tokens.addPPCallbacks(std::move(Callbacks));
     Tokens.IgnorePragmas();
     Tokens.EnterMainSourceFile();
     LibraryScope Library;
@@ -125,7 +130,7 @@ private:
       if (Library.isOpen()) {
         IsRealRaja |= Name == "PolicyBaseT";
         HasHeader |= Name == "guard_prototype";
-      } else {
+      } else if (!Progress.hasReachedHeaders()) {
         NamesEntryPoint |=
             Name == RajaRegion || llvm::is_contained(RajaEntryPoints, Name);
       }
