@@ -23,6 +23,7 @@ add_library(apollo-ir STATIC
   Optimise/MaskedStores.cpp
   Optimise/OpenMPOpt.cpp
   Optimise/Pipeline.cpp
+  Optimise/PrivateCopies.cpp
   Optimise/Rounding.cpp
   Optimise/Rows.cpp
   Optimise/SharedIterations.cpp
@@ -58,6 +59,7 @@ add_library(apollo-ir STATIC
   Analyse/Coverage.cpp
   Analyse/HeldReducers.cpp
   Analyse/Independence.cpp
+  Analyse/LaneObstacles.cpp
   Analyse/MemoryUses.cpp
   Analyse/Nesting.cpp
   Analyse/OwnMemory.cpp

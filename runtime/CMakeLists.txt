@@ -40,11 +40,12 @@ apollo_layers(apollo-runtime
   device/loader device/cuda device
   data data/residency data/extents data/staging
   interpose
+  profile
   kernel
   function_set
   mpi/support mpi/job mpi/tuning mpi/halo mpi/collectives
   check/common check/strict check/results check)
 
-foreach(folder support tuning store session footprint heap device data kernel function_set check mpi)
+foreach(folder support tuning store session footprint heap device data profile kernel function_set check mpi)
   add_subdirectory(${folder})
 endforeach()

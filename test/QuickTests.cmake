@@ -23,6 +23,8 @@ set(APOLLO_QUICK_LIT_TESTS
   modes/version_1.test
   openmp/diagnostics.test
   openmp/guarantees.cpp
+  profile/compare.test
+  profile/report.test
   raja/listing.cpp
   raja/results.cpp
   report/tuned.test

@@ -64,6 +64,7 @@ config.substitutions += [
     ("%{case}", f"{sys.executable} {tests}/support/run_case.py --compiler apollo-c++ "
                 f"--clang clang++ --strict-device {strict_device} --libdir {config.llvm_lib}"
                 + gpu),
+    ("%{launches}", f"{sys.executable} {tests}/support/launches.py"),
     ("%{inputs}", f"{tests}/Inputs"),
     ("%{check-scale}", f"FileCheck {tests}/Inputs/scale.check"),
     ("%{python}", sys.executable),

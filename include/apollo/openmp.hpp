@@ -9,15 +9,22 @@
 //             },
 //             omp::nest(apollo_loop0), omp::reduction<omp::Plus>(sum));
 //       })) {
-//   } else
+//   } APOLLO_ELSE if (const detail::LoopTimer apollo_timer{0x91a4118294c3}) {
+//   } APOLLO_ELSE
 //   #pragma omp parallel for reduction(+ : sum)
 //   for (int i = 0; i < n; ++i)
 //     sum += x[i];
 //
-// This comes before the user's text, so it includes nothing: that could change
-// what the text means. What is only declared here is defined after it, by
-// detail/openmp/launch.hpp.
+// This comes before the user's text, so it includes no standard header: that
+// could change what the text means. What is only declared here is defined after
+// it, by detail/openmp/launch.hpp.
 #pragma once
+
+#include <apollo/detail/loop_timer.hpp>
+
+/// Clang takes what follows an `else` for misleading indentation, unless that
+/// comes from a macro.
+#define APOLLO_ELSE else
 
 namespace apollo::omp {
 

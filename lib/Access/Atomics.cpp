@@ -1,7 +1,12 @@
 #include "Access/Atomics.h"
 
+#include "Optimise/PrivateCopies.h"
+
 #include "llvm/IR/DataLayout.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -50,6 +55,27 @@ void classifyAtomics(const std::vector<Site> &Sites,
     if (S.Kind != Use::Read && !S.At->isAtomic() &&
         Inputs[S.Array].Atomics != AtomicUse::None)
       Inputs[S.Array].Atomics = AtomicUse::Other;
+}
+
+bool hasOnlyBlindSums(const Function &Iteration,
+                      const std::vector<Site> &Sites) {
+  std::set<unsigned> Arrays;
+  SmallPtrSet<const Instruction *, 8> Located;
+  for (const Site &S : Sites) {
+    if (!S.At->isAtomic())
+      continue;
+    Arrays.insert(S.Array);
+    Located.insert(S.At);
+  }
+  return !Arrays.empty() && Arrays.count(Input::Closure) == 0 &&
+         all_of(instructions(Iteration),
+                [&](const Instruction &I) {
+                  return !I.isAtomic() ||
+                         (isBlindSum(I) && Located.contains(&I));
+                }) &&
+         none_of(Sites, [&](const Site &S) {
+           return !S.At->isAtomic() && Arrays.count(S.Array) != 0;
+         });
 }
 
 } // namespace apollo

@@ -10,4 +10,8 @@ namespace apollo {
 void classifyAtomics(const std::vector<Site> &Sites,
                      std::vector<Input> &Inputs);
 
+/// See Footprint::HasOnlyBlindSums.
+bool hasOnlyBlindSums(const llvm::Function &Iteration,
+                      const std::vector<Site> &Sites);
+
 } // namespace apollo

@@ -9,6 +9,7 @@
 #include "Analyse/FunctionAnalyses.h"
 #include "Analyse/HeldReducers.h"
 #include "Analyse/Independence.h"
+#include "Analyse/LaneObstacles.h"
 #include "Analyse/Nesting.h"
 #include "Analyse/Races.h"
 #include "Analyse/Reducers.h"
@@ -222,6 +223,7 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
     return std::nullopt;
 
   measure(Sites, Known, Result);
+  Result.LaneObstacle = findLaneObstacle(F, Known);
   Result.Repeats = findRepeatability(F, Traits, Known.Loops, Known.Evolution);
   const bool IsOpaque = hasOpaqueCall(F);
   Result.HasUnseenCalls = IsOpaque;
@@ -258,6 +260,7 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
                   AboutData.empty() && Result.UnseenCallees.empty(), Result);
 
   classifyAtomics(Sites, Table.Inputs);
+  Result.HasOnlyBlindSums = hasOnlyBlindSums(F, Sites);
   for (Input &In : Table.Inputs)
     In.ImageAlignment = std::max(In.ObjectAlignment, Result.Alignment);
   keepMappedSites(Table, *Result.Terms, Sites);

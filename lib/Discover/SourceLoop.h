@@ -3,6 +3,7 @@
 
 #include "Discover/Kernels.h"
 #include "Support/LoopContract.h"
+#include "Support/LoopFilter.h"
 #include "Support/Refusal.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -32,6 +33,10 @@ struct SourceLoop {
   MemberNames Members{};
   /// If not, it is only a part of something that the user wrote.
   bool IsListed = true;
+  /// What patterns may pick it by, besides the file and function of its site.
+  std::vector<Label> MoreLabels{};
+  /// Not zero if its front end has a timer of its own for it as written.
+  std::uint64_t Timer = 0;
 };
 
 LoopSite siteAt(clang::SourceLocation Written, clang::ASTContext &Context);

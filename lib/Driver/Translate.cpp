@@ -73,7 +73,8 @@ void addFeatures(KernelPlan &Plan, const CompiledBody &Code) {
 }
 
 /// What the source tells.
-KernelPlan identify(const SourceLoop &Loop, const LoweredFile &Lowered) {
+KernelPlan identify(const SourceLoop &Loop, const std::string &Id,
+                    const LoweredFile &Lowered) {
   ASTContext &Context = Lowered.Known.context();
   KernelPlan Plan;
   Plan.Contract = Loop.Contract;
@@ -83,6 +84,12 @@ KernelPlan identify(const SourceLoop &Loop, const LoweredFile &Lowered) {
   keepUserFrames(Plan.Refusals, Lowered.Known);
   Plan.Location = placeOf(Loop.Site.Location, Context.getSourceManager());
   Plan.Function = functionNameOf(Loop.Site.Enclosing);
+  Plan.Labels = {{Label::Kind::File, Plan.Location.File},
+                 {Label::Kind::Function, Plan.Function}};
+  llvm::append_range(Plan.Labels, Loop.MoreLabels);
+  Plan.LoopId = Id;
+  Plan.Timer =
+      Loop.Timer != 0 || Id.empty() ? Loop.Timer : llvm::xxh3_64bits(Id);
   Plan.HasKey = Loop.Bound != nullptr;
   Plan.IsListed = Loop.IsListed;
   if (Loop.Bound == nullptr)
@@ -162,6 +169,8 @@ void analyseKernel(const SourceLoop &Loop, LoopTraits Traits,
   if (Plan.NotTuned.empty())
     chooseVariants(Plan, Traits.Target);
   keepUserFrames(Plan.Refusals, Lowered.Known);
+  if (Plan.Data.LaneObstacle)
+    keepUserFrames(*Plan.Data.LaneObstacle, Lowered.Known);
   Plan.IsDescribed = !Plan.NotTuned.empty() && !OfCopy &&
                      wantsDescription(Loop, Traits.Target) &&
                      describesAsWritten(Plan);
@@ -245,7 +254,7 @@ llvm::Error planFile(CompilerInstance &Compiler, CodeGenerator &Generator,
       collectLoops(All, Lowered, Filter, File);
   const std::vector<std::string> Ids = loopIdsOf(Loops, Context);
   for (const auto &[Loop, Id] : llvm::zip(Loops, Ids))
-    File.Kernels.emplace_back(identify(Loop, Lowered)).LoopId = Id;
+    File.Kernels.push_back(identify(Loop, Id, Lowered));
 
   if (llvm::Error Problem = analyseKernels(Loops, All, Compiler, Lowered, File))
     return Problem;

@@ -139,8 +139,9 @@ void emitRuntimeParts(const KernelPlan &Plan, const FilePlan &File,
       << Erased(Plan.Has.Seq, "seq") << ",\n      {"
       << Erased(Plan.Has.Simd || Plan.Has.Omp, "simd") << ", "
       << Erased(IsTuned, "avx2") << ", " << Erased(IsTuned, "avx512")
-      << "},\n      " << Erased(Plan.HasScalar, "scalar")
-      << ", /*is_threaded=*/" << (Plan.Has.Omp ? "true" : "false") << ", "
+      << "},\n      " << Erased(Plan.HasScalar, "scalar") << ", "
+      << Erased(Plan.HasPrivateCopies, "privatised") << ", /*is_threaded=*/"
+      << (Plan.Has.Omp ? "true" : "false") << ", "
       << (HasVariants && hasTiles(Plan) ? "&tiled_totals<Plan>" : "nullptr")
       << ",\n      " << Offload << ", /*offloads_to_gpu=*/"
       << (File.Target == Devices::Gpu ? "true" : "false")
@@ -179,8 +180,9 @@ void emitPlan(const KernelPlan &Plan, const FilePlan &File, raw_ostream &Out) {
       << "template <class Deferred> struct Plan<" << Key << ", Deferred>"
       << (Plan.NotTuned.empty() ? " {\n" : " : LeftAsWritten {\n")
       << formatv("  enum : std::uint64_t {{ fingerprint = {0:x16}, findings = "
-                 "{1} };\n",
-                 Plan.Fingerprint, Plan.Findings);
+                 "{1},\n                         timer = {2:x16} };\n",
+                 Plan.Fingerprint, Plan.Findings,
+                 Plan.IsListed ? Plan.Timer : 0);
   if (!Plan.NotTuned.empty() && !Plan.IsDescribed) {
     Out << "};\n";
     return;
@@ -281,7 +283,7 @@ std::string probeAppendix(StringRef Preamble) {
 
 std::string planAppendix(const FilePlan &File,
                          function_ref<bool(StringRef)> IsMacro) {
-  const std::string Census = censusOf(File.Kernels, InterfaceVersion);
+  const std::string Census = censusOf(File, InterfaceVersion);
   if (File.Kernels.empty() ||
       (File.Preamble.empty() &&
        none_of(File.Kernels,

@@ -1,5 +1,5 @@
-// Tells the runtime which of a file's parallel loops are tuned and which are
-// left as written, so that it can count them even if none is launched.
+// Tells the runtime about all of a file's parallel loops, launched or not: what
+// patterns pick each, and why it is left as written or lacks a variant.
 #pragma once
 
 #include "Plan/KernelPlan.h"
@@ -7,8 +7,7 @@
 namespace apollo {
 
 /// Empty if the file has neither kind. The code needs no header.
-std::string censusOf(const std::vector<KernelPlan> &Kernels,
-                     int InterfaceVersion);
+std::string censusOf(const FilePlan &File, int InterfaceVersion);
 
 /// Declares the certificates that the loops need of functions in other files.
 std::string declareCertificates(const std::vector<KernelPlan> &Kernels);

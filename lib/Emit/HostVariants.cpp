@@ -65,6 +65,8 @@ void emitHostVariants(const KernelPlan &Plan, raw_ostream &Out) {
     return;
   if (!IsParallel)
     Declare("simd", "Absent");
+  if (Plan.HasPrivateCopies)
+    Declare("privatised", "WithPrivateCopies<simd>");
   Declare("avx2", IsParallel ? "Avx2<simd>" : "Absent");
   Declare("avx512", IsParallel ? std::string("Avx512<simd, Fusable::") +
                                      (Plan.IsFusable ? "yes>" : "no>")

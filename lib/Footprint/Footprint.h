@@ -128,6 +128,8 @@ struct Footprint {
   bool IsUnified = false;
   /// Set if iterations surely depend on each other.
   std::optional<Refusal> Race;
+  /// What keeps its iterations out of vector lanes, if anything plainly does.
+  std::optional<Refusal> LaneObstacle;
   /// The body neither changes itself, but for held reducers, nor hands out
   /// its own address.
   bool CanCopyBody = false;
@@ -148,6 +150,9 @@ struct Footprint {
   /// It computes with them, or something that it calls may.
   bool UsesFloats = false;
   bool HasAtomics = false;
+  /// It has atomics, all of which are sums that could wait until its end, and
+  /// it uses their arrays in no other way.
+  bool HasOnlyBlindSums = false;
   /// Outside the nested loops that may run on a device.
   bool HasHostAtomics = false;
   bool HasReducers = false;

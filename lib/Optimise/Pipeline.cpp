@@ -7,6 +7,7 @@
 #include "Optimise/Lanes.h"
 #include "Optimise/MaskedStores.h"
 #include "Optimise/OpenMPOpt.h"
+#include "Optimise/PrivateCopies.h"
 #include "Optimise/Rounding.h"
 #include "Optimise/Rows.h"
 #include "Optimise/SharedIterations.h"
@@ -132,9 +133,13 @@ private:
     forget(F, Known);
     if (IsForSpeed && unrollShortLoops(F, Known))
       simplify(F, Known);
+    markBlindSums(F);
   }
 
   void prepareRows(Function &F, FunctionAnalysisManager &Known) {
+    usePrivateCopies(F);
+    if (IsForSpeed)
+      inlineCallsOnLocals(F, Known);
     simplify(F, Known);
     if (dropErrnoInRows(F, Known))
       simplify(F, Known);

@@ -20,7 +20,6 @@ namespace {
 
 /// A row of this many instructions still fits in a core's instruction cache.
 constexpr std::uint64_t LargestRow = 6000;
-constexpr unsigned MostUnrolledTrips = 16;
 
 bool isWorthInlining(CallBase &Call, FunctionAnalysisManager &Known) {
   Function *Callee = Call.getCalledFunction();
@@ -72,6 +71,27 @@ bool passesWideVector(const Function &F) {
   });
 }
 
+/// Among the calls that it starts with, and those that they bring.
+bool inlineCalls(std::deque<WeakVH> Pending, std::uint64_t Size,
+                 FunctionAnalysisManager &Known,
+                 function_ref<bool(CallBase &)> IsWanted) {
+  bool InlinedAny = false;
+  for (; !Pending.empty(); Pending.pop_front()) {
+    auto *Call = cast_or_null<CallBase>(Pending.front());
+    if (Call == nullptr || !isWorthInlining(*Call, Known) || !IsWanted(*Call))
+      continue;
+    const std::uint64_t More = Call->getCalledFunction()->getInstructionCount();
+    InlineFunctionInfo Info;
+    if (Size + More > LargestRow ||
+        !InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess())
+      continue;
+    Size += More;
+    InlinedAny = true;
+    append_range(Pending, Info.InlinedCallSites);
+  }
+  return InlinedAny;
+}
+
 } // namespace
 
 bool isSharedIteration(const Function &F) {
@@ -94,27 +114,12 @@ void deferIterationInlining(Module &M) {
 }
 
 bool inlineHelpers(Function &Iteration, FunctionAnalysisManager &Known) {
-  std::deque<WeakVH> Pending;
+  std::deque<WeakVH> Calls;
   for (Instruction &I : instructions(Iteration))
     if (isa<CallBase>(I))
-      Pending.emplace_back(&I);
-
-  bool InlinedAny = false;
-  for (std::uint64_t Size = Iteration.getInstructionCount(); !Pending.empty();
-       Pending.pop_front()) {
-    auto *Call = cast_or_null<CallBase>(Pending.front());
-    if (Call == nullptr || !isWorthInlining(*Call, Known))
-      continue;
-    const std::uint64_t More = Call->getCalledFunction()->getInstructionCount();
-    InlineFunctionInfo Info;
-    if (Size + More > LargestRow ||
-        !InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess())
-      continue;
-    Size += More;
-    InlinedAny = true;
-    append_range(Pending, Info.InlinedCallSites);
-  }
-  return InlinedAny;
+      Calls.emplace_back(&I);
+  return inlineCalls(std::move(Calls), Iteration.getInstructionCount(), Known,
+                     [](CallBase &) { return true; });
 }
 
 bool unrollShortLoops(Function &Iteration, FunctionAnalysisManager &Known) {
@@ -147,6 +152,30 @@ bool inlineIterations(Function &Variant) {
       InlineFunction(*Call, Info, /*MergeAttributes=*/true);
   }
   return !Calls.empty();
+}
+
+void inlineCallsOnLocals(Function &Variant, FunctionAnalysisManager &Known) {
+  Known.invalidate(Variant, PreservedAnalyses::none());
+  const LoopInfo &Loops = Known.getResult<LoopAnalysis>(Variant);
+  std::deque<WeakVH> Calls;
+  for (Instruction &I : instructions(Variant))
+    if (isa<CallBase>(I) && Loops.getLoopFor(I.getParent()) == nullptr)
+      Calls.emplace_back(&I);
+  // Wider vectors could bring a fused multiply-add, and so change the rounding.
+  const auto MayFuse = [](const Instruction &I) {
+    const auto *Call = dyn_cast<IntrinsicInst>(&I);
+    return I.getOpcode() == Instruction::FMul ||
+           (Call != nullptr && Call->getType()->isFPOrFPVectorTy());
+  };
+  inlineCalls(std::move(Calls), 0, Known, [&](CallBase &Call) {
+    const Function &Callee = *Call.getCalledFunction();
+    return any_of(Call.args(),
+                  [](const Value *Argument) {
+                    return isa<AllocaInst>(
+                        Argument->stripInBoundsConstantOffsets());
+                  }) &&
+           !passesWideVector(Callee) && none_of(instructions(Callee), MayFuse);
+  });
 }
 
 } // namespace apollo

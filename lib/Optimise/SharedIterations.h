@@ -8,6 +8,8 @@
 
 namespace apollo {
 
+inline constexpr unsigned MostUnrolledTrips = 16;
+
 /// Whether it is an instance of `detail::shared_iteration`.
 bool isSharedIteration(const llvm::Function &F);
 
@@ -26,5 +28,10 @@ bool unrollShortLoops(llvm::Function &Iteration,
 
 /// But not where wider vectors would change how the iteration passes one.
 bool inlineIterations(llvm::Function &Variant);
+
+/// Those around the rows, such as a destructor of the body's copy. Its members
+/// and totals would otherwise stay in memory, and keep the row out of lanes.
+void inlineCallsOnLocals(llvm::Function &Variant,
+                         llvm::FunctionAnalysisManager &Known);
 
 } // namespace apollo

@@ -109,6 +109,11 @@ void chooseVariants(KernelPlan &Plan, Devices Target) {
   // With such guarantees, its own library runs it for threads that trap.
   Plan.HasScalar =
       Data.UsesFloats && !HasGuarantees && (Plan.Has.Simd || Plan.Has.Omp);
+  // In blocks it would merge its copies after each.
+  Plan.HasPrivateCopies = Plan.Contract.Runs == Policy::Tuned && Plan.Has.Omp &&
+                          Data.HasOnlyBlindSums && Data.CanCopyBody &&
+                          !Data.HasUnseenCalls && !Data.NestsLoops &&
+                          !Plan.ReducesInBlocks;
   Plan.UsesRuntime = Plan.Contract.Runs == Policy::Tuned ||
                      Plan.Contract.Runs == Policy::Gpu || Plan.Has.Omp ||
                      Plan.HasScalar || !Plan.IsEnclosed;

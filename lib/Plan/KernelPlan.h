@@ -6,6 +6,7 @@
 #include "Support/Devices.h"
 #include "Support/ElementLayout.h"
 #include "Support/LoopContract.h"
+#include "Support/LoopFilter.h"
 #include "Support/Refusal.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -62,6 +63,11 @@ struct KernelPlan {
   unsigned Findings = 0;
   Place Location;
   std::string Function;
+  /// What a pattern may pick it by.
+  std::vector<Label> Labels;
+  /// Names the timer of its launches as written, which the loops of a region
+  /// may share. Zero if it has none.
+  std::uint64_t Timer = 0;
   std::string IndexType;
   std::string LoopId;
   std::string BodyHash;
@@ -89,6 +95,8 @@ struct KernelPlan {
   bool ReducesInBlocks = false;
   /// It has a host variant for threads that trap floating-point exceptions.
   bool HasScalar = false;
+  /// It has one that keeps its atomic sums in private copies.
+  bool HasPrivateCopies = false;
 };
 
 struct FilePlan {

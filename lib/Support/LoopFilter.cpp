@@ -38,6 +38,10 @@ const Label *firstFit(ArrayRef<Label> Patterns, ArrayRef<Label> Loop) {
 
 } // namespace
 
+std::string Label::str() const {
+  return KindNames[static_cast<std::size_t>(Is)].str() + ":" + Text;
+}
+
 std::optional<Label> parsePattern(StringRef Pattern) {
   const auto [Kind, Glob] = Pattern.split(':');
   const auto *Known = find(KindNames, Kind);
@@ -55,9 +59,7 @@ bool LoopFilter::usesNames() const {
 
 std::string LoopFilter::whyNot(ArrayRef<Label> Loop) const {
   if (const Label *Pattern = firstFit(Excluded, Loop))
-    return "it is excluded by " +
-           KindNames[static_cast<std::size_t>(Pattern->Is)].str() + ":" +
-           Pattern->Text;
+    return "it is excluded by " + Pattern->str();
   if (!Included.empty() && firstFit(Included, Loop) == nullptr)
     return "it is not among those included";
   return "";

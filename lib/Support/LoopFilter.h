@@ -17,6 +17,9 @@ struct Label {
 
   Kind Is;
   std::string Text;
+
+  /// As a pattern is written.
+  std::string str() const;
 };
 
 /// Nothing unless it is `file:GLOB`, `function:GLOB` or `name:GLOB`.

@@ -21,6 +21,7 @@ struct CheckedKernel {
   std::string name;
   /// False if its policy keeps it on the host.
   bool is_for_device = false;
+  bool is_pinned_to_host = false;
   /// Why it has no offload variant. Empty if it has one.
   std::string refusal;
   std::atomic<std::uint64_t> attempts{0};
@@ -56,6 +57,8 @@ CheckedKernel &record_for(detail::Kernel &kernel) {
       return &record;
     record.name = name_of(state.tuning);
     record.is_for_device = is_meant_for_device(kernel);
+    if (const auto &forced = state.tuning.forced)
+      record.is_pinned_to_host = forced->kind != VariantKind::offload;
     if (kernel.offload == nullptr && state.refusal != nullptr)
       record.refusal = state.refusal;
     if (record.is_for_device)
@@ -99,8 +102,7 @@ std::string why_never_on_device(const CheckedKernel &kernel) {
     return kernel.refusal;
   if (kernel.attempts != 0)
     return "it fell back to the host, as its warning says";
-  if (const auto forced = settings().forced;
-      forced && forced->kind != VariantKind::offload)
+  if (kernel.is_pinned_to_host)
     return "APOLLO_VARIANT keeps it on the host";
   return "it was launched only on the host";
 }

@@ -38,11 +38,14 @@ void fetch_results(const Device &device, const Copies &copies) try {
 }
 
 void count_bytes(const Copies &copies) {
-  for (const Copy &copy : copies)
-    if (copy.direction != Copy::Direction::on_device)
-      (copy.direction == Copy::Direction::to_device ? bytes_to_devices
-                                                    : bytes_from_devices) +=
-          copy.size;
+  for (const Copy &copy : copies) {
+    if (copy.direction == Copy::Direction::on_device)
+      continue;
+    (copy.direction == Copy::Direction::to_device ? bytes_to_devices
+                                                  : bytes_from_devices) +=
+        copy.size;
+    bytes_moved_by_thread += copy.size;
+  }
 }
 
 } // namespace

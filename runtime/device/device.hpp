@@ -46,6 +46,8 @@ inline std::atomic<bool (*)(int device)> evict_array{nullptr};
 /// By the runtime's own copies.
 inline std::atomic<std::uint64_t> bytes_to_devices{0};
 inline std::atomic<std::uint64_t> bytes_from_devices{0};
+/// Both ways.
+inline thread_local std::uint64_t bytes_moved_by_thread = 0;
 
 /// Every member throws OffloadFailure when the device fails. An NVIDIA GPU's
 /// memory is handled through its driver, and any other's through libomptarget.

@@ -19,6 +19,8 @@ constexpr double seconds_of_moved_byte = 2e-11;
 constexpr std::array<double, detail::isa_count> share_by_isa{0.95, 0.8, 0.78};
 /// LLVM emits gather instructions only for AVX-512, and they often lose.
 constexpr double share_if_avx512_gathers = 0.85;
+/// Copies are seldom much slower than atomics, and often far faster.
+constexpr double share_if_private = 0.5;
 constexpr double seconds_of_contended_atomic = 20e-9;
 /// Threads share memory, so twice as many are less than twice as fast.
 constexpr double scaling_of_threads = 0.85;
@@ -41,6 +43,16 @@ bool cpu_has([[maybe_unused]] Isa isa) {
   return true;
 }
 
+double share_of_code(const Variant &variant, const Capabilities &capabilities) {
+  if (variant.code == Code::private_copies)
+    return share_if_private;
+  if (variant.code == Code::seq)
+    return 1;
+  return variant.isa == Isa::avx512 && capabilities.has_gathers
+             ? share_if_avx512_gathers
+             : share_by_isa[static_cast<std::size_t>(variant.isa)];
+}
+
 void add_threaded(std::vector<Variant> &all, const Capabilities &capabilities) {
   const Variant widest = capabilities.nearest({VariantKind::omp, Isa::avx512});
   for (const auto &[schedule, chunk] : {std::pair{Schedule::dynamic, 0},
@@ -54,6 +66,26 @@ void add_threaded(std::vector<Variant> &all, const Capabilities &capabilities) {
   }
 }
 
+Variant with_code(VariantKind kind, Code code) {
+  Variant variant{kind};
+  variant.code = code;
+  return variant;
+}
+
+void add_other_code(std::vector<Variant> &all,
+                    const Capabilities &capabilities) {
+  const bool has_team = capabilities.has_omp && capabilities.threads > 1;
+  // Lanes run both sides of a branch, and gather one element at a time.
+  if (has_team && capabilities.has_seq && !capabilities.has_inner_loop &&
+      !capabilities.has_private_copies &&
+      (capabilities.has_branches || capabilities.has_gathers))
+    all.push_back(with_code(VariantKind::omp, Code::seq));
+  if (capabilities.has_private_copies)
+    all.push_back(with_code(VariantKind::simd, Code::private_copies));
+  if (capabilities.has_private_copies && has_team)
+    all.push_back(with_code(VariantKind::omp, Code::private_copies));
+}
+
 void add_offloaded(std::vector<Variant> &all) {
   for (const auto &[teams, threads] :
        {std::pair{0, 256}, {0, 512}, {512, 256}, {4096, 256}}) {
@@ -61,6 +93,42 @@ void add_offloaded(std::vector<Variant> &all) {
     all.back().teams = teams;
     all.back().threads = threads;
   }
+}
+
+CostModel guess_costs(const Variant &variant,
+                      const Capabilities &capabilities) {
+  const double share = share_of_code(variant, capabilities);
+  if (variant.kind == VariantKind::seq)
+    return {seconds_of_timed_call, 0, 1};
+  if (variant.kind == VariantKind::simd)
+    return {seconds_of_timed_call, 0, share};
+
+  const bool is_offloaded = variant.kind == VariantKind::offload;
+  const double threads = variant.threads != 0 && !is_offloaded
+                             ? variant.threads
+                             : capabilities.threads;
+  const double threaded_share = share / std::pow(threads, scaling_of_threads);
+  // Guessed as fast as the host's threads, a device gets its trial.
+  if (is_offloaded)
+    return {seconds_of_device_launch,
+            seconds_of_moved_byte *
+                static_cast<double>(capabilities.bytes_to_move),
+            threaded_share};
+
+  const double fork = seconds_of_fork * (0.5 + (std::log2(threads) / 2));
+  const double contention = capabilities.has_contention && threads > 1 &&
+                                    variant.code != Code::private_copies
+                                ? seconds_of_contended_atomic
+                                : 0;
+  if (variant.schedule == Schedule::equal_parts)
+    return {fork, contention, threaded_share};
+  return {2 * fork,
+          contention + (variant.chunk != 0
+                            ? seconds_of_chunk / variant.chunk / threads
+                            : 0),
+          threaded_share * (variant.schedule == Schedule::guided
+                                ? share_if_guided
+                                : share_if_dynamic)};
 }
 
 } // namespace
@@ -75,6 +143,7 @@ Capabilities Capabilities::of(const detail::Kernel &kernel,
     result.has_simd[isa] = kernel.simd[isa] != nullptr &&
                            cpu_has(static_cast<Isa>(isa)) &&
                            (isa == 0 || has_all);
+  result.has_private_copies = kernel.privatised != nullptr && has_all;
   result.has_omp = kernel.is_threaded;
   result.has_chunks = !description.is_costly_to_copy;
   result.has_offload = kernel.offload != nullptr;
@@ -89,6 +158,8 @@ Capabilities Capabilities::of(const detail::Kernel &kernel,
     const auto [name, value] = kernel.info->features[i];
     if (name == std::string_view("func_size"))
       result.instructions = value;
+    else if (name == std::string_view("jb"))
+      result.has_branches = true;
     else if (name == std::string_view("loop_depth"))
       result.has_inner_loop = value > 1;
     else if (!description.is_unified &&
@@ -107,6 +178,9 @@ Variant Capabilities::nearest(Variant wanted) const {
   while (isa > 0 && !has_simd[isa])
     --isa;
   wanted.isa = static_cast<Isa>(isa);
+  if ((wanted.code == Code::seq && !has_seq) ||
+      (wanted.code == Code::private_copies && !has_private_copies))
+    wanted.code = Code::lanes;
   if (!has_chunks) {
     wanted.schedule = Schedule::equal_parts;
     wanted.chunk = 0;
@@ -131,6 +205,7 @@ std::vector<Variant> candidates(const Capabilities &capabilities) {
         all.push_back(variant);
   if (capabilities.has_omp && capabilities.threads > 1)
     add_threaded(all, capabilities);
+  add_other_code(all, capabilities);
   if (capabilities.has_offload)
     all.push_back({VariantKind::offload});
   if (capabilities.has_offload && capabilities.offloads_to_gpu)
@@ -151,40 +226,12 @@ Variant variant_without_tuning(const Capabilities &capabilities,
 
 CostModel cost_model_for(const Variant &variant,
                          const Capabilities &capabilities) {
-  const double share =
-      variant.isa == Isa::avx512 && capabilities.has_gathers
-          ? share_if_avx512_gathers
-          : share_by_isa[static_cast<std::size_t>(variant.isa)];
-  if (variant.kind == VariantKind::seq)
-    return {seconds_of_timed_call, 0, 1};
-  if (variant.kind == VariantKind::simd)
-    return {seconds_of_timed_call, 0, share};
-
-  const bool is_offloaded = variant.kind == VariantKind::offload;
-  const double threads = variant.threads != 0 && !is_offloaded
-                             ? variant.threads
-                             : capabilities.threads;
-  const double threaded_share = share / std::pow(threads, scaling_of_threads);
-  // Guessed as fast as the host's threads, a device gets its trial.
-  if (is_offloaded)
-    return {seconds_of_device_launch,
-            seconds_of_moved_byte *
-                static_cast<double>(capabilities.bytes_to_move),
-            threaded_share};
-
-  const double fork = seconds_of_fork * (0.5 + (std::log2(threads) / 2));
-  const double contention = capabilities.has_contention && threads > 1
-                                ? seconds_of_contended_atomic
-                                : 0;
-  if (variant.schedule == Schedule::equal_parts)
-    return {fork, contention, threaded_share};
-  return {2 * fork,
-          contention + (variant.chunk != 0
-                            ? seconds_of_chunk / variant.chunk / threads
-                            : 0),
-          threaded_share * (variant.schedule == Schedule::guided
-                                ? share_if_guided
-                                : share_if_dynamic)};
+  CostModel model = guess_costs(variant, capabilities);
+  model.is_doubtful = variant.code != Code::lanes;
+  if (variant.kind == VariantKind::simd || variant.kind == VariantKind::omp)
+    model.code = 1 + static_cast<unsigned>(variant.isa) +
+                 (detail::isa_count * static_cast<unsigned>(variant.code));
+  return model;
 }
 
 double guess_seconds_per_item(const Capabilities &capabilities) {

@@ -25,6 +25,7 @@ struct Capabilities {
 
   bool has_seq = false;
   std::array<bool, detail::isa_count> has_simd{};
+  bool has_private_copies = false;
   bool has_omp = false;
   /// Whether a thread may be given several pieces of a loop.
   bool has_chunks = true;
@@ -36,6 +37,7 @@ struct Capabilities {
   std::uint64_t instructions = 1;
   bool has_inner_loop = false;
   bool has_gathers = false;
+  bool has_branches = false;
   /// Every iteration updates the same address atomically.
   bool has_contention = false;
 };

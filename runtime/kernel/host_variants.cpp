@@ -95,7 +95,9 @@ detail::HostVariant code_of(const detail::Kernel &kernel,
                             const Variant &variant) {
   if (kernel.scalar != nullptr && !detail::has_default_float_environment())
     return kernel.scalar;
-  return variant.kind == VariantKind::seq
+  if (variant.code == Code::private_copies)
+    return kernel.privatised;
+  return variant.kind == VariantKind::seq || variant.code == Code::seq
              ? kernel.seq
              : kernel.simd[static_cast<std::size_t>(variant.isa)];
 }

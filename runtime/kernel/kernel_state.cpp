@@ -22,7 +22,8 @@ std::string identity_of(const detail::Kernel &kernel,
       std::string(kernel.info->loop_id) + kernel.info->body_hash;
   for (const bool has : {capabilities.has_seq, capabilities.has_simd[0],
                          capabilities.has_simd[1], capabilities.has_simd[2],
-                         capabilities.has_omp, capabilities.has_offload})
+                         capabilities.has_private_copies, capabilities.has_omp,
+                         capabilities.has_offload})
     identity += has ? '+' : '-';
   return identity;
 }

@@ -2,6 +2,8 @@
 
 #include "device/loader/libomptarget.hpp"
 #include "heap/heap.hpp"
+#include "kernel/shared_threshold.hpp"
+#include "profile/census.hpp"
 #include "support/containers.hpp"
 #include "support/settings.hpp"
 
@@ -39,11 +41,17 @@ Subject subject_of(const detail::KernelInfo &info,
   return subject;
 }
 
-std::vector<Variant> variants_of(const Capabilities &capabilities) {
+std::optional<Variant> forced_variant(const std::string &loop_id,
+                                      const Capabilities &capabilities) {
+  const auto wanted = pinned_variant(loop_id);
+  return wanted ? std::optional(capabilities.nearest(*wanted)) : std::nullopt;
+}
+
+std::vector<Variant> variants_of(const Capabilities &capabilities,
+                                 const std::optional<Variant> &forced) {
   std::vector<Variant> all = candidates(capabilities);
-  if (const auto forced = settings().forced;
-      forced && !contains(all, capabilities.nearest(*forced)))
-    all.push_back(capabilities.nearest(*forced));
+  if (forced && !contains(all, *forced))
+    all.push_back(*forced);
   return all;
 }
 
@@ -66,10 +74,16 @@ bool competes_in(Context context, VariantKind kind) {
 
 KernelTuning::KernelTuning(const detail::KernelInfo &info,
                            const Capabilities &capabilities)
-    : subject(subject_of(info, capabilities)),
+    : loop_id(info.loop_id), subject(subject_of(info, capabilities)),
       label(subject.func + "@" +
             subject.location.substr(subject.location.rfind('/') + 1)),
-      capabilities(capabilities), variants(variants_of(capabilities)) {}
+      capabilities(capabilities), forced(forced_variant(loop_id, capabilities)),
+      variants(variants_of(capabilities, forced)),
+      earlier_threshold_trials(threading_threshold().trials()) {}
+
+bool KernelTuning::is_fixed() const {
+  return forced || settings().mode == Mode::off;
+}
 
 TuningContext &KernelTuning::tuning_context(detail::SegmentKind kind,
                                             Context context) {
@@ -93,7 +107,7 @@ std::uint8_t KernelTuning::destination_of(std::uint8_t place) const {
   const Variant &variant = variants[place];
   if (variant.kind == VariantKind::seq)
     return detail::to_seq;
-  if (variant.kind == VariantKind::simd)
+  if (variant.kind == VariantKind::simd && variant.code == Code::lanes)
     return detail::to_simd + static_cast<std::uint8_t>(variant.isa);
   return detail::to_runtime + place;
 }
@@ -117,19 +131,20 @@ KernelTuning::make_context(detail::SegmentKind kind, Context context) const {
                                {"context", names.in_samples}};
   tunable.tag = std::string(index_type) + " " + names.in_history;
 
+  Capabilities in_context = capabilities;
+  in_context.has_gathers |= kind != detail::SegmentKind::range;
   std::vector<std::uint8_t> places;
   for (std::size_t i = 0; i < variants.size(); ++i) {
     const Variant &variant = variants[i];
-    if (!settings().is_fixed() && !competes_in(context, variant.kind))
+    if (!is_fixed() && !competes_in(context, variant.kind))
       continue;
     if (variant == capabilities.usual())
       tunable.usual = places.size();
-    if (const auto forced = settings().forced;
-        forced && variant == capabilities.nearest(*forced))
+    if (variant == forced)
       tunable.forced = places.size();
     places.push_back(static_cast<std::uint8_t>(i));
     tunable.alternatives.push_back(
-        {variant.name(), cost_model_for(variant, capabilities)});
+        {variant.name(), cost_model_for(variant, in_context)});
     if (context == Context::resident_on_device)
       tunable.alternatives.back().model.per_item = 0;
   }

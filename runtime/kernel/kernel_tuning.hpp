@@ -65,12 +65,25 @@ public:
   std::uint8_t destination_of(std::uint8_t place) const;
   Variant variant_at(std::uint8_t destination) const;
 
+  /// Whether it runs one variant whatever the launch.
+  bool is_fixed() const;
+  /// For a LaunchKind.
+  std::uint64_t number() const {
+    return reinterpret_cast<std::uintptr_t>(this);
+  }
+
+  const std::string loop_id;
   const Subject subject;
-  /// For profiles.
+  /// For Caliper.
   const std::string label;
   const Capabilities capabilities;
-  /// The candidates, and what APOLLO_VARIANT forces.
+  /// The nearest that it has to what APOLLO_VARIANT asks.
+  const std::optional<Variant> forced;
+  /// The candidates, and the forced one.
   const std::vector<Variant> variants;
+
+  /// A threshold that was found without this kernel says nothing about it.
+  const std::uint32_t earlier_threshold_trials;
 
   struct Placed {
     std::uint64_t smallest;
@@ -83,8 +96,7 @@ public:
   /// By size class.
   std::map<std::pair<detail::SegmentKind, unsigned>, Placed> placements;
 
-  /// Counted only for APOLLO_REPORT.
-  std::array<std::atomic<std::uint64_t>, variant_kind_names.size()> launches{};
+  /// Of extents, on a device.
   std::atomic<std::uint64_t> checks{0};
   std::atomic<bool> has_warned{false};
 

@@ -2,10 +2,11 @@
 #include "data/extents/extents.hpp"
 #include "device/mappings.hpp"
 #include "heap/heap.hpp"
+#include "kernel/caliper_regions.hpp"
 #include "kernel/host_variants.hpp"
-#include "kernel/profile.hpp"
 #include "kernel/shared_threshold.hpp"
 #include "kernel/tuned_launch.hpp"
+#include "profile/thread_profile.hpp"
 #include "session/features.hpp"
 #include "support/settings.hpp"
 #include "support/watch.hpp"
@@ -24,6 +25,35 @@ bool needs_seq(Kernel &kernel, const Segment &segment, void *body) {
          would_have_one_thread() && may_need_order(kernel, segment, body);
 }
 
+/// Lets the profile count the launches that the stub makes between two calls of
+/// the runtime. A Runner counts its own.
+class RouteCount {
+public:
+  RouteCount(const Kernel &kernel, const Routes &routes)
+      : kernel(kernel), routes(routes) {
+    if (is_wanted)
+      runtime::count_routed_launches(routes);
+  }
+  RouteCount(const RouteCount &) = delete;
+  RouteCount &operator=(const RouteCount &) = delete;
+  ~RouteCount() {
+    using namespace runtime;
+    if (!is_wanted || routes.epoch % 2 != 0)
+      return;
+    const KernelTuning &tuning = kernel.state.load()->tuning;
+    note_routes(routes, tuning.number(), [&](std::uint8_t destination) {
+      const Variant variant = tuning.variant_at(destination);
+      return variant.kind == VariantKind::offload ? std::nullopt
+                                                  : std::optional(variant);
+    });
+  }
+
+private:
+  const bool is_wanted = runtime::settings().takes_profile();
+  const Kernel &kernel;
+  const Routes &routes;
+};
+
 } // namespace
 
 inline namespace APOLLO_INTERFACE {
@@ -33,7 +63,7 @@ Atomic<std::uint8_t> watching{0};
 
 bool tuning_is_off() {
   return runtime::settings().mode == runtime::Mode::off &&
-         !runtime::settings().forced;
+         runtime::settings().pins.empty();
 }
 
 bool are_iterations_independent(Kernel &kernel, const Segment &segment,
@@ -64,16 +94,20 @@ void launch_on_host(Kernel &kernel, const Segment &segment, void *body) {
   runner.run(runner.tuning().capabilities.usual());
 }
 
-void launch_routed(Kernel &kernel, std::uint8_t destination,
+void launch_routed(Kernel &kernel, Routes &routes, std::uint8_t destination,
                    const Segment &segment, void *body) {
   using namespace runtime;
   const Variant variant = kernel.state.load()->tuning.variant_at(destination);
-  if (needs_seq(kernel, segment, body))
+  const bool is_in_order = needs_seq(kernel, segment, body);
+  if (variant.kind != VariantKind::offload) {
+    routes.kept_in_order += is_in_order ? 1 : 0;
+    run_host_variant(kernel, is_in_order ? Variant{VariantKind::seq} : variant,
+                     segment, body);
+  } else if (is_in_order) {
     Runner(kernel, {segment, body}).run_in_order();
-  else if (variant.kind == VariantKind::omp)
-    run_host_variant(kernel, variant, segment, body);
-  else
+  } else {
     Runner(kernel, {segment, body}).run(variant);
+  }
 }
 
 void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
@@ -86,6 +120,7 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
     threading_threshold().count_run();
   const Launch launch{segment, body};
   Runner runner(kernel, launch);
+  const RouteCount count(kernel, routes);
   runner.look_for_cuda_memory();
   const bool may_be_mapped = runner.heeds_mappings() && mappings().may_exist();
   if (may_be_mapped && runner.follows_mapped_data())
@@ -102,10 +137,9 @@ void launch_tuned(Kernel &kernel, Routes &routes, const Segment &segment,
   }
 
   // An odd epoch never matches inline, so each launch comes here first.
-  const bool must_see_every_launch = may_be_mapped || settings().report ||
-                                     is_profiled || is_watching(kernel.watch) ||
-                                     threading_threshold().is_in_trial() ||
-                                     heap::was_on_device_lately();
+  const bool must_see_every_launch =
+      may_be_mapped || is_profiled || is_watching(kernel.watch) ||
+      threading_threshold().is_in_trial() || heap::was_on_device_lately();
   routes.epoch = epoch | (must_see_every_launch ? 1U : 0U);
   if (const std::uint32_t version = threading_threshold().version();
       routes.threshold_version != version ||

@@ -154,6 +154,9 @@ Residency::PinHandle Runner::pin_as_written() {
 }
 
 void Runner::run_on_host(const Variant &variant) {
+  auto timer = timer_for(variant);
+  if (timer)
+    timer->confirm();
   std::optional<HostAtomics> atomics;
   if (is_watching(kernel.watch & detail::watch_atomics))
     atomics.emplace();
@@ -164,7 +167,6 @@ void Runner::run_on_host(const Variant &variant) {
     if (pin)
       residency().unpin(*pin);
   });
-  count(variant.kind);
   run_host_variant(kernel, variant, launch.segment, launch.body);
 }
 
@@ -173,6 +175,7 @@ Runner::Outcome Runner::run_on_device() {
     require_seen_mappings();
   Outcome outcome = Outcome::fell_back;
   try {
+    auto timer = timer_for(on_device);
     // No GPU traps, and the host device would trap in its vector lanes.
     const Untrapped untrapped;
     std::optional<DeviceAtomics> atomics;
@@ -185,7 +188,8 @@ Runner::Outcome Runner::run_on_device() {
                       (heap::is_in_use() && !description.is_unified);
     const auto held = holds_residency ? residency().lock() : Residency::Lock();
     offload_somehow();
-    count(VariantKind::offload);
+    if (timer)
+      timer->confirm();
     // The device may have come with a library, after the last Resident.
     prepare_libraries_for_residents();
     return Outcome::ran;
@@ -257,7 +261,7 @@ bool Runner::offload_with(const IrregularExtents &extents) {
   const LaunchData data = with(closed_forms(), extents);
   touches_mapped_data |= !data.mapped.empty();
   const bool has_run = offload_as(data, extents);
-  if (extents.need_check && settings().report)
+  if (extents.need_check)
     ++state.tuning.checks;
   return has_run;
 }
@@ -267,7 +271,7 @@ bool Runner::offload_as(const LaunchData &data,
   if (description.is_written_for_host && !description.is_unified &&
       !data.mapped.empty())
     throw OffloadFailure("it may touch data that the application mapped");
-  const bool is_tuners_choice = kernel.seq != nullptr && !settings().forced &&
+  const bool is_tuners_choice = kernel.seq != nullptr && !state.tuning.forced &&
                                 is_counted && data.mapped.empty();
   return offload({kernel.offload, on_device.teams, on_device.threads,
                   description, launch, data, extents, side_choice,
@@ -323,9 +327,11 @@ void Runner::report_unusable_gpu() {
     report_failure("the program was linked without an offload target");
 }
 
-void Runner::count(VariantKind kind) const {
-  if (settings().report && is_counted)
-    ++state.tuning.launches[static_cast<std::size_t>(kind)];
+std::optional<TimedLaunch> Runner::timer_for(const Variant &variant) const {
+  if (!is_counted || !settings().takes_profile())
+    return std::nullopt;
+  return std::optional<TimedLaunch>(LaunchKind{
+      state.tuning.number(), variant, detail::size_class(launch.trips())});
 }
 
 void Runner::report_failure(const std::string &reason) {

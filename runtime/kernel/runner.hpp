@@ -4,6 +4,7 @@
 #include "data/launch_data.hpp"
 #include "data/residency/residency.hpp"
 #include "kernel/kernel_state.hpp"
+#include "profile/thread_profile.hpp"
 
 #include <optional>
 #include <string>
@@ -67,7 +68,8 @@ private:
   bool offload_as(const LaunchData &data, const IrregularExtents &extents);
   std::size_t bytes_to_copy(const LaunchData &data) const;
   void launch_nothing();
-  void count(VariantKind kind) const;
+  /// Nothing unless a profile is being taken.
+  std::optional<TimedLaunch> timer_for(const Variant &variant) const;
   void report_failure(const std::string &reason);
 
   detail::Kernel &kernel;

@@ -14,6 +14,7 @@ template <class Change> void SharedThreshold::update(Change change) {
     ++changes;
   if (threshold.is_in_trial() != trial_is_on) {
     trial_is_on = threshold.is_in_trial();
+    trials_ended = threshold.trials();
     close_routes();
   }
 }

@@ -16,6 +16,7 @@ public:
   bool is_in_trial() const { return trial_is_on; }
   /// Changes when routes that were opened before no longer suit.
   std::uint32_t version() const { return changes; }
+  std::uint32_t trials() const { return trials_ended; }
   double settled_limit();
 
   void earn(double seconds);
@@ -30,6 +31,7 @@ private:
   std::atomic<double> current_limit{0};
   std::atomic<bool> trial_is_on{false};
   std::atomic<std::uint32_t> changes{0};
+  std::atomic<std::uint32_t> trials_ended{0};
 };
 
 inline SharedThreshold &threading_threshold() {

@@ -1,8 +1,9 @@
 #include "kernel/tuned_launch.hpp"
 
 #include "heap/heap.hpp"
-#include "kernel/profile.hpp"
+#include "kernel/caliper_regions.hpp"
 #include "kernel/shared_threshold.hpp"
+#include "profile/thread_profile.hpp"
 #include "support/settings.hpp"
 #include "tuning/ranking.hpp"
 
@@ -39,7 +40,7 @@ void TunedLaunch::run(detail::Routes &routes) {
   detail::Route &route = routes.by_size[detail::size_class(features.size)];
   const bool takes_route =
       route.is_open() && (!is_in_trial || omp_in_parallel() != 0);
-  if (kernel.capabilities.has_offload && !settings().is_fixed()) {
+  if (kernel.capabilities.has_offload && !kernel.is_fixed()) {
     runner.report_unusable_gpu();
     // In a tracked heap, faults keep a route's launches right.
     const bool places_each_launch =
@@ -60,11 +61,19 @@ void TunedLaunch::run(detail::Routes &routes) {
 void TunedLaunch::open_route(detail::Routes &routes) const {
   if (pick.unmeasured <= 1)
     return;
-  routes.by_size[detail::size_class(features.size)] = detail::Route(
+  const unsigned size_class = detail::size_class(features.size);
+  std::uint32_t launches = pick.unmeasured - 1;
+  if (caliper::is_in_use())
+    launches = std::min(launches, most_launches_beside_caliper);
+  // A selector that measures comes back often enough by itself.
+  if (settings().takes_profile() && !tuning_context->selector.learns() &&
+      settings().mode != Mode::record)
+    launches =
+        std::min(launches,
+                 launches_until_timed({kernel.number(), picked(), size_class}));
+  routes.by_size[size_class] = detail::Route(
       kernel.destination_of(tuning_context->variants[pick.alternative]),
-      caliper::is_in_use()
-          ? std::min(pick.unmeasured - 1, most_launches_beside_caliper)
-          : pick.unmeasured - 1);
+      launches);
   // An older version stays, so that it closes the routes that it belongs to.
   if (routes.features == 0)
     routes.features = pick.features;
@@ -80,7 +89,10 @@ TunedLaunch::Run TunedLaunch::run_in_parallel() {
 TunedLaunch::Run TunedLaunch::run_at_top_level(bool is_in_trial,
                                                bool is_timed) {
   Workload &workload = kernel.workload(segment.kind, features.size);
-  const bool is_restrained = workload.is_restrained();
+  const bool is_restrained =
+      workload.is_restrained() &&
+      (is_in_trial ||
+       threading_threshold().trials() != kernel.earlier_threshold_trials);
   if (is_in_trial)
     features.longest_granted = 0;
   pick_worthwhile_in(is_restrained ? Context::restrained : Context::top_level);

@@ -14,6 +14,7 @@ endif()
 add_library(apollo-mpi-objects OBJECT
   # libapollo hides its own copies.
   ../support/messages.cpp
+  ../support/pins.cpp
   ../support/settings.cpp
   ../support/variant.cpp)
 target_link_libraries(apollo-mpi-objects PUBLIC apollo-runtime apollo-store MPI::MPI_CXX

@@ -2,6 +2,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(apollo-store STATIC
   csv_text.cpp
+  figures.cpp
   file_lock.cpp
   history_file.cpp
   history_store.cpp
@@ -14,6 +15,7 @@ add_library(apollo-store STATIC
   model_image.cpp
   model_library.cpp
   model_source.cpp
+  profile_file.cpp
   replacement.cpp
   sample_table.cpp
   sample_thinning.cpp

@@ -3,6 +3,7 @@
 
 #include "support/strings.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <initializer_list>
@@ -50,14 +51,32 @@ inline unsigned likely_device() {
       .value_or(launched_rank().on_node.value_or(0));
 }
 
-/// Slurm gives a rank to a batch script's serial programs too.
-inline bool is_one_of_several_ranks() {
+inline std::optional<int> ranks_in_job() {
   for (const char *size :
        {"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE",
         "JSM_NAMESPACE_SIZE", "FLUX_JOB_SIZE", "SLURM_STEP_NUM_TASKS"})
     if (const auto ranks = rank_variable(size))
-      return *ranks > 1;
-  return launched_rank().in_job > 0;
+      return ranks;
+  return std::nullopt;
+}
+
+inline int ranks_on_node() {
+  for (const char *size :
+       {"OMPI_COMM_WORLD_LOCAL_SIZE", "MV2_COMM_WORLD_LOCAL_SIZE",
+        "MPI_LOCALNRANKS", "PALS_LOCAL_SIZE", "JSM_NAMESPACE_LOCAL_SIZE"})
+    if (const auto ranks = rank_variable(size))
+      return *ranks;
+  // Otherwise take them to be spread evenly.
+  for (const char *count : {"FLUX_JOB_NNODES", "SLURM_STEP_NUM_NODES"})
+    if (const int nodes = rank_variable(count).value_or(0); nodes > 0)
+      return std::max(ranks_in_job().value_or(1) / nodes, 1);
+  return 1;
+}
+
+/// Slurm gives a rank to a batch script's serial programs too.
+inline bool is_one_of_several_ranks() {
+  const auto ranks = ranks_in_job();
+  return ranks ? *ranks > 1 : launched_rank().in_job > 0;
 }
 
 } // namespace apollo::runtime

@@ -39,20 +39,10 @@ std::optional<std::size_t> choice(const char *name,
   return std::nullopt;
 }
 
-std::optional<Variant> forced_variant() {
-  const std::string name = normalised_variable("APOLLO_VARIANT");
-  const auto variant = Variant::parse(name);
-  if (!variant && !name.empty())
-    warn("ignoring APOLLO_VARIANT=" + name +
-         ": expected one of seq, simd, omp, offload, or a full name such as "
-         "omp-avx2-dynamic-chunk64-threads4");
-  return variant;
-}
-
-std::string folder_for(Mode mode) {
-  std::string folder = variable("APOLLO_DIR");
-  if (folder.empty() && mode == Mode::record)
-    folder = "apollo-data";
+std::string folder_from(const char *name, const char *unless_set = "") {
+  std::string folder = variable(name);
+  if (folder.empty())
+    folder = unless_set;
   std::error_code error;
   const auto whole = std::filesystem::absolute(folder, error);
   return folder.empty() || error ? folder : whole.string();
@@ -61,12 +51,15 @@ std::string folder_for(Mode mode) {
 Settings read_settings() {
   Settings result;
   result.mode = static_cast<Mode>(
-      choice("APOLLO_MODE", {"tune", "record", "model", "off"}).value_or(0));
-  result.forced = forced_variant();
+      choice("APOLLO_MODE", {mode_names.begin(), mode_names.end()})
+          .value_or(0));
+  result.pins = Pins::parse(variable("APOLLO_VARIANT"));
   // The tuner would soon leave so slow a device.
-  if (is_checking && !result.forced)
-    result.forced = Variant{VariantKind::offload};
-  result.folder = folder_for(result.mode);
+  if (is_checking && !result.pins.for_others)
+    result.pins.for_others = Variant{VariantKind::offload};
+  result.folder = folder_from("APOLLO_DIR",
+                              result.mode == Mode::record ? "apollo-data" : "");
+  result.profile_folder = folder_from("APOLLO_PROFILE");
   result.model = variable("APOLLO_MODEL");
   const auto report = choice("APOLLO_REPORT", {"0", "1", "all"});
   result.report =

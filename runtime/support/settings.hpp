@@ -1,25 +1,27 @@
 // The environment variables that steer the runtime.
 #pragma once
 
-#include "support/variant.hpp"
+#include "support/pins.hpp"
 
+#include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 
 namespace apollo::runtime {
 
 enum class Mode : std::uint8_t { tune, record, model, off };
+inline constexpr std::array mode_names{"tune", "record", "model", "off"};
 enum class Check : std::uint8_t { none, strict_device, results };
 
 struct Settings {
-  /// Whether a kernel runs one variant whatever the launch.
-  bool is_fixed() const { return forced || mode == Mode::off; }
+  /// Whether launches are counted and timed.
+  bool takes_profile() const { return report || !profile_folder.empty(); }
 
   Mode mode = Mode::tune;
-  std::optional<Variant> forced;
+  Pins pins;
   /// Absolute, in case the application changes its directory. May be empty.
   std::string folder;
+  std::string profile_folder; ///< Likewise.
   std::string model;
   bool report = false;
   bool offload_is_mandatory = false;

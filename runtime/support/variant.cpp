@@ -12,6 +12,7 @@ namespace {
 constexpr std::array<const char *, detail::isa_count> isa_names{"", "avx2",
                                                                 "avx512"};
 constexpr std::array<const char *, 3> schedule_names{"", "dynamic", "guided"};
+constexpr std::array<const char *, 3> code_names{"", "seq", "private"};
 
 /// Each of these sets an attribute that is still at its default.
 template <class Enum, std::size_t Count>
@@ -36,9 +37,12 @@ bool read_attribute(std::string_view word, Variant &variant) {
   case VariantKind::seq:
     return false;
   case VariantKind::simd:
-    return read_word(word, isa_names, variant.isa);
+    return read_word(word, isa_names, variant.isa) ||
+           (read_word(word, code_names, variant.code) &&
+            variant.code != Code::seq);
   case VariantKind::omp:
     return read_word(word, isa_names, variant.isa) ||
+           read_word(word, code_names, variant.code) ||
            read_word(word, schedule_names, variant.schedule) ||
            read_count(word, "chunk", variant.chunk) ||
            read_count(word, "threads", variant.threads);
@@ -55,6 +59,7 @@ std::string Variant::name() const {
   std::string text = variant_kind_names[static_cast<std::size_t>(kind)];
   for (const std::string_view word :
        {isa_names[static_cast<std::size_t>(isa)],
+        code_names[static_cast<std::size_t>(code)],
         schedule_names[static_cast<std::size_t>(schedule)]})
     if (!word.empty())
       text.append("-").append(word);
@@ -76,13 +81,15 @@ std::optional<Variant> Variant::parse(std::string_view name) {
     if (!read_attribute(name.substr(0, dash), variant))
       return std::nullopt;
   }
+  if (variant.code != Code::lanes && variant.isa != Isa::baseline)
+    return std::nullopt;
   return variant;
 }
 
 bool Variant::operator==(const Variant &other) const {
-  return std::tie(kind, isa, schedule, chunk, teams, threads) ==
+  return std::tie(kind, isa, schedule, chunk, teams, threads, code) ==
          std::tie(other.kind, other.isa, other.schedule, other.chunk,
-                  other.teams, other.threads);
+                  other.teams, other.threads, other.code);
 }
 
 } // namespace apollo::runtime

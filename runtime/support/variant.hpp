@@ -19,6 +19,13 @@ inline constexpr std::array<const char *, 4> variant_kind_names{
 
 enum class Schedule : std::uint8_t { equal_parts, dynamic, guided };
 
+/// Which of the kernel's loops runs each piece.
+enum class Code : std::uint8_t {
+  lanes,
+  seq,           ///< Only for omp.
+  private_copies ///< For simd and omp.
+};
+
 /// A count of zero is the default.
 struct Variant {
   VariantKind kind = VariantKind::seq;
@@ -27,6 +34,7 @@ struct Variant {
   int chunk = 0;                             ///< Of omp.
   int teams = 0;                             ///< Of offload.
   int threads = 0;                           ///< Of omp and offload.
+  Code code = Code::lanes; ///< Any other has the baseline's vectors.
 
   /// The kind, then each attribute that is not the default, as in
   /// `omp-avx2-dynamic-chunk64-threads4`.

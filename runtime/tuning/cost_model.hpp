@@ -10,6 +10,11 @@ struct CostModel {
   double fixed = 0;    ///< Seconds at any size, such as for a fork.
   double per_item = 0; ///< Seconds whatever the item's work, as for a transfer.
   double share = 1;    ///< Of the work's own time.
+  /// It may be far faster or slower than this says, so it gets an early trial.
+  bool is_doubtful = false;
+  /// Those with the same number run the same machine code, so a trial of one
+  /// tells about the others. Zero is like no other.
+  unsigned code = 0;
 
   /// `seconds_per_item` is the work's own time for one item.
   double seconds(double items, double seconds_per_item) const {

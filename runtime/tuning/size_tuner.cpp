@@ -98,6 +98,9 @@ void SizeTuner::record(std::uint64_t size, std::size_t alternative,
 /// variant then loses by far, and would wait while slower ones lead.
 void SizeTuner::retry_faster_models(std::size_t tried, SizeClass &sizes) const {
   Trials &trials = sizes.trials;
+  // A leader on threads was slowed just as much.
+  if (models[tried].has_overhead_like(models[trials.leader()]))
+    return;
   const double ratio = trials.race().ratio(tried);
   for (std::size_t i = 0; i < models.size(); ++i) {
     const double share =

@@ -80,6 +80,7 @@ void ThreadingThreshold::advance() {
 }
 
 void ThreadingThreshold::judge() {
+  ++judged;
   const auto found = challenger.compare_with(leader);
   const double ratio = found ? found->ratio : hopeless_ratio;
   const std::size_t tried = challenger_of_race();

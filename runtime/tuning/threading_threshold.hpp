@@ -28,6 +28,9 @@ public:
   /// If so, it must hear of every run.
   bool is_in_trial() const { return phase != Phase::idle; }
 
+  /// How many trials have ended.
+  std::uint32_t trials() const { return judged; }
+
   /// Short runs have used threads for this long, or have been kept from them.
   void earn(double seconds);
   void record(const TimedRun &run);
@@ -51,6 +54,7 @@ private:
   double settled = 0;
   double earned = 0;
   double next_trial_at = 0;
+  std::uint32_t judged = 0;
   bool has_just_won = false;
   /// Grows until a window holds the program's cycle of kernels.
   double window_scale = 1;

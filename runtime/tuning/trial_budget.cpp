@@ -23,6 +23,10 @@ constexpr double wait_factor_for_clear_losers = 4;
 constexpr double least_loss = 0.05;
 /// A model alone may be far off, which is cheaper to learn at a smaller size.
 constexpr double least_loss_if_unmeasured = 0.5;
+/// A doubtful alternative is tried once without a budget, where its model gives
+/// it a chance, and once the kernel has shown that it comes again.
+constexpr double largest_ratio_for_first_look = 1.5;
+constexpr double runs_before_first_look = 3;
 /// One surprise must not stop all trials for long.
 constexpr double largest_charge = 4;
 
@@ -84,7 +88,7 @@ std::optional<Forecast> forecast_of(const Race::Standing &standing,
 } // namespace
 
 TrialBudget::TrialBudget(const std::vector<CostModel> &models)
-    : has_run(models.size()),
+    : models(models), has_run(models.size()),
       are_models_alike(
           std::all_of(models.begin(), models.end(), [&](CostModel model) {
             return model.seconds(1, 1) == models.front().seconds(1, 1);
@@ -102,6 +106,24 @@ void TrialBudget::charge(std::size_t alternative, double seconds,
                                            largest_charge * usual);
 }
 
+double TrialBudget::ratio_by_same_code(std::size_t alternative,
+                                       const Trials &trials,
+                                       const Estimates &estimates) const {
+  const CostModel &own = models[alternative];
+  if (own.code == 0 || own.code == models[trials.leader()].code)
+    return 0;
+  double least = HUGE_VAL;
+  for (std::size_t i = 0; i < models.size(); ++i)
+    // Beside a leader of another kind, it would show whether threads pay.
+    if (models[i].code == own.code &&
+        models[i].has_overhead_like(models[trials.leader()]) &&
+        !trials.race().standing(i).ratios.empty())
+      least = std::min(least, trials.race().ratio(i) *
+                                  estimates.seconds(alternative) /
+                                  estimates.seconds(i));
+  return least == HUGE_VAL ? 0 : least;
+}
+
 std::optional<Trials::Trial>
 TrialBudget::next_trial(const Trials &trials, const Estimates &estimates,
                         double least_per_item) const {
@@ -112,15 +134,23 @@ TrialBudget::next_trial(const Trials &trials, const Estimates &estimates,
     if (i == trials.leader() || standing.is_withdrawn ||
         trials.spent() < trials.log(i).ruled_out_until)
       continue;
-    const auto forecast = forecast_of(
-        standing, estimates.ratio(i, trials.leader(), usual, least_per_item),
-        estimates.is_informed(i), estimates.is_unmeasured(i), usual);
+    const double estimate = std::max(
+        estimates.ratio(i, trials.leader(), usual, least_per_item),
+        estimates.is_informed(i) ? 0
+                                 : ratio_by_same_code(i, trials, estimates));
+    const auto forecast =
+        forecast_of(standing, estimate, estimates.is_informed(i),
+                    estimates.is_unmeasured(i), usual);
     const double waited = (trials.spent() - trials.log(i).tried_at) / usual;
     if (!forecast || waited < forecast->wait)
       continue;
 
+    const bool is_first_look = models[i].is_doubtful && !has_run[i] &&
+                               standing.ratios.empty() &&
+                               forecast->ratio < largest_ratio_for_first_look &&
+                               waited >= runs_before_first_look;
     const bool is_affordable =
-        seconds_available >= forecast->loss * usual ||
+        is_first_look || seconds_available >= forecast->loss * usual ||
         standing.has_just_won() || (are_models_alike && !has_run[i]) ||
         waited >= wait_without_budget * std::max(forecast->loss, least_loss);
     if (is_affordable && (!best || forecast->ratio < best->expected_ratio))

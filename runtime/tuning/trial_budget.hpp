@@ -27,8 +27,13 @@ public:
                                           double least_per_item) const;
 
 private:
+  /// What trials of its code imply for it, or zero.
+  double ratio_by_same_code(std::size_t alternative, const Trials &trials,
+                            const Estimates &estimates) const;
+
+  std::vector<CostModel> models;
   /// Lets short runs explore from the start.
-  double seconds_available = 100e-6;
+  double seconds_available = 20e-6;
   std::vector<bool> has_run;
   /// No model tells the alternatives apart, so each must run once.
   bool are_models_alike;

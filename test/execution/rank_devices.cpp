@@ -36,7 +36,7 @@
 
 // DEFINE: %{third} = %{strict} SLURM_PROCID=3 SLURM_LOCALID=0
 // RUN: %{third} APOLLO_REPORT=1 %t 2>&1 | not grep apollo:
-// RUN: %{third} APOLLO_REPORT=all %t 2>&1 | grep 'launches by variant, on rank 3$'
+// RUN: %{third} APOLLO_REPORT=all %t 2>&1 | grep 'profile of .*, on rank 3$'
 // RUN: %{third} APOLLO_REPORT=1 PMI_RANK=0 MPI_LOCALRANKID=0 %t 2>&1 | grep 'on rank 0$'
 #include <apollo/apollo.hpp>
 

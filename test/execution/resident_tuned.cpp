@@ -1,6 +1,6 @@
 // Tuned kernels on Resident data give the serial result wherever they run, and
 // do try the device. test/unit has the decisions, against known costs.
-// RUN: %{apollo} -O2 %s -o %t && %{strict} APOLLO_REPORT=1 %t 2>&1 | FileCheck %s
+// RUN: %{apollo} -O2 %s -o %t && %{launches} %{strict} %t 2>&1 | FileCheck %s
 // CHECK-DAG: 0 wrong
 // CHECK-DAG: resident:
 // CHECK-DAG: strict-device: launches={{[1-9][0-9]*}} to=

@@ -8,6 +8,7 @@
 // RUN: env APOLLO_VARIANT=omp-avx512 OMP_NUM_THREADS=2 %{same}
 // RUN: env APOLLO_VARIANT=omp-guided OMP_NUM_THREADS=3 %{same}
 // RUN: env APOLLO_VARIANT=omp-avx2-dynamic-chunk7 OMP_NUM_THREADS=7 %{same}
+// RUN: env APOLLO_VARIANT=omp-seq OMP_NUM_THREADS=3 %{same}
 // RUN: env OMP_NUM_THREADS=4 %{same}
 // CHECK-NOT: wrong
 // CHECK: vectors: 70

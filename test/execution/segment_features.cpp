@@ -1,5 +1,5 @@
 // An index set is tuned segment by segment, each kind by itself.
-// RUN: %{apollo} --apollo-offload=none -O2 %s -o %t && env APOLLO_REPORT=1 %t 2>&1 | FileCheck %s
+// RUN: %{apollo} --apollo-offload=none -O2 %s -o %t && %{launches} %t 2>&1 | FileCheck %s
 // CHECK: index_type=range stride=1 num_segments=4: {{[a-z0-9-]+}} 10{{(-|, [a-z0-9-]+ )}}500;
 // CHECK-SAME: index_type=strided stride=-2 num_segments=4: {{[a-z0-9-]+}} 50;
 // CHECK-SAME: index_type=list stride=0 num_segments=4: {{[a-z0-9-]+}} 3{{$}}

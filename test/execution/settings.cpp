@@ -1,6 +1,6 @@
 // APOLLO_MODE, APOLLO_VARIANT and APOLLO_REPORT, with good and bad values.
 // RUN: %{apollo} -O2 %s -o %t
-// DEFINE: %{run} = %{strict} APOLLO_REPORT=1
+// DEFINE: %{run} = %{launches} %{strict} APOLLO_REPORT=1
 // DEFINE: %{expect} = FileCheck %s --implicit-check-not=warning
 
 // RUN: %{run} APOLLO_VARIANT=seq %t 2>&1 | %{expect} -DCOUNTS='200 0 0 0' -DLAUNCHES=1
@@ -9,7 +9,7 @@
 // RUN: %{run} APOLLO_VARIANT=offload %t 2>&1 | %{expect} -DCOUNTS='0 0 0 200' -DLAUNCHES=201
 // RUN: %{run} APOLLO_MODE=off %t 2>&1 | %{expect} -DCOUNTS='0 0 200 0' -DLAUNCHES=1
 // CHECK: result 400
-// CHECK-DAG: kernel function seq simd omp offload choice by trip count
+// CHECK-DAG: loop share time launches variant moved
 // CHECK-DAG: settings.cpp:{{[0-9:]+}} tuned [[COUNTS]] not tuned
 // CHECK-DAG: settings.cpp:{{[0-9:]+}} fixed 0 0 0 1 not tuned
 // CHECK-DAG: feature problem = sedov

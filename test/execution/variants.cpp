@@ -5,6 +5,7 @@
 
 // RUN: %{run} APOLLO_VARIANT=simd-avx512 %t 2>&1 | %{expect} -DOWNERS=000000000000
 // RUN: %{run} APOLLO_VARIANT=omp %t 2>&1 | %{expect} -DOWNERS=000011112222
+// RUN: %{run} APOLLO_VARIANT=omp-seq %t 2>&1 | %{expect} -DOWNERS=000011112222
 // RUN: %{run} APOLLO_VARIANT=OMP-threads2-avx2 %t 2>&1 | %{expect} -DOWNERS=000000111111
 // RUN: %{run} APOLLO_VARIANT=omp-threads64 %t 2>&1 | %{expect} -DOWNERS=000011112222
 // RUN: %{run} APOLLO_VARIANT=omp-chunk2 %t 2>&1 | %{expect} -DOWNERS=001122001122

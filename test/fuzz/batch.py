@@ -8,7 +8,7 @@ from pathlib import Path
 import diagnostics
 from generate import HARNESS, generate, program
 from running import (COMPILE_SECONDS, RUN_SECONDS, SANITIZERS, around_crashes, checked,
-                     environment_with, execute)
+                     environment_with, execute, execute_with_profile)
 from verdicts import Verdict, count_offloads, note_refusals
 
 RETARGET = Path(__file__).resolve().parents[1] / "support/emulated_gpu/retarget.py"
@@ -93,10 +93,11 @@ class Batch:
     def _run(self, variant, all_numbers):
         # Several threads on any machine.
         environment = environment_with(threads=3) | self.options.device_environment | {
-            "APOLLO_VARIANT": variant, "APOLLO_REPORT": "1" if variant == "offload" else "0"}
+            "APOLLO_VARIANT": variant}
         step = variant or "tuned"
         for numbers, result in around_crashes(
-                all_numbers, lambda some: execute([self.binary, *some], RUN_SECONDS, environment),
+                all_numbers,
+                lambda some: execute_with_profile([self.binary, *some], RUN_SECONDS, environment),
                 lambda result: len(checksums(result))):
             if result.returncode != 0:
                 self._blame(numbers, f"{step}: {diagnostics.cause_of_failure(result)}")
@@ -109,7 +110,7 @@ class Batch:
             if failure := re.search(r"warning: .*CUDA error.*", result.stderr):
                 self._blame(numbers, f"{step}: {failure[0]}")
             if variant == "offload":
-                if fault := count_offloads(result.stderr, self.kernel_at, self.verdicts):
+                if fault := count_offloads(result, self.kernel_at, self.verdicts):
                     self._blame(numbers, f"offload: {fault}")
 
 

@@ -32,20 +32,14 @@ def run_time_refusals(stderr, kernel_at):
     return {kernel_at[place]: "at launch: " + generic(reason) for place, reason in warnings}
 
 
-def launches_by_variant(stderr, kernel_at):
+def launches_by_variant(loops, kernel_at):
     launches = defaultdict(Counter)
-    heading = re.search(r"^ +kernel +function +(.*?) +choice", stderr, re.M)
-    if heading:
-        variants = heading[1].split()
-        row = rf"^ +\S*{LOCATION} +\S+((?: +\d+){{{len(variants)}}})"
-        for place, counts in re.findall(row, stderr, re.M):
-            launches[kernel_at[place]].update(dict(zip(variants, map(int, counts.split()))))
+    for loop in loops:
+        for name, use in loop["variants"].items():
+            if name != "as written":
+                place = re.search(LOCATION, loop["location"])[1]
+                launches[kernel_at[place]][name.split("-")[0]] += use["launches"]
     return launches
-
-
-def extent_checks(stderr):
-    """The launches that only check extents, which no variant counts."""
-    return sum(map(int, re.findall(r"; (\d+) extent checks$", stderr, re.M)))
 
 
 def device_launches(stderr):

@@ -1,8 +1,10 @@
 """Runs compilers, and what they built on a device that counts its launches."""
 
+import json
 import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
@@ -21,6 +23,15 @@ def execute(command, seconds, environment=None, folder=None):
     except subprocess.TimeoutExpired as expired:
         return subprocess.CompletedProcess(
             command, 124, (expired.stdout or b"").decode(), f"error: not done in {seconds} s")
+
+
+def execute_with_profile(command, seconds, environment, folder=None):
+    """The result also has the profile's `loops`."""
+    with tempfile.TemporaryDirectory() as profiles:
+        result = execute(command, seconds, environment | {"APOLLO_PROFILE": profiles}, folder)
+        result.loops = [loop for path in Path(profiles).glob("*.json")
+                        for loop in json.loads(path.read_text())["loops"]]
+    return result
 
 
 def checked(command, environment=None, folder=None):

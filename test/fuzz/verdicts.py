@@ -23,16 +23,17 @@ def note_refusals(compiler_output, kernel_at, verdicts):
         verdicts[number].refusals |= reasons
 
 
-def count_offloads(stderr, kernel_at, verdicts):
+def count_offloads(result, kernel_at, verdicts):
     """Believes the runtime's report only if the device agrees. Returns the fault if it does not."""
-    launches = diagnostics.launches_by_variant(stderr, kernel_at)
+    launches = diagnostics.launches_by_variant(result.loops, kernel_at)
     claimed = sum(counts["offload"] for counts in launches.values())
-    claimed += diagnostics.extent_checks(stderr)
-    seen = diagnostics.device_launches(stderr)
+    # No variant counts the launches that only check extents.
+    claimed += sum(loop["extent_checks"] for loop in result.loops)
+    seen = diagnostics.device_launches(result.stderr)
     if claimed != seen:
         return f"{claimed} launches reported, {seen} on the device"
     for number, counts in launches.items():
         verdicts[number].is_offloaded = 0 < counts["offload"] == sum(counts.values())
-    for number, reason in diagnostics.run_time_refusals(stderr, kernel_at).items():
+    for number, reason in diagnostics.run_time_refusals(result.stderr, kernel_at).items():
         verdicts[number].refusals.add(reason)
     return None

@@ -2,7 +2,7 @@
 // REQUIRES: x86
 // RUN: %{apollo} --apollo-offload=none -O2 -S -emit-llvm %s -o - | FileCheck %s
 // CHECK-DAG: store <2 x double>
-// CHECK-DAG: fadd <2 x double>
+// CHECK-DAG: call {{.*}}usual_total_of_tile
 // CHECK-DAG: phi float
 #include <apollo/apollo.hpp>
 using namespace apollo;

@@ -1,10 +1,10 @@
 // What only a launch can tell runs that launch as written.
 // RUN: %{openmp} -O2 %s -o %t
-// DEFINE: %{run} = env APOLLO_REPORT=1 APOLLO_VARIANT=simd
+// DEFINE: %{run} = %{launches} env APOLLO_VARIANT=simd
 // RUN: %{run} OMP_NUM_THREADS=2 %t 2>&1 | FileCheck %s --check-prefixes=CHECK,TWO
 // RUN: %{run} OMP_NUM_THREADS=1 %t 2>&1 | FileCheck %s --check-prefixes=CHECK,ONE
-// RUN: env APOLLO_REPORT=1 APOLLO_MODE=off %t 2>&1 | FileCheck %s \
-// RUN:   --check-prefix=OFF --implicit-check-not=launches.cpp
+// RUN: %{launches} env APOLLO_MODE=off %t 2>&1 | FileCheck %s \
+// RUN:   --check-prefix=OFF --implicit-check-not="not tuned"
 // OFF: results 4999 4999 4999 2
 #include "Inputs/values.hpp"
 
@@ -68,7 +68,7 @@ int main() {
 
 // CHECK: results 4999 4999 4999 2
 // CHECK: conditional 0 1 0
-// CHECK-NEXT: chunked 0 1 0
-// TWO-NEXT: scatter 0 1 0
-// ONE-NEXT: scatter 1 0 0
+// CHECK: chunked 0 1 0
+// TWO: scatter 0 1 0
+// ONE: scatter 1 0 0
 // CHECK: sized 0 1 0

@@ -47,13 +47,15 @@ apollo_fuzzer(samples)
 apollo_fuzzer(model)
 apollo_fuzzer(library SEED $<TARGET_FILE:library-seed>)
 apollo_fuzzer(history)
+apollo_fuzzer(profile)
 
 set(tune "${PROJECT_SOURCE_DIR}/utils/apollo-tune")
 set(search_sources combinations.cpp constraint.cpp cost_reader.cpp
   invocation.cpp journal_format.cpp parameter.cpp specification.cpp word.cpp)
 list(TRANSFORM search_sources PREPEND "${tune}/search/")
 add_library(fuzzed-search STATIC ${search_sources}
-  "${tune}/terminal/progress.cpp" "${PROJECT_SOURCE_DIR}/runtime/tuning/search/space.cpp")
+  "${tune}/process/command.cpp" "${tune}/terminal/progress.cpp"
+  "${PROJECT_SOURCE_DIR}/runtime/tuning/search/space.cpp")
 find_package(pegtl REQUIRED)
 target_link_libraries(fuzzed-search PUBLIC fuzzed-store PRIVATE taocpp::pegtl)
 target_include_directories(fuzzed-search PUBLIC "${tune}")

@@ -6,7 +6,8 @@
 // MAX-FROM: 200000
 // RUN: %{build-app} %s && %{retarget} app
 // RUN: %{tracked} APOLLO_REPORT=1 ./app 2>&1 | FileCheck %s
-// CHECK: indices.cpp{{.*}}; {{[1-4]}} extent checks
+// CHECK: indices.cpp
+// CHECK: {{ [1-4]}} extent checks
 // CHECK: bytes moved: {{4[0-9][0-9][0-9][0-9][0-9]}} to the device, {{1[0-9][0-9][0-9][0-9][0-9]}} back
 // CHECK-NEXT: bytes fetched  fetches  by host code in
 // CHECK-NEXT: {{1[0-9]+ +[0-9]}}  write_output(

@@ -33,7 +33,8 @@ SUPPORT = Path(__file__).resolve().parent
 FLAGS = ["-std=c++20", f"-I{SUPPORT}"]
 LEVELS = ["-O0", "-O2"]
 BYTES_TO_LOAD_IMAGE = 48
-VARIANTS = ["", "seq", "simd", "omp", "simd-avx512", "omp-avx2-dynamic-chunk7", "offload"]
+VARIANTS = ["", "seq", "simd", "omp", "simd-avx512", "omp-avx2-dynamic-chunk7", "omp-private",
+            "offload"]
 
 
 def execute(command, **options):

@@ -24,6 +24,7 @@ apollo_unit_tests(runtime-tests
     runtime/online_tuner_test.cpp
     runtime/placement_test.cpp
     runtime/pools_test.cpp
+    runtime/profile_test.cpp
     runtime/race_test.cpp
     runtime/tracked_array_test.cpp
     runtime/threading_threshold_test.cpp
@@ -53,6 +54,7 @@ target_compile_definitions(front-end-tests PRIVATE
   APOLLO_CLANG="${APOLLO_CLANG}" APOLLO_INCLUDE_DIR="${PROJECT_SOURCE_DIR}/include")
 
 add_subdirectory(command_search)
+add_subdirectory(compare)
 add_subdirectory(store)
 add_subdirectory(search)
 add_subdirectory(train)

@@ -36,5 +36,7 @@ target_link_libraries(apollo-tune PRIVATE apollo-training CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 install(TARGETS apollo-tune RUNTIME DESTINATION bin)
 
+add_subdirectory(compare)
+add_subdirectory(process)
 add_subdirectory(report)
 add_subdirectory(search)

@@ -1,3 +1,4 @@
+#include "compare/compare.hpp"
 #include "report/report.hpp"
 #include "search/command_search.hpp"
 #include "search/specification.hpp"
@@ -6,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <exception>
 #include <iostream>
 #include <sstream>
@@ -17,6 +19,27 @@ namespace {
 void add_machine(CLI::App &command, std::string &machine) {
   command.add_option("--machine", machine,
                      "Use only the machine whose key contains TEXT");
+}
+
+void add_compare(CLI::App &program, CompareOptions &options) {
+  CLI::App &command = *program.add_subcommand(
+      "compare", "Time a command as written and tuned: compare -- COMMAND...");
+  command.add_option("COMMAND", options.command, "After --, what to run");
+  command.add_option("--rounds", options.rounds, "Run it N times in each way")
+      ->check(CLI::Range(1, 10'000, "N"))
+      ->capture_default_str();
+  command
+      .add_option("--file", options.output_files,
+                  "Also compare this file, which the command writes")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command
+      .add_option("--ignore", options.ignored,
+                  "Do not compare the lines that contain TEXT")
+      ->allow_extra_args(false);
+  command.add_flag("--json", options.prints_json, "Print the result as JSON");
+  command.add_option("-o,--output", options.page, "Write a web page too")
+      ->type_name("FILE.html");
 }
 
 void add_train(CLI::App &program, TrainOptions &options) {
@@ -83,16 +106,29 @@ void add_search(CLI::App &program, SearchOptions &options) {
 
 int run(int argc, char **argv) {
   CLI::App program(
-      "Learns from the samples of APOLLO_MODE=record, and tunes commands.",
+      "Measures what tuning gains, learns from samples, and tunes commands.",
       "apollo-tune");
   program.require_subcommand(1);
+  CompareOptions compare_options;
+  add_compare(program, compare_options);
   TrainOptions train_options;
   add_train(program, train_options);
   ReportOptions report_options;
   add_report(program, report_options);
   SearchOptions search_options;
   add_search(program, search_options);
-  CLI11_PARSE(program, argc, argv);
+  // CLI11 would take some of the command's arguments apart, such as `[1,2]`.
+  char **end = argv + argc;
+  char **dashes = argc > 1 && std::string_view(argv[1]) == "compare"
+                      ? std::find(argv, end, std::string_view("--"))
+                      : end;
+  CLI11_PARSE(program, static_cast<int>(dashes - argv), argv);
+  if (program.got_subcommand("compare")) {
+    auto &command = compare_options.command;
+    command.insert(command.end(),
+                   command.empty() && dashes != end ? dashes + 1 : dashes, end);
+    compare(compare_options);
+  }
   return 0;
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <apollo/detail/context.hpp>
+#include <apollo/detail/partial_arrays.hpp>
 #include <apollo/detail/space.hpp>
 
 #include <cstddef>
@@ -81,6 +82,18 @@ template <class Row, class Space, class Body, class Around = NoWrapper>
 [[gnu::always_inline]] inline void walk(Space space, Body &body,
                                         Around around = {}) {
   Row::run(space, body, around);
+}
+
+/// With nothing to do around them, the positions inside a block are passed
+/// over.
+template <class Row, class Body>
+[[gnu::always_inline]] inline void walk(Range<std::int64_t> positions,
+                                        InBlocks<Body> &blocks) {
+  const std::int64_t size = blocks.size;
+  NoWrapper around;
+  Row::run(BlockStarts{(positions.begin + size - 1) / size,
+                       (positions.end + size - 1) / size, size},
+           blocks, around);
 }
 
 /// Takes rows of equal length together, so that the optimiser prepares their

@@ -70,6 +70,8 @@ struct Kernel {
   HostVariant simd[isa_count];
   /// For a thread that traps floating-point exceptions. Null if any will do.
   HostVariant scalar;
+  /// Keeps its atomic sums in private copies.
+  HostVariant privatised;
   /// Then the runtime shares `simd` out to threads.
   bool is_threaded;
   const TiledTotals *totals;

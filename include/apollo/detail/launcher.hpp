@@ -15,6 +15,8 @@ template <class Kernel, class = void> struct Launcher {
   static constexpr bool has_plan = false;
   /// What a front end's compiler tells its headers about the kernel.
   static constexpr unsigned findings = 0;
+  /// For a LoopTimer.
+  static constexpr std::uint64_t timer = 0;
 
   /// For a launch that its own library runs. Keeps what that may touch on the
   /// host, until end_unplanned_loop gets the result.

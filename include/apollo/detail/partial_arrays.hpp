@@ -81,8 +81,18 @@ private:
   Number *all;
 };
 
+/// A space of the first position of each block.
+struct BlockStarts {
+  std::int64_t operator[](std::int64_t block) const { return block * size; }
+
+  std::int64_t begin;
+  std::int64_t end;
+  std::int64_t size;
+};
+
 /// The first position of a block runs all of it. So the tuner still sees the
-/// loop's own size. The compiler knows this name.
+/// loop's own size. `Body` is told the block too, so that it finds its partial
+/// arrays once. The compiler knows this name.
 template <class Body> struct InBlocks {
   [[gnu::always_inline]] void operator()(std::int64_t position) {
     if ((position & (size - 1)) != 0)
@@ -90,7 +100,7 @@ template <class Body> struct InBlocks {
     const std::int64_t count =
         trips - position < size ? trips - position : size;
     for (std::int64_t k = 0; k < count; ++k)
-      body(position + k);
+      body.in_block(position, position + k);
   }
 
   Body body;

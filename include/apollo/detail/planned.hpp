@@ -11,6 +11,7 @@
 #include <apollo/detail/launcher.hpp>
 #include <apollo/detail/omp_team.hpp>
 #include <apollo/detail/policy_traits.hpp>
+#include <apollo/detail/private_copies.hpp>
 #include <apollo/detail/reducing_loops.hpp>
 #include <apollo/detail/results.hpp>
 #include <apollo/detail/routes.hpp>
@@ -30,6 +31,7 @@ template <class BoundKey, class Deferred = void> struct Plan {
                 "this forall has no plan: the source has changed since it was "
                 "rewritten");
   static constexpr unsigned findings = 0;
+  static constexpr std::uint64_t timer = 0;
   static constexpr std::nullptr_t kernel = nullptr;
   static void run(typename KernelOf<BoundKey, Deferred>::Space /*space*/,
                   typename KernelOf<BoundKey, Deferred>::Body & /*body*/) {}
@@ -54,6 +56,7 @@ template <class Kernel> struct Planned {
   static constexpr auto *run_plan = &Plan<Key>::run;
   static constexpr bool has_plan = !std::is_base_of_v<LeftAsWritten, Plan<Key>>;
   static constexpr unsigned findings = Plan<Key>::findings;
+  static constexpr std::uint64_t timer = Plan<Key>::timer;
 
   static void *fetch_data([[maybe_unused]] const Segment &segment,
                           [[maybe_unused]] Body &body) {
@@ -100,6 +103,7 @@ template <class Kernel> struct Probed {
   using Key = typename BindKey<Kernel>::Key;
   static constexpr bool has_plan = true;
   static constexpr unsigned findings = 0;
+  static constexpr std::uint64_t timer = 0;
 
   [[gnu::used]] static void iteration(Body &body, typename Kernel::Index i) {
     detail::iterate(body, i);
@@ -213,8 +217,10 @@ void dispatch_tuned(Space space, Body &body) {
   std::uint8_t destination = route.take();
   if constexpr (Check != OrderCheck::never)
     if (destination != to_seq && destination < to_runtime &&
-        keeps_to_seq<ThePlan, Check>(trips, space, body))
+        keeps_to_seq<ThePlan, Check>(trips, space, body)) {
       destination = to_seq;
+      ++routes.kept_in_order;
+    }
   if (destination == to_seq)
     run_over<typename ThePlan::seq>(space, body);
   else if (destination == to_simd)
@@ -224,7 +230,7 @@ void dispatch_tuned(Space space, Body &body) {
   else if (destination == to_avx512)
     run_over<typename ThePlan::avx512>(space, body);
   else
-    launch_routed(ThePlan::kernel, destination, space.erased(),
+    launch_routed(ThePlan::kernel, routes, destination, space.erased(),
                   detail::address_of(body));
 }
 

@@ -55,6 +55,22 @@ template <class T, bool IsMin> struct Extreme {
   }
 };
 
+/// OpenMP's. If the body lets a NaN into its extreme, the program may be
+/// watching for it.
+template <class T, bool IsMin> struct ExtremeOrNaN : Extreme<T, IsMin> {
+  /// As in Clang's private copies, it is finite.
+  static constexpr T identity() {
+    return IsMin ? (std::numeric_limits<T>::max)()
+                 : std::numeric_limits<T>::lowest();
+  }
+  static void combine(T &best, T candidate) {
+    // NOLINTNEXTLINE(misc-redundant-expression)
+    const bool is_nan = candidate != candidate;
+    best =
+        Extreme<T, IsMin>::beats(candidate, best) || is_nan ? candidate : best;
+  }
+};
+
 template <class T, class Index> struct Located {
   T value;
   Index location;

@@ -50,11 +50,16 @@ public:
 
   bool is_open() const { return bits >= one_launch; }
 
-  bool leads_to_seq() const { return bits % one_launch == to_seq; }
+  std::uint32_t launches_left() const { return bits / one_launch; }
+
+  std::uint8_t destination() const {
+    return static_cast<std::uint8_t>(bits % one_launch);
+  }
+  bool leads_to_seq() const { return destination() == to_seq; }
 
   std::uint8_t take() {
     bits -= one_launch;
-    return static_cast<std::uint8_t>(bits % one_launch);
+    return destination();
   }
 
 private:
@@ -70,6 +75,8 @@ struct Routes {
   std::uint32_t features = 0;
   /// The version of the threshold below which launches use no threads.
   std::uint32_t threshold_version = 0;
+  /// For the profile: launches that took a route, but had to run `seq`.
+  std::uint32_t kept_in_order = 0;
   Route by_size[size_class_count];
 };
 
@@ -78,7 +85,8 @@ APOLLO_EXPORT void launch_tuned(Kernel &kernel, Routes &routes,
                                 const Segment &segment, void *body);
 
 /// Runs one whose route leads to the runtime.
-APOLLO_EXPORT void launch_routed(Kernel &kernel, std::uint8_t destination,
+APOLLO_EXPORT void launch_routed(Kernel &kernel, Routes &routes,
+                                 std::uint8_t destination,
                                  const Segment &segment, void *body);
 
 } // namespace APOLLO_INTERFACE

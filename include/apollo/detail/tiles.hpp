@@ -11,6 +11,7 @@
 
 #include <apollo/detail/host_loops.hpp>
 #include <apollo/detail/kernel.hpp>
+#include <apollo/detail/tile.hpp>
 #include <apollo/detail/totals.hpp>
 
 #include <cstddef>
@@ -18,56 +19,12 @@
 
 namespace apollo::detail {
 
-/// Of equal values the earlier wins, as in a serial loop.
-template <class T, class Index, bool IsMin>
-struct FirstExtremeAt : ExtremeAt<T, Index, IsMin> {
-  static void combine(Located<T, Index> &best, Located<T, Index> later) {
-    if (Extreme<T, IsMin>::beats(later.value, best.value))
-      best = later;
-  }
-};
-
-template <class Op> inline constexpr bool commutes = true;
-template <class T, class Index, bool IsMin>
-inline constexpr bool commutes<FirstExtremeAt<T, Index, IsMin>> = false;
-
-template <class Op>
-[[gnu::noinline]] typename Op::Value
-total_of_tile(const typename Op::Value *terms, std::size_t count) {
-  constexpr std::size_t width = 16;
-  typename Op::Value total = Op::identity();
-  std::size_t k = 0;
-  if (commutes<Op> && count >= width) {
-    typename Op::Value lanes[width];
-    for (std::size_t lane = 0; lane < width; ++lane)
-      lanes[lane] = terms[lane];
-    for (k = width; k + width <= count; k += width)
-      for (std::size_t lane = 0; lane < width; ++lane)
-        Op::combine(lanes[lane], terms[k + lane]);
-    for (std::size_t lane = 0; lane < 4; ++lane) {
-      Op::combine(lanes[lane], lanes[lane + 8]);
-      Op::combine(lanes[lane + 4], lanes[lane + 12]);
-      Op::combine(lanes[lane], lanes[lane + 4]);
-      Op::combine(total, lanes[lane]);
-    }
-  }
-  for (; k < count; ++k)
-    Op::combine(total, terms[k]);
-  return total;
-}
-
-/// Room that no constructor fills.
-template <class T, std::size_t Count> union Uninitialised {
-  Uninitialised() {} // NOLINT(modernize-use-equals-default): that is deleted
-  T at[Count];
-};
-
-/// An array for each reducer.
+/// A tile for each reducer.
 template <class... Ops> struct Terms {
   void take(std::size_t /*k*/) {}
   void set(std::size_t /*k*/, TotalsOf<> /*from*/) {}
   void get(std::size_t /*k*/, TotalsOf<> & /*to*/) const {}
-  void add_up(std::size_t /*count*/, TotalsOf<> & /*to*/) const {}
+  void add_up(std::size_t /*count*/, TotalsOf<> & /*to*/) {}
   static void clear() {}
 };
 
@@ -79,7 +36,7 @@ template <class Op, class... Others> struct Terms<Op, Others...> {
   /// may have other types for those.
   [[gnu::always_inline]] void take(std::size_t k, Value *running,
                                    typename Others::Value *...others) {
-    __builtin_memcpy(&own.at[k], running, sizeof(Value));
+    own.take(k, running);
     rest.take(k, others...);
   }
   [[gnu::always_inline]] static void clear(Value *running,
@@ -90,19 +47,19 @@ template <class Op, class... Others> struct Terms<Op, Others...> {
   }
 
   void set(std::size_t k, const Totals &from) {
-    own.at[k] = from.value;
+    own.take(k, &from.value);
     rest.set(k, from);
   }
   void get(std::size_t k, Totals &to) const {
-    to.value = own.at[k];
+    to.value = own.term(k);
     rest.get(k, to);
   }
-  void add_up(std::size_t count, Totals &to) const {
-    to.value = total_of_tile<Op>(own.at, count);
+  void add_up(std::size_t count, Totals &to) {
+    to.value = own.total(count);
     rest.add_up(count, to);
   }
 
-  Uninitialised<Value, tile_size> own;
+  Tile<Op> own;
   Terms<Others...> rest;
 };
 

@@ -55,7 +55,7 @@ struct Insertion {
   std::string Expansion;
   std::size_t OffsetInExpansion = 0;
 
-  std::string Text;
+  std::string Text; ///< Empty if it was never to be tuned.
   /// These restore the line and the column, for `Begin` and for `End`.
   std::string PlaceOfBegin;
   std::string PlaceOfEnd;
@@ -71,6 +71,13 @@ struct Construct {
   std::set<unsigned> ReadAfterLoops;
   Insertion Edit;
   std::optional<Refusal> WhyLeft;
+  /// Names the timer around it as written. Zero if it can have no edit at all.
+  std::uint64_t Timer = 0;
+
+  void leaveUntouched(Refusal Why) {
+    WhyLeft = std::move(Why);
+    Timer = 0;
+  }
 };
 
 } // namespace apollo

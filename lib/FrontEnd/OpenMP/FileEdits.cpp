@@ -1,6 +1,7 @@
 #include "FrontEnd/OpenMP/FileEdits.h"
 
 #include "FrontEnd/OpenMP/ParsedTokens.h"
+#include "FrontEnd/OpenMP/Printing.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
@@ -86,7 +87,8 @@ public:
       const Insertion &Edit = All[Number].Edit;
       const std::size_t Begin = Text.size();
       expand(First, Expanded, Edit.OffsetInExpansion);
-      Text += Edit.Text;
+      Text +=
+          (All[Number].WhyLeft ? "\n" : Edit.Text) + timerBefore(All[Number]);
       Edited.Code.push_back({Begin, Text.size(), Number});
     }
     expand(First, Expanded, First.Expansion.size());
@@ -132,7 +134,7 @@ private:
 EditedFiles FileEdits::apply(ArrayRef<Construct> All) {
   std::map<StringRef, std::map<std::size_t, std::vector<std::size_t>>> Wanted;
   for (const auto &[Number, Each] : llvm::enumerate(All))
-    if (!Each.WhyLeft)
+    if (Each.Timer != 0)
       Wanted[Each.Edit.Path][Each.Edit.Begin].push_back(Number);
   const bool HasAny = !Wanted.empty();
 

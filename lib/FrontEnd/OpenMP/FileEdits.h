@@ -20,8 +20,8 @@ public:
   void add(clang::FileID Id, const clang::SourceManager &Sources,
            const clang::LangOptions &Language);
 
-  /// The text of every file that was added, with the edits of those constructs
-  /// that are not left as written.
+  /// The text of every file that was added, with the constructs' edits. One
+  /// that is left as written gets only its timer.
   EditedFiles apply(llvm::ArrayRef<Construct> All);
 
   /// The construct whose code is there, in the text that was made last.

@@ -1,5 +1,5 @@
 // Every construct that the source allows gets its edit. The nested compile then
-// shows which of them can be tuned, and the others' edits are taken back.
+// shows which of them can be tuned, and the others keep only their timers.
 #include "FrontEnd/OpenMP/OpenMPFrontEnd.h"
 
 #include "FrontEnd/OpenMP/Launches.h"
@@ -88,10 +88,14 @@ private:
       if (!Number)
         continue;
       HasCause = true;
-      Parsed.Constructs[*Number].WhyLeft = {
-          {},
-          "its loop does not compile as a lambda (" + Errors.Message + ")",
-          "write it more plainly"};
+      Construct &Faulty = Parsed.Constructs[*Number];
+      if (Faulty.WhyLeft)
+        Faulty.leaveUntouched(*Faulty.WhyLeft);
+      else
+        Faulty.WhyLeft = {{},
+                          "its loop does not compile as a lambda (" +
+                              Errors.Message + ")",
+                          "write it more plainly"};
     }
     if (HasCause && ++Failures < MostFailures)
       edit(Own);
@@ -104,6 +108,7 @@ private:
                        const LoopFilter &Filter) override {
     FoundLoops Found;
     for (auto &[Loop, Number] : findLaunches(Parsed, File, Filter)) {
+      Loop.Timer = Parsed.Constructs[Number].Timer;
       if (Loop.Bound != nullptr)
         ConstructOfKey[Loop.Bound->Key] = Number;
       else if (!Loop.Refusals.empty())

@@ -11,6 +11,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -34,7 +35,7 @@ public:
       if (Seen.Count != Seen.Inclusions)
         leave(Result.Constructs[Seen.Construct]);
     for (const Construct &Each : Result.Constructs)
-      if (!Each.WhyLeft)
+      if (Each.Timer != 0)
         Result.Text.add(Sources.getMainFileID(), Sources,
                         Context.getLangOpts());
   }
@@ -103,21 +104,35 @@ private:
       return;
     const FileID File =
         Sources.getFileID(Sources.getExpansionLoc(Written.getBeginLoc()));
+    Warned.check(Owner.getSourceRange(), In);
+    // What this refuses can have no timer either.
+    Reader Placing(Tokens, Context, Written);
     if (const auto *Function = dyn_cast<FunctionDecl>(&Owner);
         Function != nullptr && Function->isConstexpr())
-      In.refuse({}, "it is in a constexpr function");
-    Warned.check(Owner.getSourceRange(), In);
+      Placing.refuse({}, "it is in a constexpr function");
     if (File != Sources.getMainFileID())
-      checkHeader(File, New, IsCaptured && Owner.isExternallyVisible(), In);
-    if (!In.WhyLeft)
-      place(New.Edit, In);
-    New.WhyLeft = In.WhyLeft;
-    if (!New.WhyLeft) {
+      checkHeader(File, New, IsCaptured && Owner.isExternallyVisible(),
+                  Placing);
+    if (!Placing.WhyLeft)
+      place(New.Edit, Placing);
+    New.WhyLeft = In.WhyLeft ? In.WhyLeft : Placing.WhyLeft;
+    if (New.WhyLeft)
+      New.Edit.Text.clear();
+    if (!Placing.WhyLeft && (!New.WhyLeft || isWorthTiming(Written, New))) {
+      New.Timer = llvm::xxh3_64bits(New.Loops.front().Where.str()) | 1U;
       Result.Text.add(File, Sources, Context.getLangOpts());
       if (isRepeated(New, File))
         return;
     }
     Result.Constructs.push_back(std::move(New));
+  }
+
+  /// Another directive around a loop may hold far more than that loop.
+  static bool isWorthTiming(const OMPExecutableDirective &Outermost,
+                            const Construct &Left) {
+    return Left.Loops.front().IsHostLoop &&
+           (isOpenMPParallelDirective(Outermost.getDirectiveKind()) ||
+            isa<OMPForDirective, OMPForSimdDirective>(Outermost));
   }
 
   void checkHeader(FileID File, const Construct &New, bool IsInSharedLambda,
@@ -204,9 +219,10 @@ private:
   }
 
   static void leave(Construct &Repeated) {
-    Repeated.WhyLeft = {{},
-                        "its file is included several times, with other macros",
-                        "write it as a template"};
+    Repeated.leaveUntouched(Repeated.WhyLeft.value_or(
+        Refusal{{},
+                "its file is included several times, with other macros",
+                "write it as a template"}));
   }
 
   struct Sightings {

@@ -63,6 +63,11 @@ std::string clauseOf(const LoopVariable &Variable) {
 
 } // namespace
 
+std::string timerBefore(const Construct &Timed) {
+  return " if (const ::apollo::detail::LoopTimer apollo_timer{0x" +
+         llvm::utohexstr(Timed.Timer, /*LowerCase=*/true) + "}) {} APOLLO_ELSE";
+}
+
 void Printer::line(unsigned Depth, const Twine &Code) {
   Text +=
       ("\n" + Indent + std::string(2 * std::size_t{Depth}, ' ') + Code).str();
@@ -192,7 +197,7 @@ std::string Printer::close() {
   if (!HasReturned)
     line(1, "return true;");
   line(0, "})) {");
-  line(0, "} else");
+  line(0, "} APOLLO_ELSE");
   return std::move(Text);
 }
 

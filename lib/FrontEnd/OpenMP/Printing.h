@@ -18,6 +18,9 @@ struct LoopNest {
   std::string Chunk;
 };
 
+/// It ends with `else`, for the directive.
+std::string timerBefore(const Construct &Timed);
+
 class Printer {
 public:
   /// `Column` is that of the code around it.

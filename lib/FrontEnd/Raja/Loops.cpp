@@ -125,7 +125,7 @@ public:
     Contract.ChecksCallees = !belongsToRegion(K);
     Contract.CopiesBody = true;
     Contract.Reducers = std::move(Closure.Reducers);
-    Loop.NotTuned = whyFilteredOut(K, Loop.Site);
+    Loop.NotTuned = whyFilteredOut(Loop);
     if (!Closure.UntunablePolicy.empty())
       leave(Loop, {{},
                    "a reducer with the policy " + Closure.UntunablePolicy +
@@ -143,8 +143,7 @@ public:
     SourceLoop Loop = loopOf(K);
     Loop.IsListed = false;
     Loop.NotTuned = "it is sequential";
-    Loop.Contract.FetchesData =
-        !isEnclosed(K) && whyFilteredOut(K, Loop.Site).empty();
+    Loop.Contract.FetchesData = !isEnclosed(K) && whyFilteredOut(Loop).empty();
     return Loop;
   }
 
@@ -216,18 +215,24 @@ private:
                                 : spellingOf(*Own.front());
     Loop.Contract.UsesHostData = true;
     Loop.Contract.ChecksCallbacks = true;
+    Loop.MoreLabels = labelsOf(K);
     return Loop;
   }
 
-  std::string whyFilteredOut(const Kernel &K, const LoopSite &Site) {
+  std::vector<Label> labelsOf(const Kernel &K) {
     std::vector<Label> Labels;
-    addLabels(Site, Sources, Labels);
     addCapturedLambdas(K.Callable->getAsCXXRecordDecl(), Labels);
     for (const RajaCall *Call : CallsOf[&K]) {
       addLabels(Call->Site, Sources, Labels);
       if (std::string Name = Call->Name.value_or(""); !Name.empty())
         Labels.push_back({Label::Kind::Name, std::move(Name)});
     }
+    return Labels;
+  }
+
+  std::string whyFilteredOut(const SourceLoop &Loop) const {
+    std::vector<Label> Labels = Loop.MoreLabels;
+    addLabels(Loop.Site, Sources, Labels);
     return Filter.whyNot(Labels);
   }
 

@@ -37,8 +37,8 @@ template <class Work> void try_to_check(const KernelTuning &kernel, Work work) {
 std::vector<Variant> variants_to_check(const detail::Kernel &kernel,
                                        const KernelTuning &tuning) {
   const bool is_tuned = kernel.seq != nullptr;
-  if (const auto forced = settings().forced; forced && is_tuned)
-    return {tuning.capabilities.nearest(*forced)};
+  if (tuning.forced && is_tuned)
+    return {*tuning.forced};
   std::vector<Variant> all;
   for (const Variant &variant : tuning.variants)
     if (is_tuned || variant == Variant{variant.kind})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import diagnostics
 from running import (COMPILE_SECONDS, RUN_SECONDS, GeneratorFault, around_crashes, checked,
-                     environment_with, execute)
+                     environment_with, execute, execute_with_profile)
 from verdicts import Verdict, count_offloads, note_refusals
 
 from . import results
@@ -145,8 +145,9 @@ class Batch:
         name = f"{run.name}, {run.threads} threads"
 
         def start(seeds):
-            return execute([self.tested.executable, run.rounds, *seeds], RUN_SECONDS * 5,
-                           environment, self.folder)
+            launch = execute_with_profile if run.is_counted else execute
+            return launch([self.tested.executable, run.rounds, *seeds], RUN_SECONDS * 5,
+                          environment, self.folder)
 
         for seeds, result in around_crashes(list(self.programs), start, results.finished):
             if result.returncode != 0:
@@ -156,8 +157,8 @@ class Batch:
                     del self.programs[seeds[0]]
                 continue
             self._compare(run, name, set(seeds), results.read(result))
-            if "APOLLO_REPORT" in run.variables and not self.options.validate:
-                self._count_launches(run, seeds, result.stderr)
+            if run.is_counted and not self.options.validate:
+                self._count_launches(run, seeds, result)
 
     def _compare(self, run, name, seeds, recorded):
         for key, plain in self.expected[run.threads].items():
@@ -171,12 +172,12 @@ class Batch:
                 for bits in got:
                     self.host_bits[key].setdefault(bits, name)
 
-    def _count_launches(self, run, seeds, stderr):
+    def _count_launches(self, run, seeds, result):
         if run.is_on_host:
-            launches = diagnostics.launches_by_variant(stderr, self.sources.step_at)
+            launches = diagnostics.launches_by_variant(result.loops, self.sources.step_at)
             for label, counts in launches.items():
                 self.loops[label].is_tuned = counts["seq"] > 0
-        elif fault := count_offloads(stderr, self.sources.step_at, self.loops):
+        elif fault := count_offloads(result, self.sources.step_at, self.loops):
             self._blame(seeds, f"{run.name}: {fault}")
 
     def _check_repeatability(self):

@@ -13,6 +13,7 @@ class Run:
     threads: int
     rounds: int = PHASES
     is_on_host: bool = True
+    is_counted: bool = False
 
     @property
     def settings(self):
@@ -20,24 +21,25 @@ class Run:
         return self.variables | ({"OMP_TARGET_OFFLOAD": "disabled"} if self.is_on_host else {})
 
 
-def forced(variant, threads, **more):
-    return Run(variant, {"APOLLO_VARIANT": variant} | more, threads,
-               is_on_host=variant != "offload")
+def forced(variant, threads, is_counted=False):
+    return Run(variant, {"APOLLO_VARIANT": variant}, threads, is_on_host=variant != "offload",
+               is_counted=is_counted)
 
 
 def runs_for(layout):
     """Layouts take turns with the thread counts."""
     one, other = [(2, 3), (3, 1), (4, 2), (1, 5), (5, 4)][layout.number % 5]
     return [
-        # A report takes launches off the inline path, so only the two runs that count have one.
-        forced("seq", one, APOLLO_REPORT="1"),
-        forced("offload", max(one, other), APOLLO_REPORT="1"),
+        forced("seq", one, is_counted=True),
+        forced("offload", max(one, other), is_counted=True),
         forced("simd", other),
         forced("simd-avx2", one),
         forced("simd-avx512", other),
         forced("omp", one),
         forced("omp-avx2-dynamic", other),
         forced("omp-avx512-guided-chunk7", one),
+        forced("omp-seq", one),
+        forced("omp-private", other),
         Run("tuned on the host", {}, other, rounds=45),
         Run("tuned", {}, one, rounds=90, is_on_host=False),
         # All variants take turns within one process.

@@ -76,7 +76,7 @@ TEST(SizeTuner, TriesAnEqualSoonAtTheSizeThatTakesTheTime) {
   Machine machine(0, {/*jitter=*/0}, {{0, 0, 1}, {1e-6, 0, 1}, {1, 0, 1}});
   machine.latency = {0, 0, 1};
   machine.per_item = {1e-9, 1e-9, 1e-9};
-  machine.run({500000}, 50);
+  machine.run({500000}, 70);
   machine.per_item[threads] = 0.8e-9;
   machine.run({4000000}, 12);
   EXPECT_EQ(machine.winner(4000000), threads);

@@ -44,7 +44,8 @@ TEST(Variant, RefusesWhatMakesNoSense) {
        {"", "-", "gpu", "omp-", "omp--avx2", "seq-avx2", "simd-dynamic",
         "omp-teams2", "offload-avx2", "omp-chunk", "omp-chunk0", "omp-chunk-1",
         "omp-chunk1x", "omp-chunk99999999999", "omp-avx2-avx512",
-        "omp-threads2-threads2"})
+        "omp-threads2-threads2", "simd-seq", "omp-avx2-private",
+        "omp-seq-private"})
     EXPECT_FALSE(Variant::parse(name)) << name;
 }
 
@@ -61,6 +62,34 @@ TEST(Candidates, FollowTheKernelAndTheMachine) {
   Capabilities dependent;
   dependent.has_seq = true;
   EXPECT_EQ(names_of(dependent), "seq ");
+}
+
+TEST(Candidates, BranchesAndAtomicSumsBringOtherCode) {
+  Capabilities capabilities = tuned_kernel(2);
+  const std::string usual = names_of(capabilities);
+  capabilities.has_branches = true;
+  EXPECT_EQ(names_of(capabilities), usual + "omp-seq ");
+  capabilities.has_private_copies = capabilities.has_contention = true;
+  EXPECT_EQ(names_of(capabilities), usual + "simd-private omp-private ");
+  EXPECT_EQ(first_choice(capabilities, 30'000), "omp-private");
+}
+
+TEST(Candidates, SlowLanesAreLeftEarlyAndNotTriedAgainUnderOtherSchedules) {
+  Capabilities capabilities = tuned_kernel(2);
+  capabilities.has_branches = true;
+  const std::vector<Variant> all = candidates(capabilities);
+  std::vector<CostModel> guesses;
+  for (const Variant &variant : all)
+    guesses.push_back(cost_model_for(variant, capabilities));
+  SizeTuner tuner(guesses, 1e-9);
+  int slow_launches = 0;
+  for (int launch = 0; launch < 100; ++launch) {
+    const std::size_t next = tuner.next(1'000'000, 0).alternative;
+    const bool is_slow = all[next].isa == Isa::avx2;
+    tuner.record(1'000'000, next, is_slow ? 8e-3 : 1e-3);
+    slow_launches += is_slow ? 1 : 0;
+  }
+  EXPECT_LE(slow_launches, 5);
 }
 
 TEST(Candidates, LongerLaunchesStartWithDearerSchedules) {

@@ -5,35 +5,6 @@
 #include <cmath>
 
 namespace apollo::tune {
-namespace {
-
-std::string three_digits(double number) {
-  return formatted(std::abs(number) < 999.5 ? "%.3g" : "%.0f", number);
-}
-
-bool continues_character(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
-}
-
-} // namespace
-
-std::string duration_text(double seconds) {
-  if (seconds == 0)
-    return "0 s";
-  for (const char *unit : {" s", " ms", " µs", " ns"}) {
-    if (std::abs(seconds) >= 0.9995)
-      return three_digits(seconds) + unit;
-    seconds *= 1000;
-  }
-  return three_digits(seconds) + " ps";
-}
-
-std::string count_text(double count) {
-  std::string digits = formatted("%.0f", count);
-  for (std::size_t end = digits.size(); end > 3; end -= 3)
-    digits.insert(end - 3, ",");
-  return digits;
-}
 
 std::string counted(std::size_t count, const std::string &noun) {
   return count_text(static_cast<double>(count)) + ' ' + noun +
@@ -49,21 +20,9 @@ std::string share_text(double share) {
 }
 
 std::string ratio_text(double ratio) {
-  return (ratio < 9.995 ? formatted("%.2f", ratio) : three_digits(ratio)) + "×";
-}
-
-std::string shortened(std::string_view text, std::size_t most_bytes) {
-  if (text.size() <= most_bytes)
-    return std::string(text);
-  std::size_t head = most_bytes / 2;
-  std::size_t tail = text.size() - (most_bytes - head - 1);
-  while (head > 0 && continues_character(text[head]))
-    --head;
-  while (tail < text.size() && continues_character(text[tail]))
-    ++tail;
-  return std::string(text.substr(0, head))
-      .append("…")
-      .append(text.substr(tail));
+  return (ratio < 9.995 ? formatted("%.2f", ratio)
+                        : runtime::three_digits(ratio)) +
+         "×";
 }
 
 std::string kernel_title(const KernelFindings &kernel) {

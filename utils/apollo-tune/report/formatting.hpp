@@ -2,16 +2,17 @@
 #pragma once
 
 #include "report/findings.hpp"
+#include "store/figures.hpp"
 
 #include <string>
 #include <string_view>
 
 namespace apollo::tune {
 
-/// Three digits and a unit: "1.25 ms".
-std::string duration_text(double seconds);
-/// "1,234,567".
-std::string count_text(double count);
+using runtime::count_text;
+using runtime::duration_text;
+using runtime::shortened;
+
 /// "1 kernel", "2 kernels".
 std::string counted(std::size_t count, const std::string &noun);
 /// A whole percentage, which is 0% or 100% only if that is exact.
@@ -19,8 +20,6 @@ std::string share_text(double share);
 /// "1.25×".
 std::string ratio_text(double ratio);
 
-/// `text` with its middle left out if it has more than `most_bytes`.
-std::string shortened(std::string_view text, std::size_t most_bytes);
 /// The file without its folder, the line, and the kernel's distinction.
 std::string kernel_title(const KernelFindings &kernel);
 

@@ -1,10 +1,12 @@
 #include "report/markup.hpp"
 
 #include "report/formatting.hpp"
+#include "report/style.hpp"
 #include "store/text.hpp"
 #include "terminal/table.hpp"
 
 #include <cmath>
+#include <filesystem>
 
 namespace apollo::tune {
 
@@ -29,6 +31,22 @@ Markup &Markup::operator<<(double number) {
 Markup &Markup::operator<<(std::size_t number) {
   html += std::to_string(number);
   return *this;
+}
+
+void begin_page(Markup &out, const std::string &title) {
+  out << "<!DOCTYPE html>\n"
+         R"(<html lang="en"><head><meta charset="utf-8">)"
+         R"(<meta name="viewport" content="width=device-width,initial-scale=1">)"
+         R"(<meta http-equiv="Content-Security-Policy" )"
+         R"(content="default-src 'none'; style-src 'unsafe-inline'">)"
+         "\n<title>"
+      << title << "</title>\n<style>" << style_sheet;
+}
+
+void check_page_name(const std::string &path) {
+  const auto extension = std::filesystem::path(path).extension();
+  if (extension != ".html" && extension != ".htm")
+    throw std::runtime_error(path + ": the name of the page must end in .html");
 }
 
 } // namespace apollo::tune

@@ -25,4 +25,11 @@ private:
   std::string html;
 };
 
+/// Up to the end of the shared style sheet, which it leaves open for more
+/// rules.
+void begin_page(Markup &out, const std::string &title);
+
+/// A slip such as `-o model.json` must not replace the samples or the model.
+void check_page_name(const std::string &path);
+
 } // namespace apollo::tune

@@ -1,7 +1,6 @@
 #include "report/page.hpp"
 
 #include "report/formatting.hpp"
-#include "report/style.hpp"
 
 #include <algorithm>
 
@@ -12,13 +11,7 @@ constexpr std::size_t most_sections = 100;
 constexpr std::size_t most_page_rows = 1000;
 
 void write_head(Markup &out, const Findings &findings, const Palette &palette) {
-  out << "<!DOCTYPE html>\n"
-         R"(<html lang="en"><head><meta charset="utf-8">)"
-         R"(<meta name="viewport" content="width=device-width,initial-scale=1">)"
-         R"(<meta http-equiv="Content-Security-Policy" )"
-         R"(content="default-src 'none'; style-src 'unsafe-inline'">)"
-         "\n<title>Apollo report: "
-      << findings.directory << "</title>\n<style>" << style_sheet;
+  begin_page(out, "Apollo report: " + findings.directory);
   palette.write_rules(out);
   out << "</style></head><body>\n";
   palette.write_markers(out);

@@ -8,29 +8,11 @@
 
 #include <filesystem>
 #include <iostream>
-#include <sstream>
 
 namespace apollo::tune {
 namespace {
 
 constexpr std::size_t most_terminal_rows = 40;
-constexpr std::size_t paragraph_width = 80;
-
-void print_paragraph(const std::string &text) {
-  std::istringstream words(text);
-  std::size_t column = 0;
-  for (std::string word; words >> word; column += word.size()) {
-    if (column + word.size() >= paragraph_width) {
-      std::cout << '\n';
-      column = 0;
-    } else if (column > 0) {
-      std::cout << ' ';
-      ++column;
-    }
-    std::cout << printable(word);
-  }
-  std::cout << '\n';
-}
 
 Row choices_row(const std::string &title, const Choices &choices) {
   const auto [variant, launches] = largest_first(choices.by_variant).front();
@@ -78,17 +60,10 @@ std::optional<runtime::Model> read_given_model(const std::string &path) {
   return runtime::read_model(path);
 }
 
-/// A slip such as `-o model.json` must not replace the samples or the model.
-void check_output_name(const std::string &path) {
-  const auto extension = std::filesystem::path(path).extension();
-  if (extension != ".html" && extension != ".htm")
-    throw std::runtime_error(path + ": the name of the page must end in .html");
-}
-
 } // namespace
 
 void report(const ReportOptions &options) {
-  check_output_name(options.output);
+  check_page_name(options.output);
   std::optional<runtime::Model> model = read_given_model(options.model);
   const Dataset dataset =
       make_dataset(load_samples({options.directory}), options.machine);

@@ -8,7 +8,6 @@ add_library(apollo-command-search STATIC
   command_tuner.cpp
   constraint.cpp
   cost_reader.cpp
-  descendants.cpp
   execution.cpp
   invocation.cpp
   journal.cpp
@@ -17,11 +16,10 @@ add_library(apollo-command-search STATIC
   parameter.cpp
   results_json.cpp
   results_text.cpp
-  runner.cpp
   specification.cpp
   word.cpp)
 target_link_libraries(apollo-command-search
-  PUBLIC apollo-store apollo-training PRIVATE taocpp::pegtl)
+  PUBLIC apollo-process apollo-training PRIVATE taocpp::pegtl)
 # Unoptimised, PEGTL would overflow the stack on deeply nested parentheses.
 set_source_files_properties(constraint.cpp PROPERTIES COMPILE_OPTIONS -O2)
 set_target_properties(apollo-command-search PROPERTIES

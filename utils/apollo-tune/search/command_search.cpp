@@ -1,9 +1,10 @@
 #include "search/command_search.hpp"
 
+#include "process/monitor.hpp"
 #include "search/combinations.hpp"
+#include "search/execution.hpp"
 #include "search/journal.hpp"
 #include "search/results.hpp"
-#include "search/runner.hpp"
 #include "terminal/progress.hpp"
 #include "terminal/table.hpp"
 
@@ -68,7 +69,12 @@ std::size_t run_search(const Specification &specification,
     if (outcome) {
       ++recalled;
     } else {
-      outcome = runner.run(point, [&] { progress.advance(0); });
+      outcome = runner.run(
+          [&](int stop) {
+            return execute(specification, make_invocation(specification, point),
+                           stop);
+          },
+          [&] { progress.advance(0); });
       if (!outcome)
         break;
       if (outcome->kind == RunOutcome::Kind::not_started)
@@ -115,7 +121,7 @@ void search_command(const SearchOptions &options) {
   Journal journal(path, specification, options.retries_failures, std::cerr);
   std::cerr << "Searching " << space.size() << " combinations; runs go to "
             << printable(path) << ".\n";
-  const Runner runner(specification);
+  const Runner runner;
   const std::size_t recalled =
       run_search(specification, space, tuner, journal, runner);
 

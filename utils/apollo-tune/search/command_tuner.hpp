@@ -5,7 +5,7 @@
 //     tuner.tell(run(*combination));
 #pragma once
 
-#include "search/outcome.hpp"
+#include "process/outcome.hpp"
 #include "tuning/search/search.hpp"
 
 #include <map>

@@ -1,73 +1,20 @@
 #include "search/execution.hpp"
 
-#include "search/descendants.hpp"
+#include "process/descendants.hpp"
 #include "search/output_pipe.hpp"
 
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <csignal>
 #include <cstring>
 
-#include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace apollo::tune {
 namespace {
-
-/// Returns an errno, or 0. posix_spawnp never falls back on a shell.
-int spawn(const Invocation &invocation, int output, int errors, pid_t &id) {
-  for (const auto &[name, value] : invocation.environment) {
-    if (value)
-      ::setenv(name.c_str(), value->c_str(), 1);
-    else
-      ::unsetenv(name.c_str());
-  }
-  std::vector<std::string> words = invocation.arguments;
-  if (words.empty())
-    return ENOENT;
-  std::vector<char *> arguments(words.size() + 1);
-  std::transform(words.begin(), words.end(), arguments.begin(),
-                 [](std::string &word) { return word.data(); });
-
-  posix_spawn_file_actions_t files;
-  ::posix_spawn_file_actions_init(&files);
-  ::posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-  ::posix_spawn_file_actions_adddup2(&files, errors, STDERR_FILENO);
-  ::posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null",
-                                     O_RDONLY, 0);
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  sigset_t none;
-  ::sigemptyset(&none);
-  ::posix_spawnattr_setsigmask(&attributes, &none);
-  ::posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-  const int error = ::posix_spawnp(&id, arguments.front(), &files, &attributes,
-                                   arguments.data(), environ);
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&files);
-  return error;
-}
-
-runtime::Descriptor watch_children() {
-  sigset_t signals;
-  ::sigemptyset(&signals);
-  ::sigaddset(&signals, SIGCHLD);
-  ::sigprocmask(SIG_BLOCK, &signals, nullptr);
-  // If it is ignored, children leave no status.
-  std::signal(SIGCHLD, SIG_DFL);
-  runtime::Descriptor watch(
-      ::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
-  if (!watch)
-    runtime::throw_errno("the command", "cannot watch it");
-  return watch;
-}
 
 class Execution {
 public:
@@ -83,7 +30,7 @@ public:
       file.emplace(invocation.cost_file);
     start = std::chrono::steady_clock::now();
     if (const int error =
-            spawn(invocation, output.write_end(), errors.write_end(), id))
+            spawn(invocation, {-1, output.write_end(), errors.write_end()}, id))
       return {Kind::not_started, 0, std::strerror(error)};
     const std::optional<int> status = wait(stop);
     const double seconds = elapsed();
@@ -143,11 +90,7 @@ private:
   }
 
   std::string describe_failure(int status) const {
-    const std::string how =
-        WIFSIGNALED(status)
-            ? "signal " + std::to_string(WTERMSIG(status)) + " (" +
-                  ::strsignal(WTERMSIG(status)) + ")"
-            : "exit status " + std::to_string(WEXITSTATUS(status));
+    const std::string how = describe_status(status);
     const std::string printed =
         errors.summary().empty() ? output.summary() : errors.summary();
     return printed.empty() ? how : how + ": " + printed;
@@ -167,9 +110,6 @@ private:
 
 RunOutcome execute(const Specification &specification,
                    const Invocation &invocation, int stop) {
-  // Descendants that lose their parent become children of this process, and so
-  // stay within reach.
-  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   return Execution(specification).run(invocation, stop);
 }
 

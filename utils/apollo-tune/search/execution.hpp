@@ -1,7 +1,7 @@
 #pragma once
 
+#include "process/outcome.hpp"
 #include "search/invocation.hpp"
-#include "search/outcome.hpp"
 
 namespace apollo::tune {
 

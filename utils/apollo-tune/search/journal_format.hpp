@@ -1,7 +1,7 @@
 // The lines of a journal: a heading, and then one for each run.
 #pragma once
 
-#include "search/outcome.hpp"
+#include "process/outcome.hpp"
 #include "search/specification.hpp"
 
 #include <map>

@@ -4,7 +4,6 @@
 #include "train/containers.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <iostream>
 
 namespace apollo::tune {
@@ -18,11 +17,6 @@ std::size_t printable_length(std::string_view text) {
       return first < " " || (first >= "\u0080" && first < "\u00A0") ? 0
                                                                     : length;
   return 0;
-}
-
-std::size_t characters_in(const std::string &text) {
-  const auto starts_one = [](unsigned char byte) { return byte >> 6U != 0b10; };
-  return std::count_if(text.begin(), text.end(), starts_one);
 }
 
 } // namespace
@@ -41,10 +35,9 @@ void warn(const std::string &message) {
   std::cerr << "apollo-tune: warning: " << printable(message) << '\n';
 }
 
-std::string formatted(const char *format, double number) {
-  char text[64];
-  std::snprintf(text, sizeof text, format, number);
-  return text;
+void print_paragraph(const std::string &text) {
+  constexpr std::size_t width = 80;
+  std::cout << runtime::paragraph(printable(text), width);
 }
 
 void print_table(std::ostream &out, const std::vector<Heading> &headings,
@@ -55,14 +48,16 @@ void print_table(std::ostream &out, const std::vector<Heading> &headings,
     row.resize(headings.size());
     for (std::size_t column = 0; column < row.size(); ++column) {
       row[column] = printable(row[column]);
-      widths[column] = std::max(widths[column], characters_in(row[column]));
+      widths[column] =
+          std::max(widths[column], runtime::characters_in(row[column]));
     }
   }
 
   for (const auto &row : rows) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string gap(widths[column] - characters_in(row[column]), ' ');
+      const std::string gap(
+          widths[column] - runtime::characters_in(row[column]), ' ');
       line += "  ";
       line += headings[column].align == Align::left ? row[column] + gap
                                                     : gap + row[column];

@@ -1,6 +1,8 @@
 // Text for a terminal.
 #pragma once
 
+#include "store/figures.hpp"
+
 #include <cstdint>
 #include <iosfwd>
 #include <string>
@@ -15,12 +17,11 @@ std::string printable(std::string_view text);
 
 void warn(const std::string &message);
 
-/// As printf would print it.
-std::string formatted(const char *format, double number);
-/// 0.1234 is "12.3%".
-inline std::string percent(double share) {
-  return formatted("%.1f%%", 100 * share);
-}
+/// On standard output, made printable and wrapped.
+void print_paragraph(const std::string &text);
+
+using runtime::formatted;
+using runtime::percent;
 
 enum class Align : std::uint8_t { left, right };
 struct Heading {

@@ -44,7 +44,11 @@ struct Iteration<Lambda, List<Axes...>, List<Variables...>> : Axes...,
 
   // A box gives the innermost position first.
   template <class P> [[gnu::always_inline]] void operator()(P x) {
-    run<P>(x, Variables::begin(static_cast<std::int64_t>(x))...);
+    in_block(static_cast<std::int64_t>(x), x);
+  }
+  template <class P>
+  [[gnu::always_inline]] void in_block(std::int64_t first, P x) {
+    run<P>(x, Variables::begin(first)...);
   }
   template <class P> [[gnu::always_inline]] void operator()(P x, P y) {
     run<P>(y, x, Variables::begin(0)...);

@@ -4,7 +4,6 @@
 #include <apollo/detail/reduction.hpp>
 #include <apollo/openmp.hpp>
 
-#include <limits>
 #include <type_traits>
 
 namespace apollo::detail::openmp {
@@ -37,21 +36,6 @@ template <class T, bool IsOr> struct Logical {
     const bool one = total != 0;
     const bool other = term != 0;
     total = static_cast<T>(IsOr ? one || other : one && other);
-  }
-};
-
-/// If the body lets a NaN into its extreme, the program may be watching for it.
-template <class T, bool IsMin> struct ExtremeOrNaN : Extreme<T, IsMin> {
-  /// As in Clang's private copies, it is finite.
-  static constexpr T identity() {
-    return IsMin ? (std::numeric_limits<T>::max)()
-                 : std::numeric_limits<T>::lowest();
-  }
-  static void combine(T &best, T candidate) {
-    // NOLINTNEXTLINE(misc-redundant-expression)
-    const bool is_nan = candidate != candidate;
-    best =
-        Extreme<T, IsMin>::beats(candidate, best) || is_nan ? candidate : best;
   }
 };
 

@@ -7,6 +7,7 @@
 
 #include <apollo/detail/guarantees.hpp>
 #include <apollo/detail/launcher.hpp>
+#include <apollo/detail/loop_timer.hpp>
 #include <apollo/detail/raja/foreign_loops.hpp>
 #include <apollo/detail/raja/multi_reducers.hpp>
 #include <apollo/detail/raja/policies.hpp>
@@ -114,9 +115,11 @@ template <class Tag, class Source, class AsWritten>
                                           AsWritten as_written) {
   if constexpr (runs_on<Tag, Team::own>) {
     const WithThreadVariables<Source, PartKind::reducer> own{source};
+    using Own = std::decay_t<decltype(own)>;
     if (raja::run_plan<Tag>(own))
       return;
     const HostData kept(Tag(), own);
+    const LoopTimer timer(Launcher<KernelFor<Tag, Own>>::timer);
     as_written();
   } else {
     const HostData kept(Tag(), source);

@@ -106,14 +106,19 @@ struct Patched<Func, Index, camp::list<Totals...>, Patches...>
       : Patches(sources)..., body(body) {}
 
   [[gnu::always_inline]] void operator()(Index i) {
-    with<PassedOn<Totals>..., Patches...>(
-        i, typename PassedOn<Totals>::Local()..., typename Patches::Local()...);
+    in_block(static_cast<std::int64_t>(i), i);
+  }
+  [[gnu::always_inline]] void in_block(std::int64_t first, Index i) {
+    with<PassedOn<Totals>..., Patches...>(first, i,
+                                          typename PassedOn<Totals>::Local()...,
+                                          typename Patches::Local()...);
   }
 
   template <class... All>
-  [[gnu::always_inline]] void with(Index i, typename All::Local &&...locals) {
+  [[gnu::always_inline]] void with(std::int64_t first, Index i,
+                                   typename All::Local &&...locals) {
     Image<sizeof(Func), alignof(Func)> copy(detail::address_of(body));
-    (All::begin(copy, locals, static_cast<std::int64_t>(i)), ...);
+    (All::begin(copy, locals, first), ...);
     run(i, *static_cast<Func *>(copy.address()));
     (All::end(body, copy, locals), ...);
   }

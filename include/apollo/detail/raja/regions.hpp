@@ -46,11 +46,21 @@ using IfSharedLoop = std::enable_if_t<
 template <class Policy, class Container, class Func>
 void share_container(const Policy &exec, Container &container, Func &body) {
   RAJA::expt::ForallParamPack<> none;
-  raja::share<Tag<Policy>>(
-      raja::over<Tag<Policy>, false>(container, body, none), [&] {
-        RAJA::policy::omp::forall_impl(RAJA::resources::Host(), exec, container,
-                                       body, none);
-      });
+  const auto source = raja::over<Tag<Policy>, false>(container, body, none);
+  using Own =
+      WithThreadVariables<std::decay_t<decltype(source)>, PartKind::reference>;
+  // The plan has the body's address, so a store could change its captures. A
+  // copy keeps them in registers, and a body that has a plan cannot tell.
+  using Held = std::conditional_t<
+      Launcher<KernelFor<Tag<Policy>, std::decay_t<Own>>>::has_plan &&
+          std::is_trivially_copy_constructible_v<Func> &&
+          Reflected<Func>::is_lambda,
+      Func, Func &>;
+  raja::share<Tag<Policy>>(source, [&] {
+    Held own = body;
+    RAJA::policy::omp::forall_impl(RAJA::resources::Host(), exec, container,
+                                   own, none);
+  });
 }
 
 } // namespace apollo::detail::raja

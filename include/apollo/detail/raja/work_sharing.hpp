@@ -98,6 +98,7 @@ void share(const Source &source, AsWritten as_written) {
       return;
   }
   const HostData kept;
+  const LoopTimer timer(Launcher<KernelFor<Tag, Own>>::timer);
   as_written();
 }
 

@@ -93,7 +93,7 @@ def main() -> None:
 
     got = run(on(3, args.none, *deck("noh")), {"APOLLO_DIR": "kept", "APOLLO_REPORT": "1"})
     expect_same("noh, with a folder,", got, serial["noh"], 3)
-    expect(re.findall("launches by variant(.*)", got.errors) == [", on rank 0"], "one report")
+    expect(re.findall("profile of [^,]*(.*)", got.errors) == [", on rank 0"], "one report")
     check_folder(Path("kept"), got, args.tune)
 
     brief = [*deck("noh"), "max_steps=12"]

@@ -1,4 +1,4 @@
-#include "search/descendants.hpp"
+#include "process/descendants.hpp"
 
 #include <chrono>
 #include <csignal>

@@ -1,6 +1,6 @@
-#include "search/runner.hpp"
+#include "process/monitor.hpp"
 
-#include "search/execution.hpp"
+#include "store/text.hpp"
 
 #include <array>
 
@@ -25,8 +25,8 @@ struct MonitorReport {
   std::array<char, runtime::most_text_bytes> cause;
 };
 
-/// Ctrl-C and Ctrl-Z are then for the search alone, and a command that asks for
-/// a password fails and does not hang.
+/// Ctrl-C and Ctrl-Z are then for this program alone, and a command that asks
+/// for a password fails and does not hang.
 void detach_from_terminal() {
   ::setpgid(0, 0);
   const runtime::Descriptor terminal(::open("/dev/tty", O_RDWR | O_CLOEXEC));
@@ -34,15 +34,17 @@ void detach_from_terminal() {
     ::ioctl(terminal.get(), TIOCNOTTY);
 }
 
-[[noreturn]] void run_monitor(const Specification &specification,
-                              const Invocation &invocation, int socket) {
+[[noreturn]] void run_monitor(const Job &job, int socket) {
   MonitorReport report{};
   std::string cause;
   try {
     // It must outlive `killall -9 apollo-tune`.
     ::prctl(PR_SET_NAME, "apollo-monitor");
     detach_from_terminal();
-    const RunOutcome outcome = execute(specification, invocation, socket);
+    // Descendants that lose their parent become children of this process, and
+    // so stay within reach.
+    ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+    const RunOutcome outcome = job(socket);
     report = {true, outcome.kind, outcome.number, {}};
     cause = outcome.cause;
   } catch (const std::exception &error) {
@@ -56,8 +58,7 @@ void detach_from_terminal() {
 
 } // namespace
 
-Runner::Runner(const Specification &specification)
-    : specification(specification) {
+Runner::Runner() {
   sigset_t held;
   ::sigemptyset(&held);
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
@@ -80,11 +81,10 @@ bool Runner::is_interrupted() const {
   return ::poll(&watched, 1, 0) > 0;
 }
 
-std::optional<RunOutcome> Runner::run(const runtime::Point &point,
+std::optional<RunOutcome> Runner::run(const Job &job,
                                       const std::function<void()> &tick) const {
   if (is_interrupted())
     return std::nullopt;
-  const Invocation invocation = make_invocation(specification, point);
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     runtime::throw_errno("the command", "cannot watch it");
@@ -92,7 +92,7 @@ std::optional<RunOutcome> Runner::run(const runtime::Point &point,
   const pid_t monitor = ::fork();
   if (monitor == 0) {
     ::close(ends[0]);
-    run_monitor(specification, invocation, ends[1]);
+    run_monitor(job, ends[1]);
   }
   ::close(ends[1]);
   if (monitor < 0)
@@ -108,7 +108,7 @@ std::optional<RunOutcome> Runner::run(const runtime::Point &point,
       ::recv(socket.get(), &report, sizeof report, MSG_WAITALL);
   ::waitpid(monitor, nullptr, 0);
 
-  // A batch system signals the command too, which is no fault of its values.
+  // A batch system signals the command too, which is no fault of the command.
   if (is_interrupted())
     return std::nullopt;
   if (count != sizeof report)
