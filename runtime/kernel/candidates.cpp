@@ -19,8 +19,8 @@ constexpr double seconds_of_moved_byte = 2e-11;
 constexpr std::array<double, detail::isa_count> share_by_isa{0.95, 0.8, 0.78};
 /// LLVM emits gather instructions only for AVX-512, and they often lose.
 constexpr double share_if_avx512_gathers = 0.85;
-/// Copies are seldom much slower than atomics, and often far faster.
-constexpr double share_if_private = 0.5;
+/// Private copies lose where updates are far apart, so atomics run first.
+constexpr double share_if_private = 0.9;
 constexpr double seconds_of_contended_atomic = 20e-9;
 /// Threads share memory, so twice as many are less than twice as fast.
 constexpr double scaling_of_threads = 0.85;

@@ -24,8 +24,10 @@ constexpr std::uint64_t window_reach = 1U << 20U;
 constexpr std::size_t window_count = 8;
 constexpr std::uint64_t least_growth = 256;
 /// Looking at this many zeros takes less time than one atomic.
-constexpr std::uint64_t bytes_for_each_trip = 128;
-constexpr std::uint64_t bytes_for_any_loop = 16384;
+constexpr std::uint64_t bytes_for_each_trip = 32;
+constexpr std::uint64_t bytes_for_any_loop = 4096;
+/// So that a loop whose updates leap about soon makes them atomically.
+constexpr std::uint64_t bytes_for_each_miss = 256;
 
 struct CopyWindow {
   bool is_open() const { return high != low; }
@@ -134,10 +136,13 @@ bool try_to_grow(CopyWindow &window, std::uint64_t address,
 /// Null if a copy of the address is not worth having.
 CopyWindow *window_for(PrivateCopies &copies, const CopiedRange &latest,
                        std::uint64_t address, Summand summand) {
+  if (copies.budget < bytes_for_each_miss)
+    return nullptr;
+  copies.budget -= bytes_for_each_miss;
   for (CopyWindow &window : copy_windows)
     if (window.summand == summand && window.holds(address))
       return &window;
-  if (copies.budget < least_growth || address < 2 * window_reach ||
+  if (address < 2 * window_reach ||
       (copy_windows[0].zeros == 0 && !map_windows()))
     return nullptr;
   for (CopyWindow &window : copy_windows)

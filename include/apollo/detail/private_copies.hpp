@@ -27,6 +27,7 @@ struct PrivateCopies {
   /// For each update in the body, where it last went.
   CopiedRange of_update[32];
   /// How many more bytes are worth copying, as each must be looked at again.
+  /// A miss counts as some bytes too.
   std::uint64_t budget;
 };
 
