@@ -52,7 +52,7 @@ std::optional<Refusal> findLaneObstacle(const Function &Iteration,
     if (const unsigned Trips = Known.Evolution.getSmallConstantTripCount(Inner);
         Trips == 0 || Trips > MostUnrolledTrips + 1)
       return refusalAt(Inner->getHeader()->getTerminator(),
-                       "it has an inner loop, and only that can use lanes",
+                       "it has an inner loop, and at most that one is",
                        "let the innermost loop walk memory in order, or give "
                        "it a small constant trip count");
   return std::nullopt;

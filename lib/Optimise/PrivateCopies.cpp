@@ -33,10 +33,10 @@ std::optional<unsigned> summandOf(const Type &Term) {
   return std::nullopt;
 }
 
-/// In the body's copy, or in a local of the iteration.
-bool isOwnMemory(const Value *Pointer) {
-  return isa<Argument, AllocaInst>(
-      getUnderlyingObject(Pointer, /*MaxLookup=*/0));
+/// As the body's copy is. An argument may lead anywhere: at -O3, LLVM passes
+/// captured pointers in place of the body.
+bool isLocal(const Value *Pointer) {
+  return isa<AllocaInst>(getUnderlyingObject(Pointer, /*MaxLookup=*/0));
 }
 
 bool isPlainAccess(const Instruction &I) {
@@ -127,6 +127,8 @@ private:
 
   void mergeBytesOf(Instruction &Access) {
     Value *Pointer = getLoadStorePointerOperand(&Access);
+    if (isLocal(Pointer))
+      return;
     const std::uint64_t Size =
         M.getDataLayout().getTypeStoreSize(getLoadStoreType(&Access));
     // Whether its last byte lies from the hull's start to just past its end.
@@ -211,7 +213,7 @@ void markBlindSums(Function &Iteration) {
     SmallVector<const Value *> Objects;
     if (isBlindSum(I))
       getUnderlyingObjects(I.getOperand(0), Objects, nullptr, /*MaxLookup=*/0);
-    return any_of(Objects, IsaPred<Argument, AllocaInst>);
+    return any_of(Objects, IsaPred<AllocaInst>);
   };
   if (Sums.empty() || Iteration.hasFnAttribute(Attribute::StrictFP) ||
       any_of(instructions(Iteration), MayGoToLocal) ||
@@ -222,11 +224,9 @@ void markBlindSums(Function &Iteration) {
 
   const auto Later = instructionsAfter(Sums);
   for (Instruction &I : instructions(Iteration)) {
-    const bool IsMarked =
-        isPlainAccess(I)
-            ? Later.contains(&I) && !isOwnMemory(getLoadStorePointerOperand(&I))
-            : !touchesNoData(I) &&
-                  (!isa<MemIntrinsic>(I) || Later.contains(&I));
+    const bool IsMarked = isPlainAccess(I) || isa<MemIntrinsic>(I)
+                              ? Later.contains(&I)
+                              : !touchesNoData(I);
     if (IsMarked)
       I.setMetadata(PrivateMark, MDNode::get(I.getContext(), {}));
   }

@@ -35,7 +35,7 @@ template <class Use> void with_type(detail::Summand type, Use use) {
   }
 }
 
-/// Sixteen bytes, which x86-64 exchanges as fast as one number.
+/// Sixteen bytes, which x86-64 can exchange at once.
 template <class T> using Chunk = std::array<BitsOf<T>, 16 / sizeof(T)>;
 
 template <class T>

@@ -19,8 +19,6 @@ constexpr double seconds_of_moved_byte = 2e-11;
 constexpr std::array<double, detail::isa_count> share_by_isa{0.95, 0.8, 0.78};
 /// LLVM emits gather instructions only for AVX-512, and they often lose.
 constexpr double share_if_avx512_gathers = 0.85;
-/// Private copies lose where updates are far apart, so atomics run first.
-constexpr double share_if_private = 0.9;
 constexpr double seconds_of_contended_atomic = 20e-9;
 /// Threads share memory, so twice as many are less than twice as fast.
 constexpr double scaling_of_threads = 0.85;
@@ -44,9 +42,9 @@ bool cpu_has([[maybe_unused]] Isa isa) {
 }
 
 double share_of_code(const Variant &variant, const Capabilities &capabilities) {
-  if (variant.code == Code::private_copies)
-    return share_if_private;
-  if (variant.code == Code::seq)
+  // Private copies lose where updates are far apart, so plain atomics run
+  // first.
+  if (variant.code != Code::lanes)
     return 1;
   return variant.isa == Isa::avx512 && capabilities.has_gathers
              ? share_if_avx512_gathers
@@ -149,7 +147,9 @@ Capabilities Capabilities::of(const detail::Kernel &kernel,
   result.has_offload = kernel.offload != nullptr;
   result.offloads_to_gpu = kernel.offloads_to_gpu;
   result.threads = omp_get_max_threads();
-  result.has_gathers = description.has_irregular_accesses();
+  result.has_gathers =
+      description.has_irregular_accesses() ||
+      kernel.info->index_type == std::string_view("ListSegment");
   result.has_contention = any_of(description.accesses, [&](const Access &one) {
     return description.inputs[one.array].atomics != AtomicUse::none &&
            one.use != Use::read && one.varying.empty() && !one.depends_on_data;

@@ -73,10 +73,12 @@ std::string LoopProfile::title(std::size_t width) const {
   constexpr std::size_t least_of_function = 8;
   const std::string where = shortened(place(), width - least_of_function - 1);
   const std::size_t room = width - characters_in(where) - 1;
-  // The outer scopes say the least.
+  // The outer scopes say the least, but an operator needs its class.
   std::string_view name = function;
-  for (std::size_t end = 0; name.size() > room &&
-                            (end = name.find("::")) < name.find_first_of("<[");)
+  for (std::size_t end = 0;
+       name.size() > room &&
+       (end = name.find("::")) < name.find_first_of("<[") &&
+       !starts_with(name.substr(end + 2), "operator");)
     name.remove_prefix(end + 2);
   return where + ' ' + shortened(name, room);
 }

@@ -5,6 +5,8 @@
 // RUN: %{run} APOLLO_VARIANT=simd-private %t 2>&1 | FileCheck %s
 // RUN: %{run} APOLLO_VARIANT=omp-private-dynamic-chunk7 %t 2>&1 | FileCheck %s
 // RUN: %{run} %t 2>&1 | FileCheck %s
+// RUN: %{apollo} --apollo-offload=none -O3 %s -o %t.O3
+// RUN: %{run} APOLLO_VARIANT=omp-private %t.O3 2>&1 | FileCheck %s
 // CHECK: 0 wrong
 
 // Only the loops whose sums nobody reads get the variant.
@@ -79,6 +81,15 @@ void reads_through_alias(long *sums, const long *alias, long *seen, int size) {
   });
 }
 
+/// With so few captures, LLVM passes them to the iteration as arguments.
+void doubles_through_alias(long *const *sums, long *alias, int size) {
+  forall<auto_exec>(0, size, [=](int i) {
+    long *own = &alias[i];
+    atomic_add(sums[i], 1);
+    *own *= 2;
+  });
+}
+
 void reads_own_sum(long *sums, long *seen, int size) {
   forall<auto_exec>(0, size, [=](int i) {
     atomic_add(&sums[i], 1);
@@ -99,6 +110,12 @@ void check_reads() {
     wrong += seen[i] != 10 + i || sums[i] != 10 + i;
   reads_own_sum(sums.data(), seen.data(), size);
   wrong += seen != sums;
+  std::vector<long *> places(size);
+  for (int i = 0; i < size; ++i)
+    places[i] = &sums[i];
+  doubles_through_alias(places.data(), sums.data(), size);
+  for (int i = 0; i < size; ++i)
+    wrong += sums[i] != 2 * (seen[i] + 1);
   int next = 0;
   std::vector<int> taken(size);
   tickets(&next, taken.data(), size);

@@ -69,7 +69,10 @@ TEST(Candidates, BranchesAndAtomicSumsBringOtherCode) {
   const std::string usual = names_of(capabilities);
   capabilities.has_branches = true;
   EXPECT_EQ(names_of(capabilities), usual + "omp-seq ");
-  capabilities.has_private_copies = capabilities.has_contention = true;
+  capabilities.has_private_copies = true;
+  capabilities.has_simd[1] = false;
+  EXPECT_EQ(first_choice(capabilities, 30'000), "omp");
+  capabilities.has_simd[1] = capabilities.has_contention = true;
   EXPECT_EQ(names_of(capabilities), usual + "simd-private omp-private ");
   EXPECT_EQ(first_choice(capabilities, 30'000), "omp-private");
 }
