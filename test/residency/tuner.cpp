@@ -1,10 +1,12 @@
 // An array that host code wants in each step settles on the host, however fast
 // the device is. One that it does not want settles on the device. The emulator
-// takes no time for a kernel here, and a long time for a copy.
+// takes no time for a kernel here, and a long time for a copy. On a busy
+// machine, threads could stall for as long.
 // RUN: %{build-app} %s && %{retarget} app
-// RUN: %{tracked} EMULATED_GPU_GBS=0.05 ./app reads 2>&1 | FileCheck %s --check-prefix=HOST
+// DEFINE: %{run} = %{tracked} EMULATED_GPU_GBS=0.05 OMP_NUM_THREADS=1
+// RUN: %{run} ./app reads 2>&1 | FileCheck %s --check-prefix=HOST
 // HOST: emulated-gpu: launches={{[0-9]?[0-9] }}
-// RUN: %{tracked} EMULATED_GPU_GBS=0.05 ./app 2>&1 | FileCheck %s --check-prefix=DEVICE
+// RUN: %{run} ./app 2>&1 | FileCheck %s --check-prefix=DEVICE
 // DEVICE: emulated-gpu: launches={{1[0-9][0-9][0-9] }}
 #include "case.hpp"
 
