@@ -12,8 +12,10 @@ set_target_properties(apollo-runtime-objects PROPERTIES
 # Not among the objects, which the unit tests link into programs of their own.
 add_library(apollo-runtime SHARED
   interpose/allocation.cpp
+  interpose/locks.cpp
   interpose/mpi_buffers.cpp
   interpose/mpi_calls.cpp
+  interpose/paths_and_structs.cpp
   interpose/system_calls.cpp)
 target_link_libraries(apollo-runtime PRIVATE apollo-runtime-objects)
 target_include_directories(apollo-runtime

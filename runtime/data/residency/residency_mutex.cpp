@@ -71,4 +71,6 @@ void ResidencyMutex::unlock() {
   deliver_signals();
 }
 
+bool ResidencyMutex::is_held_by_this_thread() { return depth != 0; }
+
 } // namespace apollo::runtime

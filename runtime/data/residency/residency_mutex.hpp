@@ -12,6 +12,7 @@ public:
   void lock();
   bool try_lock();
   void unlock();
+  static bool is_held_by_this_thread();
 
 private:
   template <class Acquire> bool enter(Acquire acquire);

@@ -1,0 +1,84 @@
+// Wraps a function of the C library, so that what it gives the kernel stays on
+// the host meanwhile. An unprivileged process is not told of the kernel's
+// faults, so the call would fail with EFAULT.
+#pragma once
+
+#include "heap/heap.hpp"
+#include "heap/holds.hpp"
+#include "interpose/next_definition.hpp"
+
+#include <apollo/detail/interface.hpp>
+
+#include <array>
+#include <cstring>
+#include <optional>
+
+namespace apollo::runtime {
+
+/// Every argument and result here fits a register, and there are at most six.
+using Word = std::uintptr_t;
+/// Variadic, because some of the functions are.
+using WrappedFunction = Word(Word, ...);
+
+struct WrappedCall {
+  Word run() const {
+    const auto [a, b, c, d, e, f] = given;
+    return number ? function(*number, a, b, c, d, e, f)
+                  : function(a, b, c, d, e, f);
+  }
+
+  WrappedFunction *function;
+  std::array<Word, 6> given;
+  /// If the function is `syscall`.
+  std::optional<Word> number = {};
+};
+
+// These describe an argument, by its position and those of its sizes.
+
+template <heap::Intent How, class Element, int Pointer, int... Counts>
+struct Array {
+  static heap::Hold hold(const WrappedCall &call) {
+    return {ByteRange::at(to_pointer(call.given[Pointer]),
+                          (sizeof(Element) * ... * call.given[Counts])),
+            How};
+  }
+};
+
+template <class Element, int Pointer, int... Counts>
+using Reads = Array<heap::Intent::read, Element, Pointer, Counts...>;
+template <class Element, int Pointer, int... Counts>
+using Writes = Array<heap::Intent::write, Element, Pointer, Counts...>;
+
+template <int Pointer> struct ReadsString {
+  static heap::Hold hold(const WrappedCall &call) {
+    const char *text = to_pointer(call.given[Pointer]);
+    return {
+        ByteRange::at(text, heap::contains(text) ? std::strlen(text) + 1 : 0),
+        heap::Intent::read};
+  }
+};
+
+template <class... Arguments> Word holding(const WrappedCall &call) {
+  const std::array holds{Arguments::hold(call)...};
+  return call.run();
+}
+
+} // namespace apollo::runtime
+
+// A wrapper is named by a label, as the headers declare it with its own type.
+// dlsym is not for a signal handler, so each is looked up at the start.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define APOLLO_WRAP_VERSION(name, version, ...)                                \
+  namespace {                                                                  \
+  NextDefinition<WrappedFunction> next_##name(#name, version);                 \
+  [[gnu::constructor]] void find_##name() { next_##name.get(); }               \
+  }                                                                            \
+  APOLLO_EXPORT Word wrap_##name(Word, Word, Word, Word, Word,                 \
+                                 Word) asm(#name);                             \
+  Word wrap_##name(Word a, Word b, Word c, Word d, Word e, Word f) {           \
+    WrappedFunction *next = next_##name.get();                                 \
+    return heap::is_in_use() ? __VA_ARGS__({next, {a, b, c, d, e, f}})         \
+                             : next(a, b, c, d, e, f);                         \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+#define APOLLO_WRAP(name, ...) APOLLO_WRAP_VERSION(name, nullptr, __VA_ARGS__)
