@@ -160,8 +160,10 @@ private:
 } // namespace
 
 void extendOptimiser(PassBuilder &Builder) {
-  if (auto *Hooks = Builder.getPassInstrumentationCallbacks())
+  if (auto *Hooks = Builder.getPassInstrumentationCallbacks()) {
     restrictOpenMPOpt(*Hooks);
+    silenceVariants(*Hooks);
+  }
   const auto IsForSpeed = [](OptimizationLevel Level) {
     return Level.getSpeedupLevel() >= 2 && !Level.isOptimizingForSize();
   };

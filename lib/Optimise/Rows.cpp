@@ -1,6 +1,7 @@
 #include "Optimise/Rows.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/PassInstrumentation.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -62,6 +63,13 @@ SmallVector<Loop *> rowsIn(Function &F, FunctionAnalysisManager &Known) {
 
 bool wantsLanesAtAnyCost(const Loop &Row) {
   return getBooleanLoopAttribute(&Row, ForcedMark);
+}
+
+void silenceVariants(PassInstrumentationCallbacks &Hooks) {
+  Hooks.registerShouldRunOptionalPassCallback([](StringRef Pass, Any Unit) {
+    return Pass != "WarnMissedTransformationsPass" ||
+           !isApolloFunction(*any_cast<const Function *>(Unit));
+  });
 }
 
 } // namespace apollo

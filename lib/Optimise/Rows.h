@@ -8,6 +8,7 @@
 
 namespace llvm {
 class Loop;
+class PassInstrumentationCallbacks;
 } // namespace llvm
 
 namespace apollo {
@@ -24,5 +25,9 @@ llvm::SmallVector<llvm::Loop *> rowsIn(llvm::Function &F,
                                        llvm::FunctionAnalysisManager &Known);
 
 bool wantsLanesAtAnyCost(const llvm::Loop &Row);
+
+/// A variant is only a candidate, so it gets no warning if a loop that was to
+/// be vectorised is not. Under -Werror that would end the build.
+void silenceVariants(llvm::PassInstrumentationCallbacks &Hooks);
 
 } // namespace apollo

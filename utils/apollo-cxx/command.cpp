@@ -24,8 +24,7 @@ Arguments offload_flags(const Request &request) {
     flags.push_back("--offload-arch=" + gpu);
   if (flags.empty() && request.clang_targets.empty())
     return flags;
-  // With offloading the host is optimised in a job that sees no pragmas, so
-  // the headers cannot silence a SIMD variant that fails to vectorise.
+  // A device may not vectorise an inner loop that the host does.
   flags.emplace_back("-Wno-pass-failed");
 
   append(flags, {"-isystem", request.prefix / "include/apollo/detail/gpu"});

@@ -108,10 +108,6 @@ void iterate_on_device(void *body, Index i, std::uintptr_t failure_flag,
   held.load(body);
 }
 
-#ifdef __clang__
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wpass-failed"
-#endif
 /// The reducers would merge in the order in which threads end. So the totals
 /// that could show it, the plan's `Ordered`, go through tiles.
 template <class ThePlan, class Row, class Objects> struct Firstprivate {
@@ -128,8 +124,5 @@ template <class ThePlan, class Row, class Objects> struct Firstprivate {
     loop(space, body, to);
   }
 };
-#ifdef __clang__
-#pragma clang diagnostic pop
-#endif
 
 } // namespace apollo::detail

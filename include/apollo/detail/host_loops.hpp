@@ -121,8 +121,6 @@ template <BodyUse Use = BodyUse::shared> struct Serial {
 };
 
 #ifdef __clang__
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wpass-failed"
 /// `Objects` is the plan's own, so the linker takes no other file's copy.
 template <BodyUse Use, class Row, class Objects> struct InRows {
   template <class Space, class Body>
@@ -133,13 +131,12 @@ template <BodyUse Use, class Row, class Objects> struct InRows {
     detail::walk<Row>(space, body);
   }
 
-  /// Not inlined, because the pragma above would not follow it into the caller.
+  /// Not inlined, because the plugin's optimiser knows a variant by its name.
   template <class Space, class Body>
   [[gnu::noinline]] static void run(Space space, Body &body, Subtotals to) {
     loop(space, body, to);
   }
 };
-#pragma clang diagnostic pop
 #endif
 
 /// Keeps the exception that the serial loop would have thrown: none may leave

@@ -64,8 +64,6 @@ private:
   PrivateCopies copies;
 };
 
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wpass-failed"
 template <class HostLoop> struct WithPrivateCopies {
   template <class Space, class Body>
   [[gnu::noinline]] static void run(Space space, Body &body, Subtotals to) {
@@ -75,6 +73,5 @@ template <class HostLoop> struct WithPrivateCopies {
     HostLoop::loop(space, body, to);
   }
 };
-#pragma clang diagnostic pop
 
 } // namespace apollo::detail

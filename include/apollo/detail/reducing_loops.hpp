@@ -23,8 +23,6 @@ template <class ThePlan>
 inline constexpr TiledTotals tiled_totals{
     sizeof(typename ThePlan::Tiled::Totals), finish_tiles<ThePlan>};
 
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wpass-failed"
 template <class ThePlan, class Row, class Objects> struct Reducing {
   template <class Space, class Body>
   [[gnu::always_inline]] static void loop(Space space, Body &shared,
@@ -50,6 +48,5 @@ template <class ThePlan, class Row, class Objects> struct Reducing {
     loop(space, body, to);
   }
 };
-#pragma clang diagnostic pop
 
 } // namespace apollo::detail

@@ -22,8 +22,6 @@ enum class Fusable : bool { no, yes };
 #if defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX512F__) &&   \
     !defined(__NVPTX__) && !defined(__AMDGCN__)
 
-#pragma clang diagnostic push
-#pragma clang diagnostic ignored "-Wpass-failed"
 /// It leaves FMA as the user's flags set it, so results round the same.
 template <class HostLoop> struct InAvx2 {
   template <class Space, class Body>
@@ -41,7 +39,6 @@ template <class HostLoop> struct InAvx512 {
     HostLoop::loop(space, body, to);
   }
 };
-#pragma clang diagnostic pop
 
 #ifdef __AVX2__
 template <class> using Avx2 = Absent;
