@@ -183,6 +183,7 @@ std::optional<Footprint> tryAnalyse(Function &F, const LoopTraits &Traits,
   const bool IsIndependent = Contract.Runs != Policy::Serial;
   Footprint Result;
   Result.Terms = std::make_unique<TermPool>();
+  Result.IndexIsSigned = Traits.IndexIsSigned;
   InputTable Table(F, Excluded, Traits.IsUnified);
   // Unified memory lifts the refusals that are about data.
   RefusalCollector AboutCode;

@@ -167,6 +167,8 @@ void emitDescribe(const KernelPlan &Plan, StringRef Check, raw_ostream &Out) {
     emitAlignment(Plan, Out);
     emitAtomics(Data, Names, Out);
   }
+  if (!Data.IndexIsSigned)
+    Out << "    data.unsigned_index();\n";
   if (!Data.IsComplete || Data.IsUnified)
     Out << "    data.incomplete();\n";
   if (Data.HasAtomics)

@@ -111,6 +111,7 @@ struct Footprint {
   std::vector<Input> Inputs; ///< A parent comes before its children.
   std::vector<Access> Accesses;
   std::map<std::string, CopiedConstant> Constants; ///< By symbol.
+  bool IndexIsSigned = true;
 
   /// The most that the code expects of any address.
   std::uint64_t Alignment = 1;

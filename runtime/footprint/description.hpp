@@ -79,6 +79,7 @@ struct Description {
   std::vector<std::size_t> inspector_loads;
   std::vector<std::size_t> stored_early;
 
+  bool has_unsigned_index = false;
   bool is_complete = true;
   bool is_unified = false;
   bool has_atomics = false;

@@ -176,6 +176,7 @@ void Footprint::stored_early(Term array) {
   description.stored_early.push_back(input_of(description, array));
 }
 
+void Footprint::unsigned_index() { description.has_unsigned_index = true; }
 void Footprint::incomplete() { description.is_complete = false; }
 void Footprint::unified() { description.is_unified = true; }
 void Footprint::atomics() { description.has_atomics = true; }

@@ -145,6 +145,8 @@ public:
   /// before its loads. So it is void if another array that it reads overlaps.
   void stored_early(Term array);
 
+  /// The terms assume that the index is not negative.
+  void unsigned_index();
   /// On the host, the kernel may touch memory that is not described.
   void incomplete();
   /// The device works on the host's memory.

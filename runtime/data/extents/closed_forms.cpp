@@ -145,8 +145,10 @@ private:
       return;
     constexpr Wide limit = Wide{1} << detail::described_index_bits;
     const Interval indices = bounds_of(launch);
+    // In a segment, an unsigned index from 2^63 up is negative.
+    const Wide lowest = description.has_unsigned_index ? 0 : 1 - limit;
     const bool is_described =
-        -limit < indices.low && !indices.is_empty() && indices.high < limit;
+        lowest <= indices.low && !indices.is_empty() && indices.high < limit;
     if (!is_described) {
       for (const Access &access : description.accesses)
         note_no_extent(access.array);
