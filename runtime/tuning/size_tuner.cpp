@@ -12,6 +12,14 @@ namespace {
 
 constexpr double seconds_between_samples = 1e-3;
 constexpr double most_unmeasured_runs = 8192;
+/// Samples thin out as a class grows older, and faster while its runs have
+/// taken too little time to repay one.
+constexpr double least_growth_between_samples = 1.0 / 3;
+constexpr double most_growth_between_samples = 4;
+constexpr double seconds_that_repay_sample = 200e-6;
+/// Where an earlier run has measured, samples and trials get this much less
+/// time.
+constexpr double thrift_with_history = 4;
 constexpr double clock_resolution = 1e-9;
 /// While nothing changes, trials are looked for as the time spent grows by
 /// this.
@@ -48,7 +56,7 @@ Step SizeTuner::next(std::uint64_t size, double longest_granted) {
   sizes.unmeasured -= runs;
   sizes.runs += runs;
   trials.add_spent(runs * usual);
-  budget.earn(runs * usual);
+  budget.earn(runs * usual / sizes.thrift);
   return {trials.leader(), runs};
 }
 
@@ -68,7 +76,7 @@ void SizeTuner::record(std::uint64_t size, std::size_t alternative,
   const std::size_t leader = trials.leader();
   const double usual = trials.costs().empty() ? cost : trials.costs().typical();
   if (alternative == leader)
-    budget.earn(std::min(cost, 2 * usual));
+    budget.earn(std::min(cost, 2 * usual) / sizes.thrift);
   else
     budget.charge(alternative, cost, usual);
   budget.note_run(alternative);
@@ -131,9 +139,13 @@ std::uint32_t SizeTuner::runs_until_next_sample(const SizeClass &sizes) {
   // A fixed period could meet the same patch of a cycle every time.
   constexpr double golden_section = 0.6180339887498949;
   jitter = std::fmod(jitter + golden_section, 1);
+  const double growth = std::clamp(
+      sizes.thrift * seconds_that_repay_sample / sizes.trials.spent(),
+      least_growth_between_samples, most_growth_between_samples);
   const double runs =
-      std::min({static_cast<double>(sizes.runs) / 3, most_unmeasured_runs,
-                seconds_between_samples / sizes.trials.costs().typical()});
+      std::min({growth * static_cast<double>(sizes.runs), most_unmeasured_runs,
+                sizes.thrift * seconds_between_samples /
+                    sizes.trials.costs().typical()});
   return static_cast<std::uint32_t>(runs * (0.5 + jitter));
 }
 
@@ -148,6 +160,8 @@ void SizeTuner::start_from(const Finding &finding) {
                     ? models[finding.winner].seconds_per_item(
                           items, items * finding.seconds_per_item)
                     : per_item_near(size));
+  if (finding.seconds_per_item > 0)
+    sizes.thrift = thrift_with_history;
   for (const Finding::Entry &other : finding.others)
     sizes.trials.assume(other.alternative, other.ratio, other.trials);
   sizes.corrections = corrections_from(sizes.trials.race(), models, sizes.items,

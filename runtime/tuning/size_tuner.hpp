@@ -78,6 +78,8 @@ private:
     std::vector<unsigned> trial_counts = {};
     std::uint32_t unmeasured = 0;
     double review_at = 0;
+    /// Divides the time that it spends on learning.
+    double thrift = 1;
   };
 
   SizeClass &class_of(std::uint64_t size);

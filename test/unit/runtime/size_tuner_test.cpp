@@ -55,11 +55,13 @@ TEST(SizeTuner, NeverTriesWhatIsEstimatedFarWorse) {
 }
 
 TEST(SizeTuner, ANewSizeStartsWithWhatTheOthersLearnt) {
-  Machine machine;
-  // Against the guess, as with atomics, threads never pay.
-  machine.per_item = {1e-9, 3e-9, 5e-9};
-  machine.run({10000, 30000, 100000}, 2000);
-  EXPECT_EQ(machine.run({300000}, 5).runs[serial], 5);
+  for_each_seed([](unsigned seed) {
+    Machine machine(seed);
+    // Against the guess, as with atomics, threads never pay.
+    machine.per_item = {1e-9, 3e-9, 5e-9};
+    machine.run({10000, 30000, 100000}, 4000);
+    EXPECT_EQ(machine.run({300000}, 5).runs[serial], 5);
+  });
 }
 
 TEST(SizeTuner, ADearForkDoesNotPassForWork) {
@@ -200,6 +202,14 @@ TEST(SizeTuner, StartsFromEarlierFindings) {
   EXPECT_LT(second.run(mixed_sizes, 100).slowdown(), 1.01);
 }
 
+TEST(SizeTuner, MeasuresLessWhereItHasEarlierFindings) {
+  Machine first, second;
+  const int measured = first.run({1000}, 5000).measured;
+  for (const auto &[index, finding] : first.sizes().findings())
+    second.sizes().start_from(finding);
+  EXPECT_LT(second.run({1000}, 5000).measured, measured * 3 / 4);
+}
+
 TEST(SizeTuner, OutgrowsAWrongStart) {
   Machine machine;
   machine.sizes().start_from({20000, 20000, serial, 0, {{threads, 2, 2}}});
@@ -227,9 +237,9 @@ TEST(SizeTuner, ItsOwnTrialOutweighsWhatOthersFound) {
   machine.run({100}, 20);
   const Finding elsewhere{100, 100, threads, 0.5e-9, {{serial, 2, 2}}};
   machine.sizes().merge(elsewhere);
-  EXPECT_GT(machine.run({100}, 20).runs[threads], 0);
+  EXPECT_GT(machine.run({100}, 100).runs[threads], 0);
   machine.sizes().merge(elsewhere);
-  EXPECT_EQ(machine.run({100}, 40).runs[threads], 0);
+  EXPECT_EQ(machine.run({100}, 1000).runs[threads], 0);
   EXPECT_EQ(machine.winner(100), serial);
 }
 
