@@ -102,6 +102,7 @@ public:
       return PreservedAnalyses::all();
     FunctionAnalysisManager &Known =
         OfModule.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    const SetVector<Function *> Helpers = localHelpersIn(M);
     for (Function &F : M)
       if (isSharedIteration(F))
         prepareIteration(F, Known);
@@ -113,6 +114,8 @@ public:
         Known.clear(F, F.getName());
         F.eraseFromParent();
       }
+    if (IsForSpeed)
+      restoreLoopsAsWritten(Helpers.getArrayRef(), Known);
     return PreservedAnalyses::none();
   }
 
@@ -151,6 +154,22 @@ private:
     unmaskOverwritesInRows(F, Known);
     declareRowsParallel(F, Known);
     unmarkRows(F, Known);
+  }
+
+  /// Without this, they would be slower than in a stock build.
+  void restoreLoopsAsWritten(ArrayRef<Function *> Helpers,
+                             FunctionAnalysisManager &Known) {
+    SetVector<Function *> Changed;
+    for (Function *Helper : Helpers)
+      if (Function *Caller = inlineLastCall(*Helper, Known)) {
+        forget(*Caller, Known);
+        Changed.insert(Caller);
+        Changed.remove(Helper);
+        Known.clear(*Helper, Helper->getName());
+        Helper->eraseFromParent();
+      }
+    for (Function *Caller : Changed)
+      simplify(*Caller, Known);
   }
 
   FunctionPassManager Simplify;

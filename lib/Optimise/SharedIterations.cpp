@@ -1,5 +1,8 @@
 #include "Optimise/SharedIterations.h"
 
+#include "Optimise/Rows.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -33,6 +36,19 @@ bool isWorthInlining(CallBase &Call, FunctionAnalysisManager &Known) {
       Call, Callee, Known.getResult<TargetIRAnalysis>(*Callee), Library);
   return (!Ruling || Ruling->isSuccess()) &&
          isInlineViable(*Callee).isSuccess();
+}
+
+bool passesCostModel(CallBase &Call, FunctionAnalysisManager &Known) {
+  const auto Assumptions = [&](Function &F) -> AssumptionCache & {
+    return Known.getResult<AssumptionAnalysis>(F);
+  };
+  const auto Library = [&](Function &F) -> const TargetLibraryInfo & {
+    return Known.getResult<TargetLibraryAnalysis>(F);
+  };
+  return static_cast<bool>(getInlineCost(
+      Call, getInlineParams(),
+      Known.getResult<TargetIRAnalysis>(*Call.getCalledFunction()), Assumptions,
+      Library));
 }
 
 /// Nothing if a loop in it has no small constant trip count.
@@ -176,6 +192,36 @@ void inlineCallsOnLocals(Function &Variant, FunctionAnalysisManager &Known) {
                   }) &&
            !passesWideVector(Callee) && none_of(instructions(Callee), MayFuse);
   });
+}
+
+SetVector<Function *> localHelpersIn(Module &M) {
+  SetVector<Function *> Helpers;
+  for (Function &Iteration : make_filter_range(M, isSharedIteration))
+    for (Instruction &I : instructions(Iteration))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (Function *Callee = Call->getCalledFunction();
+            Callee != nullptr && Callee->hasLocalLinkage() &&
+            !isApolloFunction(*Callee))
+          Helpers.insert(Callee);
+  return Helpers;
+}
+
+Function *inlineLastCall(Function &Helper, FunctionAnalysisManager &Known) {
+  auto *Call =
+      Helper.hasOneUse() ? dyn_cast<CallBase>(Helper.user_back()) : nullptr;
+  if (Call == nullptr || Call->getCalledFunction() != &Helper)
+    return nullptr;
+  // Under `omp simd`, the lanes would share the helper's local arrays.
+  if (Call->hasMetadata(LLVMContext::MD_access_group))
+    return nullptr;
+  Function *Caller = Call->getCaller();
+  // In one variant alone, it could round differently from the others.
+  if (isApolloFunction(*Caller) || !passesCostModel(*Call, Known))
+    return nullptr;
+  InlineFunctionInfo Info;
+  return InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess()
+             ? Caller
+             : nullptr;
 }
 
 } // namespace apollo

@@ -4,6 +4,7 @@
 // many callers, and so be neither inlined nor compiled for wider vectors.
 #pragma once
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/PassManager.h"
 
 namespace apollo {
@@ -33,5 +34,14 @@ bool inlineIterations(llvm::Function &Variant);
 /// and totals would otherwise stay in memory, and keep the row out of lanes.
 void inlineCallsOnLocals(llvm::Function &Variant,
                          llvm::FunctionAnalysisManager &Known);
+
+/// The functions of this file that an iteration calls.
+llvm::SetVector<llvm::Function *> localHelpersIn(llvm::Module &M);
+
+/// A helper that the iterations have inlined may be left with one call, in the
+/// loop as written. LLVM would have inlined that, had it been the only one.
+/// Returns the function that it was inlined into, if any.
+llvm::Function *inlineLastCall(llvm::Function &Helper,
+                               llvm::FunctionAnalysisManager &Known);
 
 } // namespace apollo
