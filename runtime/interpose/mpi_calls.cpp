@@ -66,15 +66,15 @@ void *find_function(const char *name) {
     return __VA_ARGS__;                                                        \
   }                                                                            \
   asm(".symver apollo_for_" #name ", " #name "@APOLLO_MPI");
-#define APOLLO_WRAP(name, arity, ...)                                          \
+#define APOLLO_MPI(name, arity, ...)                                           \
   APOLLO_SYMBOL(MPI_##name, arity, __VA_ARGS__)                                \
   APOLLO_SYMBOL(PMPI_##name, arity, __VA_ARGS__)
 
 #define APOLLO_BUFFERS(name, arity, letters, when)                             \
-  APOLLO_WRAP(                                                                 \
+  APOLLO_MPI(                                                                  \
       name, arity,                                                             \
       call_with_buffers({letters, Completion::when, false}, given, forward))   \
-  APOLLO_WRAP(                                                                 \
+  APOLLO_MPI(                                                                  \
       name##_c, arity,                                                         \
       call_with_buffers({letters, Completion::when, true}, given, forward))
 #define APOLLO_BLOCKING(name, arity, letters)                                  \
@@ -86,29 +86,29 @@ void *find_function(const char *name) {
   APOLLO_PAIR(name, arity, immediate, with_request, letters)                   \
   APOLLO_BUFFERS(name##_init, at_init, letters, by_persistent_request)
 #define APOLLO_DATATYPE(name, arity)                                           \
-  APOLLO_WRAP(name, arity, make_datatype(given, forward))                      \
-  APOLLO_WRAP(name##_c, arity, make_datatype(given, forward))
+  APOLLO_MPI(name, arity, make_datatype(given, forward))                       \
+  APOLLO_MPI(name##_c, arity, make_datatype(given, forward))
 
 // NOLINTBEGIN(readability-identifier-naming)
-APOLLO_WRAP(Init, 2, initialise(given, forward))
-APOLLO_WRAP(Init_thread, 4, initialise(given, forward))
+APOLLO_MPI(Init, 2, initialise(given, forward))
+APOLLO_MPI(Init_thread, 4, initialise(given, forward))
 
 APOLLO_DATATYPE(Type_create_struct, 5)
 APOLLO_DATATYPE(Type_create_hindexed, 5)
 APOLLO_DATATYPE(Type_create_hindexed_block, 5)
 APOLLO_DATATYPE(Type_create_hvector, 5)
 
-APOLLO_WRAP(Start, 1, start_requests(false, given, forward))
-APOLLO_WRAP(Startall, 2, start_requests(true, given, forward))
-APOLLO_WRAP(Request_free, 1, free_request(given, forward))
-APOLLO_WRAP(Wait, 2, complete_requests({false}, given, forward))
-APOLLO_WRAP(Test, 3, complete_requests({false, 1}, given, forward))
-APOLLO_WRAP(Waitall, 3, complete_requests({true}, given, forward))
-APOLLO_WRAP(Testall, 4, complete_requests({true, 2}, given, forward))
-APOLLO_WRAP(Waitany, 4, complete_requests({true, 0, 2}, given, forward))
-APOLLO_WRAP(Testany, 5, complete_requests({true, 3, 2}, given, forward))
-APOLLO_WRAP(Waitsome, 5, complete_requests({true, 0, 0, 2}, given, forward))
-APOLLO_WRAP(Testsome, 5, complete_requests({true, 0, 0, 2}, given, forward))
+APOLLO_MPI(Start, 1, start_requests(false, given, forward))
+APOLLO_MPI(Startall, 2, start_requests(true, given, forward))
+APOLLO_MPI(Request_free, 1, free_request(given, forward))
+APOLLO_MPI(Wait, 2, complete_requests({false}, given, forward))
+APOLLO_MPI(Test, 3, complete_requests({false, 1}, given, forward))
+APOLLO_MPI(Waitall, 3, complete_requests({true}, given, forward))
+APOLLO_MPI(Testall, 4, complete_requests({true, 2}, given, forward))
+APOLLO_MPI(Waitany, 4, complete_requests({true, 0, 2}, given, forward))
+APOLLO_MPI(Testany, 5, complete_requests({true, 3, 2}, given, forward))
+APOLLO_MPI(Waitsome, 5, complete_requests({true, 0, 0, 2}, given, forward))
+APOLLO_MPI(Testsome, 5, complete_requests({true, 0, 0, 2}, given, forward))
 
 APOLLO_FAMILY(Send, 6, Isend, 7, 7, "rnt")
 APOLLO_FAMILY(Bsend, 6, Ibsend, 7, 7, "rnt")
