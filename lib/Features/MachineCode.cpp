@@ -65,6 +65,15 @@ std::unique_ptr<Module> extract(ArrayRef<Function *> Iterations) {
     Copy->setLinkage(GlobalValue::ExternalLinkage);
     Copy->setComdat(nullptr);
   }
+  // A multiversioned function has lost its resolver's body.
+  for (GlobalIFunc &Chosen : make_early_inc_range(M->ifuncs())) {
+    Function *Declared =
+        Function::Create(cast<FunctionType>(Chosen.getValueType()),
+                         GlobalValue::ExternalLinkage, "", *M);
+    Declared->takeName(&Chosen);
+    Chosen.replaceAllUsesWith(Declared);
+    Chosen.eraseFromParent();
+  }
   for (GlobalVariable &Global : make_early_inc_range(M->globals()))
     if (Global.use_empty())
       Global.eraseFromParent();
