@@ -13,6 +13,9 @@ using namespace llvm;
 namespace apollo {
 namespace {
 
+/// Its time to compile grows faster than its length, and is seconds by then.
+constexpr std::size_t MostLines = 1200;
+
 class SlicePrinter {
 public:
   SlicePrinter(Slice &Part, InputTable &Table)
@@ -34,6 +37,8 @@ public:
       Starts.push_back(Result.Statements.size());
       for (const Instruction &I : *Block) {
         visit(I, Next);
+        if (Result.Declarations.size() + Result.Statements.size() > MostLines)
+          Text.Obstacle = "it depends on too long a computation";
         if (Text.Obstacle != nullptr && !Part.Obstacle)
           Part.Obstacle = refusalAt(&I, Text.Obstacle, "");
       }
