@@ -16,6 +16,7 @@ add_library(apollo-runtime SHARED
   interpose/mpi_buffers.cpp
   interpose/mpi_calls.cpp
   interpose/paths_and_structs.cpp
+  interpose/rarer_calls.cpp
   interpose/system_calls.cpp)
 target_link_libraries(apollo-runtime PRIVATE apollo-runtime-objects)
 target_include_directories(apollo-runtime

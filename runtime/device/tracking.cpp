@@ -49,7 +49,8 @@ std::string why_unseen_accesses(const void *code) {
     for (const char *name :
          {"io_uring_", "io_submit", "aio_read", "aio_write", "lio_listio",
           "process_vm_", "vmsplice", "sendmmsg", "recvmmsg", "_Fork",
-          "closefrom", "close_range", "omp_target_memcpy_"})
+          "closefrom", "close_range", "execl", "mq_open", "msgget",
+          "omp_target_memcpy_"})
       if (object != nullptr && names_symbol(*object, name))
         return std::string("the program uses ") + name;
   return "";
@@ -89,6 +90,8 @@ std::string why_no_heap() {
   if (!has_usual_allocator())
     return "the program's malloc is not the C library's, or it loads Apollo "
            "with dlopen";
+  if (dlvsym(RTLD_NEXT, "open", "GLIBC_2.2.5") == nullptr)
+    return "the C library is not glibc for x86-64";
   if (!wrappers_come_first())
     return "libomptarget comes before libapollo";
   if (std::string reason = heap::why_no_guards(); !reason.empty())

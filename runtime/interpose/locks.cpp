@@ -14,24 +14,24 @@ constexpr auto waits_for_condition =
 
 } // namespace
 
-APOLLO_WRAP(pthread_mutex_lock, waits_for<pthread_mutex_t>)
-APOLLO_WRAP(pthread_mutex_timedlock, waits_for<pthread_mutex_t>)
-APOLLO_WRAP(pthread_mutex_clocklock, waits_for<pthread_mutex_t>)
-APOLLO_WRAP(pthread_rwlock_rdlock, waits_for<pthread_rwlock_t>)
-APOLLO_WRAP(pthread_rwlock_timedrdlock, waits_for<pthread_rwlock_t>)
-APOLLO_WRAP(pthread_rwlock_clockrdlock, waits_for<pthread_rwlock_t>)
-APOLLO_WRAP(pthread_rwlock_wrlock, waits_for<pthread_rwlock_t>)
-APOLLO_WRAP(pthread_rwlock_timedwrlock, waits_for<pthread_rwlock_t>)
-APOLLO_WRAP(pthread_rwlock_clockwrlock, waits_for<pthread_rwlock_t>)
-APOLLO_WRAP(pthread_barrier_wait, waits_for<pthread_barrier_t>)
-APOLLO_WRAP(pthread_once, waits_for<pthread_once_t>)
-APOLLO_WRAP(sem_wait, waits_for<sem_t>)
-APOLLO_WRAP(sem_timedwait, waits_for<sem_t>)
-APOLLO_WRAP(sem_clockwait, waits_for<sem_t>)
+APOLLO_WRAP_NAME(pthread_mutex_lock, waits_for<pthread_mutex_t>)
+APOLLO_WRAP_NAME(pthread_mutex_timedlock, waits_for<pthread_mutex_t>)
+APOLLO_WRAP_NAME(pthread_mutex_clocklock, waits_for<pthread_mutex_t>)
+APOLLO_WRAP_NAME(pthread_rwlock_rdlock, waits_for<pthread_rwlock_t>)
+APOLLO_WRAP_NAME(pthread_rwlock_timedrdlock, waits_for<pthread_rwlock_t>)
+APOLLO_WRAP_NAME(pthread_rwlock_clockrdlock, waits_for<pthread_rwlock_t>)
+APOLLO_WRAP_NAME(pthread_rwlock_wrlock, waits_for<pthread_rwlock_t>)
+APOLLO_WRAP_NAME(pthread_rwlock_timedwrlock, waits_for<pthread_rwlock_t>)
+APOLLO_WRAP_NAME(pthread_rwlock_clockwrlock, waits_for<pthread_rwlock_t>)
+APOLLO_WRAP_NAME(pthread_barrier_wait, waits_for<pthread_barrier_t>)
+APOLLO_WRAP_NAME(pthread_once, waits_for<pthread_once_t>)
+APOLLO_WRAP_NAME(sem_wait, waits_for<sem_t>)
+APOLLO_WRAP_NAME(sem_timedwait, waits_for<sem_t>)
+APOLLO_WRAP_NAME(sem_clockwait, waits_for<sem_t>)
 
 // The versions before this one have another layout.
-APOLLO_WRAP_VERSION(pthread_cond_wait, "GLIBC_2.3.2", waits_for_condition)
-APOLLO_WRAP_VERSION(pthread_cond_timedwait, "GLIBC_2.3.2", waits_for_condition)
-APOLLO_WRAP(pthread_cond_clockwait, waits_for_condition)
+APOLLO_WRAP(pthread_cond_wait, "2.3.2", waits_for_condition)
+APOLLO_WRAP(pthread_cond_timedwait, "2.3.2", waits_for_condition)
+APOLLO_WRAP_NAME(pthread_cond_clockwait, waits_for_condition)
 
 } // namespace apollo::runtime

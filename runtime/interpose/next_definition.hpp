@@ -9,8 +9,6 @@ namespace apollo::runtime {
 /// The definition that ours hides.
 template <class Function> class NextDefinition {
 public:
-  /// `version` is the one to take if there is such, as an older dlsym finds the
-  /// oldest.
   constexpr NextDefinition(const char *symbol, const char *version = nullptr)
       : symbol(symbol), version(version) {}
 
@@ -23,10 +21,8 @@ public:
 
 private:
   [[gnu::noinline]] Function *look_up() {
-    void *found =
-        version != nullptr ? dlvsym(RTLD_NEXT, symbol, version) : nullptr;
-    if (found == nullptr)
-      found = dlsym(RTLD_NEXT, symbol);
+    void *found = version != nullptr ? dlvsym(RTLD_NEXT, symbol, version)
+                                     : dlsym(RTLD_NEXT, symbol);
     return function = reinterpret_cast<Function *>(found);
   }
 

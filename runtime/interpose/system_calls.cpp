@@ -1,13 +1,11 @@
-// The calls that move a buffer, and those that may do anything. The C library's
-// calls of its own pass no wrapper, so those of stdio are wrapped too.
-#include "data/residency/residency_mutex.hpp"
+// The calls that move a buffer, and `syscall`. The C library's calls of its own
+// pass no wrapper, so those of stdio are wrapped too.
 #include "interpose/wrapped_call.hpp"
 
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
-#include <cerrno>
 #include <cstdarg>
 
 namespace apollo::runtime {
@@ -47,34 +45,30 @@ template <Intent How> Word with_vector(const WrappedCall &call) {
 template <Intent How> Word with_message(const WrappedCall &call) {
   const heap::Hold header = Array<How, msghdr, 1>::hold(call);
   const auto *message = reinterpret_cast<msghdr *>(to_pointer(call.given[1]));
-  return message != nullptr
-             ? with_list(call, How, message->msg_iov, message->msg_iovlen)
-             : call.run();
+  if (message == nullptr)
+    return call.run();
+  const heap::Hold name(ByteRange::at(message->msg_name, message->msg_namelen),
+                        How);
+  const heap::Hold control(
+      ByteRange::at(message->msg_control, message->msg_controllen), How);
+  return with_list(call, How, message->msg_iov, message->msg_iovlen);
 }
 
-/// If it meets a guard, it is made again with the whole heap on the host.
-Word with_unknown_arguments(const WrappedCall &call) {
-  const int earlier_errno = errno;
-  const Word result = call.run();
-  // Under the lock it is a driver's call, on pages that have been opened.
-  if (static_cast<int>(result) != -1 || errno != EFAULT ||
-      ResidencyMutex::is_held_by_this_thread())
-    return result;
-  errno = earlier_errno;
-  const heap::Hold all(heap::everything, Intent::write);
-  return call.run();
-}
+constexpr auto receives_from = holding<Writes<char, 1, 2>, Uses<4>, Uses<5>>;
+constexpr auto sends_to = holding<Reads<char, 1, 2>, Uses<4>>;
 
 Word call_by_number(const WrappedCall &call, long number) {
   switch (number) {
   case SYS_read:
   case SYS_pread64:
-  case SYS_recvfrom:
     return holding<Writes<char, 1, 2>>(call);
+  case SYS_recvfrom:
+    return receives_from(call);
   case SYS_write:
   case SYS_pwrite64:
-  case SYS_sendto:
     return holding<Reads<char, 1, 2>>(call);
+  case SYS_sendto:
+    return sends_to(call);
   case SYS_readv:
   case SYS_preadv:
   case SYS_preadv2:
@@ -95,47 +89,57 @@ Word call_by_number(const WrappedCall &call, long number) {
 } // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-APOLLO_WRAP(read, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(__read_chk, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(pread, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(pread64, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(__pread_chk, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(__pread64_chk, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(recv, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(__recv_chk, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(recvfrom, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(__recvfrom_chk, holding<Writes<char, 1, 2>>)
-APOLLO_WRAP(getrandom, holding<Writes<char, 0, 1>>)
-APOLLO_WRAP(getentropy, holding<Writes<char, 0, 1>>)
-APOLLO_WRAP(fread, holding<Writes<char, 0, 1, 2>>)
-APOLLO_WRAP(fread_unlocked, holding<Writes<char, 0, 1, 2>>)
-APOLLO_WRAP(__fread_chk, holding<Writes<char, 0, 2, 3>>)
-APOLLO_WRAP(__fread_unlocked_chk, holding<Writes<char, 0, 2, 3>>)
-APOLLO_WRAP(readv, with_vector<Intent::write>)
-APOLLO_WRAP(preadv, with_vector<Intent::write>)
-APOLLO_WRAP(preadv64, with_vector<Intent::write>)
-APOLLO_WRAP(preadv2, with_vector<Intent::write>)
-APOLLO_WRAP(preadv64v2, with_vector<Intent::write>)
-APOLLO_WRAP(recvmsg, with_message<Intent::write>)
+APOLLO_WRAP_NAME(read, holding<Writes<char, 1, 2>>)
+APOLLO_WRAP_NAME(__read_chk, holding<Writes<char, 1, 2>>)
+APOLLO_WRAP_NAME(pread, holding<Writes<char, 1, 2>>)
+APOLLO_WRAP_NAME(pread64, holding<Writes<char, 1, 2>>)
+APOLLO_WRAP_NAME(__pread_chk, holding<Writes<char, 1, 2>>)
+APOLLO_WRAP_NAME(__pread64_chk, holding<Writes<char, 1, 2>>)
+APOLLO_WRAP(recv, "2.2.5", holding<Writes<char, 1, 2>>)
+APOLLO_WRAP(__recv_chk, "2.4", holding<Writes<char, 1, 2>>)
+APOLLO_WRAP(recvfrom, "2.2.5", receives_from)
+APOLLO_WRAP(getrandom, "2.25", holding<Writes<char, 0, 1>>)
+APOLLO_WRAP(getentropy, "2.25", holding<Writes<char, 0, 1>>)
+APOLLO_WRAP_NAME(fread, holding<Writes<char, 0, 1, 2>>)
+APOLLO_WRAP_NAME(fread_unlocked, holding<Writes<char, 0, 1, 2>>)
+APOLLO_WRAP_NAME(__fread_chk, holding<Writes<char, 0, 2, 3>>)
+APOLLO_WRAP_NAME(__fread_unlocked_chk, holding<Writes<char, 0, 2, 3>>)
+APOLLO_WRAP_NAME(readv, with_vector<Intent::write>)
+APOLLO_WRAP_NAME(preadv, with_vector<Intent::write>)
+APOLLO_WRAP_NAME(preadv64, with_vector<Intent::write>)
+APOLLO_WRAP_NAME(preadv2, with_vector<Intent::write>)
+APOLLO_WRAP_NAME(preadv64v2, with_vector<Intent::write>)
+APOLLO_WRAP(recvmsg, "2.2.5", with_message<Intent::write>)
 
-APOLLO_WRAP(write, holding<Reads<char, 1, 2>>)
-APOLLO_WRAP(pwrite, holding<Reads<char, 1, 2>>)
-APOLLO_WRAP(pwrite64, holding<Reads<char, 1, 2>>)
-APOLLO_WRAP(send, holding<Reads<char, 1, 2>>)
-APOLLO_WRAP(sendto, holding<Reads<char, 1, 2>>)
-APOLLO_WRAP(fwrite, holding<Reads<char, 0, 1, 2>>)
-APOLLO_WRAP(fwrite_unlocked, holding<Reads<char, 0, 1, 2>>)
-APOLLO_WRAP(writev, with_vector<Intent::read>)
-APOLLO_WRAP(pwritev, with_vector<Intent::read>)
-APOLLO_WRAP(pwritev64, with_vector<Intent::read>)
-APOLLO_WRAP(pwritev2, with_vector<Intent::read>)
-APOLLO_WRAP(pwritev64v2, with_vector<Intent::read>)
-APOLLO_WRAP(sendmsg, with_message<Intent::read>)
+APOLLO_WRAP_NAME(write, holding<Reads<char, 1, 2>>)
+APOLLO_WRAP_NAME(pwrite, holding<Reads<char, 1, 2>>)
+APOLLO_WRAP_NAME(pwrite64, holding<Reads<char, 1, 2>>)
+APOLLO_WRAP(send, "2.2.5", holding<Reads<char, 1, 2>>)
+APOLLO_WRAP(sendto, "2.2.5", sends_to)
+APOLLO_WRAP_NAME(fwrite, holding<Reads<char, 0, 1, 2>>)
+APOLLO_WRAP_NAME(fwrite_unlocked, holding<Reads<char, 0, 1, 2>>)
+APOLLO_WRAP_NAME(writev, with_vector<Intent::read>)
+APOLLO_WRAP_NAME(pwritev, with_vector<Intent::read>)
+APOLLO_WRAP_NAME(pwritev64, with_vector<Intent::read>)
+APOLLO_WRAP_NAME(pwritev2, with_vector<Intent::read>)
+APOLLO_WRAP_NAME(pwritev64v2, with_vector<Intent::read>)
+APOLLO_WRAP(sendmsg, "2.2.5", with_message<Intent::read>)
 
-APOLLO_WRAP(mlock, holding<Writes<char, 0, 1>>)
-APOLLO_WRAP(mlock2, holding<Writes<char, 0, 1>>)
-APOLLO_WRAP(ioctl, with_unknown_arguments)
+APOLLO_WRAP(mlock, "2.2.5", holding<Writes<char, 0, 1>>)
+APOLLO_WRAP(mlock2, "2.27", holding<Writes<char, 0, 1>>)
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+[[noreturn]] void report_overflow() asm("__chk_fail");
+
+// It has one argument more than a wrapper passes on.
+APOLLO_EXPORT Word wrap_checked_recvfrom(Word, Word, Word, Word, Word, Word,
+                                         Word) asm("__recvfrom_chk");
+Word wrap_checked_recvfrom(Word file, Word buffer, Word size, Word room,
+                           Word flags, Word address, Word address_size) {
+  if (size > room)
+    report_overflow();
+  return wrap_recvfrom(file, buffer, size, flags, address, address_size);
+}
 
 // Like the C library's, it takes six arguments whether or not it was given
 // them.
