@@ -12,14 +12,14 @@ namespace {
 
 constexpr double seconds_between_samples = 1e-3;
 constexpr double most_unmeasured_runs = 8192;
-/// Samples thin out as a class grows older, and faster while its runs have
-/// taken too little time to repay one.
-constexpr double least_growth_between_samples = 1.0 / 3;
-constexpr double most_growth_between_samples = 4;
-constexpr double seconds_that_repay_sample = 200e-6;
+/// Samples thin out as a class grows older. The runs after the last one go
+/// unrecorded, so they must be few.
+constexpr double growth_between_samples = 1.0 / 3;
 /// Where an earlier run has measured, samples and trials get this much less
-/// time.
+/// time, and samples thin out faster until the runs have repaid one.
 constexpr double thrift_with_history = 4;
+constexpr double most_growth_with_history = 4;
+constexpr double seconds_that_repay_sample = 800e-6;
 constexpr double clock_resolution = 1e-9;
 /// While nothing changes, trials are looked for as the time spent grows by
 /// this.
@@ -139,9 +139,11 @@ std::uint32_t SizeTuner::runs_until_next_sample(const SizeClass &sizes) {
   // A fixed period could meet the same patch of a cycle every time.
   constexpr double golden_section = 0.6180339887498949;
   jitter = std::fmod(jitter + golden_section, 1);
-  const double growth = std::clamp(
-      sizes.thrift * seconds_that_repay_sample / sizes.trials.spent(),
-      least_growth_between_samples, most_growth_between_samples);
+  const double growth =
+      sizes.thrift == 1
+          ? growth_between_samples
+          : std::clamp(seconds_that_repay_sample / sizes.trials.spent(),
+                       growth_between_samples, most_growth_with_history);
   const double runs =
       std::min({growth * static_cast<double>(sizes.runs), most_unmeasured_runs,
                 sizes.thrift * seconds_between_samples /

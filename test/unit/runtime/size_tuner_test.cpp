@@ -237,9 +237,9 @@ TEST(SizeTuner, ItsOwnTrialOutweighsWhatOthersFound) {
   machine.run({100}, 20);
   const Finding elsewhere{100, 100, threads, 0.5e-9, {{serial, 2, 2}}};
   machine.sizes().merge(elsewhere);
-  EXPECT_GT(machine.run({100}, 100).runs[threads], 0);
+  EXPECT_GT(machine.run({100}, 20).runs[threads], 0);
   machine.sizes().merge(elsewhere);
-  EXPECT_EQ(machine.run({100}, 1000).runs[threads], 0);
+  EXPECT_EQ(machine.run({100}, 40).runs[threads], 0);
   EXPECT_EQ(machine.winner(100), serial);
 }
 
