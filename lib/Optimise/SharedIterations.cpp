@@ -2,7 +2,7 @@
 
 #include "Optimise/Rows.h"
 
-#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/InlineAdvisor.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -39,16 +39,12 @@ bool isWorthInlining(CallBase &Call, FunctionAnalysisManager &Known) {
 }
 
 bool passesCostModel(CallBase &Call, FunctionAnalysisManager &Known) {
-  const auto Assumptions = [&](Function &F) -> AssumptionCache & {
-    return Known.getResult<AssumptionAnalysis>(F);
-  };
-  const auto Library = [&](Function &F) -> const TargetLibraryInfo & {
-    return Known.getResult<TargetLibraryAnalysis>(F);
-  };
-  return static_cast<bool>(getInlineCost(
-      Call, getInlineParams(),
-      Known.getResult<TargetIRAnalysis>(*Call.getCalledFunction()), Assumptions,
-      Library));
+  DefaultInlineAdvisor Advisor(
+      *Call.getModule(), Known, getInlineParams(),
+      {ThinOrFullLTOPhase::None, InlinePass::ModuleInliner});
+  const std::unique_ptr<InlineAdvice> Advice = Advisor.getAdvice(Call);
+  Advice->recordUnattemptedInlining();
+  return Advice->isInliningRecommended();
 }
 
 /// Nothing if a loop in it has no small constant trip count.
