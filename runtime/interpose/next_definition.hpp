@@ -1,5 +1,7 @@
 #pragma once
 
+#include "device/loader/loaded_objects.hpp"
+
 #include <dlfcn.h>
 
 #include <atomic>
@@ -21,9 +23,20 @@ public:
 
 private:
   [[gnu::noinline]] Function *look_up() {
-    void *found = version != nullptr ? dlvsym(RTLD_NEXT, symbol, version)
-                                     : dlsym(RTLD_NEXT, symbol);
-    return function = reinterpret_cast<Function *>(found);
+    void *found = dlsym(RTLD_NEXT, symbol);
+    return function = reinterpret_cast<Function *>(
+               version != nullptr ? in_version(found) : found);
+  }
+
+  /// dlsym may have found another version, or none. But dlvsym alone would pass
+  /// over a library that replaces the function.
+  void *in_version(void *found) const {
+    void *exact = dlvsym(RTLD_NEXT, symbol, version);
+    dlerror(); // Or the application would find an error of ours.
+    if (found == exact)
+      return found;
+    const link_map *owner = object_around(found);
+    return owner == nullptr || owner == object_around(exact) ? exact : found;
   }
 
   const char *symbol;

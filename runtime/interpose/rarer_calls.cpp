@@ -1,17 +1,11 @@
-// The rest of the calls that an unprivileged process can give a pointer.
+// The other calls by which an unprivileged process gives the kernel a pointer.
 #include "interpose/wrapped_call.hpp"
+
+#include <csignal>
+#include <cstdio>
 
 namespace apollo::runtime {
 namespace {
-
-/// A call that has had an effect when it fails takes only structs, which are
-/// held whole. The others can be made again.
-template <int... Pointers> Word with_pointers(const WrappedCall &call) {
-  if (ResidencyMutex::is_held_by_this_thread())
-    return call.run();
-  const std::array holds{Uses<Pointers>::hold(call)...};
-  return with_unknown_arguments(call);
-}
 
 /// For a call that returns the number of its error.
 Word with_lists_of_strings(const WrappedCall &call) {
@@ -19,6 +13,21 @@ Word with_lists_of_strings(const WrappedCall &call) {
     return error;
   const heap::Hold all(heap::everything, heap::Intent::write);
   return call.run();
+}
+
+/// For memory that goes to the kernel after the call has returned.
+template <class Element, int Pointer, int... Counts>
+Word keeping(const WrappedCall &call) {
+  heap::keep_on_host(Writes<Element, Pointer, Counts...>::bytes(call));
+  return call.run();
+}
+
+Word with_signal_stack(const WrappedCall &call) {
+  if (const auto *stack =
+          reinterpret_cast<stack_t *>(to_pointer(call.given[0]));
+      stack != nullptr && (stack->ss_flags & SS_DISABLE) == 0)
+    heap::keep_on_host(ByteRange::at(stack->ss_sp, stack->ss_size));
+  return with_pointers<0, 1>(call);
 }
 
 } // namespace
@@ -30,6 +39,10 @@ APOLLO_WRAP(lchown, "2.2.5", with_pointers<0>)
 APOLLO_WRAP(fchownat, "2.4", with_pointers<1>)
 APOLLO_WRAP(fchmodat, "2.4", with_pointers<1>)
 APOLLO_WRAP(faccessat, "2.4", with_pointers<1>)
+APOLLO_WRAP(euidaccess, "2.2.5", with_pointers<0>)
+APOLLO_WRAP(eaccess, "2.4", with_pointers<0>)
+APOLLO_WRAP(pathconf, "2.2.5", with_pointers<0>)
+APOLLO_WRAP(ftok, "2.2.5", with_pointers<0>)
 APOLLO_WRAP(__openat_2, "2.7", with_pointers<1>)
 APOLLO_WRAP(__openat64_2, "2.7", with_pointers<1>)
 APOLLO_WRAP(mkdirat, "2.4", with_pointers<1>)
@@ -54,6 +67,7 @@ APOLLO_WRAP(statvfs, "2.2.5", with_pointers<0>)
 APOLLO_WRAP(statvfs64, "2.2.5", with_pointers<0>)
 APOLLO_WRAP(utime, "2.2.5", with_pointers<0, 1>)
 APOLLO_WRAP(utimes, "2.2.5", with_pointers<0, 1>)
+APOLLO_WRAP(lutimes, "2.3", with_pointers<0>)
 APOLLO_WRAP(utimensat, "2.6", with_pointers<1, 2>)
 APOLLO_WRAP(futimens, "2.6", with_pointers<1>)
 APOLLO_WRAP(name_to_handle_at, "2.14", with_pointers<1, 2, 3>)
@@ -90,6 +104,7 @@ APOLLO_WRAP(__poll_chk, "2.16", with_pointers<0>)
 APOLLO_WRAP(ppoll, "2.4", with_pointers<0, 3>)
 APOLLO_WRAP(__ppoll_chk, "2.16", with_pointers<0, 3>)
 APOLLO_WRAP(pselect, "2.2.5", with_pointers<1, 2, 3, 5>)
+APOLLO_WRAP(eventfd_read, "2.7", with_pointers<1>)
 APOLLO_WRAP(epoll_ctl, "2.3.2", with_pointers<3>)
 APOLLO_WRAP(epoll_wait, "2.3.2", with_pointers<1>)
 APOLLO_WRAP(epoll_pwait, "2.6", with_pointers<1, 4>)
@@ -120,8 +135,20 @@ APOLLO_WRAP(shmctl, "2.2.5", with_pointers<2>)
 APOLLO_WRAP(semop, "2.2.5", with_pointers<1>)
 APOLLO_WRAP(semtimedop, "2.3.3", with_pointers<1, 3>)
 
+// Threads.
+APOLLO_WRAP(pthread_getaffinity_np, "2.32", with_pointers<2>)
+APOLLO_WRAP(pthread_setaffinity_np, "2.34", with_pointers<2>)
+APOLLO_WRAP_NAME(pthread_getname_np, with_pointers<1>)
+APOLLO_WRAP_NAME(pthread_setschedparam, with_pointers<2>)
+APOLLO_WRAP_NAME(pthread_attr_setstack, keeping<char, 1, 2>)
+
+// The buffers of streams.
+APOLLO_WRAP_NAME(setvbuf, keeping<char, 1, 3>)
+APOLLO_WRAP_NAME(setbuf, keeping<char[BUFSIZ], 1>)
+APOLLO_WRAP(setbuffer, "2.2.5", keeping<char, 1, 2>)
+
 // Signals and clocks.
-APOLLO_WRAP(sigaltstack, "2.2.5", with_pointers<0, 1>)
+APOLLO_WRAP(sigaltstack, "2.2.5", with_signal_stack)
 APOLLO_WRAP(signalfd, "2.7", with_pointers<1>)
 APOLLO_WRAP(sigpending, "2.2.5", with_pointers<0>)
 APOLLO_WRAP(sigprocmask, "2.2.5", with_pointers<1, 2>)
@@ -133,6 +160,7 @@ APOLLO_WRAP(sigwaitinfo, "2.2.5", with_pointers<0, 1>)
 APOLLO_WRAP(clock_gettime, "2.17", with_pointers<1>)
 APOLLO_WRAP(clock_getres, "2.17", with_pointers<1>)
 APOLLO_WRAP(clock_nanosleep, "2.17", with_pointers<2, 3>)
+APOLLO_WRAP(thrd_sleep, "2.28", with_pointers<0, 1>)
 APOLLO_WRAP(timer_gettime, "2.34", with_pointers<1>)
 APOLLO_WRAP(timer_settime, "2.34", with_pointers<2, 3>)
 APOLLO_WRAP(getitimer, "2.2.5", with_pointers<1>)

@@ -81,6 +81,27 @@ Word call_by_number(const WrappedCall &call, long number) {
     return holding<Writes<char, 0, 1>>(call);
   case SYS_futex:
     return holding<Writes<int, 0>>(call);
+  // These have had their effect when they fail.
+  case SYS_accept:
+  case SYS_accept4:
+  case SYS_rt_sigaction:
+  case SYS_rt_sigprocmask:
+  case SYS_setitimer:
+    return with_pointers<1, 2>(call);
+  case SYS_wait4:
+  case SYS_splice:
+  case SYS_copy_file_range:
+    return with_pointers<1, 3>(call);
+  case SYS_waitid:
+    return with_pointers<2, 4>(call);
+  case SYS_rt_sigtimedwait:
+    return with_pointers<1>(call);
+  case SYS_sendfile:
+    return with_pointers<2>(call);
+  case SYS_prlimit64:
+  case SYS_timer_settime:
+  case SYS_timerfd_settime:
+    return with_pointers<2, 3>(call);
   default:
     return with_unknown_arguments(call);
   }
@@ -99,6 +120,7 @@ APOLLO_WRAP(recv, "2.2.5", holding<Writes<char, 1, 2>>)
 APOLLO_WRAP(__recv_chk, "2.4", holding<Writes<char, 1, 2>>)
 APOLLO_WRAP(recvfrom, "2.2.5", receives_from)
 APOLLO_WRAP(getrandom, "2.25", holding<Writes<char, 0, 1>>)
+APOLLO_WRAP(arc4random_buf, "2.36", holding<Writes<char, 0, 1>>)
 APOLLO_WRAP(getentropy, "2.25", holding<Writes<char, 0, 1>>)
 APOLLO_WRAP_NAME(fread, holding<Writes<char, 0, 1, 2>>)
 APOLLO_WRAP_NAME(fread_unlocked, holding<Writes<char, 0, 1, 2>>)

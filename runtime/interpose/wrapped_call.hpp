@@ -39,11 +39,11 @@ struct WrappedCall {
 
 template <heap::Intent How, class Element, int Pointer, int... Counts>
 struct Array {
-  static heap::Hold hold(const WrappedCall &call) {
-    return {ByteRange::at(to_pointer(call.given[Pointer]),
-                          (sizeof(Element) * ... * call.given[Counts])),
-            How};
+  static ByteRange bytes(const WrappedCall &call) {
+    return ByteRange::at(to_pointer(call.given[Pointer]),
+                         (sizeof(Element) * ... * call.given[Counts]));
   }
+  static heap::Hold hold(const WrappedCall &call) { return {bytes(call), How}; }
 };
 
 template <class Element, int Pointer, int... Counts>
@@ -79,6 +79,15 @@ inline Word with_unknown_arguments(const WrappedCall &call) {
   errno = earlier_errno;
   const heap::Hold all(heap::everything, heap::Intent::write);
   return call.run();
+}
+
+/// A call that has had an effect when it fails takes only structs, which are
+/// held whole. The others can be made again.
+template <int... Pointers> Word with_pointers(const WrappedCall &call) {
+  if (ResidencyMutex::is_held_by_this_thread())
+    return call.run();
+  const std::array holds{Uses<Pointers>::hold(call)...};
+  return with_unknown_arguments(call);
 }
 
 } // namespace apollo::runtime

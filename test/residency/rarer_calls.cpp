@@ -1,16 +1,18 @@
 // The arguments of sockets, children and clocks share a page with an array that
 // kernels write. Some of these calls could not be made twice.
 // RUN: %{heap-case} %s
-// LAUNCHES: 13
+// LAUNCHES: 17
 #include "case.hpp"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <spawn.h>
 #include <sys/epoll.h>
 #include <sys/sendfile.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -40,7 +42,9 @@ struct Simulation {
   off_t offset;
   epoll_event event;
   int child_status;
+  char buffer[512];
   double u[N];
+  char stack[65536];
 };
 
 Simulation *s;
@@ -98,5 +102,26 @@ int main() {
   check("wait4",
         [&] { return wait4(child, &s->child_status, 0, nullptr) == child; });
   std::printf("%d\n", WEXITSTATUS(s->child_status));
+  if (fork() == 0)
+    _exit(4);
+  check("by number",
+        [] { return syscall(SYS_wait4, -1, &s->child_status, 0, 0) > 0; });
+  std::printf("%d\n", WEXITSTATUS(s->child_status));
+  check("thread's affinity", [] {
+    return pthread_getaffinity_np(pthread_self(), sizeof(s->cores), &s->cores);
+  });
+
+  // These two are used after the call has returned.
+  const stack_t stack{s->stack, 0, sizeof(s->stack)};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action = {};
+  action.sa_handler = [](int) {};
+  action.sa_flags = SA_ONSTACK;
+  sigaction(SIGUSR1, &action, nullptr);
+  check("signal stack", [] { return std::raise(SIGUSR1); });
+  FILE *stream = std::tmpfile();
+  std::setvbuf(stream, s->buffer, _IOFBF, sizeof(s->buffer));
+  std::fputs("text", stream);
+  check("setvbuf", [&] { return std::fflush(stream); });
   print("u", std::vector<double>(s->u, s->u + N));
 }
