@@ -3,6 +3,7 @@
 #pragma once
 
 #include "footprint/range_map.hpp"
+#include "support/deferred_signals.hpp"
 
 #include <atomic>
 #include <cstdint>
@@ -66,7 +67,7 @@ private:
   bool sees_calls;
   std::atomic<bool> has_any{false};
   std::atomic<bool> expects_cuda_memory{false};
-  std::mutex mutex;
+  UninterruptedMutex mutex;
   std::map<int, MappedRanges> by_device;
   /// What the application allocated, and the copies of what it mapped.
   std::map<int, RangeMap<ByteRange>> device_memory;

@@ -3,6 +3,7 @@
 #include "footprint/range_map.hpp"
 #include "footprint/range_tree.hpp"
 #include "heap/free_pages.hpp"
+#include "support/deferred_signals.hpp"
 #include "support/immortal.hpp"
 #include "support/messages.hpp"
 #include "support/scope_exit.hpp"
@@ -40,7 +41,7 @@ struct Block {
 };
 
 struct Heap {
-  std::mutex mutex;
+  UninterruptedMutex mutex;
   RangeMap<Block> blocks;
   FreePages free;
   /// The free pages that may hold something other than zeros.

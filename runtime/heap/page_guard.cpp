@@ -2,6 +2,7 @@
 
 #include "heap/heap.hpp"
 #include "heap/holds.hpp"
+#include "support/deferred_signals.hpp"
 #include "support/messages.hpp"
 
 #include <fcntl.h>
@@ -112,6 +113,7 @@ std::string why_no_guards() {
 bool sees_faults_of_kernel() { return has_privilege; }
 
 bool prepare_guards() {
+  handlers_may_fault = true;
   // Each may take two of the process's mappings. Half are the application's.
   std::ifstream("/proc/sys/vm/max_map_count") >> most_guards;
   most_guards /= 4;

@@ -5,6 +5,7 @@
 #include "kernel/candidates.hpp"
 #include "kernel/workload.hpp"
 #include "session/selector.hpp"
+#include "support/deferred_signals.hpp"
 
 #include <apollo/detail/routes.hpp>
 
@@ -91,7 +92,7 @@ public:
     Placement placement;
   };
   /// Guards the placements, and the making of contexts.
-  std::mutex mutex;
+  UninterruptedMutex mutex;
   Placement &placement(const detail::Segment &segment, std::uint64_t trips);
   /// By size class.
   std::map<std::pair<detail::SegmentKind, unsigned>, Placed> placements;

@@ -12,6 +12,7 @@
 #include "kernel/launch_observer.hpp"
 #include "kernel/offload.hpp"
 #include "support/containers.hpp"
+#include "support/deferred_signals.hpp"
 #include "support/messages.hpp"
 #include "support/scope_exit.hpp"
 #include "support/settings.hpp"
@@ -175,6 +176,8 @@ Runner::Outcome Runner::run_on_device() {
     require_seen_mappings();
   Outcome outcome = Outcome::fell_back;
   try {
+    // Another thread may be raising the first guard.
+    const DeferredSignals deferred(heap::is_in_use());
     auto timer = timer_for(on_device);
     // No GPU traps, and the host device would trap in its vector lanes.
     const Untrapped untrapped;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/deferred_signals.hpp"
 #include "support/immortal.hpp"
 
 #include <mutex>
@@ -15,12 +16,12 @@ public:
 
 private:
   struct Shared {
-    std::mutex mutex;
+    UninterruptedMutex mutex;
     T value;
   };
 
   Shared &shared = immortal<Shared>();
-  std::lock_guard<std::mutex> lock{shared.mutex};
+  std::lock_guard<UninterruptedMutex> lock{shared.mutex};
 };
 
 } // namespace apollo::runtime

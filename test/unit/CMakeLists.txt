@@ -17,6 +17,7 @@ apollo_unit_tests(runtime-tests
   SOURCES
     bench/paired_test.cpp
     runtime/byte_ranges_test.cpp
+    runtime/deferred_signals_test.cpp
     runtime/extent_test.cpp
     runtime/heap_test.cpp
     runtime/host_memory_test.cpp

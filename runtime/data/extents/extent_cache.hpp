@@ -4,6 +4,7 @@
 
 #include "data/launch_data.hpp"
 #include "data/residency/placement.hpp"
+#include "support/deferred_signals.hpp"
 
 #include <cstdint>
 #include <map>
@@ -33,7 +34,7 @@ private:
     Versions versions;
   };
 
-  std::mutex mutex;
+  UninterruptedMutex mutex;
   std::map<Key, Entry> entries;
 };
 

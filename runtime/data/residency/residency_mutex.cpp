@@ -3,15 +3,10 @@
 #include "heap/heap.hpp"
 #include "heap/holds.hpp"
 
-#include <csignal>
-#include <optional>
-#include <utility>
-
 namespace apollo::runtime {
 namespace {
 
 thread_local unsigned depth = 0;
-thread_local std::optional<sigset_t> mask_before;
 
 /// A coroutine's may be a block of the heap.
 void keep_own_stack() {
@@ -20,32 +15,16 @@ void keep_own_stack() {
       heap::keep_on_host(block);
 }
 
-void defer_signals() {
-  if (!heap::is_in_use())
-    return;
-  sigset_t deferred;
-  sigfillset(&deferred);
-  // To block one that the thread itself causes would end the process.
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS})
-    sigdelset(&deferred, signal);
-  pthread_sigmask(SIG_BLOCK, &deferred, &mask_before.emplace());
-}
-
-void deliver_signals() {
-  if (const auto mask = std::exchange(mask_before, std::nullopt))
-    pthread_sigmask(SIG_SETMASK, &*mask, nullptr);
-}
-
 } // namespace
 
 template <class Acquire> bool ResidencyMutex::enter(Acquire acquire) {
   if (depth == 0) {
     keep_own_stack();
-    defer_signals();
-    if (!acquire()) {
-      deliver_signals();
+    // The holder may raise the first guard.
+    DeferredSignals deferred(heap::is_in_use());
+    if (!acquire())
       return false;
-    }
+    of_holder = std::move(deferred);
     heap::begin_change();
   }
   ++depth;
@@ -67,8 +46,8 @@ void ResidencyMutex::unlock() {
   if (--depth != 0)
     return;
   heap::end_change();
+  const DeferredSignals deferred = std::move(of_holder);
   mutex.unlock();
-  deliver_signals();
 }
 
 bool ResidencyMutex::is_held_by_this_thread() { return depth != 0; }

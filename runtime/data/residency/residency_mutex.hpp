@@ -2,6 +2,8 @@
 // its holder touches no guarded page, and runs no signal handler, which might.
 #pragma once
 
+#include "support/deferred_signals.hpp"
+
 #include <mutex>
 
 namespace apollo::runtime {
@@ -18,6 +20,7 @@ private:
   template <class Acquire> bool enter(Acquire acquire);
 
   std::mutex mutex;
+  DeferredSignals of_holder{false};
 };
 
 } // namespace apollo::runtime

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/cuda/driver_api.hpp"
+#include "support/deferred_signals.hpp"
 
 #include <array>
 #include <atomic>
@@ -50,7 +51,7 @@ private:
 
   std::array<Slot, 1024> slots;
   std::atomic<std::size_t> count{0};
-  std::mutex mutex;
+  UninterruptedMutex mutex;
 };
 
 } // namespace apollo::runtime::cuda

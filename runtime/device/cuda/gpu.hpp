@@ -5,6 +5,7 @@
 #include "device/cuda/memory_pool.hpp"
 #include "footprint/byte_ranges.hpp"
 #include "footprint/copies.hpp"
+#include "support/deferred_signals.hpp"
 
 #include <atomic>
 #include <map>
@@ -99,7 +100,7 @@ private:
   std::atomic<Context> primary{nullptr};
   Stream own_stream = nullptr;
   /// Guards what follows.
-  std::mutex mutex;
+  UninterruptedMutex mutex;
   std::optional<Status> opening;
   std::map<int, std::size_t> limits;
   std::map<const void *, LoadedImage> images;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/cuda/driver_api.hpp"
+#include "support/deferred_signals.hpp"
 
 #include <chrono>
 #include <deque>
@@ -34,7 +35,7 @@ private:
   void shrink_to(std::size_t size);
 
   const Driver &driver;
-  std::mutex mutex;
+  UninterruptedMutex mutex;
   std::map<Address, std::size_t> in_use;
   /// The oldest first.
   std::deque<Buffer> kept;

@@ -5,6 +5,7 @@
 #include "device/loader/device_image.hpp"
 #include "device/loader/libomptarget.hpp"
 #include "support/containers.hpp"
+#include "support/deferred_signals.hpp"
 #include "support/immortal.hpp"
 #include "support/launcher.hpp"
 #include "support/messages.hpp"
@@ -61,7 +62,7 @@ struct NodeState {
   std::string why_none;
   bool has_hooks = false;
 
-  std::mutex mutex;
+  UninterruptedMutex mutex;
   Binaries binaries;
   std::map<int, Gpu *> by_device;
   /// For each device, how many of the registered binaries it has loaded.

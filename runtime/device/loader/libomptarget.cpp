@@ -1,6 +1,7 @@
 #include "device/loader/libomptarget.hpp"
 
 #include "device/loader/loaded_objects.hpp"
+#include "support/deferred_signals.hpp"
 #include "support/settings.hpp"
 
 #include <dlfcn.h>
@@ -17,6 +18,7 @@ Libomptarget bind_and_start() {
 }
 
 void *loaded_library() {
+  const DeferredSignals deferred;
   return dlopen(APOLLO_LIBOMPTARGET_SONAME, RTLD_LAZY | RTLD_NOLOAD);
 }
 
@@ -37,6 +39,7 @@ bool is_loaded() {
 } // namespace
 
 void *find_in_libomptarget(const char *name) {
+  const DeferredSignals deferred;
   void *library = loaded_library();
   return library != nullptr ? dlsym(library, name) : nullptr;
 }

@@ -1,5 +1,6 @@
 #include "device/loader/loaded_objects.hpp"
 
+#include "support/deferred_signals.hpp"
 #include "support/program_headers.hpp"
 
 #include <dlfcn.h>
@@ -9,6 +10,7 @@
 namespace apollo::runtime {
 
 const link_map *object_around(const void *address) {
+  const DeferredSignals deferred;
   Dl_info info;
   void *object = nullptr;
   dladdr1(address, &info, &object, RTLD_DL_LINKMAP);
@@ -78,6 +80,7 @@ std::string path_beside_runtime(const char *name) {
 }
 
 void *global_symbol(const char *name) {
+  const DeferredSignals deferred;
   return dlsym(dlopen(nullptr, RTLD_LAZY), name);
 }
 
