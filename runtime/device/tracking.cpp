@@ -86,6 +86,18 @@ void stop_tracking(const std::string &obstacle) {
     heap::keep_all_on_host();
 }
 
+/// One that passes calls on through dlsym would miss our wrappers.
+std::string why_bypassed_wrappers() {
+  for (const char *name :
+       {"read", "write", "pread", "pwrite", "pread64", "pwrite64", "readv",
+        "writev", "preadv", "pwritev", "preadv64", "pwritev64", "preadv2",
+        "pwritev2", "preadv64v2", "pwritev64v2", "send", "recv"})
+    if (global_symbol(name) != dlsym(RTLD_NEXT, name))
+      return std::string("the program or a library before libapollo defines ") +
+             name;
+  return "";
+}
+
 std::string why_no_heap() {
   if (!has_usual_allocator())
     return "the program's malloc is not the C library's, or it loads Apollo "
@@ -94,6 +106,8 @@ std::string why_no_heap() {
     return "the C library is not glibc for x86-64";
   if (!wrappers_come_first())
     return "libomptarget comes before libapollo";
+  if (std::string reason = why_bypassed_wrappers(); !reason.empty())
+    return reason;
   if (std::string reason = heap::why_no_guards(); !reason.empty())
     return reason;
   return heap::reserve() ? "" : "the address space is limited (ulimit -v)";

@@ -81,8 +81,8 @@ inline Word with_unknown_arguments(const WrappedCall &call) {
   return call.run();
 }
 
-/// A call that has had an effect when it fails takes only structs, which are
-/// held whole. The others can be made again.
+/// Holds the start of each argument, which covers a struct. A call with a
+/// longer argument may be made again, so it must have no effect when it fails.
 template <int... Pointers> Word with_pointers(const WrappedCall &call) {
   if (ResidencyMutex::is_held_by_this_thread())
     return call.run();
@@ -109,8 +109,8 @@ template <int... Pointers> Word with_pointers(const WrappedCall &call) {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// Takes every use of the name, also from a profiler that passes a call on. So
-/// it is only for a name that an application cannot have for itself.
+/// Takes every use of the name, so it is only for those of stdio and threads,
+/// and for reserved ones.
 #define APOLLO_WRAP_NAME(name, ...)                                            \
   APOLLO_WRAPPER(name, #name, nullptr, __VA_ARGS__)
 
